@@ -1,5 +1,5 @@
 /** A layer may import only from the layers listed after it. */
-const layers = ['commands|index\\.ts', 'cli', 'experiment', 'report|data', 'engines', 'core', 'kernels'];
+const layers = ['commands|index\\.ts', 'cli', 'run', 'store', 'plugins', 'report|data', 'engines', 'core', 'kernels'];
 
 const upwardImports = layers.slice(1).map((layer, above) => ({
   name: `${layer.replace('|', '-and-')}-imports-downwards`,

@@ -7,7 +7,7 @@ import { buildKernels } from './build-kernels.js';
 /** Bundled because Node loads a few large modules much faster than hundreds of small ones. */
 async function bundle(): Promise<void> {
   await build({
-    entryPoints: ['src/commands/**/*.ts', 'src/cli/main.ts', 'src/experiment/worker.ts', 'src/index.ts'],
+    entryPoints: ['src/commands/**/*.ts', 'src/cli/main.ts', 'src/run/hosts/worker.ts', 'src/index.ts'],
     outdir: 'dist',
     outbase: 'src',
     chunkNames: 'chunks/[name]-[hash]',
@@ -23,7 +23,7 @@ async function bundle(): Promise<void> {
 /** One file that needs no packages, for Spark to ship. What readers load on demand is left out: executors read no sources. */
 async function bundleExecutor(): Promise<void> {
   await build({
-    entryPoints: ['src/experiment/spark-executor.ts'],
+    entryPoints: ['src/run/hosts/spark-executor.ts'],
     outfile: 'dist/wescatter-executor.mjs',
     bundle: true,
     platform: 'node',

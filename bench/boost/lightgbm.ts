@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import type { Learner } from '../../src/core/learner.js';
 import { Evaluation } from '../../src/core/protocol/evaluate.js';
 import type { RunResult } from '../../src/core/result.js';
-import { openStream, SILENT } from '../../src/data/stream.js';
-import { featureFile, labelFile, type Table } from '../../src/data/table.js';
+import { SILENT } from '../../src/core/support/feedback.js';
+import { openStream } from '../../src/data/stream.js';
+import { featureFile, labelFile, type Table } from '../../src/data/table/table.js';
 import { inlineEngine } from '../../src/engines/inline.js';
-import { performJobs } from '../../src/experiment/jobs.js';
-import { TableSource } from '../../src/experiment/table-source.js';
+import { performJobs } from '../../src/run/hosts/jobs.js';
+import { TableSource } from '../../src/run/hosts/table-source.js';
 import { HOME, measure, PYTHON, SCRATCH } from '../measure.js';
 
 process.env.WESCATTER_HOME = HOME;

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { mean } from '../../src/core/arrays.js';
 import type { RunResult } from '../../src/core/result.js';
+import { mean } from '../../src/core/support/arrays.js';
 import { dataFile, SCRATCH, wescatter } from '../measure.js';
 
 export interface BenchStream {

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { argmax, indices, mean } from '../../src/core/arrays.js';
 import { emptySet, layoutOf, withRows } from '../../src/core/learners/dsesal/c45/training-set.js';
 import { countLeaves, forecast, type TreeOptions, trainTree } from '../../src/core/learners/dsesal/c45/tree.js';
+import { argmax, indices, mean } from '../../src/core/support/arrays.js';
 import { type TextTable, toArff, toStream } from './text-table.js';
 
 /** Where Debian's `weka` package puts it, unless `WEKA_JAR` says otherwise. */

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { indices } from '../../src/core/arrays.js';
 import type { MemoryStream } from '../../src/core/protocol/memory-source.js';
-import { Random } from '../../src/core/random.js';
 import type { Feature } from '../../src/core/schema.js';
+import { indices } from '../../src/core/support/arrays.js';
+import { Random } from '../../src/core/support/random.js';
 
 /** Rows as their file spells them, the class last and `?` for a missing value. Weka gets these, not our float32. */
 export type TextTable = string[][];

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { Random } from '../../src/core/random.js';
+import { Random } from '../../src/core/support/random.js';
 import { repeated } from '../files.js';
 import { measure, median, PYTHON } from '../measure.js';
 

@@ -1,4 +1,4 @@
-import { mean, sampleDeviation } from '../../src/core/arrays.js';
+import { mean, sampleDeviation } from '../../src/core/support/arrays.js';
 import { dataFile, target, wescatter } from '../measure.js';
 
 /** Accuracy with block updates against the row-by-row form. Streams that drift vary most, so they get most seeds. */

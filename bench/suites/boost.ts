@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { mean, sum } from '../../src/core/arrays.js';
+import { mean, sum } from '../../src/core/support/arrays.js';
 import { lightgbmBeside } from '../boost/lightgbm.js';
 import { type BenchStream, GENERATED_STREAMS, meanPercent, REFERENCE_STREAMS, runsOn } from '../boost/streams.js';
 import { target } from '../measure.js';

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { openSync, readSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { sum } from '../../src/core/arrays.js';
+import { sum } from '../../src/core/support/arrays.js';
 import { repeated } from '../files.js';
 
 /** What this machine can do at best, to set the other figures against. */

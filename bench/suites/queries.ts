@@ -1,5 +1,5 @@
-import { mean, sampleDeviation } from '../../src/core/arrays.js';
-import { QUERY_STRATEGIES } from '../../src/core/protocol/queries.js';
+import { QUERY_STRATEGIES } from '../../src/core/protocol/queries/index.js';
+import { mean, sampleDeviation } from '../../src/core/support/arrays.js';
 import { GENERATED_STREAMS, meanPercent, REFERENCE_STREAMS, runsOn } from '../boost/streams.js';
 
 /** Prints, for the learner named after the suite, each strategy's gain over random labels with the same seed. */

@@ -1,8 +1,9 @@
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { openStream, SILENT } from '../../src/data/stream.js';
-import { withEngines } from '../../src/experiment/engines.js';
+import { SILENT } from '../../src/core/support/feedback.js';
+import { openStream } from '../../src/data/stream.js';
+import { withEngines } from '../../src/run/hosts/engines.js';
 import { dataFile, HOME, type Measured, measure, SCRATCH, target, wescatter } from '../measure.js';
 
 const HIGGS = readFileSync(dataFile('HIGGS.sample.csv.gz'));

@@ -1,17 +1,18 @@
 // What Spark costs, on a standalone cluster on this machine. `npm run bench -- spark PART` runs one of its parts.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { sum } from '../../src/core/arrays.js';
-import { momentsTask } from '../../src/core/scaler.js';
+import { momentsTask } from '../../src/core/learners/parts/scaler.js';
+import { sum } from '../../src/core/support/arrays.js';
+import { SILENT } from '../../src/core/support/feedback.js';
 import { partitionRanges } from '../../src/core/task.js';
-import { openStream, SILENT, type StreamTable } from '../../src/data/stream.js';
-import { featureFile } from '../../src/data/table.js';
+import { openStream, type StreamTable } from '../../src/data/stream.js';
+import { featureFile } from '../../src/data/table/table.js';
 import type { Engine, Job } from '../../src/engines/engine.js';
 import { SparkEngine } from '../../src/engines/spark/engine.js';
-import { withEngines } from '../../src/experiment/engines.js';
-import { executePlan, withLearner } from '../../src/experiment/execute.js';
-import { chooseLearner, planRun } from '../../src/experiment/plan.js';
-import { sparkFiles } from '../../src/experiment/spark.js';
+import { executePlan, withLearner } from '../../src/run/execute.js';
+import { withEngines } from '../../src/run/hosts/engines.js';
+import { sparkFiles } from '../../src/run/hosts/spark.js';
+import { chooseLearner, planRun } from '../../src/run/plan.js';
 import { descendantsOf, SparkCluster, WORKERS } from '../../test/support/spark-cluster.js';
 import { HOME, measure, TOOLS, target } from '../measure.js';
 

@@ -1,9 +1,9 @@
-import { sum } from '../core/arrays.js';
-import { whole } from '../core/wording.js';
+import { sum } from '../core/support/arrays.js';
+import { whole } from '../core/support/wording.js';
+import { homeFolder } from '../data/cache/home.js';
+import type { Stored } from '../data/cache/usage.js';
 import type { Dataset } from '../data/datasets/definitions.js';
 import { stateOf } from '../data/datasets/state.js';
-import { homeFolder } from '../data/home.js';
-import type { Stored } from '../data/store/usage.js';
 import { downloadSize, sizeText } from '../data/wording.js';
 import { renderText } from '../report/formats/text.js';
 

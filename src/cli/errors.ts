@@ -1,5 +1,5 @@
 import { Errors } from '@oclif/core';
-import { type ErrorRecord, recordError } from '../core/errors.js';
+import { type ErrorRecord, recordError } from '../core/support/errors.js';
 
 const NO_ROOM = { remedy: 'free some disk space, or move the cache with WESCATTER_HOME', exitCode: 1 };
 

@@ -1,5 +1,5 @@
 import { chalkStderr } from 'chalk';
-import type { Feedback, Progress } from '../data/stream.js';
+import type { Feedback, Progress } from '../core/support/feedback.js';
 
 /** Without a terminal, a line of progress is printed this often. */
 const PLAIN_EVERY_MS = 10_000;

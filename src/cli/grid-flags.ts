@@ -1,10 +1,10 @@
 import { Args, Flags, type Interfaces } from '@oclif/core';
-import { UserError } from '../core/errors.js';
 import { DEFAULT_LEARNER } from '../core/learners/registry.js';
+import { UserError } from '../core/support/errors.js';
 import { DEFAULT_STREAM } from '../data/generators/index.js';
-import { parseLearnerList } from '../experiment/grid/learner-list.js';
-import { type BatchChoice, type GridRequest, MOST_SEEDS } from '../experiment/grid/request.js';
-import type { LearnerRequest } from '../experiment/plan.js';
+import { parseLearnerList } from '../run/grid/learner-list.js';
+import { type BatchChoice, type GridRequest, MOST_SEEDS } from '../run/grid/request.js';
+import type { LearnerRequest } from '../run/plan.js';
 import { engineFlags } from './engine-flags.js';
 import { outputFlags } from './output.js';
 import { protocolFlags, protocolRequest } from './protocol-flags.js';

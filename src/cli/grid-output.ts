@@ -1,7 +1,7 @@
-import { Failure } from '../core/errors.js';
 import { DEFAULT_LEARNER } from '../core/learners/registry.js';
-import type { GridRequest } from '../experiment/grid/request.js';
-import type { RunRequest } from '../experiment/single-run.js';
+import { Failure } from '../core/support/errors.js';
+import type { GridRequest } from '../run/grid/request.js';
+import type { RunRequest } from '../run/single-run.js';
 import { type engineFlags, engineRequest } from './engine-flags.js';
 import { terminalFeedback } from './feedback.js';
 import type { CommonGridFlags } from './grid-flags.js';
@@ -10,7 +10,7 @@ import { type outputFlags, publish } from './output.js';
 type RunFlags = Pick<CommonGridFlags, keyof typeof engineFlags | keyof typeof outputFlags | 'resume'>;
 
 async function printDryRun(request: GridRequest, json: boolean): Promise<void> {
-  const { dryRun } = await import('../experiment/grid/dry-run.js');
+  const { dryRun } = await import('../run/grid/dry-run.js');
   const { runs, downloads } = await dryRun(request);
   const lines = [
     `Runs: ${runs.length}`,
@@ -24,7 +24,7 @@ async function printDryRun(request: GridRequest, json: boolean): Promise<void> {
 /** Runs a grid, prints and saves what finished, and then fails if any run did. */
 export async function performGrid(request: GridRequest, flags: RunFlags & { 'dry-run'?: boolean }): Promise<void> {
   if (flags['dry-run']) return printDryRun(request, flags.json);
-  const { runGrid } = await import('../experiment/grid/run-grid.js');
+  const { runGrid } = await import('../run/grid/run-grid.js');
   const execution = { engine: engineRequest(flags), out: flags.out, resume: flags.resume };
   process.once('exit', (code) => {
     if (code > 128) process.stderr.write('\nStopped. The same command with --resume does only the unfinished runs.\n');

@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import { recordError, UserError } from '../core/errors.js';
-import { findMetric } from '../core/metrics.js';
+import { findMetric } from '../core/metrics/catalogue.js';
 import type { Result } from '../core/result.js';
+import { recordError, UserError } from '../core/support/errors.js';
 import type { Report } from '../report/model.js';
 
 const helpGroup = 'Output';
@@ -40,7 +40,7 @@ async function terminalText(report: Report): Promise<string> {
 /** Prints a result and saves it, with a page if it asks for charts. With `--json` the warnings go to standard error. */
 export async function publish(measured: Result, flags: Interfaces.InferredFlags<typeof outputFlags>): Promise<void> {
   const [{ saveResult }, { buildReport }, { renderMarkdown }] = await Promise.all([
-    import('../experiment/results.js'),
+    import('../store/results.js'),
     import('../report/build.js'),
     import('../report/formats/markdown.js'),
   ]);

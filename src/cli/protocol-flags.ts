@@ -1,6 +1,6 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import { QUERY_STRATEGIES } from '../core/protocol/queries.js';
-import type { ProtocolRequest } from '../experiment/plan.js';
+import { QUERY_STRATEGIES } from '../core/protocol/queries/index.js';
+import type { ProtocolRequest } from '../run/plan.js';
 import { countFlag } from './values.js';
 
 const helpGroup = 'Protocol';

@@ -1,5 +1,5 @@
 import { extname, join } from 'node:path';
-import { UserError } from '../core/errors.js';
+import { UserError } from '../core/support/errors.js';
 import { writeWhole } from '../data/files.js';
 import type { Rendering } from '../report/render.js';
 

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { UserError } from '../core/errors.js';
+import { UserError } from '../core/support/errors.js';
 
 export { parseBudget } from '../core/protocol/budget.js';
 

@@ -1,7 +1,7 @@
-import type { Difference } from '../experiment/verify/differences.js';
-import type { Verdict } from '../experiment/verify/verify.js';
 import { oneLine } from '../report/model.js';
 import { counted } from '../report/numbers.js';
+import type { Difference } from '../run/verify/differences.js';
+import type { Verdict } from '../run/verify/verify.js';
 
 /** One changed prediction moves thousands of these. The summary's figures are all named. */
 const MOST_DETAILS = 10;

@@ -4,7 +4,7 @@ import { terminalFeedback } from '../cli/feedback.js';
 import { print } from '../cli/print.js';
 import { streamFlags, streamRequest } from '../cli/stream-flags.js';
 import { countFlag } from '../cli/values.js';
-import { predictStream } from '../experiment/predict.js';
+import { predictStream } from '../run/predict.js';
 
 /** Predictions come in the source's order. */
 const { shuffle, ...readingFlags } = streamFlags;

@@ -4,8 +4,8 @@ import { metricFlag } from '../cli/output.js';
 import { chooseFormat, deliver, EXTENSIONS } from '../cli/report-output.js';
 import { REPEATABLE } from '../cli/values.js';
 import { CHART_KINDS } from '../core/result.js';
-import { fileStem, readResult, resultFiles } from '../experiment/results.js';
 import { joinResults, render } from '../report/render.js';
+import { fileStem, readResult, resultFiles } from '../store/results.js';
 
 export default class Report extends Command {
   static override summary = 'Turn saved results into tables and charts';

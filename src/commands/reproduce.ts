@@ -3,8 +3,8 @@ import { batchChoices, commonGridFlags, parseSettings } from '../cli/grid-flags.
 import { performGrid } from '../cli/grid-output.js';
 import { streamFlags } from '../cli/stream-flags.js';
 import { REPEATABLE } from '../cli/values.js';
-import { readConfig, shippedConfigs } from '../experiment/grid/config.js';
-import { narrow } from '../experiment/grid/narrow.js';
+import { readConfig, shippedConfigs } from '../run/grid/config.js';
+import { narrow } from '../run/grid/narrow.js';
 
 const NAMES = { ...REPEATABLE, delimiter: ',', helpValue: 'NAME,NAME' } as const;
 

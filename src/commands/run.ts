@@ -7,8 +7,8 @@ import { streamFlags, streamRequest } from '../cli/stream-flags.js';
 import { countFlag, parseAssignments, parseBudget, REPEATABLE } from '../cli/values.js';
 import { DEFAULT_LEARNER } from '../core/learners/registry.js';
 import { DEFAULT_STREAM } from '../data/generators/index.js';
-import { MOST_SEEDS } from '../experiment/grid/request.js';
-import { runSingle } from '../experiment/single-run.js';
+import { MOST_SEEDS } from '../run/grid/request.js';
+import { runSingle } from '../run/single-run.js';
 
 const helpGroup = 'Model';
 

@@ -3,10 +3,10 @@ import { engineFlags, engineRequest } from '../cli/engine-flags.js';
 import { terminalFeedback } from '../cli/feedback.js';
 import { REPEATABLE } from '../cli/values.js';
 import { exitCodeOf, verdictText } from '../cli/verify-output.js';
-import { UserError } from '../core/errors.js';
-import { parseLearnerList } from '../experiment/grid/learner-list.js';
-import { resultFiles } from '../experiment/results.js';
-import { verify } from '../experiment/verify/verify.js';
+import { UserError } from '../core/support/errors.js';
+import { parseLearnerList } from '../run/grid/learner-list.js';
+import { verify } from '../run/verify/verify.js';
+import { resultFiles } from '../store/results.js';
 
 async function parseTolerance(text: string): Promise<number> {
   const tolerance = Number.parseFloat(text) === Number(text) ? Number(text) : Number.NaN;

@@ -1,12 +1,17 @@
-import type { OptionValues } from './options.js';
 import type { Schema } from './schema.js';
-import type { Snapshot } from './snapshot.js';
+import type { OptionValues } from './settings/options.js';
+import type { Snapshot } from './support/snapshot.js';
 
 /** Consecutive rows of a stream. It holds no labels and no paths. */
 export interface Batch {
   /** Counts batches from 0. */
   readonly index: number;
   readonly rows: number;
+  /**
+   * `wescatter live` predicts a batch in pieces, as its rows arrive. Each piece has the batch's `index`, and this field
+   * says how many rows of the batch came before it. It is absent or 0 for a whole batch and for a first piece.
+   */
+  readonly offset?: number;
   /** Rows x features, row by row. Read on first use; not to be changed. */
   features(): Float32Array;
 }
@@ -41,6 +46,8 @@ export interface Diagnostics {
   augmented?: number;
   /** One per row: the class that the learner gave the row itself, or -1. The protocol scores them. */
   pseudoLabels?: Int16Array;
+  /** How many of the pseudo-labelled rows it trained on. Default: all of them. */
+  pseudoLabelsLearned?: number;
   /** Named counts of what happened in this batch. Charts mark `drifts`. */
   events?: Record<string, number>;
 }
@@ -49,6 +56,12 @@ export interface Diagnostics {
 export interface Learner<B extends Batch = Batch> {
   /** Rows x classes finite scores; the largest of a row is the prediction. Changes nothing observable. */
   predict(batch: B): Float32Array | Promise<Float32Array>;
+  /**
+   * Called when a batch arrives, after `predict` and before any of its labels can be bought. It lets a learner use
+   * unlabelled rows while their labels are delayed.
+   */
+  observe?(batch: B): void | Promise<void>;
+  /** Called between batches with the rows whose labels have just become due. Without a delay, that is the last batch. */
   learn(batch: B, oracle: LabelOracle): Diagnostics | Promise<Diagnostics>;
   /** Everything needed to go on exactly as if there had been no break. */
   snapshot?(): Promise<Snapshot>;

@@ -1,7 +1,7 @@
-import type { ErrorRecord } from './errors.js';
-import type { OptionValues } from './options.js';
 import type { ProtocolSettings } from './protocol/settings.js';
+import type { OptionValues } from './settings/options.js';
 import type { StreamRecord } from './stream-record.js';
+import type { ErrorRecord } from './support/errors.js';
 
 export const RESULT_FORMAT = 1;
 

@@ -7,7 +7,11 @@ export interface StreamRequest {
   nominal?: string[];
   missing?: string[];
   unlabelled?: string[];
+  keep?: string[];
   negative?: string;
+  time?: string;
+  labelTime?: string;
+  id?: string;
   header?: boolean;
   delimiter?: string;
   encoding?: string;
@@ -34,6 +38,10 @@ export interface StreamRecord {
   partial: string | null;
   /** The class that PR-AUC is about: the second, or the one that `--negative` does not name. Null unless there are two. */
   positiveClass: string | null;
+  /** The rows, counted from 0, at which the concept starts to change. Absent when they are not known. */
+  drifts?: number[];
+  /** Its name in tables, if the user chose one. */
+  alias?: string;
   /** Opens the same stream again. A path is relative to the working folder. */
   request: StreamRequest;
 }

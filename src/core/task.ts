@@ -1,5 +1,5 @@
-import { countBelow } from './arrays.js';
 import type { Batch, Revealed } from './learner.js';
+import { countBelow } from './support/arrays.js';
 
 /** One partition of a batch. `start` counts from the batch's first row. */
 export interface Range {

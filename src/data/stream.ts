@@ -1,23 +1,9 @@
 import type { StreamRecord, StreamRequest } from '../core/stream-record.js';
+import type { Feedback } from '../core/support/feedback.js';
 import type { Engine, Routine } from '../engines/engine.js';
-import type { Purpose } from './source.js';
-import type { Table } from './table.js';
-import { parsePieceRoutine } from './text/routine.js';
-
-/** One long piece of work, shown as a bar. */
-export interface Progress {
-  update(done: number): void;
-  finish(): void;
-}
-
-/** How work that has no terminal of its own talks to the user. */
-export interface Feedback {
-  notice(text: string): void;
-  /** `total` is undefined when it is not known. */
-  progress(title: string, total: number | undefined, unit: 'rows' | 'bytes' | 'runs'): Progress;
-}
-
-export const SILENT: Feedback = { notice: () => {}, progress: () => ({ update: () => {}, finish: () => {} }) };
+import { parsePieceRoutine } from './formats/text/routine.js';
+import type { Purpose } from './sources/source.js';
+import type { Table } from './table/table.js';
 
 /** A stream's rows for one seed. Plain data. */
 export interface StreamTable {
@@ -45,6 +31,6 @@ export async function openStream(
   feedback: Feedback,
   purpose: Purpose = {},
 ): Promise<Stream> {
-  const { SourceStream } = await import('./source-stream.js');
+  const { SourceStream } = await import('./sources/source-stream.js');
   return new SourceStream(request, { engine, feedback, ...purpose });
 }

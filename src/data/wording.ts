@@ -1,5 +1,5 @@
-import { sum } from '../core/arrays.js';
-import { whole } from '../core/wording.js';
+import { sum } from '../core/support/arrays.js';
+import { whole } from '../core/support/wording.js';
 
 const QUOTED_CHARACTERS = 60;
 const LISTED_NAMES = 30;

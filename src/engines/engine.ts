@@ -1,5 +1,6 @@
-import { type ErrorRecord, reviveError } from '../core/errors.js';
+import { type ErrorRecord, reviveError } from '../core/support/errors.js';
 import type { Range } from '../core/task.js';
+import type { Workers } from '../core/workers.js';
 
 /** Where a host finds one partition's features. It does not lead to the labels. */
 export interface RowSpan {
@@ -35,6 +36,8 @@ export interface Engine {
   readonly workers: number;
   /** A batch with fewer feature values than this is cheaper to work on in the calling thread. */
   readonly smallestBatch: number;
+  /** The threads of this machine on which a learner may keep state. Without them it uses the calling thread. */
+  readonly threads?: Workers;
   /** Outputs come in the order of the jobs. Calls may overlap. `transfer` moves buffers of a single job's input. */
   run(jobs: Job[], transfer?: ArrayBuffer[]): Promise<unknown[]>;
   close(): Promise<void>;

@@ -1,5 +1,5 @@
 import type { Piscina } from 'piscina';
-import { Failure, recordError } from '../core/errors.js';
+import { Failure, recordError } from '../core/support/errors.js';
 import { partitionRanges } from '../core/task.js';
 import { type Engine, type Job, outputsOf, type Reply } from './engine.js';
 

@@ -1,7 +1,7 @@
-import { groupBy } from '../core/collections.js';
-import { findMetric } from '../core/metrics.js';
+import { findMetric } from '../core/metrics/catalogue.js';
 import type { Result, RunResult, View } from '../core/result.js';
-import { whole } from '../core/wording.js';
+import { groupBy } from '../core/support/collections.js';
+import { whole } from '../core/support/wording.js';
 import { type Layout, layOut } from './layout.js';
 import type { Report, Table } from './model.js';
 import { counted, listed } from './numbers.js';

@@ -1,8 +1,8 @@
-import { combinations, distinct, groupBy } from '../core/collections.js';
-import { sameName } from '../core/metrics.js';
-import type { OptionValue } from '../core/options.js';
+import { sameName } from '../core/metrics/catalogue.js';
 import { columnName, type RunResult } from '../core/result.js';
-import { whole } from '../core/wording.js';
+import type { OptionValue } from '../core/settings/options.js';
+import { combinations, distinct, groupBy } from '../core/support/collections.js';
+import { whole } from '../core/support/wording.js';
 import { budgetText } from './numbers.js';
 
 /** A setting in which runs can differ. */

@@ -1,9 +1,10 @@
 /** What a reader must know before trusting a figure. Every table and chart takes its marks from here. */
-import { distinct, groupBy } from '../core/collections.js';
+
 import { LEARNERS } from '../core/learners/registry.js';
-import type { OptionValue } from '../core/options.js';
 import { columnName, type LearnerRecord, type RunResult } from '../core/result.js';
-import { whole } from '../core/wording.js';
+import type { OptionValue } from '../core/settings/options.js';
+import { distinct, groupBy } from '../core/support/collections.js';
+import { whole } from '../core/support/wording.js';
 import { budgetText, counted, listed } from './numbers.js';
 
 export function streamMarks({ stream: { kind, partial } }: RunResult): string[] {

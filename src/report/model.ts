@@ -1,4 +1,4 @@
-import { distinct } from '../core/collections.js';
+import { distinct } from '../core/support/collections.js';
 
 /** Plain text throughout: each format escapes it in its own way. */
 export interface Cell {

@@ -1,5 +1,5 @@
-import type { Metric } from '../core/metrics.js';
-import { whole } from '../core/wording.js';
+import type { Metric } from '../core/metrics/catalogue.js';
+import { whole } from '../core/support/wording.js';
 import type { Cell } from './model.js';
 
 export const NOT_AVAILABLE = 'n/a';

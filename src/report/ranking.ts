@@ -1,6 +1,6 @@
-import { groupBy } from '../core/collections.js';
-import { type Metric, meanOf } from '../core/metrics.js';
+import { type Metric, meanOf } from '../core/metrics/catalogue.js';
 import { averageRanks, criticalDifference, friedman, ranks } from '../core/statistics/ranks.js';
+import { groupBy } from '../core/support/collections.js';
 import { type Case, type Layout, runsOf, settingWords } from './layout.js';
 import { pText } from './numbers.js';
 

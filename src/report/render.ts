@@ -1,6 +1,6 @@
-import { distinct } from '../core/collections.js';
-import { UserError, unknownName } from '../core/errors.js';
 import { findColumn, type Result, type View } from '../core/result.js';
+import { distinct } from '../core/support/collections.js';
+import { UserError, unknownName } from '../core/support/errors.js';
 import { type Analysis, analyse, buildReport } from './build.js';
 import { renderCsv } from './formats/csv.js';
 import { renderHtml } from './formats/html.js';

@@ -1,6 +1,6 @@
-import { distinct } from '../core/collections.js';
-import { METRICS, type Metric, meanOf, valuesOf } from '../core/metrics.js';
+import { METRICS, type Metric, meanOf, valuesOf } from '../core/metrics/catalogue.js';
 import type { RunResult } from '../core/result.js';
+import { distinct } from '../core/support/collections.js';
 import { timingCaption } from './marks.js';
 import type { Cell } from './model.js';
 import { figureCell, listed } from './numbers.js';

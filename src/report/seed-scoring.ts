@@ -1,4 +1,4 @@
-import { type Metric, valuesOf } from '../core/metrics.js';
+import { type Metric, valuesOf } from '../core/metrics/catalogue.js';
 import { confidenceHalfWidth } from '../core/statistics/student.js';
 import type { Scoring } from './scoring.js';
 

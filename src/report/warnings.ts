@@ -1,7 +1,7 @@
-import { sum } from '../core/arrays.js';
-import { distinct, groupBy } from '../core/collections.js';
-import { BASELINE_RATES, METRICS, type Metric, meanOf } from '../core/metrics.js';
+import { BASELINE_RATES, METRICS, type Metric, meanOf } from '../core/metrics/catalogue.js';
 import { columnName, type RunResult } from '../core/result.js';
+import { sum } from '../core/support/arrays.js';
+import { distinct, groupBy } from '../core/support/collections.js';
 import { caseName, type Layout, runsIn } from './layout.js';
 import { figureText, listed } from './numbers.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { QUERY_STRATEGIES } from '../../src/core/protocol/queries.js';
+import { QUERY_STRATEGIES } from '../../src/core/protocol/queries/index.js';
 import { stable, workspace } from '../support/cli.js';
 
 const STREAM = 'sea:rows=6000,noise=0';

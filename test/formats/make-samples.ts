@@ -9,12 +9,12 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LEARNERS } from '../../src/core/learners/registry.js';
+import { SILENT } from '../../src/core/support/feedback.js';
 import { removeAtExit } from '../../src/data/files.js';
-import { SILENT } from '../../src/data/stream.js';
-import { toolVersion } from '../../src/experiment/results.js';
-import { runSingle } from '../../src/experiment/single-run.js';
 import { runExperiment } from '../../src/index.js';
-import { csv, predictedText, runUntil, shopRows } from '../experiment/saved/support.js';
+import { runSingle } from '../../src/run/single-run.js';
+import { toolVersion } from '../../src/store/results.js';
+import { csv, predictedText, runUntil, shopRows } from '../store/support.js';
 import { CHECKPOINTED_RUN, SAMPLES } from './samples.js';
 
 const CONFIG = `format: 1

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { readResult, runExperiment } from '../../src/index.js';
-import { predictedText, resume } from '../experiment/saved/support.js';
+import { predictedText, resume } from '../store/support.js';
 import { stable, workspace } from '../support/cli.js';
 import { CHECKPOINTED_RUN, SAMPLES } from './samples.js';
 

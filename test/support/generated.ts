@@ -1,6 +1,6 @@
-import { concatenate } from '../../src/core/arrays.js';
 import { LEARNERS } from '../../src/core/learners/registry.js';
-import { resolveOptions } from '../../src/core/options.js';
+import { resolveOptions } from '../../src/core/settings/options.js';
+import { concatenate } from '../../src/core/support/arrays.js';
 import { findGenerator } from '../../src/data/generators/index.js';
 
 /** A generator's whole stream, in memory. */

@@ -1,7 +1,7 @@
 import { Matrix } from 'ml-matrix';
 import { expect } from 'vitest';
-import { encodingOf } from '../../src/core/learners/encoding.js';
-import { Random } from '../../src/core/random.js';
+import { encodingOf } from '../../src/core/learners/parts/encoding.js';
+import { Random } from '../../src/core/support/random.js';
 import { EncodedRows } from '../../src/kernels/linear/encoded-rows.js';
 import { newLinearHeap } from '../../src/kernels/linear/kernels.js';
 

@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { openStream, SILENT } from '../../src/data/stream.js';
-import { readFeatures, readLabels } from '../../src/data/table.js';
-import { parsePieceRoutine } from '../../src/data/text/routine.js';
+import { SILENT } from '../../src/core/support/feedback.js';
+import { parsePieceRoutine } from '../../src/data/formats/text/routine.js';
+import { openStream } from '../../src/data/stream.js';
+import { readFeatures, readLabels } from '../../src/data/table/table.js';
 import { inlineEngine } from '../../src/engines/inline.js';
 import { scratchFolder } from './cli.js';
 

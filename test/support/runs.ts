@@ -1,4 +1,4 @@
-import { runGrid } from '../../src/experiment/grid/run-grid.js';
+import { runGrid } from '../../src/run/grid/run-grid.js';
 
 /** A grid on this thread, over one small generated stream unless told otherwise. */
 export function smallGrid(request = {}, execution = {}) {

@@ -1,6 +1,6 @@
 import { Command, Flags } from '@oclif/core';
 import { totalSize } from '../../cli/data-text.js';
-import { clearStored } from '../../data/store/usage.js';
+import { clearStored } from '../../data/cache/usage.js';
 
 export default class Clear extends Command {
   static override summary = 'Remove the cached tables, which the next run makes again';

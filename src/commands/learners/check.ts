@@ -1,8 +1,8 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { parseAssignments, REPEATABLE } from '../../cli/values.js';
 import { checkContract, type Verdict } from '../../core/contract/check.js';
-import { Failure } from '../../core/errors.js';
-import { chooseLearner } from '../../experiment/plan.js';
+import { Failure } from '../../core/support/errors.js';
+import { chooseLearner } from '../../run/plan.js';
 
 function verdictText({ property, outcome, reason = '' }: Verdict): string {
   if (outcome === 'kept') return `ok       ${property}`;

@@ -1,6 +1,6 @@
 import { Args, Command } from '@oclif/core';
 import { describeLearner, listLearners } from '../../cli/learner-text.js';
-import { findLearner } from '../../experiment/learners.js';
+import { findLearner } from '../../plugins/find.js';
 
 export default class Learners extends Command {
   static override summary = "List the learners, or show one's options and variants";

@@ -1,4 +1,4 @@
-import { recordError, UserError } from '../errors.js';
+import { recordError, UserError } from '../support/errors.js';
 import { PROPERTIES, type Property } from './properties.js';
 import type { Subject } from './trace.js';
 

@@ -1,4 +1,4 @@
-import { Failure } from '../errors.js';
+import { Failure } from '../support/errors.js';
 import { MemoryBatch, type PartitionedBatch, type Range, type Task } from '../task.js';
 import type { Disturbance, Instance } from './trace.js';
 

@@ -1,6 +1,6 @@
-import { Failure } from '../errors.js';
 import { labelsAllowed } from '../protocol/oracle.js';
-import { QUERY_STRATEGIES } from '../protocol/queries.js';
+import { QUERY_STRATEGIES } from '../protocol/queries/index.js';
+import { Failure } from '../support/errors.js';
 import { extraPredictions, restarts, tasksElsewhere, watchFeatures } from './disturbances.js';
 import { AWKWARD_STREAMS, BATCH_SIZE, driftingStream, otherClass, withFeatures, withLabels } from './streams.js';
 import { expectSameRun, expectSameScores, type Subject, trace } from './trace.js';

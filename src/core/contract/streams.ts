@@ -1,6 +1,6 @@
 import type { MemoryStream } from '../protocol/memory-source.js';
-import { Random } from '../random.js';
 import { NO_LABEL, numericSchema } from '../schema.js';
+import { Random } from '../support/random.js';
 
 const WIDTH = 4;
 const CLASSES = ['a', 'b', 'c'];

@@ -1,12 +1,12 @@
-import { Failure } from '../errors.js';
 import type { Learner } from '../learner.js';
 import type { LearnerDefinition } from '../learners/definition.js';
-import type { OptionValues } from '../options.js';
 import type { SettledBatch } from '../protocol/evaluate.js';
 import { evaluateInMemory, type MemoryStream } from '../protocol/memory-source.js';
 import type { ProtocolSettings } from '../protocol/settings.js';
 import type { BatchRecord } from '../result.js';
-import type { Snapshot } from '../snapshot.js';
+import type { OptionValues } from '../settings/options.js';
+import { Failure } from '../support/errors.js';
+import type { Snapshot } from '../support/snapshot.js';
 import type { PartitionedBatch } from '../task.js';
 import { BATCH_SIZE } from './streams.js';
 

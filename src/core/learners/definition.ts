@@ -1,8 +1,9 @@
 import type { Learner } from '../learner.js';
-import type { OptionSchema, OptionValues, ValuesOf } from '../options.js';
 import type { Schema } from '../schema.js';
-import type { Snapshot } from '../snapshot.js';
+import type { OptionSchema, OptionValues, ValuesOf } from '../settings/options.js';
+import type { Snapshot } from '../support/snapshot.js';
 import type { PartitionedBatch, Task } from '../task.js';
+import type { Workers } from '../workers.js';
 
 /** One column of an ablation. */
 export interface Variant<Options = OptionValues> {
@@ -10,6 +11,9 @@ export interface Variant<Options = OptionValues> {
   options?: Partial<Options>;
   partitions?: number;
 }
+
+/** The value that each option takes in turn under `--tune`, when the user sweeps none. */
+export type TuningGrid<Options = OptionValues> = { [Key in keyof Options]?: readonly Options[Key][] };
 
 /** All that the tool knows about a learner. */
 export interface LearnerDefinition<Options = OptionValues> {
@@ -26,6 +30,10 @@ export interface LearnerDefinition<Options = OptionValues> {
   variants?: Record<string, Variant<Options>>;
   /** Every task that it maps over a batch. */
   tasks?: readonly Task<never, unknown>[];
+  /** Every kind of object that it keeps on workers. */
+  residents?: readonly { name: string; create(setup: never): unknown }[];
+  /** A few settings for `--tune` to choose from. It includes the defaults. */
+  tuning?: TuningGrid<Options>;
   /** It picks the rows to label itself, so `--query` does not apply. */
   choosesRows?: boolean;
   /** Its paper scores the batch just learned, so that score is measured too unless switched off. */
@@ -35,11 +43,18 @@ export interface LearnerDefinition<Options = OptionValues> {
   readsHiddenLabels?(options: Options): boolean;
   /** The most bytes that it may need, where that grows faster than a batch does. Checked before it is created. */
   memory?(schema: Schema, options: Options, protocol: { batchSize: number; partitions: number }): number;
+  /**
+   * For a learner that wraps another, which its option `base` names. The definition that it returns is the one that
+   * runs. That takes the options of both, or any option if `base` declares none.
+   */
+  wrap?(base: LearnerDefinition): LearnerDefinition;
+  /** With a snapshot, the learner continues from it. Without `workers`, it keeps all its state on this thread. */
   create(
     schema: Schema,
     options: Options,
     seed: number,
     snapshot?: Snapshot,
+    workers?: Workers,
   ): Learner<PartitionedBatch> | Promise<Learner<PartitionedBatch>>;
 }
 

@@ -1,11 +1,11 @@
-import { unknownName } from '../errors.js';
+import { unknownName } from '../support/errors.js';
 import { boostLearners } from './boost/index.js';
 import type { LearnerDefinition } from './definition.js';
 import { dsesalLearners } from './dsesal/index.js';
 import { evolvingLearners } from './evolving/index.js';
-import { hoeffdingTreeLearners } from './hoeffding-tree/index.js';
-import { linear } from './linear.js';
-import { majority } from './majority.js';
+import { linear } from './linear/index.js';
+import { majority } from './majority/index.js';
+import { hoeffdingTreeLearners } from './trees/index.js';
 import { wescatternetLearners } from './wescatternet/index.js';
 
 export const DEFAULT_LEARNER = 'wescatternet';

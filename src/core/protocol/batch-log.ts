@@ -1,4 +1,4 @@
-import { compareLabels } from '../../kernels/scoring.js';
+import { compareLabels } from '../../kernels/scoring/index.js';
 import type { Diagnostics } from '../learner.js';
 import { addToSpread, newSpread, type Spread, type Tally } from './scoreboard.js';
 

@@ -1,4 +1,4 @@
-import { UserError } from '../errors.js';
+import { UserError } from '../support/errors.js';
 
 /** Reads "0.25" or "25%". */
 export function parseBudget(text: string): number {

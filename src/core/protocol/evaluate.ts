@@ -1,11 +1,11 @@
-import { now } from '../clock.js';
 import type { Diagnostics, Learner } from '../learner.js';
-import { Random } from '../random.js';
 import type { Schema } from '../schema.js';
+import { now } from '../support/clock.js';
+import { Random } from '../support/random.js';
 import type { PartitionedBatch } from '../task.js';
 import { type BatchLog, entryOf, logLearning, newBatchLog } from './batch-log.js';
 import { BatchOracle, countLabelled, labelsAllowed, type OracleTerms } from './oracle.js';
-import { QUERY_STRATEGIES, type QueryMemory } from './queries.js';
+import { QUERY_STRATEGIES, type QueryMemory } from './queries/index.js';
 import { advanceBaselines, newScoreboard, type Scoreboard, scoreBatch, tallyPredictions } from './scoreboard.js';
 import type { ProtocolSettings } from './settings.js';
 
@@ -171,11 +171,13 @@ export class Evaluation {
   }
 
   /** Books what the learner bought and reported. */
-  private settle({ index, scores, labels }: OpenBatch, oracle: BatchOracle, diagnostics: Diagnostics): void {
+  private settle({ index, batch, scores, labels }: OpenBatch, oracle: BatchOracle, diagnostics: Diagnostics): void {
     const { state } = this;
     const spent = BatchOracle.close(oracle);
     state.labelsUsed += spent;
     entryOf(state.log, index).labels += spent;
+    const context = { schema: this.source.schema, batch, memory: state.queryMemory };
+    QUERY_STRATEGIES[this.settings.query]?.remember?.(context, BatchOracle.purchases(oracle));
     logLearning(state.log, index, diagnostics, labels);
     const start = index * this.settings.batchSize;
     this.observer.onSettled?.({ index, scores, start, labels, revealed: BatchOracle.revealed(oracle) });
@@ -188,7 +190,7 @@ export class Evaluation {
   }
 
   /** Undefined, which means random, for the first batch too: it has no scores to go by. */
-  private queryOrder(arrival: Arrival, credit: number): OracleTerms['order'] {
+  private queryOrder(arrival: OpenBatch, credit: number): OracleTerms['order'] {
     const { query, labels: budget, seed } = this.settings;
     const strategy = QUERY_STRATEGIES[query];
     if (!strategy || arrival.index === 0) return undefined;
@@ -197,6 +199,8 @@ export class Evaluation {
     const random = new Random(seed, 'query', arrival.index);
     return (candidates, allowance) =>
       strategy({
+        schema: this.source.schema,
+        batch: arrival.batch,
         scores: arrival.scores as Float32Array,
         classes,
         candidates,

@@ -1,5 +1,5 @@
-import { gatherRows } from '../arrays.js';
 import type { Learner } from '../learner.js';
+import { gatherRows } from '../support/arrays.js';
 import { MemoryBatch, type PartitionedBatch } from '../task.js';
 import { Evaluation, type LabelledSource, type Observer } from './evaluate.js';
 import { type Tally, tallyPredictions } from './scoreboard.js';

@@ -1,8 +1,8 @@
-import { indices } from '../arrays.js';
-import { Failure } from '../errors.js';
 import type { LabelOracle, Revealed } from '../learner.js';
-import { Random } from '../random.js';
 import { NO_LABEL } from '../schema.js';
+import { indices } from '../support/arrays.js';
+import { Failure } from '../support/errors.js';
+import { Random } from '../support/random.js';
 
 const NOTHING: Revealed = { rows: new Uint32Array(0), labels: new Uint16Array(0) };
 
@@ -56,6 +56,11 @@ export class BatchOracle implements LabelOracle {
   /** A 1 for each row that was bought. */
   static revealed(oracle: BatchOracle): Uint8Array {
     return oracle.#bought;
+  }
+
+  /** All that was bought, in row order. */
+  static purchases(oracle: BatchOracle): Revealed {
+    return oracle.#reveal(indices(oracle.#labels.length).filter((row) => oracle.#bought[row]));
   }
 
   /** Works out a random draw of the whole allowance before it is asked for. That changes only when the time is spent. */

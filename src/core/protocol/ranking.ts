@@ -1,4 +1,4 @@
-import { MARGIN_BINS } from '../../kernels/scoring.js';
+import { MARGIN_BINS } from '../../kernels/scoring/index.js';
 
 /**
  * ROC-AUC and PR-AUC in constant memory, from a histogram of the margin (second score minus first) with a count per

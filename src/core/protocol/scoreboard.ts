@@ -1,7 +1,7 @@
-import { countPredictions } from '../../kernels/scoring.js';
-import { argmax } from '../arrays.js';
-import { Failure } from '../errors.js';
+import { countPredictions } from '../../kernels/scoring/index.js';
 import { NO_LABEL } from '../schema.js';
+import { argmax } from '../support/arrays.js';
+import { Failure } from '../support/errors.js';
 import { countLabelled } from './oracle.js';
 import { newRanking } from './ranking.js';
 

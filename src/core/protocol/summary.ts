@@ -1,5 +1,5 @@
-import { mean, sum } from '../arrays.js';
 import type { BatchRecord, RunSummary } from '../result.js';
+import { mean, sum } from '../support/arrays.js';
 import type { LogEntry } from './batch-log.js';
 import type { ProtocolState } from './evaluate.js';
 import { areasUnderCurves } from './ranking.js';

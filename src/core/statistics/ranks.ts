@@ -1,6 +1,6 @@
 /** Tests over several data sets, as Demšar (2006) recommends them. */
 import jStat from 'jstat';
-import { mean, sum } from '../arrays.js';
+import { mean, sum } from '../support/arrays.js';
 
 /** Values closer than this are tied: means of equal scores can differ by rounding. */
 const TIE = 1e-12;

@@ -1,5 +1,5 @@
 import jStat from 'jstat';
-import { mean, sampleDeviation } from '../arrays.js';
+import { mean, sampleDeviation } from '../support/arrays.js';
 
 function standardError(values: readonly number[]): number {
   return sampleDeviation(values) / Math.sqrt(values.length);

@@ -1,11 +1,11 @@
 import { createReadStream, createWriteStream, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { UserError } from '../../core/errors.js';
-import { stemOf } from '../bytes/members.js';
-import { checkFile } from '../file-source.js';
-import { remove, scratchFolder } from '../home.js';
-import type { ReadContext } from '../source.js';
+import { UserError } from '../../core/support/errors.js';
+import { remove, scratchFolder } from '../cache/home.js';
+import { stemOf } from '../formats/bytes/members.js';
+import { checkFile } from '../sources/file-source.js';
+import type { ReadContext } from '../sources/source.js';
 import { type AddedManifest, addedFolder, addedManifestFile, type Copy } from './copies.js';
 import { cachedCopy, readCopy } from './dataset-source.js';
 import type { Dataset } from './definitions.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeFolder } from '../home.js';
+import { homeFolder } from '../cache/home.js';
 import type { Dataset, RemoteFile } from './definitions.js';
 
 /** A dataset's files on this machine, in order. */

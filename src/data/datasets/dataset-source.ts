@@ -1,10 +1,10 @@
-import { UserError } from '../../core/errors.js';
-import { whole } from '../../core/wording.js';
-import { fileBytes } from '../bytes/bytes.js';
-import { readBytes } from '../file-source.js';
-import type { ReadOptions } from '../rows/row-source.js';
-import type { ReadContext, Reading, Source } from '../source.js';
-import { cachedReading } from '../store/cache.js';
+import { UserError } from '../../core/support/errors.js';
+import { whole } from '../../core/support/wording.js';
+import { cachedReading } from '../cache/readings.js';
+import { fileBytes } from '../formats/bytes/bytes.js';
+import { readBytes } from '../sources/file-source.js';
+import type { ReadContext, Reading, Source } from '../sources/source.js';
+import type { ReadOptions } from '../table/rows/row-source.js';
 import { type Copy, findCopy, sha256Of } from './copies.js';
 import type { Dataset, RemoteFile } from './definitions.js';
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { unknownName } from '../../core/errors.js';
+import { unknownName } from '../../core/support/errors.js';
 import { packageFile } from '../files.js';
-import type { ReadOptions } from '../rows/row-source.js';
 import type { StreamTable } from '../stream.js';
+import type { ReadOptions } from '../table/rows/row-source.js';
 
 export interface RemoteFile {
   /** What it is stored as. */

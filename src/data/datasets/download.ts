@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure, UserError } from '../../core/errors.js';
-import { type Bytes, fileBytes, meteredBytes } from '../bytes/bytes.js';
-import { unpack } from '../bytes/unpack.js';
-import { isOrphan, namesIn, ownerTag, remove } from '../home.js';
-import type { Feedback } from '../stream.js';
+import { Failure, UserError } from '../../core/support/errors.js';
+import type { Feedback } from '../../core/support/feedback.js';
+import { isOrphan, namesIn, ownerTag, remove } from '../cache/home.js';
+import { type Bytes, fileBytes, meteredBytes } from '../formats/bytes/bytes.js';
+import { unpack } from '../formats/bytes/unpack.js';
 import { downloadSize, sizeText } from '../wording.js';
 import { type Copy, downloadedCopy, downloadFolder, downloadPath, sha256Of } from './copies.js';
 import type { Dataset, RemoteFile } from './definitions.js';

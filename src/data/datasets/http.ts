@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import { Failure, UserError } from '../../core/errors.js';
+import { Failure, UserError } from '../../core/support/errors.js';
 
 /** Tries in a row that bring no new byte. */
 const ATTEMPTS = 5;

@@ -1,4 +1,4 @@
-import { whole } from '../../core/wording.js';
+import { whole } from '../../core/support/wording.js';
 import { findCopy } from './copies.js';
 import type { Dataset } from './definitions.js';
 

@@ -1,6 +1,6 @@
-import { integerOption, withDefaults } from '../../core/options.js';
-import type { Random } from '../../core/random.js';
 import type { Feature } from '../../core/schema.js';
+import { integerOption, withDefaults } from '../../core/settings/options.js';
+import type { Random } from '../../core/support/random.js';
 import { COMMON_OPTIONS, classNames, defineFamily } from './family.js';
 
 const numeric = (name: string): Feature => ({ name, kind: 'numeric', offset: 0 });

@@ -1,3 +1,4 @@
+import type { Schema } from '../../core/schema.js';
 import {
   choiceOption,
   integerOption,
@@ -6,9 +7,8 @@ import {
   type OptionValues,
   resolveOptions,
   type ValuesOf,
-} from '../../core/options.js';
-import { Random } from '../../core/random.js';
-import type { Schema } from '../../core/schema.js';
+} from '../../core/settings/options.js';
+import { Random } from '../../core/support/random.js';
 import type { RowBlock, StreamGenerator } from './generator.js';
 
 const BLOCK_CELLS = 262_144;

@@ -1,6 +1,6 @@
-import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../core/options.js';
-import type { Random } from '../../core/random.js';
 import { numericSchema } from '../../core/schema.js';
+import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../core/settings/options.js';
+import type { Random } from '../../core/support/random.js';
 import { COMMON_OPTIONS, type Concept, classNames, defineFamily } from './family.js';
 
 const OPTIONS = {

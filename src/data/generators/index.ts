@@ -1,5 +1,5 @@
-import { UserError, unknownName } from '../../core/errors.js';
-import type { OptionValues } from '../../core/options.js';
+import type { OptionValues } from '../../core/settings/options.js';
+import { UserError, unknownName } from '../../core/support/errors.js';
 import { agrawal } from './agrawal.js';
 import { dsesalHyperplane, parsePaperName } from './dsesal-hyperplane.js';
 import type { Family } from './family.js';

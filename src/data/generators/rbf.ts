@@ -1,8 +1,8 @@
-import { countBelow } from '../../core/arrays.js';
-import { UserError } from '../../core/errors.js';
-import { integerOption, numberOption } from '../../core/options.js';
-import type { Random } from '../../core/random.js';
 import { numericSchema } from '../../core/schema.js';
+import { integerOption, numberOption } from '../../core/settings/options.js';
+import { countBelow } from '../../core/support/arrays.js';
+import { UserError } from '../../core/support/errors.js';
+import type { Random } from '../../core/support/random.js';
 import { COMMON_OPTIONS, classNames, defineFamily } from './family.js';
 
 /** Fills `vector` with a random direction of the given length. */

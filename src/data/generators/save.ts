@@ -1,7 +1,7 @@
 import { createWriteStream, renameSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { UserError } from '../../core/errors.js';
+import { UserError } from '../../core/support/errors.js';
 import { draftOf } from '../files.js';
 import type { StreamGenerator } from './generator.js';
 import { streamText, type TextFormat } from './text.js';

@@ -1,5 +1,5 @@
-import { integerOption, withDefaults } from '../../core/options.js';
 import { numericSchema } from '../../core/schema.js';
+import { integerOption, withDefaults } from '../../core/settings/options.js';
 import { COMMON_OPTIONS, classNames, defineFamily } from './family.js';
 
 const THRESHOLDS = [8, 9, 7, 9.5];

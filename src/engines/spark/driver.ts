@@ -1,4 +1,4 @@
-import { Failure } from '../../core/errors.js';
+import { Failure } from '../../core/support/errors.js';
 import { noExecutor, sparkFailure, type TaskReport, taskFailure } from './failures.js';
 import { writeMessage } from './messages.js';
 import type { Submission } from './submission.js';

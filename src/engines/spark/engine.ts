@@ -1,5 +1,5 @@
 import { serialize } from 'node:v8';
-import { UserError } from '../../core/errors.js';
+import { UserError } from '../../core/support/errors.js';
 import { partitionRanges } from '../../core/task.js';
 import { type Engine, type Job, outputsOf, type Reply } from '../engine.js';
 import { Driver } from './driver.js';

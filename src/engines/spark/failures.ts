@@ -1,4 +1,4 @@
-import { Failure } from '../../core/errors.js';
+import { Failure } from '../../core/support/errors.js';
 
 const SEE_LOG = "WESCATTER_DEBUG=1 shows Spark's own log";
 const QUOTED_CHARACTERS = 500;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { Failure, UserError } from '../../core/errors.js';
+import { Failure, UserError } from '../../core/support/errors.js';
 
 const SCHEME = 'spark://';
 const CONNECT_MS = 10_000;

@@ -1,4 +1,4 @@
-import { UserError } from '../../core/errors.js';
+import { UserError } from '../../core/support/errors.js';
 
 const WAIT_KEY = 'spark.wescatter.waitSeconds';
 const DEFAULT_WAIT_SECONDS = 120;

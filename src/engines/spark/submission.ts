@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
-import type { Failure } from '../../core/errors.js';
+import type { Failure } from '../../core/support/errors.js';
 import { noSpark, sparkFailure } from './failures.js';
 import { MessageReader } from './messages.js';
 import type { SparkFiles, SparkRequest } from './settings.js';

@@ -1,4 +1,4 @@
-import { padded } from '../heap.js';
+import { padded } from '../memory/heap.js';
 import type { LinearHeap } from './kernels.js';
 
 /** How rows become inputs: the numeric features standardised and clipped, then a 1, then the nominal ones one-hot. */

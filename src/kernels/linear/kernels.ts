@@ -1,5 +1,5 @@
 import { wasm } from '../generated/linear.js';
-import { Heap } from '../heap.js';
+import { Heap } from '../memory/heap.js';
 
 type Procedure = (...addressesAndSizes: number[]) => void;
 type Measure = (...addressesAndSizes: number[]) => number;

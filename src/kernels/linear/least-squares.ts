@@ -1,4 +1,4 @@
-import { packedDiagonal, packedLength } from '../packed.js';
+import { packedDiagonal, packedLength } from '../memory/packed.js';
 import { CHUNK_ROWS, type EncodedRows } from './encoded-rows.js';
 import type { LinearHeap } from './kernels.js';
 

@@ -1,5 +1,5 @@
-import { piecesOf } from '../../core/collections.js';
-import { meanOf } from '../../core/metrics.js';
+import { meanOf } from '../../core/metrics/catalogue.js';
+import { piecesOf } from '../../core/support/collections.js';
 import type { Analysis } from '../build.js';
 import { type Case, runsIn, settingWords } from '../layout.js';
 import { oneLine } from '../model.js';

@@ -1,8 +1,8 @@
 import * as vega from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
-import { sum } from '../../core/arrays.js';
-import { type Metric, meanOf } from '../../core/metrics.js';
+import { type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import type { RunResult } from '../../core/result.js';
+import { sum } from '../../core/support/arrays.js';
 import { namedMarks, protocolCaption } from '../marks.js';
 import { oneLine, wrap } from '../model.js';
 import { inTableUnits } from '../numbers.js';

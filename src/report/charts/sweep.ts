@@ -1,5 +1,5 @@
-import { distinct, groupBy } from '../../core/collections.js';
-import { findMetric, type Metric, sameName } from '../../core/metrics.js';
+import { findMetric, type Metric, sameName } from '../../core/metrics/catalogue.js';
+import { distinct, groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../build.js';
 import { type Axis, type Case, findAxis, LABELS_AXIS, runsIn, settingWords } from '../layout.js';
 import { oneLine } from '../model.js';

@@ -1,7 +1,7 @@
 /** Charts over a stream's batches. They show one seed, since a drift belongs to one run. */
 
-import { distinct } from '../../core/collections.js';
 import { type BatchRecord, columnName, type RunResult } from '../../core/result.js';
+import { distinct } from '../../core/support/collections.js';
 import type { Analysis } from '../build.js';
 import { type Case, caseName, type Layout } from '../layout.js';
 import { oneLine } from '../model.js';

@@ -1,5 +1,5 @@
-import { distinct } from '../../core/collections.js';
-import { csvCell } from '../csv-cell.js';
+import { distinct } from '../../core/support/collections.js';
+import { csvCell } from '../../core/support/csv-cell.js';
 import type { Cell, Table } from '../model.js';
 
 /** Twelve digits are more than any figure has, and hide the rounding of percentages. */

@@ -1,4 +1,4 @@
-import { piecesOf } from '../../core/collections.js';
+import { piecesOf } from '../../core/support/collections.js';
 import { type Cell, footnotes, markedText, marksOf, type Report, type Table } from '../model.js';
 import { latexText } from './latex-text.js';
 import { columnWidths, panelsOf } from './panels.js';

@@ -1,8 +1,8 @@
-import { distinct } from '../../core/collections.js';
-import { METRICS, type Metric, meanOf } from '../../core/metrics.js';
-import type { OptionValues } from '../../core/options.js';
+import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import { defaultPartitions } from '../../core/protocol/settings.js';
 import type { RunResult } from '../../core/result.js';
+import type { OptionValues } from '../../core/settings/options.js';
+import { distinct } from '../../core/support/collections.js';
 import { changedOptions } from '../marks.js';
 import type { Cell, Column } from '../model.js';
 import { differenceCell, figureCell } from '../numbers.js';

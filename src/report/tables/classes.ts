@@ -1,4 +1,4 @@
-import { type Metric, meanOf } from '../../core/metrics.js';
+import { type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import { type Layout, runsIn, runsOf } from '../layout.js';
 import { protocolCaption } from '../marks.js';
 import type { Table } from '../model.js';

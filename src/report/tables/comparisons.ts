@@ -1,10 +1,10 @@
-import { mean } from '../../core/arrays.js';
-import { BASELINE_RATES, METRICS, type Metric, meanOf } from '../../core/metrics.js';
+import { BASELINE_RATES, METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import { findColumn, type RunResult } from '../../core/result.js';
 import { holm } from '../../core/statistics/holm.js';
 import { wilcoxon } from '../../core/statistics/ranks.js';
 import { confidenceHalfWidth, pairedTTest } from '../../core/statistics/student.js';
-import { whole } from '../../core/wording.js';
+import { mean } from '../../core/support/arrays.js';
+import { whole } from '../../core/support/wording.js';
 import type { Analysis } from '../build.js';
 import { type Case, type Layout, runsIn, runsOf } from '../layout.js';
 import { learnerMarks, marksIn, namedMarks, optionsCaption, protocolCaption, streamMarks } from '../marks.js';

@@ -1,4 +1,4 @@
-import { METRICS, meanOf } from '../../core/metrics.js';
+import { METRICS, meanOf } from '../../core/metrics/catalogue.js';
 import type { Layout } from '../layout.js';
 import { protocolCaption } from '../marks.js';
 import type { Table } from '../model.js';

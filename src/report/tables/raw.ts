@@ -1,5 +1,5 @@
 /** Tables without any averaging, for a spreadsheet or a plotting tool. */
-import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics.js';
+import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import { type BatchRecord, columnName, type RunResult } from '../../core/result.js';
 import { type Layout, runsIn } from '../layout.js';
 import { changedOptions, learnerMarks, streamMarks, timingCaption } from '../marks.js';

@@ -1,5 +1,5 @@
-import { distinct, groupBy } from '../../core/collections.js';
-import { BASELINE_RATES, METRICS, type Metric, meanOf } from '../../core/metrics.js';
+import { BASELINE_RATES, METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
+import { distinct, groupBy } from '../../core/support/collections.js';
 import { type Case, type Entry, LABELS_AXIS, type Layout, valueText } from '../layout.js';
 import { optionsCaption, protocolCaption } from '../marks.js';
 import type { Table } from '../model.js';

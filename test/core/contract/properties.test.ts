@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { PROPERTIES } from '../../../src/core/contract/properties.js';
-import { pack, unpack } from '../../../src/core/snapshot.js';
+import { pack, unpack } from '../../../src/core/support/snapshot.js';
 
 /** A sound learner that counts labels. `fault` gets it and its state, and returns the methods to replace. */
 function learnerWith(fault, definition = {}) {

@@ -1,7 +1,7 @@
 import { describe, test } from 'vitest';
 import { PROPERTIES, SNAPSHOT_PROPERTY } from '../../../src/core/contract/properties.js';
 import { LEARNERS } from '../../../src/core/learners/registry.js';
-import { resolveOptions } from '../../../src/core/options.js';
+import { resolveOptions } from '../../../src/core/settings/options.js';
 
 for (const definition of LEARNERS) {
   const subject = (given = {}) => ({ definition, options: resolveOptions(definition.name, definition.options, given) });

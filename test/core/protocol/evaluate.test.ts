@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { evaluateInMemory } from '../../../src/core/protocol/memory-source.js';
-import { Random } from '../../../src/core/random.js';
+import { Random } from '../../../src/core/support/random.js';
 import { numberedStream, spy } from '../../support/spy.js';
 
 const zeros = (rows) => numberedStream(Array(rows).fill(0));

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { Random } from '../../../src/core/random.js';
 import { holm } from '../../../src/core/statistics/holm.js';
 import { criticalDifference, friedman, ranks, wilcoxon } from '../../../src/core/statistics/ranks.js';
 import { confidenceHalfWidth, pairedTTest } from '../../../src/core/statistics/student.js';
+import { Random } from '../../../src/core/support/random.js';
 import { describeWith, PYTHON } from '../../support/available.js';
 
 describe('worked by hand', () => {

@@ -5,8 +5,8 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
+import { SILENT } from '../../../src/core/support/feedback.js';
 import { download } from '../../../src/data/datasets/download.js';
-import { SILENT } from '../../../src/data/stream.js';
 import { ANSWERS, listen, mirror } from '../../support/mirror.js';
 import { lines, reader, refusal } from '../../support/reading.js';
 

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { WEKA_JAR } from '../../../bench/c45/sides.js';
-import { mean } from '../../../src/core/arrays.js';
-import { Random } from '../../../src/core/random.js';
+import { mean } from '../../../src/core/support/arrays.js';
+import { Random } from '../../../src/core/support/random.js';
 import { findGenerator, GENERATORS } from '../../../src/data/generators/index.js';
 import { describeWith } from '../../support/available.js';
 

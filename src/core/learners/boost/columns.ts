@@ -1,5 +1,5 @@
-import type { Column } from '../../../kernels/boosting.js';
-import { padded } from '../../../kernels/heap.js';
+import type { Column } from '../../../kernels/boosting/index.js';
+import { padded } from '../../../kernels/memory/heap.js';
 import type { Schema } from '../../schema.js';
 
 /** Edges come from at most this many rows, evenly spread, and from at most this many of their values. */

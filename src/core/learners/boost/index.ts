@@ -1,4 +1,4 @@
-import { trainingBytes, treeBytes } from '../../../kernels/boosting.js';
+import { trainingBytes, treeBytes } from '../../../kernels/boosting/index.js';
 import { defineLearner, type LearnerDefinition } from '../definition.js';
 import { mostBins } from './columns.js';
 import { Boost } from './learner.js';

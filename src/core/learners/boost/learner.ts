@@ -1,9 +1,9 @@
-import type { Forest } from '../../../kernels/boosting.js';
-import { concatenate } from '../../arrays.js';
+import type { Forest } from '../../../kernels/boosting/index.js';
 import type { Diagnostics, LabelOracle, Learner } from '../../learner.js';
-import { Random } from '../../random.js';
 import type { Schema } from '../../schema.js';
-import { pack, type Snapshot, unpack } from '../../snapshot.js';
+import { concatenate } from '../../support/arrays.js';
+import { Random } from '../../support/random.js';
+import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import type { PartitionedBatch } from '../../task.js';
 import { type DriftWatch, newDriftWatch, watchRow } from './drift.js';
 import { type Logistic, newLogistic, trainLogistic } from './logistic.js';

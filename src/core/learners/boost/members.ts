@@ -1,4 +1,4 @@
-import { type Forest, fitForest } from '../../../kernels/boosting.js';
+import { type Forest, fitForest } from '../../../kernels/boosting/index.js';
 import type { Schema } from '../../schema.js';
 import { planColumns } from './columns.js';
 import type { BoostOptions } from './options.js';

@@ -1,4 +1,4 @@
-import { integerOption, numberOption, type ValuesOf } from '../../options.js';
+import { integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
 export const BOOST_OPTIONS = {
   rounds: integerOption(100, [1, 2000], 'Trees in a full forest'),

@@ -1,7 +1,7 @@
-import { argmax, concatenate, gatherRows, indices } from '../../arrays.js';
 import type { Revealed } from '../../learner.js';
-import type { Random } from '../../random.js';
 import { NO_LABEL } from '../../schema.js';
+import { argmax, concatenate, gatherRows, indices } from '../../support/arrays.js';
+import type { Random } from '../../support/random.js';
 import { type PartitionedBatch, revealedIn, type Task } from '../../task.js';
 import type { BoostOptions } from './options.js';
 import type { LabelledRows } from './store.js';

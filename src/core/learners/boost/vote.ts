@@ -1,5 +1,5 @@
-import { addProbabilities, type Forest } from '../../../kernels/boosting.js';
-import { sum } from '../../arrays.js';
+import { addProbabilities, type Forest } from '../../../kernels/boosting/index.js';
+import { sum } from '../../support/arrays.js';
 import type { Task } from '../../task.js';
 import { addLogistic, type Logistic } from './logistic.js';
 

@@ -1,4 +1,4 @@
-import { argmax } from '../../arrays.js';
+import { argmax } from '../../support/arrays.js';
 
 /** How far one label's loss moves the logarithm of a weight. */
 const LEARNING_RATE = 0.3;

@@ -1,6 +1,6 @@
-import { argmax, concatenate, indices } from '../../arrays.js';
 import type { Batch, Revealed } from '../../learner.js';
-import type { Random } from '../../random.js';
+import { argmax, concatenate, indices } from '../../support/arrays.js';
+import type { Random } from '../../support/random.js';
 import { emptySet, type Layout, type TrainingSet, withRows } from './c45/training-set.js';
 import { type Tree, type TreeOptions, trainTree } from './c45/tree.js';
 import { type Opinion, opinionOf } from './opinion.js';

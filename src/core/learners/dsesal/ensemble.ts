@@ -1,8 +1,8 @@
-import { concatenate, sum } from '../../arrays.js';
 import type { Diagnostics, LabelOracle, Learner } from '../../learner.js';
-import { Random } from '../../random.js';
 import { NO_LABEL, type Schema } from '../../schema.js';
-import { pack, type Snapshot, unpack } from '../../snapshot.js';
+import { concatenate, sum } from '../../support/arrays.js';
+import { Random } from '../../support/random.js';
+import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import type { PartitionedBatch, Task } from '../../task.js';
 import { type Layout, layoutOf } from './c45/training-set.js';
 import { countLeaves, forecast, type Tree } from './c45/tree.js';

@@ -1,6 +1,6 @@
-import { Failure } from '../../errors.js';
 import type { LabelOracle, Revealed } from '../../learner.js';
-import type { OptionValues } from '../../options.js';
+import type { OptionValues } from '../../settings/options.js';
+import { Failure } from '../../support/errors.js';
 
 /** These two settings serve the study of the paper. The protocol marks every result that has one of them. */
 export function readsHiddenLabels({ guard, teacher }: OptionValues): boolean {

@@ -1,5 +1,5 @@
-import { type OptionSchema, resolveOptions, withDefaults } from '../../options.js';
 import type { Schema } from '../../schema.js';
+import { type OptionSchema, resolveOptions, withDefaults } from '../../settings/options.js';
 import type { LearnerDefinition, Variant } from '../definition.js';
 import { ChunkEnsemble, voteTask } from './ensemble.js';
 import { readsHiddenLabels } from './hidden-labels.js';

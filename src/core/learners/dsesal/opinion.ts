@@ -1,6 +1,6 @@
-import { type Mixture, mix } from '../../../kernels/mixture.js';
-import { argmax, sum } from '../../arrays.js';
+import { type Mixture, mix } from '../../../kernels/evolving/mixture.js';
 import type { Revealed } from '../../learner.js';
+import { argmax, sum } from '../../support/arrays.js';
 import { type Forecast, forecast, type Tree } from './c45/tree.js';
 
 /** A tree with its forecast for every row of a chunk. */

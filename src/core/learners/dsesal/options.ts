@@ -1,4 +1,4 @@
-import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../options.js';
+import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
 const ROWS = [0, 1_000_000_000] as const;
 /** The paper's largest chunk. Beyond it, a tree per 1% of the rows and a ranking per label take too long. */

@@ -1,5 +1,5 @@
-import { gatherRows, indices } from '../../arrays.js';
 import type { Revealed } from '../../learner.js';
+import { gatherRows, indices } from '../../support/arrays.js';
 import { withoutRows } from './c45/training-set.js';
 import { trainTree } from './c45/tree.js';
 import type { Chunk, Draft } from './chunk.js';

@@ -1,10 +1,10 @@
-import { plainRows } from '../../../kernels/plain-rows.js';
-import { concatenate, gatherRows, sum } from '../../arrays.js';
-import { Random } from '../../random.js';
-import { momentsTask } from '../../scaler.js';
+import { plainRows } from '../../../kernels/evolving/plain-rows.js';
 import type { Schema } from '../../schema.js';
+import { concatenate, gatherRows, sum } from '../../support/arrays.js';
+import { Random } from '../../support/random.js';
 import { partitionRanges } from '../../task.js';
 import type { LearnerDefinition } from '../definition.js';
+import { momentsTask } from '../parts/scaler.js';
 import type { Chunk } from './chunk.js';
 import { bytesFor, evolvingLearner, type Model, type Predictor, type System } from './evolving-learner.js';
 import type { Lesson } from './lesson.js';

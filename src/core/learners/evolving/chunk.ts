@@ -1,4 +1,4 @@
-import { argmax, concatenate } from '../../arrays.js';
+import { argmax, concatenate } from '../../support/arrays.js';
 
 /** Labelled rows. */
 export interface Chunk {

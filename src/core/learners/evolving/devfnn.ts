@@ -1,4 +1,4 @@
-import { booleanOption, numberOption, type ValuesOf, withDefaults } from '../../options.js';
+import { booleanOption, numberOption, type ValuesOf, withDefaults } from '../../settings/options.js';
 import { defineLearner } from '../definition.js';
 import { trainGClass } from './base-learners/gclass.js';
 import { argmin, assess, type Chunk, clipOutput, mistakes } from './chunk.js';

@@ -1,5 +1,5 @@
-import { concatenate, mean } from '../../arrays.js';
-import { twoSampleBound } from '../hoeffding-bound.js';
+import { concatenate, mean } from '../../support/arrays.js';
+import { twoSampleBound } from '../parts/hoeffding-bound.js';
 import type { ChunkOptions } from './options.js';
 
 export type Verdict = 'drift' | 'warning' | 'stable';

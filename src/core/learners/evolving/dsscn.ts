@@ -1,5 +1,5 @@
-import { argmax } from '../../arrays.js';
-import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../options.js';
+import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../settings/options.js';
+import { argmax } from '../../support/arrays.js';
 import { defineLearner } from '../definition.js';
 import { trainEscn } from './base-learners/escn.js';
 import { assess, type Chunk, clipOutput } from './chunk.js';

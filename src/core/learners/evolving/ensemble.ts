@@ -1,5 +1,5 @@
-import { argmax, sum } from '../../arrays.js';
-import { numberOption, type ValuesOf } from '../../options.js';
+import { numberOption, type ValuesOf } from '../../settings/options.js';
+import { argmax, sum } from '../../support/arrays.js';
 import { trainPClass } from './base-learners/pclass.js';
 import { type Answers, argmin, assess, type Chunk, mistakes } from './chunk.js';
 import type { ChunkSystem, Population } from './chunk-system.js';

@@ -1,12 +1,12 @@
+import { plainRows } from '../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
-import { plainRows } from '../../../kernels/plain-rows.js';
-import { concatenate, sum } from '../../arrays.js';
 import type { Learner, Revealed } from '../../learner.js';
-import { newScaler, type Scaler, updateScaler } from '../../scaler.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
-import { pack, type Snapshot, unpack } from '../../snapshot.js';
+import { concatenate, sum } from '../../support/arrays.js';
+import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import type { PartitionedBatch, Task } from '../../task.js';
-import { encodingOf } from '../encoding.js';
+import { encodingOf } from '../parts/encoding.js';
+import { newScaler, type Scaler, updateScaler } from '../parts/scaler.js';
 import type { Events } from './lesson.js';
 import { forInference, type RuleBase, ruleSize, type Shape } from './rules/rule-base.js';
 

@@ -1,4 +1,4 @@
-import { argmax, sum } from '../../arrays.js';
+import { argmax, sum } from '../../support/arrays.js';
 import { LEAST_WEIGHT } from './ensemble.js';
 
 /** Outputs count this much beside votes: enough to order tied classes, too little to overturn a vote. */

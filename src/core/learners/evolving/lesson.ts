@@ -1,4 +1,4 @@
-import type { Random } from '../../random.js';
+import type { Random } from '../../support/random.js';
 import type { Shape } from './rules/rule-base.js';
 
 /** Named counts of what happened while a batch was learned. */

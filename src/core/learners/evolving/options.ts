@@ -1,4 +1,4 @@
-import { choiceOption, integerOption, numberOption, type ValuesOf } from '../../options.js';
+import { choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
 /** Of every rule base. */
 export const ruleOptions = {

@@ -1,5 +1,5 @@
-import { argmax, gatherRows, indices } from '../../arrays.js';
-import { type ValuesOf, withDefaults } from '../../options.js';
+import { type ValuesOf, withDefaults } from '../../settings/options.js';
+import { argmax, gatherRows, indices } from '../../support/arrays.js';
 import { defineLearner } from '../definition.js';
 import { outputConfidence } from './base-learners/selection.js';
 import type { Chunk } from './chunk.js';

@@ -1,4 +1,4 @@
-import { numberOption, type ValuesOf } from '../../options.js';
+import { numberOption, type ValuesOf } from '../../settings/options.js';
 import { defineLearner } from '../definition.js';
 import { chunkDefinition } from './chunk-system.js';
 import { adapt, ensembleOptions, type Member, ofPClasses, reweigh } from './ensemble.js';

@@ -1,5 +1,5 @@
-import { logDeterminant } from '../../../kernels/rank-one.js';
-import { argmax, sum } from '../../arrays.js';
+import { logDeterminant } from '../../../kernels/evolving/rank-one.js';
+import { argmax, sum } from '../../support/arrays.js';
 import type { Trained } from './base-learners/panfis.js';
 import { count, type Events } from './lesson.js';
 import { type Rule, type RuleBase, type Shape, termCount } from './rules/rule-base.js';

@@ -1,11 +1,11 @@
+import { plainRows } from '../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
-import { plainRows } from '../../../kernels/plain-rows.js';
-import { gatherRows } from '../../arrays.js';
 import type { Revealed } from '../../learner.js';
-import { booleanOption, integerOption, numberOption, withDefaults } from '../../options.js';
-import { momentsTask } from '../../scaler.js';
+import { booleanOption, integerOption, numberOption, withDefaults } from '../../settings/options.js';
+import { gatherRows } from '../../support/arrays.js';
 import { revealedIn, type Task } from '../../task.js';
 import { defineLearner } from '../definition.js';
+import { momentsTask } from '../parts/scaler.js';
 import { type PanfisOptions, type Trained, trainPanfis } from './base-learners/panfis.js';
 import { bytesFor, caveat, evolvingLearner, type Model, predictor, shapeOf } from './evolving-learner.js';
 import { count, type Events } from './lesson.js';

@@ -1,5 +1,5 @@
-import { addInto, sum } from '../../arrays.js';
-import { twoSampleBound } from '../hoeffding-bound.js';
+import { addInto, sum } from '../../support/arrays.js';
+import { twoSampleBound } from '../parts/hoeffding-bound.js';
 
 export const QUARTERS = 4;
 /** A stream that brings no labels keeps only this many segments. */

@@ -1,7 +1,7 @@
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import { scratchHeap } from '../../../kernels/linear/kernels.js';
 import { LeastSquares } from '../../../kernels/linear/least-squares.js';
-import { sum } from '../../arrays.js';
+import { sum } from '../../support/arrays.js';
 import { groupRules, mergeRules, type PooledRule } from './merging.js';
 import type { BaseLearner, Rule } from './model.js';
 import type { Options } from './options.js';

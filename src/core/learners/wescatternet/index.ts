@@ -1,8 +1,8 @@
-import { packedLength } from '../../../kernels/packed.js';
-import { withDefaults } from '../../options.js';
-import { momentsTask } from '../../scaler.js';
+import { packedLength } from '../../../kernels/memory/packed.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
+import { withDefaults } from '../../settings/options.js';
 import { defineLearner, type LearnerDefinition } from '../definition.js';
+import { momentsTask } from '../parts/scaler.js';
 import { WeScatterNet } from './learner.js';
 import { OPTIONS, type Options } from './options.js';
 import { surveyTask } from './survey.js';

@@ -1,12 +1,12 @@
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import { scratchHeap } from '../../../kernels/linear/kernels.js';
-import { concatenate, sum } from '../../arrays.js';
 import type { Diagnostics, LabelOracle, Learner, Revealed } from '../../learner.js';
-import { isFrozen, newScaler, type Scaler, updateScaler } from '../../scaler.js';
 import { NO_LABEL, type Schema } from '../../schema.js';
-import { pack, type Snapshot, unpack } from '../../snapshot.js';
+import { concatenate, sum } from '../../support/arrays.js';
+import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import { andThen, type PartitionedBatch, revealedIn } from '../../task.js';
-import { encodingOf } from '../encoding.js';
+import { encodingOf } from '../parts/encoding.js';
+import { isFrozen, newScaler, type Scaler, updateScaler } from '../parts/scaler.js';
 import { addBatch, detectsDrift, type InputStatistics } from './drift.js';
 import { fuse } from './fusion.js';
 import { type BaseLearner, type Member, newMember } from './model.js';

@@ -1,5 +1,5 @@
 import type { LeastSquares } from '../../../kernels/linear/least-squares.js';
-import { sum } from '../../arrays.js';
+import { sum } from '../../support/arrays.js';
 import type { Rule } from './model.js';
 import type { Options } from './options.js';
 

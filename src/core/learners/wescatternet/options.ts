@@ -1,4 +1,4 @@
-import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../options.js';
+import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
 /** The paper's symbols and equation numbers are in brackets. */
 export const OPTIONS = {

@@ -1,6 +1,6 @@
-import { copyCells } from '../../../kernels/copy.js';
-import { concatenate } from '../../arrays.js';
+import { copyCells } from '../../../kernels/memory/copy.js';
 import type { Revealed } from '../../learner.js';
+import { concatenate } from '../../support/arrays.js';
 import { MemoryBatch, type PartitionedBatch } from '../../task.js';
 
 /** Rows to learn, with the labels bought for them and a pseudo-label or -1 for each. */

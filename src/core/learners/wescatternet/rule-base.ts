@@ -1,6 +1,6 @@
 import type { EncodedRows } from '../../../kernels/linear/encoded-rows.js';
-import { Hyperplanes } from '../../../kernels/linear/hyperplanes.js';
 import { LeastSquares } from '../../../kernels/linear/least-squares.js';
+import { Hyperplanes } from '../../../kernels/wescatternet/hyperplanes.js';
 import { newRule, type Rule, type RuleHistory } from './model.js';
 import type { Options } from './options.js';
 

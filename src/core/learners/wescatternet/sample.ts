@@ -1,5 +1,5 @@
-import { concatenate, gatherRows } from '../../arrays.js';
 import type { Revealed } from '../../learner.js';
+import { concatenate, gatherRows } from '../../support/arrays.js';
 
 /** A few labelled rows, unscaled: the only features that leave the partitions. */
 export interface Sample {

@@ -1,4 +1,4 @@
-import { addInto, mean } from '../../arrays.js';
+import { addInto, mean } from '../../support/arrays.js';
 
 /** Statistical process control of one signal: its running moments and their minima since the last alarm. */
 export interface ControlChart {

@@ -1,7 +1,7 @@
-import { Ballot } from '../../../kernels/linear/ballot.js';
 import { CHUNK_ROWS, EncodedRows, type Encoding } from '../../../kernels/linear/encoded-rows.js';
-import { Hyperplanes } from '../../../kernels/linear/hyperplanes.js';
 import { type LinearHeap, newLinearHeap } from '../../../kernels/linear/kernels.js';
+import { Ballot } from '../../../kernels/wescatternet/ballot.js';
+import { Hyperplanes } from '../../../kernels/wescatternet/hyperplanes.js';
 import type { Range, Task } from '../../task.js';
 import { type InputStatistics, newStatistics, QUARTERS } from './drift.js';
 import type { Options } from './options.js';

@@ -1,8 +1,8 @@
 import { EncodedRows, type Encoding } from '../../../kernels/linear/encoded-rows.js';
 import { scratchHeap } from '../../../kernels/linear/kernels.js';
 import type { Revealed } from '../../learner.js';
-import { Random } from '../../random.js';
 import { NO_LABEL } from '../../schema.js';
+import { Random } from '../../support/random.js';
 import type { Range, Task } from '../../task.js';
 import { driftRate, forgettingFactor } from './forgetting.js';
 import type { BaseLearner } from './model.js';

@@ -1,7 +1,7 @@
 import { EncodedRows, type Encoding } from '../../../kernels/linear/encoded-rows.js';
-import { Hyperplanes } from '../../../kernels/linear/hyperplanes.js';
 import type { LinearHeap } from '../../../kernels/linear/kernels.js';
-import { argmax } from '../../arrays.js';
+import { Hyperplanes } from '../../../kernels/wescatternet/hyperplanes.js';
+import { argmax } from '../../support/arrays.js';
 import type { Rule } from './model.js';
 import type { Options } from './options.js';
 import type { Sample } from './sample.js';

@@ -1,4 +1,4 @@
-import { argmax, mean, sampleDeviation, sum } from '../../arrays.js';
+import { argmax, mean, sampleDeviation, sum } from '../../support/arrays.js';
 import type { BaseLearner, Member } from './model.js';
 import type { Options } from './options.js';
 

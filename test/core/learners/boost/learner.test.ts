@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { mean, sum } from '../../../../src/core/arrays.js';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
+import { mean, sum } from '../../../../src/core/support/arrays.js';
 import { generated, learnerFor } from '../../../support/generated.js';
 
 async function run(stream, options = {}, settings = {}) {

@@ -5,8 +5,8 @@ import { newDriftWatch, watchRow } from '../../../../src/core/learners/boost/dri
 import { addLogistic, newLogistic, trainLogistic } from '../../../../src/core/learners/boost/logistic.js';
 import { RowStore } from '../../../../src/core/learners/boost/store.js';
 import { reweigh } from '../../../../src/core/learners/boost/weights.js';
-import { Random } from '../../../../src/core/random.js';
 import { numericSchema } from '../../../../src/core/schema.js';
+import { Random } from '../../../../src/core/support/random.js';
 import { generated } from '../../../support/generated.js';
 
 test('few distinct values get a bin each, however rare they are', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mean } from '../../../../src/core/arrays.js';
+import { mean } from '../../../../src/core/support/arrays.js';
 import { describeWith, shared } from '../../../support/available.js';
 import { workspace } from '../../../support/cli.js';
 

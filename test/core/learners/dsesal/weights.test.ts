@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { indices } from '../../../../src/core/arrays.js';
 import { layoutOf } from '../../../../src/core/learners/dsesal/c45/training-set.js';
 import { Chunk, placesOfLargest } from '../../../../src/core/learners/dsesal/chunk.js';
 import { committee, vote } from '../../../../src/core/learners/dsesal/opinion.js';
 import { byAccuracy, byValidatedVariance, byVariance } from '../../../../src/core/learners/dsesal/weights.js';
-import { Random } from '../../../../src/core/random.js';
 import { numericSchema } from '../../../../src/core/schema.js';
+import { indices } from '../../../../src/core/support/arrays.js';
+import { Random } from '../../../../src/core/support/random.js';
 import { MemoryBatch } from '../../../../src/core/task.js';
 
 const close = (values) => values.map((value) => expect.closeTo(value, 5));

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { testFirstCut, testQuarters } from '../../../../src/core/learners/evolving/drift.js';
 import { newWatch, respond } from '../../../../src/core/learners/evolving/watch.js';
-import { Random } from '../../../../src/core/random.js';
+import { Random } from '../../../../src/core/support/random.js';
 import { lesson } from './support.js';
 
 const LEVELS = { driftLevel: 0.001, warningLevel: 0.005 };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { mean } from '../../../../src/core/arrays.js';
+import { mean } from '../../../../src/core/support/arrays.js';
 import { MemoryBatch } from '../../../../src/core/task.js';
 import { run, SYSTEMS, streamOf } from './support.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { AWKWARD_STREAMS, driftingStream } from '../../../../src/core/contract/streams.js';
 import { evolvingLearners } from '../../../../src/core/learners/evolving/index.js';
-import { Random } from '../../../../src/core/random.js';
+import { Random } from '../../../../src/core/support/random.js';
 import { run } from './support.js';
 
 /** The values at the ends of an option's range, or all of its choices. */

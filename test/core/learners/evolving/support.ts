@@ -2,10 +2,10 @@ import { expect } from 'vitest';
 import { dsscn } from '../../../../src/core/learners/evolving/dsscn.js';
 import { evolvingLearners } from '../../../../src/core/learners/evolving/index.js';
 import { newRuleBase } from '../../../../src/core/learners/evolving/rules/rule-base.js';
-import { resolveOptions } from '../../../../src/core/options.js';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
-import { Random } from '../../../../src/core/random.js';
 import { numericSchema } from '../../../../src/core/schema.js';
+import { resolveOptions } from '../../../../src/core/settings/options.js';
+import { Random } from '../../../../src/core/support/random.js';
 
 export const SYSTEMS = evolvingLearners.map(({ name }) => name);
 /** DSSCN's include those of every rule base. */

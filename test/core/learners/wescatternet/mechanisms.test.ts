@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { wescatternetLearners } from '../../../../src/core/learners/wescatternet/index.js';
 import { dihedralAngle, distance, groupRules } from '../../../../src/core/learners/wescatternet/merging.js';
 import { dropWeakMembers } from '../../../../src/core/learners/wescatternet/voting.js';
-import { resolveOptions } from '../../../../src/core/options.js';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
-import { Random } from '../../../../src/core/random.js';
 import { numericSchema } from '../../../../src/core/schema.js';
-import { unpack } from '../../../../src/core/snapshot.js';
+import { resolveOptions } from '../../../../src/core/settings/options.js';
+import { Random } from '../../../../src/core/support/random.js';
+import { unpack } from '../../../../src/core/support/snapshot.js';
 
 const [definition] = wescatternetLearners;
 const optionsWith = (given = {}) => resolveOptions('wescatternet', definition.options, given);

@@ -4,9 +4,9 @@ import { mergeRules } from '../../../../src/core/learners/wescatternet/merging.j
 import { newRule } from '../../../../src/core/learners/wescatternet/model.js';
 import { OPTIONS } from '../../../../src/core/learners/wescatternet/options.js';
 import { RuleBase } from '../../../../src/core/learners/wescatternet/rule-base.js';
-import { resolveOptions } from '../../../../src/core/options.js';
-import { Hyperplanes } from '../../../../src/kernels/linear/hyperplanes.js';
+import { resolveOptions } from '../../../../src/core/settings/options.js';
 import { LeastSquares } from '../../../../src/kernels/linear/least-squares.js';
+import { Hyperplanes } from '../../../../src/kernels/wescatternet/hyperplanes.js';
 import { expectClose, infer, oneHot, problem, SHAPES, textbookStep, total } from '../../../support/plain-linear.js';
 
 const COUNT = 400;

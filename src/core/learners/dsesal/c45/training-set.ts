@@ -1,5 +1,5 @@
-import { concatenate } from '../../../arrays.js';
 import type { Schema } from '../../../schema.js';
+import { concatenate } from '../../../support/arrays.js';
 
 /** What a tree needs of a schema. */
 export interface Layout {

@@ -1,4 +1,4 @@
-import { argmax } from '../../../arrays.js';
+import { argmax } from '../../../support/arrays.js';
 import { type Chunk, squaredError } from '../chunk.js';
 import { count, type Events } from '../lesson.js';
 import type { RuleOptions } from '../options.js';

@@ -1,4 +1,4 @@
-import { argmax, mean } from '../../../arrays.js';
+import { argmax, mean } from '../../../support/arrays.js';
 import type { Chunk } from '../chunk.js';
 import { count, type Lesson } from '../lesson.js';
 import type { RuleOptions } from '../options.js';

@@ -1,5 +1,5 @@
-import { argmax, sum } from '../../../arrays.js';
-import type { Random } from '../../../random.js';
+import { argmax, sum } from '../../../support/arrays.js';
+import type { Random } from '../../../support/random.js';
 
 /** Candidates' precisions are drawn up to each of these in turn: wide rules first. */
 const SCOPES = [0.1, 0.5, 1, 2, 5, 10, 30, 50, 100];

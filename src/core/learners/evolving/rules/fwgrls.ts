@@ -1,6 +1,6 @@
-import { packedDiagonal } from '../../../../kernels/packed.js';
-import type { Workspace } from '../../../../kernels/rank-one.js';
-import { addInto } from '../../../arrays.js';
+import type { Workspace } from '../../../../kernels/evolving/rank-one.js';
+import { packedDiagonal } from '../../../../kernels/memory/packed.js';
+import { addInto } from '../../../support/arrays.js';
 import type { Rule } from './rule-base.js';
 
 /** Weight decay costs a matrix product per class, so it is saved up for this many steps. */

@@ -1,4 +1,4 @@
-import { packedDiagonal } from '../../../../kernels/packed.js';
+import { packedDiagonal } from '../../../../kernels/memory/packed.js';
 import type { RuleOptions } from '../options.js';
 import { logProduct, type Premise, type Rule } from './rule-base.js';
 import { RuleSystem } from './rule-system.js';

@@ -1,4 +1,4 @@
-import { packedLength } from '../../../../kernels/packed.js';
+import { packedLength } from '../../../../kernels/memory/packed.js';
 
 /** What a rule base reads and writes. */
 export interface Shape {

@@ -1,4 +1,4 @@
-import { Workspace } from '../../../../kernels/rank-one.js';
+import { Workspace } from '../../../../kernels/evolving/rank-one.js';
 import type { RuleOptions } from '../options.js';
 import { FIRST_OMEGA, Fwgrls, inheritedOmega, newOmega } from './fwgrls.js';
 import { type Premise, type Rule, type RuleBase, ruleSize, termCount } from './rule-base.js';

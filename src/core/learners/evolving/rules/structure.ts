@@ -1,4 +1,4 @@
-import { argmax, sum } from '../../../arrays.js';
+import { argmax, sum } from '../../../support/arrays.js';
 import type { RuleOptions } from '../options.js';
 import type { Rule } from './rule-base.js';
 import type { RuleSystem } from './rule-system.js';

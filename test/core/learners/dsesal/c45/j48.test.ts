@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { agreement, runJ48, runOurs, WEKA_JAR } from '../../../../../bench/c45/sides.js';
 import { readUci, shuffled, UCI_FILES } from '../../../../../bench/c45/text-table.js';
-import { Random } from '../../../../../src/core/random.js';
+import { Random } from '../../../../../src/core/support/random.js';
 import { describeWith, shared } from '../../../../support/available.js';
 import { scratchFolder } from '../../../../support/cli.js';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runOurs } from '../../../../../bench/c45/sides.js';
-import { indices } from '../../../../../src/core/arrays.js';
 import { MAX_DEPTH } from '../../../../../src/core/learners/dsesal/c45/grow.js';
 import { extraErrors } from '../../../../../src/core/learners/dsesal/c45/prune.js';
 import { emptySet, layoutOf, withoutRows, withRows } from '../../../../../src/core/learners/dsesal/c45/training-set.js';
 import { numericSchema } from '../../../../../src/core/schema.js';
+import { indices } from '../../../../../src/core/support/arrays.js';
 
 const copies = (count, row) => Array(count).fill(row);
 

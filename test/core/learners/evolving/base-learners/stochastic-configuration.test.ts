@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { configurePrecision } from '../../../../../src/core/learners/evolving/base-learners/stochastic-configuration.js';
-import { Random } from '../../../../../src/core/random.js';
+import { Random } from '../../../../../src/core/support/random.js';
 
 /** The precision chosen for a rule at 0 among rows from -5 to 5, given the residual at each. */
 function chosen(residual, seed = 1) {

@@ -2,7 +2,7 @@ import { determinant, inverse, Matrix, solve } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
 import { GaussianSystem } from '../../../../../src/core/learners/evolving/rules/gaussian-system.js';
 import { newRuleBase } from '../../../../../src/core/learners/evolving/rules/rule-base.js';
-import { Random } from '../../../../../src/core/random.js';
+import { Random } from '../../../../../src/core/support/random.js';
 import { flatRule, lineBase, near, OPTIONS } from '../support.js';
 
 const random = new Random(1, 'rows');

@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { sum } from '../../core/support/arrays.js';
+import { addedFolder, downloadFolder } from '../datasets/copies.js';
+import { namesIn, remove, sweepScratch } from './home.js';
+import { cacheEntries } from './readings.js';
+
+/** One thing that is kept in the home folder. */
+export interface Stored {
+  kind: 'table' | 'download' | 'added copy';
+  name: string;
+  rows?: number;
+  bytes: number;
+  folder: string;
+}
+
+function bytesIn(folder: string): number {
+  return sum(namesIn(folder).map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0));
+}
+
+export function storedItems(): Stored[] {
+  return [
+    ...cacheEntries().map((entry) => ({ kind: 'table' as const, ...entry })),
+    ...namesIn(downloadFolder()).map((name) => ({ kind: 'download' as const, name, folder: downloadFolder(name) })),
+    ...namesIn(addedFolder()).map((name) => ({ kind: 'added copy' as const, name, folder: addedFolder(name) })),
+  ]
+    .map((item) => ({ ...item, bytes: bytesIn(item.folder) }))
+    .filter(({ kind, bytes }) => kind === 'table' || bytes > 0);
+}
+
+/** Removes the tables, which can be made again, and with `all` the datasets too. Returns what it removed. */
+export function clearStored(all: boolean): Stored[] {
+  const items = storedItems().filter(({ kind }) => all || kind === 'table');
+  for (const { folder } of items) remove(folder);
+  sweepScratch();
+  return items;
+}

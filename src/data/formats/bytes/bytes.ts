@@ -1,0 +1,107 @@
+import { createReadStream, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { remove, scratchFolder } from '../../cache/home.js';
+
+export const CHUNK_BYTES = 2 ** 20;
+
+/** How far reading has come, in the bytes of the nearest thing whose size is known. */
+export interface Meter {
+  done: number;
+  total?: number;
+}
+
+/** A stream of bytes whose start can be looked at before it is read. It is read once, and then closed. */
+export class Bytes implements AsyncIterable<Buffer> {
+  private readonly chunks: AsyncIterator<Buffer>;
+  private head: Buffer = Buffer.alloc(0);
+  private ended = false;
+  /** An error met while peeking waits until the bytes before it have been read. */
+  private failure?: unknown;
+
+  /** `file` is the path of a regular file that holds exactly these bytes, if there is one. */
+  constructor(
+    readonly name: string,
+    chunks: AsyncIterable<Buffer>,
+    readonly meter: Meter,
+    readonly file?: string,
+  ) {
+    this.chunks = chunks[Symbol.asyncIterator]();
+  }
+
+  /** The first `count` bytes, or all if there are fewer. */
+  async peek(count: number): Promise<Buffer> {
+    const parts = [this.head];
+    try {
+      for (let held = this.head.length; held < count && !this.ended; ) {
+        const { done, value } = await this.chunks.next();
+        this.ended = done === true;
+        if (!done) parts.push(value);
+        if (!done) held += value.length;
+      }
+    } catch (error) {
+      [this.ended, this.failure] = [true, error];
+    }
+    if (parts.length > 1) this.head = Buffer.concat(parts);
+    if (this.failure && this.head.length === 0) throw this.failure;
+    return this.head.subarray(0, count);
+  }
+
+  get failed(): boolean {
+    return this.failure !== undefined;
+  }
+
+  /** Throws what cut the peeked bytes short, if anything did. */
+  checkWhole(): void {
+    if (this.failure) throw this.failure;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Buffer> {
+    yield this.head;
+    this.checkWhole();
+    for (let next = await this.chunks.next(); !next.done; next = await this.chunks.next()) yield next.value;
+  }
+
+  /** Does not wait, since a read from an idle pipe may never return. */
+  close(): void {
+    this.chunks.return?.().catch(() => {});
+  }
+}
+
+export function meteredBytes(name: string, chunks: AsyncIterable<Buffer>, total?: number, file?: string): Bytes {
+  const meter = { done: 0, total };
+  async function* metered(): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      meter.done += chunk.length;
+      yield chunk;
+    }
+  }
+  return new Bytes(name, metered(), meter, file);
+}
+
+export function fileBytes(name: string, path: string): Bytes {
+  const status = statSync(path);
+  // Opened at the first read, as bytes that are never read would stay open.
+  const chunks = {
+    [Symbol.asyncIterator]: () => createReadStream(path, { highWaterMark: CHUNK_BYTES })[Symbol.asyncIterator](),
+  };
+  return status.isFile() ? meteredBytes(name, chunks, status.size, path) : meteredBytes(name, chunks);
+}
+
+export interface HeldFile {
+  path: string;
+  release(): void;
+}
+
+/** Writes chunks to a temporary file. */
+export async function spool(chunks: AsyncIterable<Buffer>): Promise<HeldFile> {
+  const folder = scratchFolder();
+  const path = join(folder, 'bytes');
+  await writeFile(path, chunks);
+  return { path, release: () => remove(folder) };
+}
+
+/** The bytes as a file, for formats that are read from their end. */
+export async function asFile(bytes: Bytes): Promise<HeldFile> {
+  return bytes.file ? { path: bytes.file, release: () => {} } : spool(bytes);
+}

@@ -1,0 +1,69 @@
+import { UserError } from '../../../core/support/errors.js';
+import { isNumeric, type NumberStyle, numberIn } from '../../table/rows/cells.js';
+import { type Fields, isEmpty, splitRows } from './records.js';
+
+/** In order of preference. */
+const DELIMITERS = ['\t', ';', '|', ',', ' '];
+const DELIMITER_NAMES = new Map(
+  Object.entries({ tab: '\t', '\\t': '\t', space: ' ', comma: ',', semicolon: ';', pipe: '|' }),
+);
+const COMPARED_LINES = 100;
+const COMPARED_COLUMNS = 50;
+
+export function namedDelimiter(text: string): string {
+  const delimiter = DELIMITER_NAMES.get(text.toLowerCase()) ?? text;
+  if (/^[^"\r\n]+$/.test(delimiter)) return delimiter;
+  throw new UserError(`--delimiter cannot be ${JSON.stringify(text)}.`, "a character such as ';', or tab, or space");
+}
+
+export function rowsOf(text: string, delimiter: string): Fields[] {
+  const rows: Fields[] = [];
+  splitRows(text, delimiter, (fields) => rows.push(fields) > 0);
+  return rows;
+}
+
+/** The commonest number of fields. The earlier wins a tie, but a single field never does. */
+export function usualLength(rows: string[][]): number {
+  const counts = new Map<number, number>();
+  for (const { length } of rows) counts.set(length, (counts.get(length) ?? 0) + (length > 1 ? 1 : 0.25));
+  return [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best), [0, 0])[0];
+}
+
+/** High when the rows have one number of fields, and many of those are numbers. */
+function plausibility(text: string, delimiter: string): number {
+  const rows = rowsOf(text, delimiter)
+    .filter(({ cells }) => !isEmpty(cells) && !cells[0].startsWith('#'))
+    .map(({ cells, quotes }) => (quotes ? [] : cells));
+  const length = usualLength(rows);
+  if (length < 2) return 0;
+  const usual = rows.filter((cells) => cells.length === length);
+  const cells = usual.flatMap((row) => row.slice(0, COMPARED_COLUMNS));
+  return usual.length / rows.length + cells.filter(isNumeric).length / cells.length;
+}
+
+export function detectDelimiter(text: string): string {
+  const hint = /^"?sep=(.)"?\n/i.exec(text);
+  if (hint) return hint[1];
+  const compared = `${text.split('\n', COMPARED_LINES).join('\n')}\n`;
+  const scores = DELIMITERS.map((delimiter) => (compared.includes(delimiter) ? plausibility(compared, delimiter) : 0));
+  const best = Math.max(...scores);
+  return best > 0 ? DELIMITERS[scores.indexOf(best)] : ',';
+}
+
+/**
+ * Takes the decimal mark from the numbers that can be read only one way. If there are none, "1,234" has a decimal
+ * comma between semicolons, and is left to be an error elsewhere.
+ */
+export function detectNumbers(rows: string[][], delimiter: string): NumberStyle {
+  if (!rows.some((cells) => cells.some((cell) => cell.includes(',')))) return { decimalMark: '.', grouped: false };
+  const votes = { point: 0, comma: 0, either: 0 };
+  for (const cell of rows.flat()) {
+    const point = !Number.isNaN(numberIn(cell, { decimalMark: '.', grouped: true }));
+    const comma = !Number.isNaN(numberIn(cell, { decimalMark: ',', grouped: true }));
+    if (point !== comma) votes[point ? 'point' : 'comma']++;
+    else if (point && cell.includes(',')) votes.either++;
+  }
+  if (votes.point === 0 && votes.comma === 0)
+    return { decimalMark: delimiter === ';' && votes.either > 0 ? ',' : '.', grouped: false };
+  return { decimalMark: votes.comma > votes.point ? ',' : '.', grouped: Math.min(votes.point, votes.comma) === 0 };
+}

@@ -1,0 +1,53 @@
+import { isUtf8 } from 'node:buffer';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { UserError } from '../../../core/support/errors.js';
+import { Scanner } from '../../../kernels/reading/scanner.js';
+import type { Block, Layout, RowFault } from '../../table/rows/row-source.js';
+import { type Piece, sizeOf } from './pieces.js';
+import { parsePlainly, plainDelimiter } from './plain-parser.js';
+import type { Syntax } from './syntax.js';
+
+export interface PieceJob {
+  piece: Piece;
+  syntax: Syntax;
+  layout: Layout;
+  mostRows: number;
+}
+
+export interface ParsedPiece {
+  block: Block;
+  /** How much of the piece the block covers. */
+  lines: number;
+  bytes: number;
+  /** Why that is not all: another row follows but the block has no room, or the piece ends within a row. */
+  stop?: 'full' | 'inside quotes';
+  /** What is wrong with the row that follows. */
+  fault?: Pick<RowFault, 'message' | 'remedy' | 'column'>;
+}
+
+let scanner: Scanner | undefined;
+
+export function loadPiece(piece: Piece, target: Buffer = Buffer.allocUnsafe(sizeOf(piece))): Buffer {
+  if ('bytes' in piece) {
+    Buffer.from(piece.bytes.buffer, piece.bytes.byteOffset, piece.bytes.length).copy(target);
+    return target;
+  }
+  const file = openSync(piece.file, 'r');
+  const count = readSync(file, target, 0, target.length, piece.start);
+  closeSync(file);
+  if (count < target.length) throw new UserError(`${piece.file} changed while it was being read.`, 'run again');
+  return target;
+}
+
+/** Tries the scanner kernel, and gives what it will not read to the general parser. Both make the same block. */
+export async function parsePiece({ piece, syntax, layout, mostRows }: PieceJob): Promise<ParsedPiece> {
+  const delimiter = plainDelimiter(syntax, layout);
+  if (delimiter !== undefined) {
+    scanner ??= new Scanner();
+    const isText = isUtf8(loadPiece(piece, scanner.reserve(sizeOf(piece))));
+    const parsed = isText && sizeOf(piece) > 0 && parsePlainly(scanner, delimiter, syntax, layout);
+    if (parsed && parsed.block.labels.length <= mostRows) return { ...parsed, bytes: sizeOf(piece) };
+  }
+  const { parseGenerally } = await import('./general-parser.js');
+  return parseGenerally(loadPiece(piece), syntax, layout, mostRows);
+}

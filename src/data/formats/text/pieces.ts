@@ -1,0 +1,121 @@
+import { open } from 'node:fs/promises';
+import { MAX_LINE_BYTES } from '../../table/limits.js';
+import { RowFault } from '../../table/rows/row-source.js';
+import type { Bytes } from '../bytes/bytes.js';
+import { release } from '../bytes/release.js';
+import { afterLastLine } from './lines.js';
+
+/** Pieces double from the first size to the full one, so that a short file or a small `--limit` costs little. */
+export const FIRST_PIECE_BYTES = 2 ** 17;
+const PIECE_BYTES = 2 ** 21;
+const PROBE_BYTES = 2 ** 14;
+
+/** Whole lines, in memory that workers share or as a range of a file that they read themselves. */
+export type Piece = { bytes: Uint8Array } | { file: string; start: number; end: number };
+
+export const sizeOf = (piece: Piece): number => ('bytes' in piece ? piece.bytes.length : piece.end - piece.start);
+
+const sizeAt = (index: number): number => Math.min(PIECE_BYTES, FIRST_PIECE_BYTES * 2 ** index);
+
+export function lineTooLong(): RowFault {
+  return new RowFault(
+    `the line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MB.`,
+    'a text file with one row on each line',
+  );
+}
+
+async function* filePieces({ meter }: Bytes, file: string, from: number): AsyncGenerator<Piece> {
+  const handle = await open(file);
+  const { size } = await handle.stat();
+  const window = Buffer.allocUnsafe(PROBE_BYTES);
+
+  /** Looks back from `goal` for a line end and, if the line is longer than the piece, ahead. */
+  async function cutNear(start: number, goal: number): Promise<number> {
+    const cutBefore = async (end: number): Promise<number> => {
+      const first = Math.max(start, end - PROBE_BYTES);
+      const { bytesRead } = await handle.read(window, 0, end - first, first);
+      const cut = afterLastLine(window.subarray(0, bytesRead));
+      return cut && first + cut;
+    };
+    let cut = goal >= size ? size : 0;
+    for (let end = goal; cut === 0 && end > start; end -= PROBE_BYTES - 1) cut = await cutBefore(end);
+    for (let end = goal; cut === 0; end += PROBE_BYTES - 1) {
+      if (end - start > MAX_LINE_BYTES) throw lineTooLong();
+      cut = end >= size ? size : await cutBefore(end);
+    }
+    return cut;
+  }
+
+  try {
+    for (let start = from, index = 0; start < size; index++) {
+      const end = await cutNear(start, start + sizeAt(index));
+      meter.done = end;
+      yield { file, start, end };
+      start = end;
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Buffers that are used again in turn, which spares the collector gigabytes of text. */
+function bufferRing(count: number): (index: number, size: number) => Buffer {
+  const ring: SharedArrayBuffer[] = [];
+  return (index, size) => {
+    if (!(ring[index % count]?.byteLength >= size))
+      ring[index % count] = new SharedArrayBuffer(Math.max(size, PIECE_BYTES));
+    return Buffer.from(ring[index % count], 0, size);
+  };
+}
+
+/**
+ * Frees a chunk's memory once the chunks have moved on to other memory, so no source may come back to memory that it
+ * has left. The first chunk is the head, which stays in use.
+ */
+async function* releasing(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let head: ArrayBufferLike | undefined;
+  let previous: ArrayBufferLike | undefined;
+  for await (const chunk of chunks) {
+    head ??= chunk.buffer;
+    if (previous && previous !== head && previous !== chunk.buffer) release(previous);
+    previous = chunk.buffer;
+    yield chunk;
+  }
+}
+
+/** A piece stays valid until `kept` more have been taken. If the bytes fail, the whole lines before come first. */
+export async function* streamPieces(
+  chunks: AsyncIterable<Buffer>,
+  from: number,
+  kept: number,
+): AsyncGenerator<{ bytes: Buffer }> {
+  const bufferFor = bufferRing(kept + 2);
+  let [index, filled, skipped] = [0, 0, 0];
+  let buffer = bufferFor(index, sizeAt(index));
+  try {
+    for await (const chunk of releasing(chunks)) {
+      let at = Math.min(chunk.length, from - skipped);
+      skipped += at;
+      while (at < chunk.length) {
+        const copied = chunk.copy(buffer, filled, at);
+        [at, filled] = [at + copied, filled + copied];
+        if (filled < buffer.length) break;
+        const [full, cut] = [buffer, afterLastLine(buffer)];
+        if (cut === 0 && filled > MAX_LINE_BYTES) throw lineTooLong();
+        if (cut > 0) index++;
+        buffer = bufferFor(index, Math.max(sizeAt(index), Math.min(2 * (filled - cut), MAX_LINE_BYTES + 2)));
+        filled = full.copy(buffer, 0, cut);
+        if (cut > 0) yield { bytes: full.subarray(0, cut) };
+      }
+    }
+  } catch (error) {
+    yield { bytes: buffer.subarray(0, afterLastLine(buffer.subarray(0, filled))) };
+    throw error;
+  }
+  yield { bytes: buffer.subarray(0, filled) };
+}
+
+/** Cuts text at line ends, from byte `from` on. */
+export function piecesOf(bytes: Bytes, from: number, kept: number): AsyncGenerator<Piece> {
+  return bytes.file ? filePieces(bytes, bytes.file, from) : streamPieces(bytes, from, kept);
+}

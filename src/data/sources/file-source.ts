@@ -1,0 +1,58 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, relative, sep } from 'node:path';
+import { UserError } from '../../core/support/errors.js';
+import { cachedReading } from '../cache/readings.js';
+import { datasetNames } from '../datasets/definitions.js';
+import { type Bytes, fileBytes, meteredBytes } from '../formats/bytes/bytes.js';
+import { GENERATORS } from '../generators/index.js';
+import type { ReadOptions } from '../table/rows/row-source.js';
+import type { ReadContext, Reading, Source } from './source.js';
+
+/** Loads the parsers, which a table from the cache does without. */
+export async function readBytes(files: (() => Bytes)[], options: ReadOptions, context: ReadContext): Promise<Reading> {
+  return (await import('../formats/read-files.js')).readFiles(files, { ...options, known: context.known }, context);
+}
+
+export function checkFile(path: string, otherwise = ''): void {
+  if (/^\w+:\/\//.test(path))
+    throw new UserError(`${path} is a URL.`, 'download it first, or pipe it to wescatter run -');
+  if (!existsSync(path)) throw new UserError(`Cannot read ${path}: no such file.`, `check the path${otherwise}`);
+  if (statSync(path).isDirectory()) throw new UserError(`${path} is a folder.`, 'the name of a file in it');
+}
+
+/** Relative, so that a result holds nothing of this machine, and never mistaken for the name of a dataset or generator. */
+function addressOf(path: string): string {
+  const address = relative('.', path).split(sep).join('/');
+  return /^[^:]*[./]/.test(address) ? address : `./${address}`;
+}
+
+function pipeSource(open: () => Bytes, options: ReadOptions, context: ReadContext): Source {
+  return {
+    name: 'stdin',
+    kind: 'stdin',
+    address: '-',
+    batchSizes: {},
+    read: () => readBytes([open], options, context),
+  };
+}
+
+/** `text` is a path, a path with "#" and the name of a member of that zip archive, or "-". */
+export function fileSource(text: string, given: ReadOptions, context: ReadContext): Source {
+  if (text === '-') return pipeSource(() => meteredBytes('standard input', process.stdin), given, context);
+  const [, path = text, member] = (!existsSync(text) && /^(.*\.zip)#(.+)$/i.exec(text)) || [];
+  const names = [...datasetNames(), ...GENERATORS.map(({ name }) => name)];
+  checkFile(path, `, or name a dataset or generator: ${names.join(', ')}`);
+  const open = (): Bytes => fileBytes(path, path);
+  if (!statSync(path).isFile()) return pipeSource(open, given, context);
+  const options = member === undefined ? given : { ...given, members: [member] };
+  const suffix = member === undefined ? '' : `#${member}`;
+  const name = basename(path) + suffix;
+  return {
+    name,
+    kind: 'file',
+    address: addressOf(path) + suffix,
+    batchSizes: {},
+    read: () =>
+      cachedReading(name, [realpathSync(path)], [options, context.known], () => readBytes([open], options, context)),
+  };
+}

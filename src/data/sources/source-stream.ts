@@ -1,0 +1,116 @@
+import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
+import { whole } from '../../core/support/wording.js';
+import { isScratch } from '../cache/home.js';
+import { datasetSource } from '../datasets/dataset-source.js';
+import { findDataset } from '../datasets/definitions.js';
+import { findGenerator } from '../generators/index.js';
+import type { Stream, StreamTable } from '../stream.js';
+import { negativeAmong, otherThan } from '../table/rows/negative.js';
+import { selectRows } from '../table/select.js';
+import { shuffledBlocks } from '../table/shuffle.js';
+import type { Table } from '../table/table.js';
+import { removeTable, writeLongTable } from '../table/writer.js';
+import { fileSource } from './file-source.js';
+import { generatorSource } from './generator-source.js';
+import type { ReadContext, Reading, Source } from './source.js';
+
+function findSource({ source, shuffle: _, ...options }: StreamRequest, context: ReadContext): Source {
+  const dataset = findDataset(source);
+  if (dataset) return datasetSource(dataset, options, context);
+  const generator = findGenerator(source);
+  return generator ? generatorSource(generator, options, context) : fileSource(source, options, context);
+}
+
+function partialReason({ wholeRows }: Source, { table: { rows }, limited }: Reading): string | null {
+  const share = `${whole(rows)}${wholeRows === undefined ? '' : ` of ${whole(wholeRows)}`} rows`;
+  if (limited) return `--limit: first ${share}`;
+  if (wholeRows === undefined || rows === wholeRows) return null;
+  return rows < wholeRows ? `partial copy: ${share}` : `altered copy: ${whole(rows)} rows, not ${whole(wholeRows)}`;
+}
+
+function positiveClass(classes: string[]): string | null {
+  const negative = negativeAmong(classes);
+  if (negative !== undefined) return otherThan(negative);
+  return classes.length === 2 ? classes[1] : null;
+}
+
+function once<T>(made: Map<number, T>, key: number, make: () => T): T {
+  if (!made.has(key)) made.set(key, make());
+  return made.get(key) as T;
+}
+
+/** The steps from a source to the rows of a run: read up to `--limit`, shuffle, and keep a dataset's own share. */
+export class SourceStream implements Stream {
+  private readonly source: Source;
+  private readonly shuffled: boolean;
+  private readonly readings = new Map<number, Promise<Reading>>();
+  private readonly tables = new Map<number, Promise<StreamTable>>();
+  private readonly made: Table[] = [];
+  private readonly told = new Set<string>();
+
+  constructor(
+    private readonly request: StreamRequest,
+    private readonly context: ReadContext,
+  ) {
+    this.source = findSource(request, context);
+    this.shuffled = request.shuffle ?? this.source.shuffled ?? false;
+  }
+
+  table(seed: number): Promise<StreamTable> {
+    const isSeeded = this.source.kind === 'generator';
+    return once(this.tables, isSeeded || this.shuffled ? seed : 0, async () => {
+      const reading = await once(this.readings, isSeeded ? seed : 0, () => this.source.read(seed));
+      this.made.push(reading.table);
+      this.tell(reading);
+      const table = await this.arrange(reading.table, seed);
+      this.made.push(table);
+      return { table, record: this.recordOf(table, reading), batchSizes: this.source.batchSizes };
+    });
+  }
+
+  async close(): Promise<void> {
+    for (const table of this.made) if (isScratch(table.folder)) removeTable(table);
+  }
+
+  private tell(reading: Reading): void {
+    const { name, wholeRows } = this.source;
+    const notices = [...reading.notices];
+    if (reading.sorted && !this.shuffled) {
+      notices.push(
+        `${name} looks sorted by class, or comes in long runs of one. If its order means nothing, add --shuffle.`,
+      );
+    }
+    const partial = wholeRows === undefined ? null : partialReason(this.source, reading);
+    if (partial) notices.push(`This is not the whole of ${name} (${partial}).`);
+    for (const notice of notices.filter((text) => !this.told.has(text))) {
+      this.told.add(notice);
+      this.context.feedback.notice(notice);
+    }
+  }
+
+  private async arrange(table: Table, seed: number): Promise<Table> {
+    const rows = Math.min(table.rows, this.source.usedRows ?? table.rows);
+    if (!this.shuffled) return rows < table.rows ? selectRows(table, (row) => row < rows) : table;
+    const progress = this.context.feedback.progress('Shuffling', rows, 'rows');
+    return writeLongTable(table.schema, shuffledBlocks(table, seed, rows), progress);
+  }
+
+  private recordOf({ rows, labelledRows, schema, fingerprint }: Table, reading: Reading): StreamRecord {
+    const { name, kind, address } = this.source;
+    return {
+      name,
+      kind,
+      rows,
+      labelledRows,
+      features: schema.features.length,
+      classes: schema.classes,
+      fingerprint,
+      target: reading.target,
+      header: reading.header,
+      shuffled: this.shuffled,
+      partial: partialReason(this.source, reading),
+      positiveClass: positiveClass(schema.classes),
+      request: { ...this.request, source: address },
+    };
+  }
+}

@@ -1,0 +1,38 @@
+import { UserError } from '../../../core/support/errors.js';
+import { whole } from '../../../core/support/wording.js';
+import { quoted } from '../../wording.js';
+import { BlockBuilder } from './block-builder.js';
+import type { Cell } from './cells.js';
+import { type Block, type Layout, RowFault } from './row-source.js';
+
+const BLOCK_ROWS = 16_384;
+
+/** `place` is such as "sales.csv, line 7". */
+export function faultAt(place: string, { column, message, remedy }: Omit<RowFault, 'name'>): UserError {
+  return new UserError(`${place}${column === undefined ? '' : `, column ${quoted(column)}`}: ${message}`, remedy);
+}
+
+/** Blocks of up to `limit` rows from a source that gives its rows as cells, one group after another. */
+export async function* cellBlocks(
+  name: string,
+  groups: AsyncIterable<Iterable<Cell[]>> | Iterable<Iterable<Cell[]>>,
+  layout: Layout,
+  limit: number,
+): AsyncGenerator<Block> {
+  let builder = new BlockBuilder(layout, BLOCK_ROWS);
+  let rows = 0;
+  try {
+    for await (const group of groups) {
+      for (const cells of group) {
+        builder.add(cells);
+        if (++rows === limit) return yield builder.finish();
+        if (!builder.full) continue;
+        yield builder.finish();
+        builder = new BlockBuilder(layout, BLOCK_ROWS);
+      }
+    }
+  } catch (error) {
+    throw error instanceof RowFault ? faultAt(`${name}, row ${whole(rows + 1)}`, error) : error;
+  }
+  yield builder.finish();
+}

@@ -1,0 +1,73 @@
+import { ROLE } from '../../../kernels/reading/scanner.js';
+import { asArgument, columnArgument, listed, quoted } from '../../wording.js';
+import { type Cell, isAmount, isBlank, isNumeric, nameIn, numberIn, Placeholders } from './cells.js';
+import { type Layout, RowFault, type Word } from './row-source.js';
+
+const FLOAT32_MAX = 3.4028234663852886e38;
+
+/** What a cell means. Every format and both text parsers ask here, so they cannot disagree. */
+export class CellReader {
+  readonly notices = new Set<string>();
+  readonly missing: Placeholders;
+  private readonly unlabelled: Placeholders;
+  private readonly spellings = new Map<number, Map<string, string>>();
+
+  constructor(private readonly layout: Layout) {
+    this.missing = new Placeholders(layout.missing, layout.numbers);
+    this.unlabelled = new Placeholders(layout.unlabelled, layout.numbers);
+  }
+
+  /** The value to store. */
+  number(cell: Cell, column: number): number {
+    const number = numberIn(cell, this.layout.numbers);
+    const value = number - this.layout.offsets[column];
+    if (Math.abs(value) <= FLOAT32_MAX) return this.missing.numbers.includes(number) ? Number.NaN : value;
+    if (isBlank(cell) || this.missing.has(cell)) return Number.NaN;
+    if (Number.isNaN(number)) throw this.notANumber(String(cell), column);
+    const name = quoted(this.layout.names[column]);
+    if (!Number.isFinite(number)) {
+      this.notices.add(`Infinite values in ${name} are read as missing.`);
+      return Number.NaN;
+    }
+    this.notices.add(`Values in ${name} beyond 3.4e38, the largest that can be stored, are cut to that size.`);
+    return Math.sign(value) * FLOAT32_MAX;
+  }
+
+  word(cell: Cell, column: number): Word {
+    const isLabel = this.layout.roles[column] === ROLE.label;
+    if (this.missing.has(cell) || (isLabel && this.unlabelled.has(cell))) return { column, name: null };
+    const name = nameIn(cell, this.layout.numbers);
+    const categories = this.layout.categories.get(column);
+    if (!categories) return { column, name: isBlank(cell) ? null : name };
+    const spellings = this.spellingsOf(column, categories);
+    const declared = spellings.get(String(cell)) ?? spellings.get(name);
+    if (declared !== undefined || isBlank(cell)) return { column, name: declared ?? null };
+    throw new RowFault(
+      `${quoted(String(cell))} is not among the declared values ${listed(categories)}.`,
+      `declare it in the header, or ${isLabel ? '--unlabelled' : '--missing'} ${asArgument(String(cell))}`,
+      this.layout.names[column],
+    );
+  }
+
+  private spellingsOf(column: number, categories: string[]): Map<string, string> {
+    const spellings =
+      this.spellings.get(column) ??
+      new Map([
+        ...categories.map((name) => [nameIn(name, this.layout.numbers), name] as const),
+        ...categories.map((name) => [name, name] as const),
+      ]);
+    this.spellings.set(column, spellings);
+    return spellings;
+  }
+
+  private notANumber(cell: string, column: number): RowFault {
+    const name = this.layout.names[column];
+    const nominal = `--nominal ${columnArgument(name, column)}`;
+    if (isNumeric(cell)) {
+      const problem = `it is unclear whether ${quoted(cell)} has a decimal mark or a mark between thousands.`;
+      return new RowFault(problem, `save the numbers with one decimal mark and no grouping, or ${nominal}`, name);
+    }
+    const remedy = isAmount(cell) ? 'save the column as plain numbers' : `--missing ${asArgument(cell)}`;
+    return new RowFault(`${quoted(cell)} is not a number.`, `${remedy}, or ${nominal}`, name);
+  }
+}

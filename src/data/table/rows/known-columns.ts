@@ -1,0 +1,74 @@
+import { UserError } from '../../../core/support/errors.js';
+import type { KnownSchema } from '../../sources/source.js';
+import { listed, quoted } from '../../wording.js';
+import { columnFinder, nameFinder, positionOf } from './column-names.js';
+import type { Columns } from './columns.js';
+import type { ReadOptions, RowSource } from './row-source.js';
+
+interface Match {
+  columns: number[];
+  target: number | undefined;
+}
+
+function byName(source: RowSource, names: string[], known: KnownSchema, chosenTarget?: number): Match {
+  const find = nameFinder(names);
+  const wanted = known.schema.features.map(({ name }) => name);
+  const columns = wanted.flatMap((name) => find(name) ?? []);
+  if (columns.length === wanted.length) return { columns, target: chosenTarget ?? find(known.target) };
+  const lacking = wanted.filter((name) => find(name) === undefined);
+  throw new UserError(
+    `${source.name} lacks ${listed(lacking)}, which the model needs. Its columns are ${listed(names)}.`,
+    'a file with the columns that the model learned from',
+  );
+}
+
+/** For a model that learned from a file without a header: the same places, closed up if the label column is gone. */
+function bySamePlaces(places: number[], target: number, count: number): Match | undefined {
+  const needed = places.reduce((most, place) => Math.max(most, place), target) + 1;
+  if (count >= needed) return { columns: places, target };
+  if (count < needed - 1) return undefined;
+  return { columns: places.map((place) => (place > target ? place - 1 : place)), target: undefined };
+}
+
+function byOrder(source: RowSource, columns: number[], known: KnownSchema, chosenTarget?: number): Match {
+  const { length } = known.schema.features;
+  const target = chosenTarget ?? (columns.length === length + 1 ? columns[length] : undefined);
+  const rest = columns.filter((column) => column !== target);
+  if (rest.length === length) return { columns: rest, target };
+  throw new UserError(
+    `${source.name} has ${columns.length} columns, but the model needs ${length} features, with or without a label.`,
+    'a file with the columns that the model learned from, or --ignore the others',
+  );
+}
+
+function match(source: RowSource, names: string[], options: ReadOptions, known: KnownSchema): Match {
+  const find = columnFinder(source.name, names);
+  const chosenTarget =
+    source.labelColumn ?? (options.target === undefined ? undefined : find(options.target, '--target'));
+  const places = known.schema.features.flatMap(({ name }) => positionOf(name) ?? []);
+  const modelHasNames = places.length < known.schema.features.length;
+  if (modelHasNames && source.header !== false) return byName(source, names, known, chosenTarget);
+  const place = modelHasNames ? undefined : positionOf(known.target);
+  const same = place !== undefined && (chosenTarget ?? place) === place && bySamePlaces(places, place, names.length);
+  if (same) return same;
+  const ignored = new Set(options.ignore?.map((text) => find(text, '--ignore')));
+  return byOrder(
+    source,
+    [...names.keys()].filter((column) => !ignored.has(column)),
+    known,
+    chosenTarget,
+  );
+}
+
+/** Finds a saved model's columns in a source: by name where both have names, and otherwise by position. */
+export function matchColumns(source: RowSource, names: string[], options: ReadOptions, known: KnownSchema): Columns {
+  const { columns, target } = match(source, names, options, known);
+  if (target === undefined && !known.labelsOptional) {
+    throw new UserError(`${source.name} lacks the model's label column, ${quoted(known.target)}.`, '--target COL');
+  }
+  if (target !== undefined && columns.includes(target)) {
+    throw new UserError(`${quoted(names[target])} is a feature of the model, so it cannot be the label column.`);
+  }
+  const features = known.schema.features.map((feature, slot) => ({ column: columns[slot], feature }));
+  return { names, target, nominalTarget: true, features, notices: [] };
+}

@@ -1,0 +1,136 @@
+import { wasm } from '../generated/scanner.js';
+import { Heap } from '../memory/heap.js';
+
+/** What becomes of a column of text. */
+export const ROLE = { skip: 0, number: 1, word: 2, label: 3 } as const;
+
+/** One entry per column in each array. */
+export interface ColumnMap {
+  roles: Uint8Array;
+  /** Which feature a number or word column becomes. */
+  slots: Uint32Array;
+  offsets: Float64Array;
+  /** The number of features. */
+  width: number;
+}
+
+export interface ScanSyntax {
+  /** One ASCII character. A space stands for any run of spaces and tabs. */
+  delimiter: string;
+  decimalMark: string;
+  /** Numbers to treat like text. */
+  sentinels: number[];
+  /** Adds the texts of skipped columns to the words, for a caller with more to check than double quotes. */
+  listSkipped?: boolean;
+}
+
+/** Cells that are no plain numbers hold an index into `words`. */
+export interface Scan {
+  lines: number;
+  features: Float32Array;
+  /** An index into `words` for each row, or -1 without a label column. */
+  labels: Int32Array;
+  /** Each column's distinct texts as they are written, in order of first appearance. */
+  words: { column: number; text: string }[];
+  /** Where in `features` a numeric column holds a word. Valid until the next scan. */
+  oddCells: Uint32Array;
+}
+
+interface Kernels {
+  setColumns(roles: number, slots: number, offsets: number, runs: number, listSkipped: boolean): void;
+  setSyntax(delimiter: number, mark: number, powers: number, sentinels: number, count: number): void;
+  setDictionary(buckets: number, words: number): void;
+  scanRows(
+    text: number,
+    end: number,
+    columns: number,
+    width: number,
+    features: number,
+    labels: number,
+    odd: number,
+  ): number;
+  wordsFound(): number;
+  oddCellsFound(): number;
+  linesFound(): number;
+}
+
+const MAX_EXPONENT = 64;
+const MAX_WORDS = 32_768;
+const LINE_FEED = 10;
+const POWERS = Float64Array.from({ length: 2 * MAX_EXPONENT + 1 }, (_, at) => Number(`1e${at - MAX_EXPONENT}`));
+
+/** For each column, how many from it on are numbers that go unchanged to neighbouring slots. */
+function runLengths({ roles, slots, offsets }: ColumnMap): Uint32Array {
+  const runs = new Uint32Array(roles.length);
+  for (let column = roles.length - 1; column >= 0; column--) {
+    if (roles[column] !== ROLE.number || offsets[column] !== 0) continue;
+    runs[column] = 1 + (slots[column + 1] === slots[column] + 1 ? runs[column + 1] : 0);
+  }
+  return runs;
+}
+
+/** Reads plain rows of delimited text: one per line, none short or long, with no delimiter inside quotes. */
+export class Scanner {
+  private readonly heap = new Heap<Kernels>(wasm);
+  private text = 0;
+  private bytes = 0;
+
+  /** Where to put the next text, which saves a copy. `scan` detaches it. */
+  reserve(bytes: number): Buffer {
+    this.heap.reset();
+    this.text = this.heap.allocate(bytes + 2);
+    this.bytes = bytes;
+    return this.view(this.text, this.text + bytes);
+  }
+
+  /** Undefined when the text has a row that is not plain. */
+  scan(columns: ColumnMap, syntax: ScanSyntax): Scan | undefined {
+    const { heap } = this;
+    const { roles, width } = columns;
+    const end = this.endLastLine();
+    this.describe(columns, syntax);
+    const words = heap.allocate(MAX_WORDS * 12);
+    heap.kernels.setDictionary(heap.allocateZeros(2 * MAX_WORDS * 2), words);
+    const mostRows = Math.floor((end - this.text) / roles.length) + 1;
+    const [features, odd] = [heap.allocate(mostRows * width * 4), heap.allocate(mostRows * width * 4)];
+    const labels = heap.allocate(mostRows * 4);
+    const rows = heap.kernels.scanRows(this.text, end, roles.length, width, features, labels, odd);
+    if (rows < 0) return undefined;
+    return {
+      lines: heap.kernels.linesFound(),
+      features: heap.f32(features, rows * width).slice(),
+      labels: heap.i32(labels, rows).slice(),
+      words: this.wordsAt(words),
+      oddCells: heap.u32(odd, heap.kernels.oddCellsFound()),
+    };
+  }
+
+  private view(start: number, end: number): Buffer {
+    return Buffer.from(this.heap.u8(0, 0).buffer, start, end - start);
+  }
+
+  private endLastLine(): number {
+    const text = this.heap.u8(this.text, this.bytes + 1);
+    text[this.bytes] = LINE_FEED;
+    return this.text + this.bytes + (text[this.bytes - 1] === LINE_FEED ? 0 : 1);
+  }
+
+  private describe(columns: ColumnMap, syntax: ScanSyntax): void {
+    const { delimiter, decimalMark, sentinels, listSkipped = false } = syntax;
+    const { heap } = this;
+    const { roles, slots, offsets } = columns;
+    const runs = sentinels.length > 0 ? new Uint32Array(roles.length) : runLengths(columns);
+    heap.kernels.setColumns(heap.put(roles), heap.put(slots), heap.put(offsets), heap.put(runs), listSkipped);
+    const numbers = [heap.put(POWERS), heap.put(Float64Array.from(sentinels)), sentinels.length] as const;
+    heap.kernels.setSyntax(delimiter.charCodeAt(0), decimalMark.charCodeAt(0), ...numbers);
+  }
+
+  private wordsAt(address: number): Scan['words'] {
+    const entries = this.heap.u32(address, this.heap.kernels.wordsFound() * 3);
+    const memory = this.view(0, this.heap.top);
+    return Array.from({ length: entries.length / 3 }, (_, word) => ({
+      column: entries[3 * word],
+      text: memory.toString('utf8', entries[3 * word + 1], entries[3 * word + 2]),
+    }));
+  }
+}

@@ -1,0 +1,116 @@
+/** The program that runs a user's module, so that its crashes, endless loops and prints cannot harm the run. */
+import { readSync, writeSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Batch, CreateLearner, LabelOracle, Learner, Revealed } from '../core/learner.js';
+import type { Schema } from '../core/schema.js';
+import type { OptionValues } from '../core/settings/options.js';
+import { Failure } from '../core/support/errors.js';
+import type { Snapshot } from '../core/support/snapshot.js';
+import { encodeMessage, type Message, MessageDecoder } from './messages.js';
+
+const decoder = new MessageDecoder();
+const chunk = Buffer.alloc(2 ** 18);
+
+/** Blocks, because the oracle answers at once. Undefined at the end of the input. */
+function receive<T>(): T | undefined {
+  for (let count = readSync(0, chunk); count > 0; count = readSync(0, chunk)) {
+    const [message] = decoder.push(chunk.subarray(0, count));
+    if (message) return message as T;
+  }
+  return undefined;
+}
+
+function send(message: Message): void {
+  const bytes = Buffer.concat(encodeMessage(message));
+  for (let done = 0; done < bytes.length; ) done += writeSync(1, bytes, done);
+}
+
+function remoteOracle(allowance: number): LabelOracle {
+  let remaining = allowance;
+  const request = (message: Message): Revealed => {
+    send(message);
+    const answer = receive<{ type: string; message: string; remaining: number; arrays: Revealed }>();
+    if (answer?.type !== 'granted') throw new Error(answer?.message ?? 'The run has ended.');
+    remaining = answer.remaining;
+    return answer.arrays;
+  };
+  return {
+    get remaining() {
+      return remaining;
+    },
+    available: () => request({ type: 'available' }).rows,
+    draw: (count) => request({ type: 'draw', count }),
+    ask: (rows) => request({ type: 'ask', arrays: { rows: Uint32Array.from(rows) } }),
+  };
+}
+
+type Start = Schema &
+  Pick<Snapshot, 'arrays'> & { type: string; options: OptionValues; seed: number; snapshot: Snapshot | null };
+type Exports = { create: CreateLearner; variants?: unknown };
+
+/** Its named exports, its default object, or a default function as `create`. */
+async function load(path: string): Promise<Exports> {
+  const named = await import(pathToFileURL(path).href);
+  const forms = [named, named.default, { ...named, create: named.default }];
+  const found = forms.find((form) => typeof form?.create === 'function');
+  if (found) return found;
+  throw new Failure('It must export create(schema, options, seed, snapshot).');
+}
+
+async function createLearner(exported: Exports, start: Start): Promise<Learner> {
+  const { features, classes, options, seed, snapshot, arrays } = start;
+  const learner = await exported.create(
+    { features, classes },
+    options,
+    seed,
+    snapshot ? { ...snapshot, arrays } : undefined,
+  );
+  if (typeof learner?.predict === 'function' && typeof learner.learn === 'function') return learner;
+  throw new Failure('Its create must return an object with predict and learn.');
+}
+
+type Order = { type: string; batch: number; rows: number; remaining: number; arrays: { features?: Float32Array } };
+
+async function answer(learner: Learner, order: Order, values: Float32Array): Promise<Message> {
+  if (order.type === 'snapshot') return { ...(await learner.snapshot?.()), type: 'snapshot' };
+  let copy: Float32Array | undefined;
+  const batch: Batch = { index: order.batch, rows: order.rows, features: () => (copy ??= values.slice()) };
+  if (order.type === 'predict') {
+    const scores = await learner.predict(batch);
+    if (typeof scores?.[0] !== 'number') throw new Failure('Its predict must return one flat array of scores.');
+    return { type: 'scores', arrays: { scores: new Float32Array(scores) } };
+  }
+  const { pseudoLabels, ...counts } = (await learner.learn(batch, remoteOracle(order.remaining))) ?? {};
+  return { ...counts, type: 'learned', arrays: pseudoLabels && { pseudoLabels: new Int16Array(pseudoLabels) } };
+}
+
+async function serve(path: string): Promise<void> {
+  const exported = await load(path);
+  const start = receive<Start>();
+  if (!start) return;
+  if (start.type === 'describe') return send({ type: 'description', variants: exported.variants });
+  const learner = await createLearner(exported, start);
+  send({ type: 'ready', snapshot: learner.snapshot !== undefined });
+  let values: Float32Array = new Float32Array(0);
+  for (let order = receive<Order>(); order; order = receive<Order>()) {
+    values = order.arrays.features ?? values;
+    send(await answer(learner, order, values));
+  }
+  await learner.close?.();
+}
+
+function leave(error: unknown): never {
+  console.error(error instanceof Failure ? error.message : error);
+  process.exit(1);
+}
+
+/** Being imported lazily, and only so, makes this module a file of its own in the build. */
+export const HOST_FILE = fileURLToPath(import.meta.url);
+
+if (process.argv[1] === HOST_FILE) {
+  // The real standard streams carry the messages.
+  Object.defineProperties(process, { stdout: { value: process.stderr }, stdin: { value: Readable.from([]) } });
+  process.once('beforeExit', () => leave(new Failure('It waits for a promise that will never settle.')));
+  serve(process.argv[2]).then(() => process.exit(0), leave);
+}

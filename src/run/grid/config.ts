@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, extname, isAbsolute, join } from 'node:path';
+import { isNode, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { UserError, unknownName } from '../../core/support/errors.js';
+import { packageFile } from '../../data/files.js';
+import { checkFormat } from '../../store/result-schema.js';
+import { CONFIG_FORMAT, type Config, configSchema, validKeys } from './config-schema.js';
+import { parseLearner } from './learner-list.js';
+import type { GridRequest } from './request.js';
+
+const REMEDY = 'docs/experiments.md lists the keys, and configs/ has examples';
+
+export function shippedConfigs(): string[] {
+  const names = readdirSync(packageFile('configs')).map((file) => basename(file, '.yaml'));
+  return names.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+}
+
+function locate(name: string): string {
+  if (statSync(name, { throwIfNoEntry: false })?.isDirectory() === false) return name;
+  const stem = name.replace(/^configs[\\/]|\.ya?ml$/g, '').toLowerCase();
+  if (shippedConfigs().includes(stem)) return packageFile('configs', `${stem}.yaml`);
+  throw unknownName('config or file', name, shippedConfigs());
+}
+
+function parseConfig(text: string, path: string): Config {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const at = (offset = 0): string => `${path}, line ${lineCounter.linePos(offset).line}`;
+  const [flaw] = document.errors;
+  if (flaw) throw new UserError(`${at(flaw.pos[0])}: ${flaw.message}.`, 'check the indentation, brackets and quotes');
+  const contents = document.toJS() ?? {};
+  checkFormat(contents, CONFIG_FORMAT, path);
+  const parsed = configSchema.safeParse(contents, {
+    error: ({ input }) => (input === undefined ? 'Missing' : undefined),
+  });
+  if (parsed.success) return parsed.data;
+  const issue = parsed.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? parsed.error.issues[0];
+  const keys = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]] : issue.path;
+  const node = keys.map((_, depth) => document.getIn(keys.slice(0, depth + 1), true)).findLast(isNode);
+  const where = `${at(node?.range?.[0])}, ${z.core.toDotPath(keys) || 'top level'}`;
+  if (issue.code !== 'unrecognized_keys') throw new UserError(`${where}: ${issue.message}.`, REMEDY);
+  throw new UserError(`${where}: Unknown key.`, `one of ${validKeys(issue.path[0]).join(', ')}`);
+}
+
+/** A file beside the config comes before one in the working folder. */
+function beside(config: string, path: string): string {
+  const joined = join(dirname(config), path);
+  return !isAbsolute(path) && dirname(config) !== '.' && extname(path) !== '' && existsSync(joined) ? joined : path;
+}
+
+/** The grid that a YAML file, or the name of a shipped one, describes. */
+export function readConfig(name: string): GridRequest {
+  const path = locate(name);
+  return gridOf(parseConfig(new TextDecoder().decode(readFileSync(path)), path), path);
+}
+
+/** `path` is the config's file, if it has one. */
+export function gridOf(config: Config, path = ''): GridRequest {
+  const {
+    seed,
+    partitions,
+    delay,
+    query,
+    folds,
+    title = basename(path) || undefined,
+    metric,
+    baseline,
+    x,
+    y,
+    charts,
+  } = config;
+  return {
+    command: 'reproduce',
+    streams: config.streams.map((stream) => ({ ...stream, source: beside(path, stream.source) })),
+    learners: config.learners.map(({ name: text, alias, variant, set }) => {
+      const learner = parseLearner(text);
+      return { name: beside(path, learner.name), alias: alias ?? learner.alias, variant, options: set };
+    }),
+    set: config.set,
+    sweep: { ...(config.labels && { labels: config.labels }), ...config.sweep },
+    batches: config['batch-size'] ?? config.setting,
+    protocol: { seed, partitions, delay, query, folds, sameChunk: config['same-chunk'] },
+    seeds: config.seeds,
+    timed: config.timed,
+    view: { title, metric, baseline, x, y, charts },
+  };
+}

@@ -1,0 +1,43 @@
+import { LEARNERS } from '../../core/learners/registry.js';
+import { UserError } from '../../core/support/errors.js';
+import { isOwnLearner } from '../../plugins/find.js';
+import type { LearnerRequest } from '../plan.js';
+
+const STARTS_OWN = /^(exec:|\.{0,2}[\\/]|[a-z]:[\\/])/i;
+
+/** Reads NAME or ALIAS=NAME. An alias may hold "=", and so may a command or a path. */
+export function parseLearner(typed: string): LearnerRequest {
+  const text = typed.trim();
+  const signs = [...text.matchAll(/=/g)].map(({ index }) => index);
+  const sign = signs.find((at) => STARTS_OWN.test(text.slice(at + 1))) ?? signs.at(-1);
+  if (STARTS_OWN.test(text) || sign === undefined) return { name: text };
+  const [alias, name] = [text.slice(0, sign).trim(), text.slice(sign + 1).trim()];
+  if (alias === '' || name === '') throw new UserError(`"${text}" is no learner.`, 'NAME or ALIAS=NAME');
+  return { name, alias };
+}
+
+function isLearner(piece: string): boolean {
+  const name = piece.slice(piece.lastIndexOf('=') + 1).trim();
+  const isBuiltIn = LEARNERS.some((learner) => learner.name === name.toLowerCase());
+  return isBuiltIn || /(^|=)\s*exec:/.test(piece) || /\.[cm]?js$/.test(name);
+}
+
+/** Whether a comma after `item` is part of it: within a command's quotes, or before what names no learner. */
+function goesOn(item: string, piece: string): boolean {
+  if (!isOwnLearner(parseLearner(item).name)) return false;
+  if (!item.includes('exec:')) return !/\.([cm]?js|py)\s*$/.test(item);
+  const inQuotes = /["']/.test(item.replace(/"[^"]*"|'[^']*'/g, ''));
+  return inQuotes || !isLearner(piece);
+}
+
+/** Reads a comma-separated list of learners. */
+export function parseLearnerList(text: string): LearnerRequest[] {
+  const items: string[] = [];
+  for (const piece of text.split(',').filter((part) => part.trim() !== '')) {
+    const last = items.at(-1);
+    if (last !== undefined && goesOn(last, piece)) items[items.length - 1] = `${last},${piece}`;
+    else items.push(piece);
+  }
+  if (items.length === 0) throw new UserError('The list of learners is empty.', '`wescatter learners` lists them');
+  return items.map(parseLearner);
+}

@@ -1,0 +1,148 @@
+import type { RunResult } from '../../core/result.js';
+import { sum } from '../../core/support/arrays.js';
+import { groupBy } from '../../core/support/collections.js';
+import { type ErrorRecord, recordError, reviveError, UserError } from '../../core/support/errors.js';
+import type { Feedback } from '../../core/support/feedback.js';
+import { openStream, type Stream } from '../../data/stream.js';
+import { call } from '../../engines/engine.js';
+import { executePlan, wholeRun, withLearner } from '../execute.js';
+import type { Engines } from '../hosts/engines.js';
+import { planRun, type RunPlan } from '../plan.js';
+import { describeCell } from './expand.js';
+import { batchRecordsOf, checkRecords } from './limits.js';
+import type { Cell } from './request.js';
+import type { RunStore } from './store.js';
+
+export type Outcome = { run: RunResult } | { error: ErrorRecord };
+
+export interface RunnerOptions {
+  timed?: boolean;
+  store?: RunStore;
+  /** Take finished runs from the store. */
+  resume?: boolean;
+}
+
+/** A stream, and the cells that have yet to finish with it. */
+interface Source {
+  stream: Promise<Stream>;
+  unfinished: Set<Cell>;
+}
+
+/** The one runner of every grid. Each stream is read once, and each finished run is stored at once. */
+export class GridRunner {
+  private readonly sources = new Map<Cell, Source>();
+  private readonly outcomes = new Map<Cell, Outcome>();
+  private readonly told = new Set<string>();
+  /** One run at a time, with its partitions in parallel; otherwise whole runs are, one per worker. */
+  private readonly alone: boolean;
+  private resumed = 0;
+
+  constructor(
+    private readonly cells: Cell[],
+    private readonly engines: Engines,
+    private readonly feedback: Feedback,
+    private readonly options: RunnerOptions = {},
+  ) {
+    this.alone = Boolean(options.timed) || cells.length === 1;
+  }
+
+  /** One outcome per cell, in their order. A run that fails does not stop the others. */
+  async run(): Promise<Outcome[]> {
+    try {
+      await this.readStreams();
+      await this.runAll();
+    } finally {
+      const unclosed = [...new Set(this.sources.values())].filter(({ unfinished }) => unfinished.size > 0);
+      await Promise.all(unclosed.map(closeSource));
+    }
+    if (this.resumed > 0)
+      this.feedback.notice(`Resumed: ${this.resumed} of ${this.cells.length} runs were already done.`);
+    return this.cells.flatMap((cell) => this.outcomes.get(cell) ?? []);
+  }
+
+  /** Before any run, so that a mistyped last stream costs no hours. What is not the caller's fault fails only its runs. */
+  private async readStreams(): Promise<void> {
+    let records = 0;
+    for (const cells of groupBy(this.cells, (cell) => cell.stream)) {
+      const source = {
+        stream: openStream(cells[0].stream, this.engines.local, this.feedback),
+        unfinished: new Set(cells),
+      };
+      for (const cell of cells.toSorted(longestFirst)) this.sources.set(cell, source);
+      try {
+        const { table } = await (await source.stream).table(cells[0].protocol.seed);
+        records += sum(cells.map((cell) => batchRecordsOf(cell, table.rows)));
+      } catch (error) {
+        if (error instanceof UserError) throw error;
+      }
+    }
+    checkRecords(records);
+  }
+
+  private async runAll(): Promise<void> {
+    const progress = this.feedback.progress('Runs', this.cells.length, 'runs');
+    const waiting = this.sources.entries();
+    const takeRuns = async (): Promise<void> => {
+      for (const [cell, source] of waiting) {
+        this.outcomes.set(cell, await this.attempt(cell, source));
+        progress.update(this.outcomes.size);
+        source.unfinished.delete(cell);
+        if (source.unfinished.size === 0) await closeSource(source);
+      }
+    };
+    try {
+      await Promise.all(Array.from({ length: this.alone ? 1 : this.engines.compute.workers }, takeRuns));
+    } finally {
+      progress.finish();
+    }
+  }
+
+  private async attempt(cell: Cell, source: Source): Promise<Outcome> {
+    try {
+      const plan = planRun(await (await source.stream).table(cell.protocol.seed), cell.learner, cell.protocol);
+      const run = (await this.stored(plan)) ?? (await this.execute(plan));
+      return { run: cell.pinned.length > 0 ? { ...run, pinned: cell.pinned } : run };
+    } catch (thrown) {
+      const error = recordError(thrown);
+      if (!this.told.has(error.message)) this.feedback.notice(`Failed: ${describeCell(cell)}: ${error.message}`);
+      this.told.add(error.message);
+      return { error };
+    }
+  }
+
+  private async stored(plan: RunPlan): Promise<RunResult | undefined> {
+    const run = this.options.resume ? await this.options.store?.load(plan) : undefined;
+    if (run) this.resumed++;
+    return run;
+  }
+
+  private async execute(plan: RunPlan): Promise<RunResult> {
+    const engine = this.engines.compute;
+    const run = this.alone
+      ? await withLearner(plan, undefined, (learner) => executePlan(plan, learner, { engine }), engine)
+      : await call(engine, wholeRun, plan);
+    run.timing.contended = !this.alone && engine.workers > 1;
+    this.options.store?.save(plan, run, engine);
+    return run;
+  }
+}
+
+/** More labels take longer, and a long run that starts last leaves the other workers idle. */
+function longestFirst(one: Cell, other: Cell): number {
+  const budget = ({ protocol, learner }: Cell): number => protocol.labels ?? learner.definition.defaultLabels;
+  return budget(other) - budget(one);
+}
+
+/** A stream that never opened has nothing to remove. */
+function closeSource({ stream }: Source): Promise<void> {
+  return stream.then(
+    (opened) => opened.close(),
+    () => {},
+  );
+}
+
+/** With no run to show, the first failure is the command's own. */
+export function throwIfAllFailed(outcomes: Outcome[]): void {
+  const [first] = outcomes;
+  if ('error' in first && outcomes.every((outcome) => 'error' in outcome)) throw reviveError(first.error);
+}

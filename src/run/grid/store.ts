@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RunResult } from '../../core/result.js';
+import { Failure } from '../../core/support/errors.js';
+import { writeWhole } from '../../data/files.js';
+import type { Engine } from '../../engines/engine.js';
+import { newResult, readResult, toolVersion } from '../../store/results.js';
+import type { RunPlan } from '../plan.js';
+
+/** Finished runs, each in a file named by all that decides its figures. They outlive their grid, for `--resume`. */
+export class RunStore {
+  private readonly version = toolVersion();
+
+  /** Runs that were `timed` are kept apart, so that a contended time never stands in for one. */
+  constructor(
+    private readonly folder: string,
+    private readonly timed: boolean,
+  ) {
+    mkdirSync(folder, { recursive: true });
+  }
+
+  save(plan: RunPlan, run: RunResult, engine: Engine): void {
+    writeWhole(this.pathOf(plan), JSON.stringify(newResult('run', engine, [run])));
+  }
+
+  /** A damaged file counts as absent, so its run is done again. */
+  async load(plan: RunPlan): Promise<RunResult | undefined> {
+    const path = this.pathOf(plan);
+    if (!existsSync(path)) return undefined;
+    try {
+      return (await readResult(path)).runs[0];
+    } catch (error) {
+      if (error instanceof Failure) return undefined;
+      throw error;
+    }
+  }
+
+  private pathOf({ table, stream, learner, protocol }: RunPlan): string {
+    const key = JSON.stringify([this.version, this.timed, table.fingerprint, table.schema, stream, learner, protocol]);
+    return join(this.folder, `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.run`);
+  }
+}

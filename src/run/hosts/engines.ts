@@ -1,0 +1,41 @@
+import { availableParallelism } from 'node:os';
+import { pathToFileURL } from 'node:url';
+import { packageFile } from '../../data/files.js';
+import type { Engine } from '../../engines/engine.js';
+import { inlineEngine } from '../../engines/inline.js';
+import type { SparkRequest } from '../../engines/spark/settings.js';
+import { ThreadEngine } from '../../engines/threads.js';
+import { performJobs } from './jobs.js';
+
+export interface EngineRequest {
+  /** Threads, or Spark tasks at once. Default: one per core. */
+  workers?: number;
+  /** Without it, everything runs on this machine. */
+  spark?: SparkRequest;
+  notice?(text: string): void;
+}
+
+export interface Engines {
+  /** On this machine; reads the sources. */
+  local: Engine;
+  /** Runs the partitions of one run, or the runs of a grid. */
+  compute: Engine;
+}
+
+function localEngine(workers: number): Engine {
+  if (workers === 1) return inlineEngine(performJobs);
+  return new ThreadEngine(pathToFileURL(packageFile('dist', 'run', 'hosts', 'worker.js')), workers);
+}
+
+/** Starts the requested engines, and stops them when `use` is done. */
+export async function withEngines<T>(request: EngineRequest, use: (engines: Engines) => Promise<T>): Promise<T> {
+  const { spark, workers = availableParallelism() } = request;
+  const local = localEngine(spark ? Math.min(workers, availableParallelism()) : workers);
+  try {
+    if (!spark) return await use({ local, compute: local });
+    const { withSpark } = await import('./spark.js');
+    return await withSpark({ ...request, spark }, local, (compute) => use({ local, compute }));
+  } finally {
+    await local.close();
+  }
+}

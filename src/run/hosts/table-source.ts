@@ -1,0 +1,80 @@
+import { setImmediate } from 'node:timers/promises';
+import type { LabelledSource } from '../../core/protocol/evaluate.js';
+import type { Schema } from '../../core/schema.js';
+import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../../core/task.js';
+import { featureFile, type RowReader, readFeatures, readLabels, type Table } from '../../data/table/table.js';
+import type { Engine } from '../../engines/engine.js';
+import { runTask } from './partition-host.js';
+
+/** Up to this many values, a batch is cut from a window of the file; a larger one is read partition by partition. */
+const SMALL_BATCH_VALUES = 4096;
+
+/** A table as the protocol reads it, with its batches' tasks on an engine or, without one, on this thread. */
+export class TableSource implements LabelledSource {
+  readonly rows: number;
+  readonly schema: Schema;
+  /** How long tasks have been running on the engine. */
+  parallelSeconds = 0;
+  private readonly featureReader: RowReader<Float32Array>;
+  private readonly labelReader: RowReader<Int16Array>;
+
+  constructor(
+    private readonly table: Table,
+    private readonly engine?: Engine,
+  ) {
+    this.rows = table.rows;
+    this.schema = table.schema;
+    this.featureReader = readFeatures(table);
+    this.labelReader = readLabels(table);
+  }
+
+  labels(start: number, rows: number): Int16Array {
+    return this.labelReader.read(start, rows);
+  }
+
+  batch(index: number, start: number, rows: number, partitions: number): PartitionedBatch {
+    const width = this.schema.features.length;
+    const engine = this.engineFor(rows);
+    if (!engine && rows * width <= SMALL_BATCH_VALUES) {
+      return new MemoryBatch(index, rows, this.featureReader.read(start, rows), partitions);
+    }
+    const file = featureFile(this.table);
+    let features: Float32Array | undefined;
+    return {
+      index,
+      rows,
+      features: () => {
+        features ??= this.featureReader.read(start, rows);
+        return features;
+      },
+      readFeatures: (target) => this.featureReader.fill(target, start),
+      map: async <I, O>(task: Task<I, O>, input: (part: Range) => I): Promise<O[]> => {
+        const jobs = partitionRanges(rows, partitions).map((part) => ({
+          name: task.name,
+          input: input(part),
+          rows: { file, width, batchStart: start, part },
+        }));
+        if (!engine) return jobs.map((job) => runTask(task, job.input, job.rows));
+        const started = performance.now();
+        const outputs = await engine.run(jobs);
+        this.parallelSeconds += (performance.now() - started) / 1000;
+        return outputs as O[];
+      },
+    };
+  }
+
+  /** A learner's jobs leave for the engine before the event loop turns. */
+  whenIdle(rows: number): Promise<void> | undefined {
+    return this.engineFor(rows) && setImmediate();
+  }
+
+  close(): void {
+    this.featureReader.close();
+    this.labelReader.close();
+  }
+
+  private engineFor(rows: number): Engine | undefined {
+    const { engine } = this;
+    return engine && rows * this.schema.features.length >= engine.smallestBatch ? engine : undefined;
+  }
+}

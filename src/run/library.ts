@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import type { Result, View } from '../core/result.js';
+import type { OptionValue, OptionValues } from '../core/settings/options.js';
+import type { StreamRequest } from '../core/stream-record.js';
+import { UserError } from '../core/support/errors.js';
+import { SILENT } from '../core/support/feedback.js';
+import { saveResult } from '../store/results.js';
+import { gridOf, readConfig } from './grid/config.js';
+import { configSchema } from './grid/config-schema.js';
+import { runGrid } from './grid/run-grid.js';
+
+type OneOrMore<T> = T | T[];
+
+/** A config as an object, with the keys of the YAML file. */
+export interface Experiment extends View {
+  streams: OneOrMore<string | StreamRequest>;
+  learners: OneOrMore<string | { name: string; alias?: string; variant?: string; set?: OptionValues }>;
+  labels?: OneOrMore<number | string>;
+  setting?: OneOrMore<'large' | 'small'>;
+  'batch-size'?: OneOrMore<number>;
+  set?: OptionValues;
+  sweep?: Record<string, OptionValue[]>;
+  seed?: number;
+  seeds?: number;
+  partitions?: number;
+  delay?: number;
+  query?: string;
+  folds?: number;
+  'same-chunk'?: boolean;
+  timed?: boolean;
+}
+
+/** None of them changes a figure other than time. */
+export interface ExperimentOptions {
+  /** Default: one per core. */
+  workers?: number;
+  /** The folder for the result's JSON and for each finished run. Without it, neither is written. */
+  out?: string;
+  /** Do only the runs that `out` does not hold. */
+  resume?: boolean;
+  /** Gets what the command line would print after "Note:". */
+  onNotice?(text: string): void;
+}
+
+const optionsSchema = z
+  .strictObject({
+    workers: z.int().min(1).max(256).optional(),
+    out: z.string().min(1).optional(),
+    resume: z.boolean().optional(),
+    onNotice: z
+      .custom<(text: string) => void>((value) => typeof value === 'function', 'Expected a function')
+      .optional(),
+  })
+  .refine(({ out, resume }) => out || !resume, { path: ['resume'], error: 'It needs out' });
+
+function checked<T>(what: string, schema: z.ZodType<T>, value: unknown): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new UserError(`runExperiment cannot take ${what}:\n${z.prettifyError(parsed.error)}`);
+}
+
+/**
+ * Runs a grid, as `wescatter reproduce` does. Text is the path of a config or the name of a shipped one.
+ * Runs that fail are listed under `failures`; it throws if the experiment is wrong or all of them fail.
+ */
+export async function runExperiment(experiment: Experiment | string, options: ExperimentOptions = {}): Promise<Result> {
+  const { workers, out, resume, onNotice: notice = SILENT.notice } = checked('these options', optionsSchema, options);
+  const request =
+    typeof experiment === 'string'
+      ? readConfig(experiment)
+      : gridOf(checked('this experiment', configSchema, experiment));
+  const result = await runGrid(request, { engine: { workers }, out, resume }, { ...SILENT, notice });
+  if (out !== undefined) saveResult(result, out);
+  return result;
+}

@@ -1,0 +1,82 @@
+/** Turns recorded runs back into the cells of a grid. */
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import type { LearnerRecord, RunResult } from '../../core/result.js';
+import { withEarlierValues } from '../../core/settings/options.js';
+import type { StreamRecord } from '../../core/stream-record.js';
+import { distinct } from '../../core/support/collections.js';
+import { UserError } from '../../core/support/errors.js';
+import { findLearner, isOwnLearner } from '../../plugins/find.js';
+import type { Cell } from '../grid/request.js';
+import { chooseLearner, type LearnerRequest } from '../plan.js';
+
+/** What the user names again, because a result cannot or may not supply it. */
+export interface Replacements {
+  /** Own learners. One with an alias stands in for the recorded learner of that alias. */
+  learners: LearnerRequest[];
+  /** PATH, or NAME=PATH where a result has several streams. */
+  streams: string[];
+}
+
+/** A result may come from anyone, so the only command that is ever started is one that the user has typed. */
+function learnerName(recorded: LearnerRecord, runs: RunResult[], named: LearnerRequest[], path: string): string {
+  if (!isOwnLearner(recorded.name)) return recorded.name;
+  const own = distinct(runs.map(({ learner }) => learner.name).filter(isOwnLearner));
+  const match =
+    named.find(({ name }) => name === recorded.name) ??
+    named.find(({ alias }) => alias !== undefined && alias === recorded.alias) ??
+    (own.length === 1 && named.length === 1 ? named[0] : undefined);
+  if (match) return match.name;
+  throw new UserError(
+    `${path} was made with the learner ${JSON.stringify(recorded.name)}, and verify starts no code that only a file names.`,
+    'if you trust it, name it again with --learner',
+  );
+}
+
+/** A recorded path is relative to where the command ran: here, or else beside the result or above it. */
+function sourceOf(
+  { name, kind, request: { source } }: StreamRecord,
+  runs: RunResult[],
+  given: string[],
+  path: string,
+): string {
+  const files = runs.flatMap(({ stream }) => (['file', 'stdin'].includes(stream.kind) ? stream.request.source : []));
+  const named = given.find((text) => text.startsWith(`${name}=`))?.slice(name.length + 1);
+  if (named !== undefined) return named;
+  if (given.length === 1 && files.length > 0 && files.every((file) => file === source)) return given[0];
+  if (kind === 'stdin' || source === '-')
+    throw new UserError(`${path} was made from a pipe.`, '--stream FILE, or pipe the rows again with --stream -');
+  if (kind !== 'file' || isAbsolute(source)) return source;
+  const places = [source, join(dirname(path), source), join(dirname(path), '..', source)];
+  const found = places.find((place) => existsSync(place) || existsSync(place.replace(/(\.zip)#.*/i, '$1')));
+  if (found !== undefined) return found;
+  throw new UserError(
+    `${path} was made from ${source}, which is not there.`,
+    'run verify in the folder where the result was made, or add --stream NAME=PATH',
+  );
+}
+
+export async function replayCells(
+  runs: RunResult[],
+  { learners, streams }: Replacements,
+  path: string,
+): Promise<Cell[]> {
+  const cells: Cell[] = [];
+  for (const { stream, learner, protocol } of runs) {
+    if (protocol.fromModel !== undefined)
+      throw new UserError(
+        `${path} went on from a saved model, which a result does not hold.`,
+        'verify the run that made the model',
+      );
+    const name = learnerName(learner, runs, learners, path);
+    const options = withEarlierValues((await findLearner(name)).options, learner.options);
+    cells.push({
+      learner: await chooseLearner({ ...learner, name, options }),
+      stream: { ...stream.request, source: sourceOf(stream, runs, streams, path) },
+      protocol: { ...protocol, query: protocol.query === 'own' ? undefined : protocol.query },
+      swept: [`labels ${protocol.labels}`],
+      pinned: [],
+    });
+  }
+  return cells;
+}

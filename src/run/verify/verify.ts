@@ -1,0 +1,57 @@
+import { columnName, type Result } from '../../core/result.js';
+import { distinct } from '../../core/support/collections.js';
+import type { ErrorRecord } from '../../core/support/errors.js';
+import type { Feedback } from '../../core/support/feedback.js';
+import { readResult, toolVersion } from '../../store/results.js';
+import { describeCell } from '../grid/expand.js';
+import type { Cell } from '../grid/request.js';
+import { GridRunner } from '../grid/runner.js';
+import { type EngineRequest, withEngines } from '../hosts/engines.js';
+import { type Difference, differencesOf } from './differences.js';
+import { type Replacements, replayCells } from './replay.js';
+
+export interface VerifyRequest extends Replacements {
+  paths: string[];
+  tolerance: number;
+  engine: EngineRequest;
+}
+
+/** What came of running one result again. */
+export interface Verdict {
+  path: string;
+  /** What has changed besides the figures. It may explain a difference, but is none. */
+  notes: string[];
+  runs: { run: string; differences: Difference[]; error?: ErrorRecord }[];
+}
+
+function notesOn({ environment, runs, failures = [] }: Result, cells: Cell[]): string[] {
+  const [made, now] = [environment, { version: toolVersion(), node: process.versions.node }];
+  const changed = runs.filter(({ learner }, at) => learner.hash !== cells[at].learner.record.hash);
+  return [
+    ...(made.version === now.version ? [] : [`Made by wescatter version ${made.version}; this is ${now.version}.`]),
+    ...(made.node === now.node ? [] : [`Made on Node version ${made.node}; this is ${now.node}.`]),
+    ...distinct(changed.map(({ learner }) => `The script of ${columnName(learner)} has changed.`)),
+    ...failures.map(({ run }) => `Recorded as failed, and not run again: ${run}.`),
+  ];
+}
+
+/** Runs results again from what they record. Every file is read and checked before the first run starts. */
+export async function verify(request: VerifyRequest, feedback: Feedback): Promise<Verdict[]> {
+  const replays: { path: string; result: Result; cells: Cell[] }[] = [];
+  for (const path of request.paths) {
+    const result = await readResult(path);
+    replays.push({ path, result, cells: await replayCells(result.runs, request, path) });
+  }
+  const all = replays.flatMap(({ cells }) => cells);
+  const outcomes = await withEngines(request.engine, (engines) => new GridRunner(all, engines, feedback).run());
+  return replays.map(({ path, result, cells }) => ({
+    path,
+    notes: notesOn(result, cells),
+    runs: outcomes.splice(0, cells.length).map((outcome, at) => ({
+      run: `runs[${at}], ${describeCell(cells[at])}`,
+      ...('run' in outcome
+        ? { differences: differencesOf(result.runs[at], outcome.run, request.tolerance) }
+        : { differences: [], error: outcome.error }),
+    })),
+  }));
+}

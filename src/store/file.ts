@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { UserError } from '../core/support/errors.js';
+import { pack, type Snapshot, unpack } from '../core/support/snapshot.js';
+import { writeWhole } from '../data/files.js';
+import { encodeMessage, MessageDecoder } from '../plugins/messages.js';
+
+/** The newest format of each kind of file. Every later release must read all earlier ones. */
+const FORMATS = { model: 1, checkpoint: 1 };
+type Kind = keyof typeof FORMATS;
+
+const REMEDIES = {
+  model: 'a whole copy of a file that `wescatter run --save-model` wrote',
+  checkpoint: 'leave out --resume to start again',
+};
+
+function checksumOf(body: Uint8Array): string {
+  return createHash('sha256').update(body).digest('hex');
+}
+
+/** The learner's snapshot is kept apart from the other data, so that nothing in it is ever interpreted. */
+export function writeSaved<T extends { snapshot: Snapshot }>(path: string, kind: Kind, { snapshot, ...data }: T): void {
+  const messages = [
+    { type: kind, ...pack(FORMATS[kind], data) },
+    { type: 'snapshot', ...snapshot },
+  ];
+  const body = Buffer.concat(messages.flatMap(encodeMessage));
+  writeWhole(path, Buffer.concat([Buffer.from(`wescatter ${kind} ${FORMATS[kind]} ${checksumOf(body)}\n`), body]));
+}
+
+export function readSaved<T extends { snapshot: Snapshot }>(path: string, kind: Kind): T & { checksum: string } {
+  const bytes = readFileSync(path);
+  const [line = '', found, format, checksum] =
+    /^wescatter (\w+) (\d+) ?(.*)\n?/.exec(bytes.toString('latin1', 0, 200)) ?? [];
+  if (found !== kind) throw new UserError(`${path} is damaged or is not a wescatter ${kind}.`, REMEDIES[kind]);
+  if (Number(format) > FORMATS[kind]) {
+    throw new UserError(
+      `${path} is a ${kind} of the newer format ${format}, and this release reads format ${FORMATS[kind]}.`,
+      'upgrade wescatter',
+    );
+  }
+  const body = bytes.subarray(line.length);
+  if (checksumOf(body) !== checksum) {
+    throw new UserError(`${path} is damaged: its contents do not match its checksum.`, REMEDIES[kind]);
+  }
+  const [data, { version, state, arrays }] = new MessageDecoder().push(body) as unknown as Snapshot[];
+  return { ...unpack<T>(FORMATS[kind], data), snapshot: { version, state, arrays }, checksum };
+}

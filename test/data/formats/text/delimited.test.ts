@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { lines, reader, refusal } from '../../../support/reading.js';
+
+const ROWS = [
+  [1.5, 1200, 'São Paulo', 'yes'],
+  [-2.25, 35, 'Oslo', 'no'],
+  [0.125, null, 'Oslo', 'yes'],
+  [4, 7, 'São Paulo', 'no'],
+];
+const CLEAN = 'width,count,city,label\n1.5,1200,São Paulo,yes\n-2.25,35,Oslo,no\n0.125,,Oslo,yes\n4,7,São Paulo,no\n';
+const eachField = (change, delimiter = ',') =>
+  CLEAN.replace(/.+/g, (line) => line.split(',').map(change).join(delimiter));
+
+test.each([
+  ['nothing unusual', CLEAN],
+  ['a byte-order mark and Windows line ends', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
+  ['old Mac line ends', CLEAN.replaceAll('\n', '\r')],
+  ['no last line end', CLEAN.trimEnd()],
+  ['tabs', CLEAN.replaceAll(',', '\t')],
+  ['pipes', CLEAN.replaceAll(',', '|')],
+  ['semicolons and decimal commas', CLEAN.replaceAll(',', ';').replaceAll('.', ',')],
+  ["Excel's separator hint", `sep=;\n${CLEAN.replaceAll(',', ';')}`],
+  ['quotes around everything', eachField((field) => `"${field}"`)],
+  ['blanks around fields', eachField((field) => ` ${field} `)],
+  ['aligned columns', eachField((field) => (field.includes(' ') ? `"${field}"` : field || 'NA').padStart(13), ' ')],
+  ['spaces, and quotes around everything', eachField((field) => `"${field}"`, ' ')],
+  ['a delimiter after each row', CLEAN.replaceAll('\n', ',\n')],
+  ['a title and empty rows', `Sales 2024,,,\n,,,\n${CLEAN.replace('-2.25', '\n,,,\n-2.25')}\n\n`],
+  ['comments', `# made by hand\n${CLEAN}# the end\n`],
+  ['a Markdown fence', `\`\`\`csv\n${CLEAN}\`\`\`\n`],
+  ['a row of units', CLEAN.replace('label\n', 'label\ncm,pieces,,\n')],
+  ['the header again', CLEAN.replace('0.125', 'width,count,city,label\n0.125')],
+  ['grouped thousands and a true minus', CLEAN.replace('1200', '"1,200"').replace('-', '\u2212')],
+  ['decomposed letters', CLEAN.normalize('NFD')],
+])('a file with %s gives the clean table', async (_, text) => {
+  const { rows, names } = await reader().read(text);
+  expect([names, rows()]).toEqual([['width', 'count', 'city'], ROWS]);
+});
+
+test.each([
+  ['latin1', 'windows-1252', /line 2: the text is not UTF-8.*--encoding/],
+  ['utf16le', 'utf-16', /line 1: .*--encoding utf-16/],
+])('%s text is refused until --encoding names it', async (written, encoding, message) => {
+  const { read, rows } = reader();
+  expect(await refusal(read(Buffer.from(CLEAN, written)))).toMatch(message);
+  expect(await rows(Buffer.from(CLEAN, written), { encoding })).toEqual(ROWS);
+});
+
+test.each([
+  ['an empty file', '', /is empty/],
+  ['a short row', '1,2,a\n3,4,b\n5,a\n6,7,b\n', /line 3: the row has 2 fields where 3/],
+  ['a long row', '1,2,a\n3,4,b\n5,6,7,a\n', /line 3: the row has 4 fields where 3/],
+  ['a short first row', '1,a\n3,4,b\n5,6,a\n7,8,b\n', /line 1: the row has 2 fields/],
+  ['a quote that is never closed', 'x,y\n1,a\n2,"b\n3,a\n', /line 3: a quote opens here/],
+  ['one column', 'a\nb\na\n', /no feature.*--delimiter/],
+  ['an ambiguous number', 'x\ty\n1,234\ta\n5\tb\n', /line 2, column "x": it is unclear whether "1,234"/],
+  ['a NUL byte', 'x,y\n1,a\n2,\0\n', /line 3: there is a NUL byte/],
+  ['JSON', '[{"x": 1, "y": "a"}]', /is JSON/],
+])('%s is refused with its cause', async (_, text, message) => {
+  expect(await refusal(reader().read(text))).toMatch(message);
+});
+
+test('a missing file, a folder and a URL are each named as such', async () => {
+  const { open, folder } = reader();
+  expect(await refusal(open(join(folder, 'none.csv')))).toMatch(/none.csv: no such file.*higgs/);
+  expect(await refusal(open(folder))).toMatch(/is a folder/);
+  expect(await refusal(open('http://127.0.0.1/rows.csv'))).toMatch(/is a URL/);
+});
+
+test('--header and --no-header overrule the guess', async () => {
+  const { read } = reader();
+  expect((await read('10,20,30\n1,2,0\n3,4,1\n', { header: true })).names).toEqual(['10', '20']);
+  expect((await read('red,small,a\nblue,big,b\nblue,big,b\n', { header: false })).record.rows).toBe(3);
+});
+
+test('a row of totals gets a notice, however long the file is', async () => {
+  const { read } = reader();
+  for (const rows of [30, 30_000]) {
+    const text = `shop,sales,label\n${lines(rows, (row) => `s${row % 4},${(row * 7) % 50},${row % 2}`)}Total,999,\n`;
+    expect((await read(text)).notices).toMatch(new RegExp(`row of totals.*--limit ${rows} `));
+  }
+});
+
+test('a file that is cut off within its last label gets a notice', async () => {
+  const text = lines(50, (row) => `${row % 7},${row % 2 ? 'normal' : 'attack'}`);
+  expect((await reader().read(text.slice(0, -4))).notices).toMatch(/last row .* has the label "nor".*cut off/);
+});
+
+test('input past a limit is refused', async () => {
+  const { read } = reader();
+  expect(await refusal(read(lines(3, () => `${'1,'.repeat(100_000)}a`)))).toMatch(
+    /100,001 columns. The limit is 100,000/,
+  );
+  expect(await refusal(read(`${lines(3000, (row) => `1,${row % 2}`)}${'7'.repeat(17 * 2 ** 20)},1\n`))).toMatch(
+    /line 3001: .*limit of 16 MB/,
+  );
+  expect(await refusal(read(lines(9000, (row) => `1,c${row % 1001}`)))).toMatch(/over 1,000 distinct values.*--target/);
+  expect(await refusal(read(lines(160_000, (row) => `c${Math.floor(row / 3)},${row % 2}`)))).toMatch(
+    /over 50,000 categories.*--ignore 1/,
+  );
+  expect(await refusal(read('1 1:1 2000000000:1\n0 2:1\n'))).toMatch(/The limit is 100,000/);
+});

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { workspace } from '../../../support/cli.js';
+import { lines, reader, refusal } from '../../../support/reading.js';
+
+const HEADER = `% A comment
+@RELATION 'two words'
+@ATTRIBUTE 'body mass' REAL
+@attribute colour {'light blue', red, "a,b"}
+@attribute seen date "yyyy-MM-dd"
+@attribute class {yes, no, never}
+@DATA
+`;
+
+test('dense ARFF may have quotes, comments, missing values and weights', async () => {
+  const { rows, names, record } = await reader().read(
+    `${HEADER}1.5,'light blue',2024-01-01,no\n% between\n?,"a,b",?,yes,{3}\n\n2, red, 2024-01-02, ? % after\n`,
+  );
+  expect([names, record.classes]).toEqual([
+    ['body mass', 'colour'],
+    ['never', 'no', 'yes'],
+  ]);
+  expect(rows()).toEqual([
+    [1.5, 'light blue', 'no'],
+    [null, 'a,b', 'yes'],
+    [2, 'red', null],
+  ]);
+});
+
+test('sparse ARFF leaves out zeros and first values', async () => {
+  expect(await reader().rows(`${HEADER}{0 2, 3 no}\n{1 red}\n{}\n`)).toEqual([
+    [2, 'light blue', 'no'],
+    [0, 'red', 'yes'],
+    [0, 'light blue', 'yes'],
+  ]);
+});
+
+test('LIBSVM may count from 0, and have query ids and rows without a label', async () => {
+  const { rows, names } = await reader().read('+1 qid:3 0:1 2:-2.5 # note\n-1 1:1e2\n2:4\n');
+  expect(names).toEqual(['x0', 'x1', 'x2']);
+  expect(rows()).toEqual([
+    [1, 0, -2.5, '1'],
+    [0, 100, 0, '-1'],
+    [0, 0, 4, null],
+  ]);
+});
+
+test.each([
+  ['an undeclared value', `${HEADER}1,red,?,no\n1,green,?,no\n`, /line 9, column "colour": "green" is not among/],
+  ['a sparse index out of range', `${HEADER}{9 1}\n`, /line 8: "9 1" is not an index from 0 to 3/],
+  ['a sparse row that is cut off', `${HEADER}{0 1}\n{0 1, 1 red`, /line 9: .*no closing brace/],
+  ['a relational attribute', '@relation r\n@attribute bag relational\n@data\n', /line 2: the type "relational"/],
+  ['ARFF without rows', HEADER, /no rows/],
+  ['a LIBSVM pair that is cut off', '1 1:1 2:1 3:1\n0 1:1 2:1 3:', /line 2: "3:" is not an index:value pair/],
+  ['a repeated LIBSVM index', '1 1:1\n0 2:1 2:3\n', /line 2: the index 2 occurs twice/],
+])('%s is refused with its cause', async (_, text, message) => {
+  expect(await refusal(reader().read(text))).toMatch(message);
+});
+
+test('a file too wide for the learner is refused before its rows are stored', async () => {
+  const { run, write } = workspace();
+  const { code, stderr } = await run([
+    'run',
+    write(
+      'wide.libsvm',
+      lines(20, (row) => `${row % 2} 1:1 40000:1`),
+    ),
+  ]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/could need .* GB .* 40,?000 inputs.*The limit is.*\nTry this.*\n$/),
+  ]);
+  expect((await run(['cache'])).stdout).not.toContain('wide.libsvm');
+});

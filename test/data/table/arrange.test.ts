@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { selectRows } from '../../../src/data/table/select.js';
+import { RowReader, sourceRowFile } from '../../../src/data/table/table.js';
+import { lines, reader, rowsOf } from '../../support/reading.js';
+
+const numbered = (rows, padding = '') => lines(rows, (row) => `${row},${padding}${row % 3}`);
+const firstColumn = (rows) => rows.map(([first]) => first);
+
+function sourceRows(table) {
+  const file = new RowReader(sourceRowFile(table), Uint32Array, 1, table.rows);
+  const rows = [...file.read(0, table.rows)];
+  file.close();
+  return rows;
+}
+
+test('a shuffle keeps every row whole, knows where it came from, and mixes the whole file', async () => {
+  const { rows, table } = await reader().read(numbered(100_000), { shuffle: true });
+  const all = rows();
+  const order = firstColumn(all);
+  expect(order.toSorted((a, b) => a - b).every((value, at) => value === at)).toBe(true);
+  expect(all.every(([row, label]) => label === String(row % 3))).toBe(true);
+  expect(sourceRows(table).join()).toBe(order.join());
+  expect(order.slice(0, 1000).filter((row) => row < 50_000).length / 1000).toBeCloseTo(0.5, 1);
+  expect(order.filter((row, at) => row > order[at - 1]).length / order.length).toBeCloseTo(0.5, 2);
+});
+
+test('the order depends on the seed, and not on the width of the rows', async () => {
+  const { rows } = reader();
+  const order = async (seed, padding = '') =>
+    firstColumn(await rows(numbered(20_000, padding), { shuffle: true, seed })).join();
+  expect(await order(1, '0,'.repeat(120))).toBe(await order(1));
+  expect(await order(2)).not.toBe(await order(1));
+});
+
+test('--limit comes before the shuffle', async () => {
+  const rows = await reader().rows(numbered(1000), { shuffle: true, limit: 10 });
+  expect(firstColumn(rows).toSorted()).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+});
+
+test('selected rows keep their order, labels and place in the source', async () => {
+  const { table, rows } = await reader().read(numbered(100_000), { shuffle: true });
+  const selected = selectRows(table, (row) => row % 7 === 2);
+  const expected = rows().filter((_, row) => row % 7 === 2);
+  expect(rowsOf(selected).join(' ')).toBe(expected.join(' '));
+  expect(sourceRows(selected).join()).toBe(firstColumn(expected).join());
+});

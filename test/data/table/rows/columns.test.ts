@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { lines, reader, refusal } from '../../../support/reading.js';
+
+const noise = (row) => (row * 37) % 101;
+
+test('ids and time stamps are left out with a notice, unless --nominal keeps them', async () => {
+  const { read } = reader();
+  const text = `id,when,x,y\n${lines(40, (row) => `u${row},2024-01-${10 + (row % 9)} 10:00,${noise(row)},${row % 2}`)}`;
+  const { names, notices } = await read(text);
+  expect(names).toEqual(['x']);
+  expect(notices).toMatch(/Left out "id": text with nearly a value per row.*\nLeft out "when": dates/);
+  expect((await read(text, { nominal: ['When'] })).names).toEqual(['when', 'x']);
+});
+
+test('a column that only rises is kept with a notice, and large numbers keep their differences', async () => {
+  const { rows, notices } = await reader().read(
+    `day,x,y\n${lines(20, (row) => `${20_240_101 + row},${noise(row)},${row % 2}`)}`,
+  );
+  expect(notices).toMatch(/^"day" only ever rises.*--ignore day\.$/);
+  expect(rows().map(([day]) => day - 20_240_101)).toEqual([...new Array(20).keys()]);
+});
+
+test.each([3, 1500, 50_000])('a stray word in row %i of a numeric column is an error', async (stray) => {
+  const text = `price,y\n${lines(stray + 30, (row) => `${row === stray ? 'n.a' : noise(row)},${row % 2}`)}`;
+  const message = `line ${stray + 2}, column "price": "n.a" is not a number. Try this: --missing n.a, or --nominal price`;
+  expect(await refusal(reader().read(text))).toContain(message);
+});
+
+test('a continuous label column is an error that names --target', async () => {
+  const { read } = reader();
+  const text = lines(200, (row) => `${row % 2},${noise(row) / 7}`);
+  expect(await refusal(read(text))).toMatch(/looks continuous.*--target first/);
+  expect((await read(text, { target: 'first' })).record.classes).toEqual(['0', '1']);
+});
+
+test('--missing and --unlabelled match numbers however they are spelled', async () => {
+  const rows = await reader().rows('-999.0,a\n1,-1.0\n2,b\n-9.99e2,a\n', { missing: ['-999'], unlabelled: ['-1'] });
+  expect(rows).toEqual([
+    [null, 'a'],
+    [1, null],
+    [2, 'b'],
+    [null, 'a'],
+  ]);
+});
+
+test('--negative sets one label against the rest, and lists the labels if it is none', async () => {
+  const { rows, read } = reader();
+  const text = '1,ok\n2,worm\n3,scan\n4,ok\n';
+  expect((await rows(text, { negative: 'ok' })).map(([, label]) => label)).toEqual(['ok', 'not ok', 'not ok', 'ok']);
+  expect(await refusal(read(text, { negative: 'fine' }))).toMatch(/no such label.*"ok", "worm", "scan"/);
+});
+
+test('values that differ only in letter case are kept apart with a notice', async () => {
+  const { record, notices } = await reader().read('1,yes\n2,no\n3,Yes\n1,no\n');
+  expect([record.classes.length, notices]).toEqual([3, expect.stringMatching(/only in spelling: "yes", "Yes"/)]);
+});
+
+test('infinite and huge values are stored as finite or missing, with a notice', async () => {
+  const { rows, notices } = await reader().read('1,a\n-inf,b\n1e300,a\n2,b\n');
+  expect(rows().map(([value]) => value)).toEqual([1, null, 3.4028234663852886e38, 2]);
+  expect(notices).toMatch(/Infinite values.*\nValues .* beyond 3.4e38/);
+});
+
+test("the flags for columns apply to a generator's rows too", async () => {
+  const { open } = reader();
+  const whole = await open('sea', { limit: 50 });
+  const fewer = await open('sea', { limit: 50, ignore: ['1'] });
+  expect(fewer.rows()).toEqual(whole.rows().map((row) => row.slice(1)));
+});

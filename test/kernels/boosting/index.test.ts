@@ -1,0 +1,83 @@
+import { describe, expect, test } from 'vitest';
+import { planColumns } from '../../../src/core/learners/boost/columns.js';
+import { numericSchema } from '../../../src/core/schema.js';
+import { mean } from '../../../src/core/support/arrays.js';
+import { Random } from '../../../src/core/support/random.js';
+import { addProbabilities, fitForest } from '../../../src/kernels/boosting/index.js';
+import { plainBoosting } from './plain.js';
+
+const SETTINGS = { rounds: 3, leaves: 5, rate: 0.5, l2: 1, leafRows: 8, featureShare: 1, sampleBelow: 0, seed: 1 };
+
+/** Four numeric features, one of them with gaps, and a nominal one. */
+function problem(count, classes, bins = 8) {
+  const random = new Random(classes, 'boosting');
+  const rows = Array.from({ length: count }, () => [
+    ...[0, 1, 2].map(() => Math.fround(random.uniform())),
+    random.below(4) === 0 ? Number.NaN : Math.fround(random.uniform()),
+    random.below(5),
+  ]);
+  const labels = rows.map(([first, second, , gappy, category]) => {
+    const position = first + second * second + (gappy < 0.4 ? 0 : 0.7) + (category === 2 ? 0.8 : 0) + random.uniform();
+    return Math.min(classes - 1, Math.floor((position * classes) / 4));
+  });
+  const schema = numericSchema(4, []);
+  schema.features.push({ name: 'kind', kind: 'nominal', categories: [...'abcde'] });
+  const features = Float32Array.from(rows.flat());
+  const columns = planColumns(schema, features, bins);
+  return { rows, labels, data: { features, labels: Uint16Array.from(labels), classes, columns } };
+}
+
+function probabilitiesOf(forest, features) {
+  const mixture = new Float32Array((features.length / 5) * forest.classes);
+  addProbabilities(forest, features, 1, mixture);
+  return mixture;
+}
+
+test('a stump takes the hand-worked Newton step', () => {
+  const features = Float32Array.of(1, 2, 3, 4);
+  const columns = planColumns(numericSchema(1, []), features, 8);
+  const data = { features, labels: Uint16Array.of(0, 0, 1, 1), classes: 2, columns };
+  const forest = fitForest(data, { ...SETTINGS, rounds: 1, leaves: 2, rate: 1, leafRows: 1 });
+  const mixture = new Float32Array(4);
+  addProbabilities(forest, Float32Array.of(2.4, 2.6), 1, mixture);
+  // Each side has residuals of 2 x 0.5 and a curvature of 2 x 0.25, so its step is 1 / (0.5 + 1).
+  const sure = 1 / (1 + Math.exp(-2 / 3));
+  expect([...mixture]).toEqual([sure, 1 - sure, 1 - sure, sure].map((value) => expect.closeTo(value, 5)));
+});
+
+describe.each([2, 3, 4, 7])('with %i classes', (classes) => {
+  test('the forest is the one that brute force finds', () => {
+    const { rows, labels, data } = problem(301, classes);
+    const expected = plainBoosting(rows, labels, classes, data.columns, SETTINGS);
+    const found = probabilitiesOf(fitForest(data, SETTINGS), data.features);
+    expect(Math.max(...expected.map((value, at) => Math.abs(value - found[at])))).toBeLessThan(1e-4);
+  });
+
+  test('a row gets the same bits alone as in a batch, with the most bins and leaves', () => {
+    const { data } = problem(2100, classes, 254);
+    const forest = fitForest(data, { ...SETTINGS, leaves: 255, leafRows: 1 });
+    const alone = Array.from(data.labels, (_, row) => [
+      ...probabilitiesOf(forest, data.features.subarray(5 * row, 5 * row + 5)),
+    ]);
+    expect(Float32Array.from(alone.flat())).toEqual(probabilitiesOf(forest, data.features));
+  });
+
+  test('sampling rows and features changes the trees but hardly the loss', () => {
+    const { data } = problem(4000, classes);
+    const lossWith = (settings) => {
+      const found = probabilitiesOf(fitForest(data, { ...SETTINGS, rounds: 40, ...settings }), data.features);
+      return mean(Array.from(data.labels, (label, row) => -Math.log(found[row * classes + label])));
+    };
+    const [whole, sampled] = [lossWith({}), lossWith({ sampleBelow: 0.5, featureShare: 0.7 })];
+    expect(sampled).not.toBe(whole);
+    expect(sampled / whole).toBeLessThan(1.05);
+  });
+});
+
+test('a forest does not depend on what was fitted before it', () => {
+  const { data } = problem(333, 3);
+  const settings = { ...SETTINGS, sampleBelow: 0.5, featureShare: 0.5 };
+  const first = fitForest(data, settings);
+  fitForest(problem(5000, 7, 100).data, { ...settings, leaves: 40, seed: 9 });
+  expect(fitForest(data, settings)).toEqual(first);
+});

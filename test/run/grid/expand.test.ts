@@ -1,0 +1,98 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { readConfig, shippedConfigs } from '../../../src/run/grid/config.js';
+import { describeCell, expandGrid } from '../../../src/run/grid/expand.js';
+import { parseLearnerList } from '../../../src/run/grid/learner-list.js';
+import { scratchFolder } from '../../support/cli.js';
+
+const grid = (request) => expandGrid({ streams: [{ source: 'sea' }], protocol: { seed: 1 }, ...request });
+
+test.each([
+  ['linear, b=boost,', [{ name: 'linear' }, { name: 'boost', alias: 'b' }]],
+  ['=SUM(1)=linear', [{ name: 'linear', alias: '=SUM(1)' }]],
+  ['m=exec:python m.py --k=1,2,linear', [{ name: 'exec:python m.py --k=1,2', alias: 'm' }, { name: 'linear' }]],
+  ['./a,b.mjs,boost', [{ name: './a,b.mjs' }, { name: 'boost' }]],
+])('the list %s is read as meant', (text, learners) => {
+  expect(parseLearnerList(text)).toEqual(learners);
+});
+
+describe('a grid', () => {
+  test('runs a learner once where it lacks the swept option or has a value of its own', async () => {
+    const learners = [{ name: 'wescatternet' }, { name: 'scatternet' }, { name: 'majority' }];
+    const cells = await grid({ learners, sweep: { gamma: [1, 2] }, set: { 'scatternet.gamma': 3 } });
+    expect(cells.map(({ learner: { record }, pinned }) => [record.name, record.options.gamma, pinned])).toEqual([
+      ['wescatternet', 1, []],
+      ['scatternet', 3, ['gamma']],
+      ['majority', undefined, ['gamma']],
+      ['wescatternet', 2, []],
+    ]);
+  });
+
+  test('takes two spellings of a budget for one', async () => {
+    const cells = await grid({ learners: [{ name: 'linear' }], sweep: { labels: ['0.25', '25%'] }, seeds: 2 });
+    expect(cells.map(describeCell)).toEqual([
+      'linear on sea (labels 0.25, seed 1)',
+      'linear on sea (labels 0.25, seed 2)',
+    ]);
+  });
+
+  test.each([
+    [{ set: { gama: 1 } }, 'Unknown option of linear "gama"'],
+    [{ set: { 'other.labels': 1 } }, 'Unknown learner'],
+    [{ sweep: { labels: ['25'] } }, 'no label budget'],
+    [{ view: { baseline: 'boost' } }, 'Unknown baseline'],
+    [{ view: { metric: 'holdout-accuracy' } }, 'held out'],
+    [{ learners: [{ name: 'linear' }, { name: 'Linear' }] }, 'share the column'],
+    [{ seeds: 1000, batches: Array.from({ length: 21 }, (_, at) => at + 1) }, 'limit is 20,000'],
+  ])('refuses %j before it reads anything', async (request, message) => {
+    await expect(grid({ learners: [{ name: 'linear' }], ...request })).rejects.toThrow(message);
+  });
+});
+
+describe('a config', () => {
+  function written(text) {
+    const path = join(scratchFolder(), 'study.yaml');
+    writeFileSync(path, text);
+    return path;
+  }
+
+  test("is shipped for each of the papers' tables and figures, and each is a valid grid", async () => {
+    const series = (stem, from, to) => Array.from({ length: to - from + 1 }, (_, at) => `${stem}${from + at}`);
+    expect(shippedConfigs()).toEqual([
+      ...series('dsesal-figure', 5, 10),
+      ...series('dsesal-table', 2, 4),
+      'smoke',
+      ...series('wescatternet-figure', 3, 6),
+      ...series('wescatternet-table', 3, 7),
+    ]);
+    for (const name of shippedConfigs()) expect((await expandGrid(readConfig(name))).length).toBeGreaterThan(0);
+  });
+
+  test('for Table 3 sets 25% of the labels against all of them', async () => {
+    const cells = (await expandGrid(readConfig('wescatternet-table3'))).slice(0, 3);
+    expect(cells.map(({ learner, protocol }) => `${learner.record.name} ${protocol.labels}`)).toEqual([
+      'wescatternet 0.25',
+      'scatternet 1',
+      'scalable-panfis 1',
+    ]);
+  });
+
+  test('finds a file beside itself, and may have a byte order mark and CRLF', () => {
+    const path = written('\ufeffstreams: rows.csv\r\nlearners: linear\r\n');
+    writeFileSync(join(path, '../rows.csv'), '');
+    expect(readConfig(path).streams).toEqual([{ source: join(path, '../rows.csv') }]);
+  });
+
+  test.each([
+    ['streams: sea\nlearners: linear\nsedes: 3', 'line 3, sedes: Unknown key'],
+    ['streams: sea\nlearners:\n  - name: linear\n    sett: {}', 'line 4, learners[0].sett: Unknown key'],
+    ['streams: sea\nlearners: linear\nseeds: many', 'line 3, seeds'],
+    ['streams: sea\nlearners: linear\nx: beta', 'line 3, x: Expected labels, batch-size or a key of sweep'],
+    ['streams: [sea\nlearners: linear', 'line 2'],
+    ['streams: sea', 'learners: Missing'],
+    ['format: 2', 'has format 2'],
+  ])('%j is refused with its line and cause', (text, message) => {
+    expect(() => readConfig(written(text))).toThrow(message);
+  });
+});
