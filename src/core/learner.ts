@@ -50,6 +50,10 @@ export interface Diagnostics {
   pseudoLabelsLearned?: number;
   /** Named counts of what happened in this batch. Charts mark `drifts`. */
   events?: Record<string, number>;
+  /** Named measurements of the learner's own, such as a loss. Each batch's record keeps the latest. */
+  figures?: Record<string, number>;
+  /** What the user should know about the data or the model. Each text is shown once, and stored with the run. */
+  notices?: string[];
 }
 
 /** An answer that is ready need not be wrapped in a promise, which costs more than the work on a single row. */
