@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { SILENT } from '../../src/core/support/feedback.js';
-import { parsePieceRoutine } from '../../src/data/formats/text/routine.js';
+import { parsePieceRoutine } from '../../src/data/formats/text/parsing/routine.js';
 import { openStream } from '../../src/data/stream.js';
 import { readFeatures, readLabels } from '../../src/data/table/table.js';
 import { inlineEngine } from '../../src/engines/inline.js';

@@ -1,7 +1,8 @@
+import type { Feedback } from '../../core/support/feedback.js';
 import type { Engine } from '../../engines/engine.js';
-import type { ReadContext, Reading } from '../sources/source.js';
-import { readRows } from '../table/rows/read.js';
-import type { ReadOptions, RowSource } from '../table/rows/row-source.js';
+import { readRows } from '../table/building/read-rows.js';
+import type { RowSource } from '../table/columns/row-source.js';
+import type { Admit, Reading, ReadOptions } from '../table/reading.js';
 import { asFile, type Bytes } from './bytes/bytes.js';
 import { unpack } from './bytes/unpack.js';
 import { openText } from './text/open.js';
@@ -22,7 +23,7 @@ async function* openFormat(bytes: Bytes, options: ReadOptions, engine: Engine): 
 export async function readFiles(
   files: (() => Bytes)[],
   options: ReadOptions,
-  { engine, feedback, admit }: ReadContext,
+  { engine, feedback, admit }: { engine: Engine; feedback: Feedback; admit?: Admit },
 ): Promise<Reading> {
   let showProgress = (): void => {};
   async function* sources(): AsyncGenerator<RowSource> {

@@ -5,8 +5,8 @@ import { cachedReading } from '../cache/readings.js';
 import { datasetNames } from '../datasets/definitions.js';
 import { type Bytes, fileBytes, meteredBytes } from '../formats/bytes/bytes.js';
 import { GENERATORS } from '../generators/index.js';
-import type { ReadOptions } from '../table/rows/row-source.js';
-import type { ReadContext, Reading, Source } from './source.js';
+import type { Reading, ReadOptions } from '../table/reading.js';
+import type { ReadContext, Source } from './source.js';
 
 /** Loads the parsers, which a table from the cache does without. */
 export async function readBytes(files: (() => Bytes)[], options: ReadOptions, context: ReadContext): Promise<Reading> {

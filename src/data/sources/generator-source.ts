@@ -1,9 +1,11 @@
 import type { Schema } from '../../core/schema.js';
-import type { RowBlock, StreamGenerator } from '../generators/generator.js';
-import { type Cell, PLAIN_NUMBERS } from '../table/rows/cells.js';
-import type { ReadOptions, RowSource } from '../table/rows/row-source.js';
+import type { StreamGenerator } from '../generators/generator.js';
+import { type Cell, PLAIN_NUMBERS } from '../table/cells/cells.js';
+import type { RowSource } from '../table/columns/row-source.js';
+import type { Reading, ReadOptions } from '../table/reading.js';
+import type { RowBlock } from '../table/table.js';
 import { writeLongTable } from '../table/writer.js';
-import type { ReadContext, Reading, Source } from './source.js';
+import type { ReadContext, Source } from './source.js';
 
 const TARGET = 'class';
 
@@ -32,8 +34,8 @@ function* cellsOf({ features, classes }: Schema, blocks: Iterable<RowBlock>): Ge
 /** Sends the rows the way a file's go, so that the flags that choose columns and labels apply to them too. */
 async function readAsFile(generator: StreamGenerator, seed: number, options: ReadOptions): Promise<Reading> {
   const [{ readRows }, { cellBlocks }] = await Promise.all([
-    import('../table/rows/read.js'),
-    import('../table/rows/cell-blocks.js'),
+    import('../table/building/read-rows.js'),
+    import('../table/cells/cell-blocks.js'),
   ]);
   const { name, schema } = generator;
   const source: RowSource = {
@@ -56,7 +58,7 @@ async function readAsFile(generator: StreamGenerator, seed: number, options: Rea
 }
 
 export function generatorSource(
-  generator: StreamGenerator,
+  generator: StreamGenerator & Pick<Source, 'drifts'>,
   options: ReadOptions,
   { feedback, known }: ReadContext,
 ): Source {
@@ -73,5 +75,6 @@ export function generatorSource(
     );
     return { table, target: TARGET, header: null, limited: rows < generator.rows, notices: [], sorted: false };
   }
-  return { name, kind: 'generator', address: name, batchSizes: { default: generator.batchSize }, read };
+  const { drifts, batchSize } = generator;
+  return { name, kind: 'generator', address: name, batchSizes: { default: batchSize }, drifts, read };
 }

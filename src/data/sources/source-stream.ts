@@ -4,15 +4,15 @@ import { isScratch } from '../cache/home.js';
 import { datasetSource } from '../datasets/dataset-source.js';
 import { findDataset } from '../datasets/definitions.js';
 import { findGenerator } from '../generators/index.js';
-import type { Stream, StreamTable } from '../stream.js';
-import { negativeAmong, otherThan } from '../table/rows/negative.js';
+import { negativeAmong, otherThan } from '../table/building/negative.js';
+import type { Reading } from '../table/reading.js';
 import { selectRows } from '../table/select.js';
 import { shuffledBlocks } from '../table/shuffle.js';
 import type { Table } from '../table/table.js';
 import { removeTable, writeLongTable } from '../table/writer.js';
 import { fileSource } from './file-source.js';
 import { generatorSource } from './generator-source.js';
-import type { ReadContext, Reading, Source } from './source.js';
+import type { ReadContext, Source, Stream, StreamTable } from './source.js';
 
 function findSource({ source, shuffle: _, ...options }: StreamRequest, context: ReadContext): Source {
   const dataset = findDataset(source);
@@ -97,6 +97,7 @@ export class SourceStream implements Stream {
 
   private recordOf({ rows, labelledRows, schema, fingerprint }: Table, reading: Reading): StreamRecord {
     const { name, kind, address } = this.source;
+    const drifts = this.shuffled ? undefined : this.source.drifts?.filter((row) => row < rows);
     return {
       name,
       kind,
@@ -110,6 +111,7 @@ export class SourceStream implements Stream {
       shuffled: this.shuffled,
       partial: partialReason(this.source, reading),
       positiveClass: positiveClass(schema.classes),
+      ...(drifts && { drifts }),
       request: { ...this.request, source: address },
     };
   }

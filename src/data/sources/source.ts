@@ -1,35 +1,40 @@
-import type { Feature, Schema } from '../../core/schema.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { Engine } from '../../engines/engine.js';
-import type { StreamTable } from '../stream.js';
+import type { Admit, KnownSchema, Reading } from '../table/reading.js';
 import type { Table } from '../table/table.js';
 
-/** The columns and classes of a saved model, for reading further rows the way its own were read. */
-export interface KnownSchema {
-  schema: Schema;
-  /** The `target` of the stream that the model learned from. */
-  target: string;
-  /** Accepts a source without the label column. Rows of a class that the model does not know count as unlabelled. */
-  labelsOptional?: boolean;
+export type { KnownSchema, Reading } from '../table/reading.js';
+
+/** A dataset's or generator's own batch sizes. */
+export interface BatchSizes {
+  default?: number;
+  large?: number;
+  small?: number;
 }
 
-/** A source's rows in its own order, with what reading them found out. Plain data. */
-export interface Reading extends Pick<StreamRecord, 'target' | 'header'> {
+/** A stream's rows for one seed. Plain data. */
+export interface StreamTable {
   table: Table;
-  /** Whether `--limit` left rows unread. */
-  limited: boolean;
-  notices: string[];
-  /** Whether the classes come in long runs. */
-  sorted: boolean;
+  record: StreamRecord;
+  batchSizes: BatchSizes;
+}
+
+/** A source that is read at most once, however many seeds ask for it. */
+export interface Stream {
+  /** The seed decides a shuffle and a generator's rows. Asking again gives the same table. */
+  table(seed: number): Promise<StreamTable>;
+  /** Removes the temporary tables. */
+  close(): Promise<void>;
 }
 
 /** What the rows are wanted for. */
 export interface Purpose {
   /** The rows are read in the columns and classes of a saved model. */
   known?: KnownSchema;
-  /** Sees a file's features before its rows are stored, and may refuse them. More categories may follow. */
-  admit?(source: string, features: Feature[]): void;
+  admit?: Admit;
+  /** Nothing is downloaded. A dataset that is not on this machine is an error. */
+  offline?: boolean;
 }
 
 /** What reading needs besides the request. */
@@ -39,7 +44,8 @@ export interface ReadContext extends Purpose {
 }
 
 /** A file, pipe, named dataset or generator. */
-export interface Source extends Pick<StreamRecord, 'name' | 'kind'>, Pick<StreamTable, 'batchSizes'> {
+export interface Source extends Pick<StreamRecord, 'name' | 'kind'> {
+  batchSizes: BatchSizes;
   /** The text that names it again from the working folder. */
   address: string;
   /** Whether it is shuffled unless the user says otherwise. */
@@ -47,6 +53,8 @@ export interface Source extends Pick<StreamRecord, 'name' | 'kind'>, Pick<Stream
   /** How many rows a dataset has when it is whole, and how many of them are used after shuffling. */
   wholeRows?: number;
   usedRows?: number;
+  /** The rows, counted from 0, at which a generator's concept starts to change. */
+  drifts?: readonly number[];
   /** Only a generator's rows depend on the seed. */
   read(seed: number): Promise<Reading>;
 }

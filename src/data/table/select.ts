@@ -1,7 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
 import { gatherRows, indices } from '../../core/support/arrays.js';
-import type { RowBlock } from '../generators/generator.js';
-import { featureFile, labelFile, readInto, sourceRowFile, type Table } from './table.js';
+import { featureFile, labelFile, type RowBlock, readInto, sourceRowFile, type Table } from './table.js';
 import { writeTable } from './writer.js';
 
 const BLOCK_VALUES = 2 ** 18;

@@ -14,6 +14,14 @@ export interface Table {
   fingerprint: string;
   /** Whether the rows have left the source's order, so that the folder has a source-row file. */
   reordered: boolean;
+  /** The columns that are stored beside the features. Absent when there are none. */
+  has?: { time?: boolean; labelTime?: boolean; id?: boolean };
+}
+
+/** Consecutive rows: rows x features values, and a label for each. */
+export interface RowBlock {
+  features: Float32Array;
+  labels: Int16Array;
 }
 
 /** Float32, rows x features. */
@@ -22,6 +30,27 @@ export const featureFile = (table: Pick<Table, 'folder'>): string => join(table.
 export const labelFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'labels.i16');
 /** Uint32 per row: its place among the source's data rows, from 0. */
 export const sourceRowFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'source-rows.u32');
+/** Float64 per row: when it happened, in milliseconds since 1970 in UTC. */
+export const timeFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'times.f64');
+/** Float64 per row: when its label came, or Infinity if it never did. */
+export const labelTimeFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'label-times.f64');
+/** The ids in UTF-8, with nothing between them. */
+export const idFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'ids.utf8');
+/** Float64 per row: the byte of the id file at which its id ends. */
+export const idEndFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'id-ends.f64');
+
+/** Every file that the table's folder holds. */
+export function filesOf(table: Pick<Table, 'folder' | 'reordered' | 'has'>): string[] {
+  const { time, labelTime, id } = table.has ?? {};
+  return [
+    featureFile,
+    labelFile,
+    ...(table.reordered ? [sourceRowFile] : []),
+    ...(time ? [timeFile] : []),
+    ...(labelTime ? [labelTimeFile] : []),
+    ...(id ? [idFile, idEndFile] : []),
+  ].map((file) => file(table));
+}
 
 /** Fills `target` from byte `position` of an open table file. */
 export function readInto(descriptor: number, target: ArrayBufferView, position: number): void {
@@ -33,7 +62,7 @@ export function readInto(descriptor: number, target: ArrayBufferView, position: 
   }
 }
 
-type Cells = Float32Array | Int16Array | Uint32Array;
+type Cells = Float64Array | Float32Array | Int16Array | Uint32Array;
 const READ_AHEAD_CELLS = 65_536;
 
 /** Reads row ranges of one table file. Small ranges are served from a window, which saves a system call for each. */
@@ -88,4 +117,39 @@ export function readFeatures(table: Table): RowReader<Float32Array> {
 /** For the protocol, and for making one table from another. */
 export function readLabels(table: Table): RowReader<Int16Array> {
   return new RowReader(labelFile(table), Int16Array, 1, table.rows);
+}
+
+/** For a table that has times. They never fall from one row to the next. */
+export function readTimes(table: Table): RowReader<Float64Array> {
+  return new RowReader(timeFile(table), Float64Array, 1, table.rows);
+}
+
+/** For a table that has label times. Infinity stands for never. */
+export function readLabelTimes(table: Table): RowReader<Float64Array> {
+  return new RowReader(labelTimeFile(table), Float64Array, 1, table.rows);
+}
+
+export interface IdReader {
+  read(start: number, rows: number): string[];
+  close(): void;
+}
+
+/** For a table that has ids. Each is the text that the source wrote. */
+export function readIds(table: Table): IdReader {
+  const ends = new RowReader(idEndFile(table), Float64Array, 1, table.rows);
+  const file = openSync(idFile(table), 'r');
+  return {
+    read(start: number, rows: number): string[] {
+      const bounds = start === 0 ? [0, ...ends.read(0, rows)] : ends.read(start - 1, rows + 1);
+      const bytes = Buffer.allocUnsafe(bounds[rows] - bounds[0]);
+      readInto(file, bytes, bounds[0]);
+      return Array.from({ length: rows }, (_, row) =>
+        bytes.toString('utf8', bounds[row] - bounds[0], bounds[row + 1] - bounds[0]),
+      );
+    },
+    close(): void {
+      ends.close();
+      closeSync(file);
+    },
+  };
 }

@@ -5,8 +5,7 @@ import { NO_LABEL, type Schema } from '../../core/schema.js';
 import type { Progress } from '../../core/support/feedback.js';
 import { Checksum } from '../../kernels/reading/checksum.js';
 import { remove, scratchFolder } from '../cache/home.js';
-import type { RowBlock } from '../generators/generator.js';
-import { featureFile, labelFile, readInto, sourceRowFile, type Table } from './table.js';
+import { featureFile, labelFile, type RowBlock, readInto, sourceRowFile, type Table } from './table.js';
 
 const LABELS_AT_ONCE = 65_536;
 

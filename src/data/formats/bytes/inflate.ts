@@ -2,14 +2,8 @@ import { on } from 'node:events';
 import { pipeline, type Transform } from 'node:stream';
 import { createGunzip, createInflateRaw } from 'node:zlib';
 import { UserError } from '../../../core/support/errors.js';
+import { CutOff } from '../../table/cells/fault.js';
 import { CHUNK_BYTES } from './bytes.js';
-
-/** Compressed data ends before it should. All that came before has been delivered. */
-export class CutOff extends UserError {
-  constructor(name: string) {
-    super(`${name} is cut off: its compressed data ends early.`, 'download or copy the file again');
-  }
-}
 
 export function damaged(name: string, reason: string): UserError {
   return new UserError(`${name} is damaged: ${reason}.`, 'download or copy the file again');

@@ -1,8 +1,8 @@
 import { asyncBufferFromFile, type ColumnData, parquetMetadataAsync, parquetRead, parquetSchema } from 'hyparquet';
 import { compressors as codecs, decompressLz4Raw } from 'hyparquet-compressors';
-import { cellBlocks } from '../../table/rows/cell-blocks.js';
-import { type Cell, PLAIN_NUMBERS } from '../../table/rows/cells.js';
-import { type Declaration, type RowSource, SAMPLE_ROWS } from '../../table/rows/row-source.js';
+import { cellBlocks } from '../../table/cells/cell-blocks.js';
+import { type Cell, PLAIN_NUMBERS } from '../../table/cells/cells.js';
+import { type Declaration, type RowSource, SAMPLE_ROWS } from '../../table/columns/row-source.js';
 import type { Meter } from '../bytes/bytes.js';
 import { damaged } from '../bytes/inflate.js';
 

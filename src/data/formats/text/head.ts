@@ -1,11 +1,11 @@
+import { faultAt } from '../../table/cells/fault.js';
+import { SAMPLE_ROWS } from '../../table/columns/row-source.js';
 import { MAX_LINE_BYTES } from '../../table/limits.js';
-import { faultAt } from '../../table/rows/cell-blocks.js';
-import { SAMPLE_ROWS } from '../../table/rows/row-source.js';
 import type { Bytes } from '../bytes/bytes.js';
-import { notUtf8, validLines } from './general-parser.js';
 import { afterLastLine, afterLines, textOf } from './lines.js';
-import { lineTooLong } from './pieces.js';
-import type { Body } from './text-blocks.js';
+import { notUtf8, validLines } from './parsing/general-parser.js';
+import { lineTooLong } from './parsing/pieces.js';
+import type { Body } from './parsing/text-blocks.js';
 
 const SAMPLE_BYTES = 2 ** 18;
 /** Enough to get past a title and to compare some rows, however long they are. */

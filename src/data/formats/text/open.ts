@@ -1,11 +1,12 @@
 import { UserError } from '../../../core/support/errors.js';
 import type { Engine } from '../../../engines/engine.js';
-import type { ReadOptions, RowSource } from '../../table/rows/row-source.js';
+import type { RowSource } from '../../table/columns/row-source.js';
+import type { ReadOptions } from '../../table/reading.js';
 import { Bytes } from '../bytes/bytes.js';
-import { isArff, openArff } from './arff.js';
-import { openDelimited } from './delimited.js';
+import { isArff, openArff } from './arff/open.js';
+import { openDelimited } from './delimited/open.js';
 import { Head } from './head.js';
-import { isLibsvm, openLibsvm } from './libsvm.js';
+import { isLibsvm, openLibsvm } from './libsvm/open.js';
 
 function decoderFor(encoding: string): TextDecoder {
   try {

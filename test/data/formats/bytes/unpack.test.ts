@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { Random } from '../../../../src/core/support/random.js';
 import { inflate } from '../../../../src/data/formats/bytes/inflate.js';
 import { uncompress } from '../../../../src/data/formats/bytes/lzw.js';
-import { streamPieces } from '../../../../src/data/formats/text/pieces.js';
+import { streamPieces } from '../../../../src/data/formats/text/parsing/pieces.js';
 import { describeWith } from '../../../support/available.js';
 import { COMPRESS, compressed, ZIP, zipped } from '../../../support/mirror.js';
 import { lines, reader, refusal } from '../../../support/reading.js';

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseGenerally } from '../../../../src/data/formats/text/general-parser.js';
-import { parsePlainly } from '../../../../src/data/formats/text/plain-parser.js';
+import { parseGenerally } from '../../../../src/data/formats/text/parsing/general-parser.js';
+import { parsePlainly } from '../../../../src/data/formats/text/parsing/plain-parser.js';
 import { ROLE, Scanner } from '../../../../src/kernels/reading/scanner.js';
 import { lines, READING_ENGINE, reader, refusal } from '../../../support/reading.js';
 

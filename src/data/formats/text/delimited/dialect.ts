@@ -1,5 +1,5 @@
-import { UserError } from '../../../core/support/errors.js';
-import { isNumeric, type NumberStyle, numberIn } from '../../table/rows/cells.js';
+import { UserError } from '../../../../core/support/errors.js';
+import { isNumeric, type NumberStyle, numberIn } from '../../../table/cells/cells.js';
 import { type Fields, isEmpty, splitRows } from './records.js';
 
 /** In order of preference. */

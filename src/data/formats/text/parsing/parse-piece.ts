@@ -1,29 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
-import { UserError } from '../../../core/support/errors.js';
-import { Scanner } from '../../../kernels/reading/scanner.js';
-import type { Block, Layout, RowFault } from '../../table/rows/row-source.js';
+import { UserError } from '../../../../core/support/errors.js';
+import { Scanner } from '../../../../kernels/reading/scanner.js';
+import type { ParsedPiece, PieceJob } from './job.js';
 import { type Piece, sizeOf } from './pieces.js';
 import { parsePlainly, plainDelimiter } from './plain-parser.js';
-import type { Syntax } from './syntax.js';
-
-export interface PieceJob {
-  piece: Piece;
-  syntax: Syntax;
-  layout: Layout;
-  mostRows: number;
-}
-
-export interface ParsedPiece {
-  block: Block;
-  /** How much of the piece the block covers. */
-  lines: number;
-  bytes: number;
-  /** Why that is not all: another row follows but the block has no room, or the piece ends within a row. */
-  stop?: 'full' | 'inside quotes';
-  /** What is wrong with the row that follows. */
-  fault?: Pick<RowFault, 'message' | 'remedy' | 'column'>;
-}
 
 let scanner: Scanner | undefined;
 

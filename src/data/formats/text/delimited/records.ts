@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { RowFault } from '../../table/rows/row-source.js';
+import { RowFault } from '../../../table/cells/fault.js';
 
 /** One row of delimited text, as papaparse splits it. */
 export interface Fields {

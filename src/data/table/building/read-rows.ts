@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../../core/support/errors.js';
-import { CutOff } from '../../formats/bytes/inflate.js';
-import { release } from '../../formats/bytes/release.js';
-import type { Purpose, Reading } from '../../sources/source.js';
+import { CutOff } from '../cells/fault.js';
+import { chooseColumns, layoutOf } from '../columns/choose.js';
+import { matchColumns } from '../columns/known.js';
+import { distinctNames } from '../columns/names.js';
+import type { RowSource } from '../columns/row-source.js';
 import { checkColumns } from '../limits.js';
-import { distinctNames } from './column-names.js';
-import { chooseColumns, layoutOf } from './columns.js';
-import { matchColumns } from './known-columns.js';
-import type { ReadOptions, RowSource } from './row-source.js';
+import type { Admit, Reading, ReadOptions } from '../reading.js';
+import { release } from '../release.js';
 import { noRows, TableBuilder } from './table-builder.js';
 
-function startTable(source: RowSource, options: ReadOptions, admit: Purpose['admit']): TableBuilder {
+function startTable(source: RowSource, options: ReadOptions, admit: Admit | undefined): TableBuilder {
   checkColumns(source.name, source.names.length);
   if (source.sample.length === 0 && !source.declarations) throw noRows(source.name);
   const names = distinctNames(source.names);
@@ -61,7 +61,7 @@ async function addRows(
 export async function readRows(
   sources: AsyncIterable<RowSource> | RowSource[],
   options: ReadOptions,
-  { admit, onBlock = () => {} }: Pick<Purpose, 'admit'> & { onBlock?(): void } = {},
+  { admit, onBlock = () => {} }: { admit?: Admit; onBlock?(): void } = {},
 ): Promise<Reading> {
   let builder: TableBuilder | undefined;
   try {

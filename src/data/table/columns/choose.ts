@@ -2,10 +2,12 @@ import type { Feature } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { columnArgument, listed } from '../../wording.js';
-import { type Cell, isBlank, Placeholders } from './cells.js';
-import { type ColumnKind, kindOf, offsetOf } from './column-kinds.js';
-import { columnFinder } from './column-names.js';
-import type { Layout, ReadOptions, RowSource } from './row-source.js';
+import type { Layout } from '../cells/block.js';
+import { type Cell, isBlank, Placeholders } from '../cells/cells.js';
+import type { ReadOptions } from '../reading.js';
+import { type ColumnKind, kindOf, offsetOf } from './kinds.js';
+import { columnFinder } from './names.js';
+import type { RowSource } from './row-source.js';
 
 /** Which columns of a source become what. */
 export interface Columns {

@@ -1,7 +1,8 @@
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { asArgument, columnArgument, listed, quoted } from '../../wording.js';
+import type { Layout, Word } from './block.js';
 import { type Cell, isAmount, isBlank, isNumeric, nameIn, numberIn, Placeholders } from './cells.js';
-import { type Layout, RowFault, type Word } from './row-source.js';
+import { RowFault } from './fault.js';
 
 const FLOAT32_MAX = 3.4028234663852886e38;
 

@@ -1,6 +1,7 @@
-import { ROLE, type Scan, type Scanner } from '../../../kernels/reading/scanner.js';
-import { CellReader } from '../../table/rows/cell-reader.js';
-import { type Block, type Layout, RowFault, type Word } from '../../table/rows/row-source.js';
+import { ROLE, type Scan, type Scanner } from '../../../../kernels/reading/scanner.js';
+import type { Block, Layout, Word } from '../../../table/cells/block.js';
+import { CellReader } from '../../../table/cells/cell-reader.js';
+import { RowFault } from '../../../table/cells/fault.js';
 import type { Syntax } from './syntax.js';
 
 /** The cell that a general parser would make of this text, or undefined if that takes a look at its neighbours. */

@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { ROLE } from '../../../kernels/reading/scanner.js';
-import { BlockBuilder } from '../../table/rows/block-builder.js';
-import { isBlank, isNumeric } from '../../table/rows/cells.js';
-import { type Layout, RowFault } from '../../table/rows/row-source.js';
-import { arffRow, libsvmRow } from './line-formats.js';
-import { afterLine, afterLines, linesOf, textOf } from './lines.js';
-import type { ParsedPiece } from './parse-piece.js';
-import { badQuotes, fits, isEmpty, ragged, splitRows } from './records.js';
+import { ROLE } from '../../../../kernels/reading/scanner.js';
+import type { Layout } from '../../../table/cells/block.js';
+import { BlockBuilder } from '../../../table/cells/block-builder.js';
+import { isBlank, isNumeric } from '../../../table/cells/cells.js';
+import { RowFault } from '../../../table/cells/fault.js';
+import { arffRow } from '../arff/rows.js';
+import { badQuotes, fits, isEmpty, ragged, splitRows } from '../delimited/records.js';
+import { libsvmRow } from '../libsvm/rows.js';
+import { afterLine, afterLines, linesOf, textOf } from '../lines.js';
+import type { ParsedPiece } from './job.js';
 import type { Syntax } from './syntax.js';
 
 export function notUtf8(): RowFault {

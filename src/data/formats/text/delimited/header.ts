@@ -1,6 +1,6 @@
-import { isBlank, isNumeric } from '../../table/rows/cells.js';
-import { nameFinder } from '../../table/rows/column-names.js';
-import type { ReadOptions } from '../../table/rows/row-source.js';
+import { isBlank, isNumeric } from '../../../table/cells/cells.js';
+import { nameFinder } from '../../../table/columns/names.js';
+import type { ReadOptions } from '../../../table/reading.js';
 import { fits, isEmpty } from './records.js';
 
 const COMPARED_ROWS = 20;

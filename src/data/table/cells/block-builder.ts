@@ -1,7 +1,7 @@
 import { ROLE } from '../../../kernels/reading/scanner.js';
+import type { Block, Layout, Word } from './block.js';
 import { CellReader } from './cell-reader.js';
 import type { Cell } from './cells.js';
-import type { Block, Layout, Word } from './row-source.js';
 
 /** Bounds the memory that sparse rows take once they are dense. */
 const BLOCK_VALUES = 2 ** 21;

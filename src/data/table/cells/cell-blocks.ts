@@ -1,16 +1,10 @@
-import { UserError } from '../../../core/support/errors.js';
 import { whole } from '../../../core/support/wording.js';
-import { quoted } from '../../wording.js';
+import type { Block, Layout } from './block.js';
 import { BlockBuilder } from './block-builder.js';
 import type { Cell } from './cells.js';
-import { type Block, type Layout, RowFault } from './row-source.js';
+import { faultAt, RowFault } from './fault.js';
 
 const BLOCK_ROWS = 16_384;
-
-/** `place` is such as "sales.csv, line 7". */
-export function faultAt(place: string, { column, message, remedy }: Omit<RowFault, 'name'>): UserError {
-  return new UserError(`${place}${column === undefined ? '' : `, column ${quoted(column)}`}: ${message}`, remedy);
-}
 
 /** Blocks of up to `limit` rows from a source that gives its rows as cells, one group after another. */
 export async function* cellBlocks(

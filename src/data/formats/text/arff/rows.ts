@@ -1,5 +1,6 @@
-import { RowFault } from '../../table/rows/row-source.js';
-import { quoted } from '../../wording.js';
+import { RowFault } from '../../../table/cells/fault.js';
+import { quoted } from '../../../wording.js';
+import { setOnce } from '../parsing/sparse-row.js';
 
 const ARFF_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([,{}])|(%.*)|([^\s,{}%]+)/g;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
@@ -32,11 +33,6 @@ export function arffGroups(tokens: ArffToken[]): string[][] {
   return groups;
 }
 
-function setOnce(row: Map<number, string>, column: number, cell: string, index: string): void {
-  if (row.has(column)) throw new RowFault(`the index ${index} occurs twice.`, 'give each index once');
-  row.set(column, cell);
-}
-
 function sparseArffRow(tokens: ArffToken[], columns: number): Map<number, string> {
   if (!tokens.some((token) => isMark(token, '}')))
     throw new RowFault('the row has no closing brace.', 'check whether the file is cut off');
@@ -58,23 +54,4 @@ export function arffRow(line: string, columns: number): string[] | Map<number, s
   if (isMark(tokens[0], '{')) return sparseArffRow(tokens, columns);
   const groups = arffGroups(tokens);
   return groups.length === 1 ? groups[0] : groups.map((group) => group.join(' '));
-}
-
-/** The label and the index:value pairs of a LIBSVM line, without its comment. Empty when it has none. */
-export function libsvmTokens(line: string): string[] {
-  const text = line.split('#', 1)[0].trim();
-  return text === '' ? [] : text.split(/\s+/).filter((token) => !token.startsWith('qid:'));
-}
-
-/** A line that starts with a pair has no label. */
-export function libsvmRow(line: string, columns: number, firstIndex: number): string[] | Map<number, string> {
-  const tokens = libsvmTokens(line);
-  if (tokens.length === 0) return [];
-  const row = new Map([[columns - 1, tokens[0].includes(':') ? '' : (tokens.shift() as string)]]);
-  for (const token of tokens) {
-    const [, index, value] = /^(\d+):(.+)$/.exec(token) ?? [];
-    if (!index) throw new RowFault(`${quoted(token)} is not an index:value pair.`, 'complete or remove it');
-    setOnce(row, Number(index) - firstIndex, value, index);
-  }
-  return row;
 }

@@ -1,14 +1,14 @@
-import { UserError } from '../../../core/support/errors.js';
-import type { Engine } from '../../../engines/engine.js';
-import { faultAt } from '../../table/rows/cell-blocks.js';
-import { PLAIN_NUMBERS } from '../../table/rows/cells.js';
-import { type Declaration, RowFault, type RowSource, SAMPLE_ROWS } from '../../table/rows/row-source.js';
-import { quoted } from '../../wording.js';
-import type { Bytes } from '../bytes/bytes.js';
-import { Head } from './head.js';
-import { arffGroups, arffRow, arffTokens, isMark } from './line-formats.js';
-import { fits } from './records.js';
-import { type Body, textBlocks } from './text-blocks.js';
+import { UserError } from '../../../../core/support/errors.js';
+import type { Engine } from '../../../../engines/engine.js';
+import { PLAIN_NUMBERS } from '../../../table/cells/cells.js';
+import { faultAt, RowFault } from '../../../table/cells/fault.js';
+import { type Declaration, type RowSource, SAMPLE_ROWS } from '../../../table/columns/row-source.js';
+import { quoted } from '../../../wording.js';
+import type { Bytes } from '../../bytes/bytes.js';
+import { fits } from '../delimited/records.js';
+import { Head } from '../head.js';
+import { type Body, textBlocks } from '../parsing/text-blocks.js';
+import { arffGroups, arffRow, arffTokens, isMark } from './rows.js';
 
 const DATA_LINE = /^[ \t]*@data\b/im;
 const TYPES = new Map<string, Declaration | undefined>([

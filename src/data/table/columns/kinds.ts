@@ -1,4 +1,4 @@
-import { type Cell, isAmount, isDate, isNumeric, type NumberStyle, numberIn } from './cells.js';
+import { type Cell, isAmount, isDate, isNumeric, type NumberStyle, numberIn } from '../cells/cells.js';
 
 /** Up to this many distinct values may be categories even if most are numbers. */
 const FEW_VALUES = 10;

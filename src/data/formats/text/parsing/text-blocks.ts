@@ -1,12 +1,12 @@
-import { call, type Engine } from '../../../engines/engine.js';
-import { MAX_LINE_BYTES } from '../../table/limits.js';
-import { faultAt } from '../../table/rows/cell-blocks.js';
-import { type Block, type Layout, RowFault } from '../../table/rows/row-source.js';
-import type { Bytes } from '../bytes/bytes.js';
-import { CutOff } from '../bytes/inflate.js';
-import { loadPiece, type ParsedPiece, type PieceJob, parsePiece } from './parse-piece.js';
+import { call, type Engine } from '../../../../engines/engine.js';
+import type { Block, Layout } from '../../../table/cells/block.js';
+import { CutOff, faultAt, RowFault } from '../../../table/cells/fault.js';
+import { MAX_LINE_BYTES } from '../../../table/limits.js';
+import type { Bytes } from '../../bytes/bytes.js';
+import { badQuotes } from '../delimited/records.js';
+import type { ParsedPiece, PieceJob } from './job.js';
+import { loadPiece, parsePiece } from './parse-piece.js';
 import { FIRST_PIECE_BYTES, type Piece, piecesOf, sizeOf } from './pieces.js';
-import { badQuotes } from './records.js';
 import { parsePieceRoutine } from './routine.js';
 import type { Syntax } from './syntax.js';
 

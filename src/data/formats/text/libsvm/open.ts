@@ -1,19 +1,20 @@
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { UserError } from '../../../core/support/errors.js';
-import { whole } from '../../../core/support/wording.js';
-import type { Engine } from '../../../engines/engine.js';
-import { checkColumns } from '../../table/limits.js';
-import { faultAt } from '../../table/rows/cell-blocks.js';
-import { PLAIN_NUMBERS } from '../../table/rows/cells.js';
-import { type ReadOptions, RowFault, type RowSource } from '../../table/rows/row-source.js';
-import { sizeText } from '../../wording.js';
-import { type Bytes, fileBytes, spool } from '../bytes/bytes.js';
-import type { Head } from './head.js';
-import { libsvmTokens } from './line-formats.js';
-import { linesOf, textOf } from './lines.js';
-import { streamPieces } from './pieces.js';
-import { type Body, textBlocks } from './text-blocks.js';
+import { UserError } from '../../../../core/support/errors.js';
+import { whole } from '../../../../core/support/wording.js';
+import type { Engine } from '../../../../engines/engine.js';
+import { PLAIN_NUMBERS } from '../../../table/cells/cells.js';
+import { faultAt, RowFault } from '../../../table/cells/fault.js';
+import type { RowSource } from '../../../table/columns/row-source.js';
+import { checkColumns } from '../../../table/limits.js';
+import type { ReadOptions } from '../../../table/reading.js';
+import { sizeText } from '../../../wording.js';
+import { type Bytes, fileBytes, spool } from '../../bytes/bytes.js';
+import type { Head } from '../head.js';
+import { linesOf, textOf } from '../lines.js';
+import { streamPieces } from '../parsing/pieces.js';
+import { type Body, textBlocks } from '../parsing/text-blocks.js';
+import { libsvmTokens } from './rows.js';
 
 const PAIR = /^\d+:[^,;:|]+$/;
 

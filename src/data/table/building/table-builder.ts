@@ -1,14 +1,15 @@
 import type { Feature } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
 import { whole } from '../../../core/support/wording.js';
-import type { Reading } from '../../sources/source.js';
 import { columnArgument, listed, quoted } from '../../wording.js';
+import type { Block, Word } from '../cells/block.js';
+import type { Columns } from '../columns/choose.js';
+import type { RowSource } from '../columns/row-source.js';
 import { MAX_CATEGORIES } from '../limits.js';
+import type { Reading, ReadOptions } from '../reading.js';
 import { TableWriter } from '../writer.js';
-import type { Columns } from './columns.js';
 import { Labels } from './labels.js';
 import { RisingWatch } from './rising.js';
-import type { Block, ReadOptions, RowSource, Word } from './row-source.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
 
 /** Joins blocks, in order, into a temporary table. End with `finish` or `writer.discard`. */

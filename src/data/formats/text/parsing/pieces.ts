@@ -1,9 +1,9 @@
 import { open } from 'node:fs/promises';
-import { MAX_LINE_BYTES } from '../../table/limits.js';
-import { RowFault } from '../../table/rows/row-source.js';
-import type { Bytes } from '../bytes/bytes.js';
-import { release } from '../bytes/release.js';
-import { afterLastLine } from './lines.js';
+import { RowFault } from '../../../table/cells/fault.js';
+import { MAX_LINE_BYTES } from '../../../table/limits.js';
+import { release } from '../../../table/release.js';
+import type { Bytes } from '../../bytes/bytes.js';
+import { afterLastLine } from '../lines.js';
 
 /** Pieces double from the first size to the full one, so that a short file or a small `--limit` costs little. */
 export const FIRST_PIECE_BYTES = 2 ** 17;

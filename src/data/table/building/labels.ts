@@ -3,11 +3,11 @@ import { sum } from '../../../core/support/arrays.js';
 import { UserError } from '../../../core/support/errors.js';
 import { whole } from '../../../core/support/wording.js';
 import { asArgument, columnArgument, listed, quoted } from '../../wording.js';
+import { nameIn, PLAIN_NUMBERS } from '../cells/cells.js';
+import type { Columns } from '../columns/choose.js';
 import { MAX_CLASSES } from '../limits.js';
-import { nameIn, PLAIN_NUMBERS } from './cells.js';
-import type { Columns } from './columns.js';
+import type { ReadOptions } from '../reading.js';
 import { negativeAmong, otherThan } from './negative.js';
-import type { ReadOptions } from './row-source.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
 
 /** More distinct labels than this are suspect when they are fractions, or nearly one per row. */

@@ -1,5 +1,5 @@
-import type { Routine } from '../../../engines/engine.js';
-import type { ParsedPiece, PieceJob } from './parse-piece.js';
+import type { Routine } from '../../../../engines/engine.js';
+import type { ParsedPiece, PieceJob } from './job.js';
 
 /** Every worker lists this, so the parsers load only when it runs. */
 export const parsePieceRoutine: Routine<PieceJob, ParsedPiece> = {

@@ -1,16 +1,17 @@
-import { sum } from '../../../core/support/arrays.js';
-import type { UserError } from '../../../core/support/errors.js';
-import type { Engine } from '../../../engines/engine.js';
-import { checkColumns } from '../../table/limits.js';
-import { faultAt } from '../../table/rows/cell-blocks.js';
-import type { ReadOptions, RowSource } from '../../table/rows/row-source.js';
-import { quoted } from '../../wording.js';
-import type { Bytes } from '../bytes/bytes.js';
+import { sum } from '../../../../core/support/arrays.js';
+import type { UserError } from '../../../../core/support/errors.js';
+import type { Engine } from '../../../../engines/engine.js';
+import { faultAt } from '../../../table/cells/fault.js';
+import type { RowSource } from '../../../table/columns/row-source.js';
+import { checkColumns } from '../../../table/limits.js';
+import type { ReadOptions } from '../../../table/reading.js';
+import { quoted } from '../../../wording.js';
+import type { Bytes } from '../../bytes/bytes.js';
+import type { Head } from '../head.js';
+import { type Body, textBlocks } from '../parsing/text-blocks.js';
 import { detectDelimiter, detectNumbers, namedDelimiter, rowsOf, usualLength } from './dialect.js';
-import type { Head } from './head.js';
 import { findTop, firstMisfit, type Top } from './header.js';
 import { badQuotes, fits, isEmpty, ragged } from './records.js';
-import { type Body, textBlocks } from './text-blocks.js';
 
 /** Columns at the end that have neither a name nor a value come from a delimiter after each row. */
 function countColumns(rows: string[][]): number {

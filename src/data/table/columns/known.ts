@@ -1,9 +1,9 @@
 import { UserError } from '../../../core/support/errors.js';
-import type { KnownSchema } from '../../sources/source.js';
 import { listed, quoted } from '../../wording.js';
-import { columnFinder, nameFinder, positionOf } from './column-names.js';
-import type { Columns } from './columns.js';
-import type { ReadOptions, RowSource } from './row-source.js';
+import type { KnownSchema, ReadOptions } from '../reading.js';
+import type { Columns } from './choose.js';
+import { columnFinder, nameFinder, positionOf } from './names.js';
+import type { RowSource } from './row-source.js';
 
 interface Match {
   columns: number[];

@@ -1,0 +1,25 @@
+import { UserError } from '../../../core/support/errors.js';
+import { quoted } from '../../wording.js';
+
+/** Something wrong with one row. Whoever knows the row's place adds it. */
+export class RowFault extends Error {
+  constructor(
+    message: string,
+    readonly remedy?: string,
+    readonly column?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** `place` is such as "sales.csv, line 7". */
+export function faultAt(place: string, { column, message, remedy }: Omit<RowFault, 'name'>): UserError {
+  return new UserError(`${place}${column === undefined ? '' : `, column ${quoted(column)}`}: ${message}`, remedy);
+}
+
+/** Compressed data ends before it should. All that came before has been delivered. */
+export class CutOff extends UserError {
+  constructor(name: string) {
+    super(`${name} is cut off: its compressed data ends early.`, 'download or copy the file again');
+  }
+}

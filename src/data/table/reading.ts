@@ -1,0 +1,38 @@
+import type { Feature, Schema } from '../../core/schema.js';
+import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
+import type { Table } from './table.js';
+
+/** The columns and classes of a saved model, for reading further rows the way its own were read. */
+export interface KnownSchema {
+  schema: Schema;
+  /** The `target` of the stream that the model learned from. */
+  target: string;
+  /** Accepts a source without the label column. Rows of a class that the model does not know count as unlabelled. */
+  labelsOptional?: boolean;
+}
+
+/** All that decides which table a source's bytes become. Plain data. */
+export interface ReadOptions extends Omit<StreamRequest, 'source' | 'shuffle'> {
+  /** The files to read from a zip archive, in order. */
+  members?: string[];
+  /** Other names for labels. */
+  rename?: Record<string, string>;
+  /** The number of columns that the source must have. */
+  columns?: number;
+  /** Keeps the whole rows of compressed text that ends early. */
+  acceptCutOff?: boolean;
+  known?: KnownSchema;
+}
+
+/** A source's rows in its own order, with what reading them found out. Plain data. */
+export interface Reading extends Pick<StreamRecord, 'target' | 'header'> {
+  table: Table;
+  /** Whether `--limit` left rows unread. */
+  limited: boolean;
+  notices: string[];
+  /** Whether the classes come in long runs. */
+  sorted: boolean;
+}
+
+/** Sees a file's features before its rows are stored, and may refuse them. More categories may follow. */
+export type Admit = (source: string, features: Feature[]) => void;
