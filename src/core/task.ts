@@ -96,6 +96,8 @@ export interface PartitionedBatch extends Batch {
   readonly hosts?: BatchHosts;
   /** Of a batch on disk: reads its features into the caller's array, which takes a fifth of the time of a new one. */
   readFeatures?(target: Float32Array): void;
+  /** Of a batch on disk: reads `rows` of its rows from row `start` on, and no others. */
+  readRows?(start: number, rows: number): Float32Array;
 }
 
 /** Goes on with a value at once, or when it comes. Unlike `await`, it costs nothing if the value is there. */

@@ -1,51 +1,64 @@
 import type { Piscina } from 'piscina';
 import { Failure, recordError } from '../core/support/errors.js';
 import { partitionRanges } from '../core/task.js';
+import type { Workers } from '../core/workers.js';
 import { type Engine, type Job, outputsOf, type Reply } from './engine.js';
+import type { Host } from './host/host.js';
+import type { MailboxEnd } from './team/mailbox.js';
+import { openPool } from './team/pool.js';
+import { Team } from './team/team.js';
 
-/** A pool of worker threads, started when the first job comes. */
+/** What the default export of a worker's module gets: routines to answer with a `Reply`, or a mailbox to `serve`. */
+export type Assignment = Job[] | MailboxEnd;
+
+/**
+ * The threads of this machine. Routines go to a pool of `workers` threads. Partitions and residents go to a team of
+ * `workers` hosts: this thread, and threads that it borrows from the pool. No thread starts before it is needed.
+ */
 export class ThreadEngine implements Engine {
   readonly name = 'threads';
-  /** About a millisecond of work, which is what a round trip to the pool costs. */
+  /** About a millisecond of work, which repays a round of the team. */
   readonly smallestBatch = 100_000;
-  private pool?: Promise<Piscina>;
+  private pool?: Piscina;
+  private team?: Team;
 
-  /** The module at `workerUrl` exports a default function from a list of jobs to a `Reply`. */
   constructor(
     private readonly workerUrl: URL,
     readonly workers: number,
+    private readonly host: Host,
   ) {}
 
-  /** Each worker gets its share of the jobs in one message, so what they have in common is copied once. */
+  get threads(): Workers {
+    return this.liveTeam();
+  }
+
   async run(jobs: Job[], transfer: ArrayBuffer[] = []): Promise<unknown[]> {
-    this.pool ??= this.start();
-    const pool = await this.pool;
+    if (jobs[0]?.rows) return this.liveTeam().run(jobs);
     const shares = partitionRanges(jobs.length, this.workers).map(({ start, rows }) => jobs.slice(start, start + rows));
-    const replies: Reply[] = await Promise.all(
-      shares.map((share) => pool.run(share, { transferList: transfer as never })),
-    ).catch((error: unknown) => {
+    const replies = await Promise.all(shares.map((share) => this.assign(share, transfer)));
+    return replies.flatMap(outputsOf);
+  }
+
+  async close(): Promise<void> {
+    this.team?.close();
+    await this.pool?.destroy();
+  }
+
+  /** The death of a worker fails the run that it was part of. The next run of a grid gets a new team. */
+  private liveTeam(): Team {
+    if (this.team && !this.team.failure) return this.team;
+    this.team?.close();
+    this.team = new Team(this.workers, this.host, (end) => this.assign(end, [end.port]));
+    return this.team;
+  }
+
+  private assign(assignment: Assignment, transfer: unknown[]): Promise<Reply> {
+    this.pool ??= openPool(this.workerUrl, this.workers);
+    return this.pool.run(assignment, { transferList: transfer as never }).catch((error: unknown) => {
       throw new Failure(
         `A worker thread died: ${recordError(error).message}`,
         'if memory is short, fewer --workers or a smaller --batch-size',
       );
     });
-    return replies.flatMap(outputsOf);
-  }
-
-  async close(): Promise<void> {
-    await (await this.pool)?.destroy();
-  }
-
-  private async start(): Promise<Piscina> {
-    const { Piscina } = await import('piscina');
-    const pool = new Piscina({
-      filename: this.workerUrl.href,
-      minThreads: this.workers,
-      maxThreads: this.workers,
-      recordTiming: false,
-    });
-    // A worker that dies while idle is replaced; one that dies at work rejects its job.
-    pool.on('error', () => {});
-    return pool;
   }
 }

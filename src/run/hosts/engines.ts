@@ -5,6 +5,7 @@ import type { Engine } from '../../engines/engine.js';
 import { inlineEngine } from '../../engines/inline.js';
 import type { SparkRequest } from '../../engines/spark/settings.js';
 import { ThreadEngine } from '../../engines/threads.js';
+import { HOST } from './host.js';
 import { performJobs } from './jobs.js';
 
 export interface EngineRequest {
@@ -24,7 +25,7 @@ export interface Engines {
 
 function localEngine(workers: number): Engine {
   if (workers === 1) return inlineEngine(performJobs);
-  return new ThreadEngine(pathToFileURL(packageFile('dist', 'run', 'hosts', 'worker.js')), workers);
+  return new ThreadEngine(pathToFileURL(packageFile('dist', 'run', 'hosts', 'worker.js')), workers, HOST);
 }
 
 /** Starts the requested engines, and stops them when `use` is done. */

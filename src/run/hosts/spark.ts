@@ -60,6 +60,9 @@ export async function withSpark<T>(
     const outcome = await use({
       name: spark.name,
       smallestBatch: spark.smallestBatch,
+      get threads() {
+        return local.threads;
+      },
       // Executors keep joining while the sources are read.
       get workers() {
         return spark.workers;

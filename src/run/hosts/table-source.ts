@@ -1,10 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
 import type { LabelledSource } from '../../core/protocol/evaluate.js';
 import type { Schema } from '../../core/schema.js';
 import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../../core/task.js';
 import { featureFile, type RowReader, readFeatures, readLabels, type Table } from '../../data/table/table.js';
 import type { Engine } from '../../engines/engine.js';
-import { runTask } from './partition-host.js';
+import { runTask } from '../../engines/host/partitions.js';
 
 /** Up to this many values, a batch is cut from a window of the file; a larger one is read partition by partition. */
 const SMALL_BATCH_VALUES = 4096;
@@ -48,6 +47,11 @@ export class TableSource implements LabelledSource {
         return features;
       },
       readFeatures: (target) => this.featureReader.fill(target, start),
+      readRows: (first, count) => {
+        const values = new Float32Array(count * width);
+        this.featureReader.fill(values, start + first);
+        return values;
+      },
       map: async <I, O>(task: Task<I, O>, input: (part: Range) => I): Promise<O[]> => {
         const jobs = partitionRanges(rows, partitions).map((part) => ({
           name: task.name,
@@ -61,11 +65,6 @@ export class TableSource implements LabelledSource {
         return outputs as O[];
       },
     };
-  }
-
-  /** A learner's jobs leave for the engine before the event loop turns. */
-  whenIdle(rows: number): Promise<void> | undefined {
-    return this.engineFor(rows) && setImmediate();
   }
 
   close(): void {

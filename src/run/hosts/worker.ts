@@ -1,21 +1,15 @@
-import type { Job } from '../../engines/engine.js';
-import { answerJobs } from './jobs.js';
+import { largeBuffers } from '../../engines/team/orders.js';
+import { serve } from '../../engines/team/serve.js';
+import type { Assignment } from '../../engines/threads.js';
+import { HOST } from './host.js';
 
-/** Smaller arrays are cheaper to copy than to move. */
-const MOVED_BYTES = 16_384;
-
-function collectLargeBuffers(value: unknown, found: Set<ArrayBufferLike>): Set<ArrayBufferLike> {
-  if (ArrayBuffer.isView(value)) {
-    if (value.byteLength >= MOVED_BYTES && value.buffer instanceof ArrayBuffer) found.add(value.buffer);
-  } else if (typeof value === 'object' && value !== null) {
-    for (const item of Object.values(value)) collectLargeBuffers(item, found);
-  }
-  return found;
-}
-
-/** The entry of a pool thread. */
-export default async function work(jobs: Job[]): Promise<unknown> {
-  const { move, transferableSymbol, valueSymbol } = await import('piscina');
-  const reply = await answerJobs(jobs);
-  return move({ [transferableSymbol]: [...collectLargeBuffers(reply, new Set())], [valueSymbol]: reply } as never);
+/** The entry of a pool thread. A host needs only the learners' tasks, so the rest is loaded for the first routine. */
+export default async function work(assignment: Assignment): Promise<unknown> {
+  if (!Array.isArray(assignment)) return serve(HOST, assignment);
+  const [{ move, transferableSymbol, valueSymbol }, { answerJobs }] = await Promise.all([
+    import('piscina'),
+    import('./jobs.js'),
+  ]);
+  const reply = await answerJobs(assignment);
+  return move({ [transferableSymbol]: [...largeBuffers(reply)], [valueSymbol]: reply } as never);
 }

@@ -1,7 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import type { Task } from '../../core/task.js';
-import { readInto } from '../../data/table/table.js';
-import type { RowSpan } from '../../engines/engine.js';
+import type { RowSpan } from '../engine.js';
+import { readInto } from './read.js';
 
 /** A thread keeps this many values of the latest batch, so that training need not read what testing just read. */
 const KEPT_VALUES = 2 ** 24;

@@ -1,0 +1,32 @@
+import type { LearnerDefinition } from '../../core/learners/definition.js';
+import type { Task } from '../../core/task.js';
+import type { Job } from '../engine.js';
+import { runTask } from './partitions.js';
+
+type Resident = Record<string, (input: unknown) => unknown>;
+type Catalogue = readonly Pick<LearnerDefinition, 'tasks' | 'residents'>[];
+
+export function named<T extends { name: string }>(known: readonly T[], name: string): T {
+  const found = known.find((item) => item.name === name);
+  if (!found) throw new Error(`No task is registered as "${name}".`);
+  return found;
+}
+
+/** Runs the tasks of partitions, and creates residents, on whichever thread or executor it is. */
+export class Host {
+  private readonly tasks: Task<never, unknown>[];
+
+  constructor(private readonly learners: Catalogue) {
+    this.tasks = learners.flatMap((learner) => learner.tasks ?? []);
+  }
+
+  /** Runs a job that has `rows`. */
+  run({ name, input, rows }: Job): unknown {
+    return runTask(named(this.tasks, name), input as never, rows as NonNullable<typeof rows>);
+  }
+
+  createResident(kind: string, setup: unknown): Resident {
+    const kinds = this.learners.flatMap((learner) => learner.residents ?? []);
+    return named(kinds, kind).create(setup as never) as Resident;
+  }
+}
