@@ -1,6 +1,6 @@
-import type { wescatter } from './measure.js';
+import type { Run } from './measure.js';
 
-export type Run = ReturnType<typeof wescatter>;
+export type { Run };
 
 export function printSpeed(what: string, rows: number, seconds: number, more = ''): void {
   console.log(

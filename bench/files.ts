@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { dataFile, SCRATCH } from './measure.js';
@@ -15,6 +15,7 @@ export function linesOf(name: string): string[] {
 export function repeated(name: string, contents: string[] | Buffer, copies: number): string {
   const path = join(SCRATCH, name);
   const bytes = Array.isArray(contents) ? Buffer.from(`${contents.join('\n')}\n`) : contents;
+  rmSync(path, { force: true });
   for (let copy = 0; copy < copies; copy++) appendFileSync(path, bytes);
   return path;
 }

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { Random } from '../../src/core/support/random.js';
 import { repeated } from '../files.js';
 import { measure, median, PYTHON } from '../measure.js';
@@ -18,29 +17,35 @@ function example({ label, cells }: LabelledRow, revealed: boolean): string {
   return `${revealed ? label : ''} |${features.join('')}`;
 }
 
+type Side = () => { seconds: number };
+
 /**
- * Seconds that Vowpal Wabbit takes to predict every row and learn a random quarter, with logistic loss, from text and
- * from its cache. The start of its Python wrapper is taken off both.
+ * Writes the rows in Vowpal Wabbit's format. Each side then times one pass that predicts every row and learns a random
+ * quarter, with logistic loss. The start of its Python wrapper is taken off. `cached` writes its cache first.
  */
-export function vowpalWabbit(rows: LabelledRow[], copies: number, classes = 2): { text: number; cache: number } {
+export function vowpalWabbit(rows: LabelledRow[], copies: number, classes = 2): { text: Side; cached(): Side } {
   const random = new Random(1, 'labels');
-  const file = repeated(
-    'rows.vw',
-    rows.map((row) => example(row, random.below(4) === 0)),
-    copies,
-  );
+  const lines = rows.map((row) => example(row, random.below(4) === 0));
+  const file = repeated(`${copies}-${rows.length}.vw`, lines, copies);
   const common = ['-m', 'vowpalwabbit', '--loss_function', 'logistic', '--driver_output', 'stdout'];
   if (classes > 2) common.push('--oaa', `${classes}`);
-  const seconds = (repeats: number, examples: number, ...flags: string[]): number => {
-    const run = median(repeats, () => measure(PYTHON, [...common, '--data', ...flags]));
+
+  function pass(examples: number, ...flags: string[]): { seconds: number } {
+    const run = measure(PYTHON, [...common, '--data', ...flags]);
     if (!run.stdout.includes(`number of examples = ${examples}\n`)) throw new Error(`Rows were missed:\n${run.stdout}`);
-    return run.seconds;
+    return run;
+  }
+
+  const empty = repeated('empty.vw', Buffer.alloc(0), 1);
+  const startUp = median(5, () => pass(0, empty)).seconds;
+  const side =
+    (...flags: string[]): Side =>
+    () => ({ seconds: pass(copies * rows.length, file, ...flags).seconds - startUp });
+  return {
+    text: side(),
+    cached() {
+      side('--cache')();
+      return side('--cache');
+    },
   };
-  const examples = copies * rows.length;
-  const startUp = seconds(3, 0, repeated('empty.vw', Buffer.alloc(0), 1));
-  const text = seconds(1, examples, file);
-  seconds(1, examples, file, '--cache');
-  const cache = seconds(3, examples, file, '--cache');
-  for (const path of [file, `${file}.cache`]) rmSync(path);
-  return { text: text - startUp, cache: cache - startUp };
 }

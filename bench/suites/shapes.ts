@@ -1,6 +1,7 @@
-import { printRun, printSpeed } from '../describe.js';
+// npm run bench -- shapes [kdd] [kdd-text] [letter] [letter-text] [--no-peer]
+import { type Contest, contest, fromCache, PART_NAMES, WITH_PEER } from '../contest.js';
 import { linesOf, repeated } from '../files.js';
-import { median, wescatter } from '../measure.js';
+import { type Build, runParts, runUncached } from '../measure.js';
 import { type LabelledRow, vowpalWabbit } from '../peers/vowpal-wabbit.js';
 
 interface Shape {
@@ -12,49 +13,45 @@ interface Shape {
   rowOf(cells: string[]): LabelledRow;
 }
 
-const SHAPES: Shape[] = [
-  {
-    name: 'KDD 10%, wide and mixed',
-    file: 'kddcup.data_10_percent.gz',
-    copies: 10,
-    classes: 2,
-    flags: ['--negative', 'normal.'],
-    rowOf: (cells) => ({ label: cells.at(-1) === 'normal.' ? -1 : 1, cells: cells.slice(0, -1) }),
-  },
-  {
-    name: 'Letter, 26 classes',
-    file: 'letter-recognition.data.gz',
-    copies: 100,
-    classes: 26,
-    flags: ['--target', 'first'],
-    rowOf: ([letter, ...cells]) => ({ label: letter.charCodeAt(0) - 64, cells }),
-  },
-];
+const KDD: Shape = {
+  name: 'KDD 10%, wide and mixed',
+  file: 'kddcup.data_10_percent.gz',
+  copies: 10,
+  classes: 2,
+  flags: ['--negative', 'normal.'],
+  rowOf: (cells) => ({ label: cells.at(-1) === 'normal.' ? -1 : 1, cells: cells.slice(0, -1) }),
+};
 
-for (const { name, file, copies, classes, flags, rowOf } of SHAPES) {
+const LETTER: Shape = {
+  name: 'Letter, 26 classes',
+  file: 'letter-recognition.data.gz',
+  copies: 100,
+  classes: 26,
+  flags: ['--target', 'first'],
+  rowOf: ([letter, ...cells]) => ({ label: letter.charCodeAt(0) - 64, cells }),
+};
+
+function time(shape: Shape, source: 'text' | 'cache', targets?: Contest['targets']): void {
+  const { name, file, copies, classes, flags, rowOf } = shape;
   const lines = linesOf(file);
-  const rows = copies * lines.length;
-  console.log(`${name}, ${copies} times over: ${rows} rows, large setting, 25% labels`);
-  const run = ['run', repeated(`${copies}.csv`, lines, copies), ...flags, '--setting', 'large', '--labels', '0.25'];
-  const text = wescatter(...run);
-  printRun('from text', text);
-  const cache = median(3, () => wescatter(...run));
-  printRun('from cache', cache);
-  const peer = vowpalWabbit(
-    lines.map((line) => rowOf(line.split(','))),
-    copies,
-    classes,
-  );
-  printSpeed(
-    'Vowpal Wabbit from text',
-    rows,
-    peer.text,
-    `  ours is ${(peer.text / text.seconds).toFixed(2)} times as fast`,
-  );
-  printSpeed(
-    'Vowpal Wabbit from cache',
-    rows,
-    peer.cache,
-    `  ours is ${(peer.cache / cache.seconds).toFixed(2)} times as fast`,
-  );
+  console.log(`${name}, ${copies} times over: ${copies * lines.length} rows, large setting, 25% labels`);
+  const args = ['run', repeated(`${copies}.csv`, lines, copies), ...flags, '--setting', 'large', '--labels', '0.25'];
+  const rows = WITH_PEER ? lines.map((line) => rowOf(line.split(','))) : undefined;
+  const peer = rows && vowpalWabbit(rows, copies, classes);
+  contest({
+    what: `from ${source}`,
+    ...(source === 'cache' ? fromCache(args) : { run: (build: Build) => runUncached(build, args), cached: false }),
+    peer: peer && { name: 'Vowpal Wabbit', side: source === 'cache' ? peer.cached() : peer.text },
+    targets,
+  });
 }
+
+await runParts(
+  {
+    kdd: () => time(KDD, 'cache', { before: 2, peer: 1 }),
+    'kdd-text': () => time(KDD, 'text'),
+    letter: () => time(LETTER, 'cache'),
+    'letter-text': () => time(LETTER, 'text'),
+  },
+  PART_NAMES,
+);

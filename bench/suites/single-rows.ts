@@ -1,16 +1,26 @@
-import { printRun, printSpeed } from '../describe.js';
+// npm run bench -- single-rows [wescatternet] [hoeffding-tree] [--no-peer]
+import { type Contest, contest, fromCache, PART_NAMES, WITH_PEER } from '../contest.js';
 import { linesOf, repeated } from '../files.js';
-import { measure, median, PYTHON, target, wescatter } from '../measure.js';
+import { measure, PYTHON, runParts } from '../measure.js';
 
 const COPIES = 22;
-const lines = linesOf('elec.csv.gz').slice(1);
-const file = repeated('electricity-shaped.csv', lines, COPIES);
+const file = repeated('electricity-shaped.csv', linesOf('elec.csv.gz').slice(1), COPIES);
 console.log(`Electricity ${COPIES} times over, one row at a time, 25% labels. River's time leaves out reading.`);
 
-const river = Number(measure(PYTHON, ['bench/peers/river_progressive.py', file]).stdout);
-printSpeed("River's Hoeffding tree", COPIES * lines.length, river);
-for (const learner of ['wescatternet', 'hoeffding-tree']) {
-  const run = median(3, () => wescatter('run', file, '--learner', learner, '--batch-size', '1', '--labels', '0.25'));
-  printRun(learner, run);
-  target(`speed of ${learner} over River`, river / run.seconds, { atLeast: 5 });
+const river = {
+  name: "River's Hoeffding tree",
+  side: () => ({ seconds: Number(measure(PYTHON, ['bench/peers/river_progressive.py', file]).stdout) }),
+};
+
+function time(learner: string, targets: Contest['targets']): void {
+  const args = ['run', file, '--learner', learner, '--batch-size', '1', '--labels', '0.25'];
+  contest({ what: learner, ...fromCache(args), peer: WITH_PEER ? river : undefined, targets });
 }
+
+await runParts(
+  {
+    wescatternet: () => time('wescatternet', { before: 1.5, peer: 6 }),
+    'hoeffding-tree': () => time('hoeffding-tree', { peer: 6 }),
+  },
+  PART_NAMES,
+);
