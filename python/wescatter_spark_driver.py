@@ -55,9 +55,9 @@ class Driver:
         return context
 
     def cores(self, context: SparkContext) -> int:
-        """0 without an executor. The list always holds the driver, which in local mode is the executor too."""
-        listed = len(context._jsc.sc().statusTracker().getExecutorInfos())
-        return context.defaultParallelism if listed > 1 or context.master.startswith("local") else 0
+        """How many tasks the executors can run at once: 0 without an executor. `defaultParallelism` is a setting."""
+        scala = context._jsc.sc()
+        return scala.maxNumConcurrentTasks(scala.resourceProfileManager().defaultResourceProfile())
 
     def run_job(self, call: int, requests: list[bytes]) -> None:
         try:

@@ -1,23 +1,46 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Plugin } from '@oclif/core';
-import { build } from 'esbuild';
+import { build, type Metafile } from 'esbuild';
 import { buildKernels } from './build-kernels.js';
+
+/** Packages that most commands load. As loose files they take several times as long, about 0.1 s for oclif alone. */
+const BUNDLED = ['@oclif/core', 'chalk', 'jstat', 'papaparse', 'zod'];
+/** What bundled CommonJS code expects to find. */
+const COMMONJS_NAMES =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+
+/** Bundled code must travel with its licences. */
+function writeLicences({ inputs }: Metafile): void {
+  const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+  const notices = [...new Set(folders)].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const heading = `${name} ${version} ${license ?? ''}`;
+    return [heading, ...texts.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join('\n\n');
+  });
+  writeFileSync('dist/THIRD-PARTY-LICENCES.txt', notices.join('\n\n'));
+}
 
 /** Bundled because Node loads a few large modules much faster than hundreds of small ones. */
 async function bundle(): Promise<void> {
-  await build({
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const { metafile } = await build({
     entryPoints: ['src/commands/**/*.ts', 'src/cli/main.ts', 'src/run/hosts/worker.ts', 'src/index.ts'],
     outdir: 'dist',
     outbase: 'src',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
-    packages: 'external',
+    // oclif can load TypeScript, for commands that are not built.
+    external: [...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)), 'typescript'],
+    banner: { js: COMMONJS_NAMES },
+    metafile: true,
     platform: 'node',
     format: 'esm',
     target: 'node20',
   });
+  writeLicences(metafile);
 }
 
 /** One file that needs no packages, for Spark to ship. What readers load on demand is left out: executors read no sources. */
@@ -25,6 +48,7 @@ async function bundleExecutor(): Promise<void> {
   await build({
     entryPoints: ['src/run/hosts/spark-executor.ts'],
     outfile: 'dist/wescatter-executor.mjs',
+    banner: { js: COMMONJS_NAMES },
     bundle: true,
     platform: 'node',
     format: 'esm',

@@ -1,18 +1,21 @@
-import { fileURLToPath } from 'node:url';
-import { run, settings } from '@oclif/core';
-import { stopOnInterrupt } from '../engines/interrupts.js';
-import { reportError } from './errors.js';
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { startPoolEarly } from '../engines/team/pool.js';
+import { workerUrl } from '../run/hosts/worker-url.js';
 
-/** Exit codes for death by signal. Leaving through `process.exit` lets the exit handlers remove unfinished files. */
-const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+const COMMANDS_WITH_WORKERS = ['run', 'predict', 'compare', 'label-sweep', 'ablate', 'reproduce'];
 
+/** A guess from the raw arguments. A wrong one costs only time. */
+function expectedWorkers(argv: string[]): number {
+  const { values } = parseArgs({ args: argv, strict: false, options: { workers: { type: 'string' } } });
+  if (!COMMANDS_WITH_WORKERS.includes(argv[0]) || values.help || values.h) return 0;
+  return Number(values.workers ?? availableParallelism());
+}
+
+/** A worker thread takes as long to load as the command does, so it starts first. */
 export async function main(argv: string[]): Promise<void> {
-  settings.enableAutoTranspile = false;
-  for (const [signal, code] of Object.entries(SIGNAL_CODES)) process.on(signal, () => process.exit(code));
-  stopOnInterrupt(() => process.exit(SIGNAL_CODES.SIGINT));
-  try {
-    await run(argv, fileURLToPath(new URL('../..', import.meta.url)));
-  } catch (error) {
-    process.exitCode = reportError(error);
-  }
+  const workers = expectedWorkers(argv);
+  if (Number.isInteger(workers) && workers > 1) startPoolEarly(workerUrl(), workers);
+  const { runCommand } = await import('./process.js');
+  await runCommand(argv);
 }

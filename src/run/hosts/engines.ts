@@ -1,12 +1,11 @@
 import { availableParallelism } from 'node:os';
-import { pathToFileURL } from 'node:url';
-import { packageFile } from '../../data/files.js';
 import type { Engine } from '../../engines/engine.js';
 import { inlineEngine } from '../../engines/inline.js';
 import type { SparkRequest } from '../../engines/spark/settings.js';
 import { ThreadEngine } from '../../engines/threads.js';
 import { HOST } from './host.js';
 import { performJobs } from './jobs.js';
+import { workerUrl } from './worker-url.js';
 
 export interface EngineRequest {
   /** Threads, or Spark tasks at once. Default: one per core. */
@@ -25,7 +24,7 @@ export interface Engines {
 
 function localEngine(workers: number): Engine {
   if (workers === 1) return inlineEngine(performJobs);
-  return new ThreadEngine(pathToFileURL(packageFile('dist', 'run', 'hosts', 'worker.js')), workers, HOST);
+  return new ThreadEngine(workerUrl(), workers, HOST);
 }
 
 /** Starts the requested engines, and stops them when `use` is done. */

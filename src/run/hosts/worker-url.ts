@@ -1,0 +1,7 @@
+import { pathToFileURL } from 'node:url';
+import { packageFile } from '../../data/files.js';
+
+/** The built form of `worker.ts`. */
+export function workerUrl(): URL {
+  return pathToFileURL(packageFile('dist', 'run', 'hosts', 'worker.js'));
+}
