@@ -15,3 +15,13 @@ export function addToMoments(moments: Moments, value: number): void {
   moments.mean += gap / ++moments.count;
   moments.squares += gap * (value - moments.mean);
 }
+
+/** Adds the moments of another series, by the formula of Chan, Golub and LeVeque. */
+export function mergeMoments(moments: Moments, other: Moments): void {
+  if (other.count === 0) return;
+  const gap = other.mean - moments.mean;
+  const share = other.count / (moments.count + other.count);
+  moments.squares += other.squares + gap * gap * moments.count * share;
+  moments.mean += gap * share;
+  moments.count += other.count;
+}

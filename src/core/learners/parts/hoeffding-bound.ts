@@ -1,7 +1,12 @@
 /**
- * Hoeffding's bound for two independent samples from one distribution whose values span `range`:
- * the first mean exceeds the second by more than this with probability at most `delta`.
+ * Hoeffding's bound: the mean of `count` independent values that span `range` exceeds its expectation by more than this
+ * with probability at most `delta`.
  */
+export function hoeffdingBound(range: number, count: number, delta: number): number {
+  return range * Math.sqrt(Math.log(1 / delta) / (2 * count));
+}
+
+/** The same bound for the difference between the means of two samples, of sizes `first` and `second`. */
 export function twoSampleBound(range: number, first: number, second: number, delta: number): number {
-  return range * Math.sqrt(((first + second) / (2 * first * second)) * Math.log(1 / delta));
+  return hoeffdingBound(range, (first * second) / (first + second), delta);
 }
