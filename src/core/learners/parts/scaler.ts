@@ -1,27 +1,35 @@
 import type { Schema } from '../../schema.js';
+import { mergeMoments } from '../../statistics/moments.js';
 import type { PartitionedBatch, Task } from '../../task.js';
 
-/** The statistics stop changing after the batch that reaches this many rows. */
-const FREEZE_ROWS = 1000;
+/** The warm-up ends with the batch that reaches this many rows. */
+export const WARM_UP_ROWS = 1000;
 /** Standardised values are clipped to plus or minus this. */
 export const CLIP = 5;
 
-/** Per feature, over the values that are not missing. */
-interface Moments {
+/** The running moments of each feature, over the values that are not missing. */
+export interface ColumnMoments {
   counts: Float64Array;
   means: Float64Array;
   /** Sums of squared differences from the mean. */
   squares: Float64Array;
 }
 
-/** Standardises numeric features as (value - mean) * scale. Plain data, and never changed in place. */
-export interface Scaler extends Moments {
+/** Per feature, the range outside which a value is an outlier, and is left out of the moments. */
+export interface Fences {
+  lows: Float64Array;
+  highs: Float64Array;
+}
+
+/** Standardises numeric features as (value - mean) * scale. Plain data, which snapshots store as it is. */
+export interface Scaler extends ColumnMoments {
+  /** The rows of the warm-up so far. */
   rows: number;
   /** One over the deviation, or 1 for a constant feature. */
   scales: Float64Array;
 }
 
-function noMoments(width: number): Moments {
+function noMoments(width: number): ColumnMoments {
   return { counts: new Float64Array(width), means: new Float64Array(width), squares: new Float64Array(width) };
 }
 
@@ -30,49 +38,57 @@ export function newScaler({ features }: Schema): Scaler {
 }
 
 /** Sums are taken about each feature's first value, so a constant feature has a deviation of exactly 0. */
-export const momentsTask: Task<null, Moments> = {
-  name: 'moments',
-  run(_input, features, { rows }) {
-    const width = features.length / rows;
-    const { counts, means, squares } = noMoments(width);
-    const origins = new Float64Array(width);
-    for (let start = 0; start < features.length; start += width) {
-      for (let column = 0; column < width; column++) {
-        const value = features[start + column];
-        if (!Number.isFinite(value)) continue;
-        if (counts[column]++ === 0) origins[column] = value;
-        const difference = value - origins[column];
-        means[column] += difference;
-        squares[column] += difference * difference;
-      }
-    }
+export function columnMoments(features: Float32Array, width: number, fences: Fences | null): ColumnMoments {
+  const { counts, means, squares } = noMoments(width);
+  const origins = new Float64Array(width);
+  const lows = fences?.lows ?? new Float64Array(width).fill(-Number.MAX_VALUE);
+  const highs = fences?.highs ?? new Float64Array(width).fill(Number.MAX_VALUE);
+  for (let start = 0; start < features.length; start += width) {
     for (let column = 0; column < width; column++) {
-      const shift = means[column] / Math.max(1, counts[column]);
-      squares[column] = Math.max(0, squares[column] - shift * means[column]);
-      means[column] = origins[column] + shift;
+      const value = features[start + column];
+      if (!(value >= lows[column] && value <= highs[column])) continue;
+      if (counts[column]++ === 0) origins[column] = value;
+      const difference = value - origins[column];
+      means[column] += difference;
+      squares[column] += difference * difference;
     }
-    return { counts, means, squares };
-  },
-};
-
-export function isFrozen(scaler: Scaler): boolean {
-  return scaler.rows >= FREEZE_ROWS;
+  }
+  for (let column = 0; column < width; column++) {
+    const shift = means[column] / Math.max(1, counts[column]);
+    squares[column] = Math.max(0, squares[column] - shift * means[column]);
+    means[column] = origins[column] + shift;
+  }
+  return { counts, means, squares };
 }
 
-/** The scaler after one more batch; the same object once it is frozen. Its learner must list `momentsTask`. */
-export async function updateScaler(scaler: Scaler, batch: PartitionedBatch): Promise<Scaler> {
-  if (isFrozen(scaler)) return scaler;
-  const [counts, means, squares] = [scaler.counts.slice(), scaler.means.slice(), scaler.squares.slice()];
-  for (const part of await batch.map(momentsTask, () => null)) {
-    part.counts.forEach((added, column) => {
-      if (added === 0) return;
-      const gap = part.means[column] - means[column];
-      const share = added / (counts[column] + added);
-      squares[column] += part.squares[column] + gap * gap * counts[column] * share;
-      means[column] += gap * share;
-      counts[column] += added;
-    });
+export const momentsTask: Task<Fences | null, ColumnMoments> = {
+  name: 'moments',
+  run: (fences, features, { rows }) => columnMoments(features, features.length / rows, fences),
+};
+
+/** The scaler that standardises all the parts together. */
+export function scalerOf(parts: readonly ColumnMoments[], rows: number): Scaler {
+  const { counts, means, squares } = noMoments(parts[0].counts.length);
+  for (let column = 0; column < counts.length; column++) {
+    const [whole, ...others] = parts.map((part) => ({
+      count: part.counts[column],
+      mean: part.means[column],
+      squares: part.squares[column],
+    }));
+    for (const other of others) mergeMoments(whole, other);
+    [counts[column], means[column], squares[column]] = [whole.count, whole.mean, whole.squares];
   }
   const scales = squares.map((square, column) => (square > 1e-70 ? Math.sqrt(counts[column] / square) : 1));
-  return { counts, means, squares, scales, rows: scaler.rows + batch.rows };
+  return { counts, means, squares, scales, rows };
+}
+
+/** Whether the warm-up is over. */
+export function isFrozen(scaler: Scaler): boolean {
+  return scaler.rows >= WARM_UP_ROWS;
+}
+
+/** The plain moments after one more batch; the same object once the warm-up is over. */
+export async function updateScaler(scaler: Scaler, batch: PartitionedBatch): Promise<Scaler> {
+  if (isFrozen(scaler)) return scaler;
+  return scalerOf([scaler, ...(await batch.map(momentsTask, () => null))], scaler.rows + batch.rows);
 }

@@ -1,0 +1,77 @@
+import { addToMoments, newMoments } from '../../../statistics/moments.js';
+import type { Scaler } from '../scaler.js';
+import { bulkOf } from './bulk.js';
+
+/** The scale is estimated from this many values, then from twice as many new ones, and so on up to `LAST_ESTIMATE`. */
+const FIRST_ESTIMATE = 8;
+const LAST_ESTIMATE = 256;
+/** A column counts as continuous if it differs from its constant in this fraction of rows, with this many values. */
+const CONTINUOUS_FRACTION = 0.75;
+const CONTINUOUS_VALUES = 6;
+/** The scale of a column that is not continuous changes only if it is wrong by this factor. */
+const TOLERATED_FACTOR = 4;
+
+/** A column that was constant or missing during the warm-up, and whose scale is not settled yet. Plain data. */
+export interface DormantColumn {
+  column: number;
+  /** NaN until the column has had a value. */
+  constant: number;
+  /** Its other values since the last estimate, and the values seen since the first of those. */
+  others: number[];
+  seen: number;
+  /** How many other values the next estimate needs. */
+  needed: number;
+  /** Between the outer deciles at the last estimate, or 0 if the column is not continuous. */
+  spread: number;
+}
+
+export function newDormantColumn(column: number, constant: number): DormantColumn {
+  return { column, constant, others: [], seen: 0, needed: FIRST_ESTIMATE, spread: 0 };
+}
+
+export function isSettled({ needed }: DormantColumn): boolean {
+  return needed > LAST_ESTIMATE;
+}
+
+/** Centres a column on its constant, and scales it so that the median other value is 1 away. */
+export function scaleAroundConstant(scaler: Scaler, { column, constant }: DormantColumn, others: Float32Array): void {
+  const distances = Float64Array.from(others, (value) => Math.abs(value - constant)).sort();
+  const scale = others.length === 0 ? 1 : 1 / Math.max(distances[(others.length - 1) >> 1], 1e-35);
+  const factor = scale / scaler.scales[column];
+  scaler.means[column] = constant || 0;
+  if (Math.max(factor, 1 / factor) >= TOLERATED_FACTOR) scaler.scales[column] = scale;
+}
+
+/**
+ * A continuous column is standardised by its new values alone. The earlier rows were learned with an input of 0, which
+ * then means "average", as it does for a missing value.
+ */
+function estimate(scaler: Scaler, dormant: DormantColumn): void {
+  const others = Float32Array.from(dormant.others).sort();
+  const { low, high, spread } = bulkOf(others);
+  const isContinuous =
+    spread > 1e-35 && others.length >= CONTINUOUS_FRACTION * dormant.seen && new Set(others).size >= CONTINUOUS_VALUES;
+  dormant.spread = isContinuous ? spread : 0;
+  if (isContinuous) {
+    const moments = newMoments();
+    for (const value of others) if (value >= low && value <= high) addToMoments(moments, value);
+    scaler.means[dormant.column] = moments.mean;
+    scaler.scales[dormant.column] = Math.sqrt(moments.count / moments.squares);
+  } else scaleAroundConstant(scaler, dormant, others);
+}
+
+/** Takes one value of the column, and tells whether that has changed `scaler`. */
+export function watchDormant(scaler: Scaler, dormant: DormantColumn, value: number): boolean {
+  if (!Number.isFinite(value)) return false;
+  if (Number.isNaN(dormant.constant)) {
+    dormant.constant = value;
+    scaler.means[dormant.column] = value;
+    return true;
+  }
+  if (value !== dormant.constant) dormant.others.push(value);
+  if (dormant.others.length > 0) dormant.seen++;
+  if (dormant.others.length < dormant.needed) return false;
+  estimate(scaler, dormant);
+  Object.assign(dormant, { others: [], seen: 0, needed: 2 * dormant.needed });
+  return true;
+}
