@@ -1,9 +1,9 @@
 import { sum } from '../core/support/arrays.js';
 import { whole } from '../core/support/wording.js';
-import { homeFolder } from '../data/cache/home.js';
 import type { Stored } from '../data/cache/usage.js';
 import type { Dataset } from '../data/datasets/definitions.js';
 import { stateOf } from '../data/datasets/state.js';
+import { homeFolder } from '../data/files.js';
 import { downloadSize, sizeText } from '../data/wording.js';
 import { renderText } from '../report/formats/text.js';
 
@@ -29,13 +29,14 @@ export function listDatasets(datasets: Dataset[]): string {
 }
 
 export function describeDataset(dataset: Dataset): string {
-  const { name, title, credit, licence, rows, usedRows, shuffled, batchSizes, sources } = dataset;
+  const { name, title, credit, licence, rows, usedRows, shuffled, batchSizes, drifts, sources } = dataset;
   const sizes = Object.entries(batchSizes).map(([setting, size]) => `${whole(size)} (${setting})`);
   return [
     `${name}: ${title}`,
     `State: ${stateOf(dataset)}`,
     `Rows: ${whole(rows)}, ${shuffled ? 'shuffled' : 'as stored'}${usedRows ? `, of which ${whole(usedRows)} are used` : ''}`,
     `Batch sizes: ${sizes.join(', ')}`,
+    ...(drifts ? [`Drifts, with rows counted from 0: ${drifts.join(', ')}`] : []),
     `Credit: ${credit}`,
     `Licence: ${licence}`,
     'Sources, in the order they are tried:',

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { NO_LABEL } from '../core/schema.js';
 import type { NumberArray } from '../core/support/arrays.js';
-import { optionValue } from '../store/result-schema.js';
 
+const optionValue = z.union([z.number(), z.boolean(), z.string()]);
 const count = z.number().nonnegative().optional();
 
 function arrayOf<T extends NumberArray>(Type: new (length: number) => T, type: string) {

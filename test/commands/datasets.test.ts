@@ -22,6 +22,11 @@ test('an added part is listed, used without a download, and marked in results an
   expect((await run(RUN)).stdout).toContain('partial copy: 300 of 5,000,000 rows');
   const saved = readdirSync(join(folder, 'results')).map((name) => readFileSync(join(folder, 'results', name), 'utf8'));
   expect(saved.map((text) => text.includes('partial copy'))).toEqual([true, true]);
+  expect(await run(['datasets', 'fetch', 'susy', 'higgs', '--offline'])).toMatchObject({
+    code: 2,
+    stdout: 'susy: partial copy, 300 of 5,000,000 rows\n',
+    stderr: expect.stringContaining('higgs is not on this machine'),
+  });
   expect(requests).toEqual([]);
 });
 
@@ -36,18 +41,19 @@ test('the whole rows of a download that broke off can be added, and other data c
 });
 
 test('a download that was killed is resumed by the next run, and cache clear keeps it unless told --all', async () => {
-  const { requests } = await mirror({ 'SUSY.csv.gz': GZIPPED }, [undefined, ANSWERS.stallAfter(5000)]);
+  const flights = gzipSync(lines(600, (row) => [...Array.from({ length: 7 }, (_, at) => Math.sin(row + at)), row % 2]));
+  const { requests } = await mirror({ 'airlines.arff.gz': flights }, [ANSWERS.stallAfter(5000)]);
   const { run, start, home, json } = workspace();
-  const folder = join(home, 'downloads', 'susy');
-  const { child, done } = start(['datasets', 'fetch', 'susy']);
+  const folder = join(home, 'downloads', 'airlines');
+  const { child, done } = start(['datasets', 'fetch', 'airlines']);
   const sizes = () => readdirSync(folder).map((name) => statSync(join(folder, name)).size);
   await vi.waitFor(() => expect(sizes()).toEqual([5000]), { timeout: 120_000 });
   child.kill('SIGKILL');
   await done;
-  expect((await json(RUN)).runs[0].stream.rows).toBe(600);
-  expect(requests.at(-1)).toMatchObject({ name: 'SUSY.csv.gz', from: 5000 });
+  expect((await json(RUN.with(1, 'airlines'))).runs[0].stream.rows).toBe(600);
+  expect(requests.at(-1)).toMatchObject({ name: 'airlines.arff.gz', from: 5000 });
 
-  expect((await run(['cache'])).stdout).toMatch(/table +susy +600.*\ndownload +susy/);
+  expect((await run(['cache'])).stdout).toMatch(/table +airlines +600.*\ndownload +airlines/);
   await run(['cache', 'clear']);
   expect([readdirSync(join(home, 'tables')), existsSync(folder)]).toEqual([[], true]);
   await run(['cache', 'clear', '--all']);
@@ -59,6 +65,6 @@ test('an unknown dataset lists the known ones', async () => {
   const { code, stderr } = await workspace().run(['datasets', 'fetch', 'higs']);
   expect([code, stderr]).toEqual([
     2,
-    expect.stringMatching(/Unknown dataset "higs".*\n.*adult, covtype, hepmass, higgs/),
+    expect.stringMatching(/Unknown dataset "higs".*\n.*adult, airlines, covtype, electricity, hepmass, higgs/),
   ]);
 });

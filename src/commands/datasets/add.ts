@@ -17,7 +17,7 @@ export default class Add extends Command {
 
   static override args = {
     name: Args.string({ required: true, ignoreStdin: true, description: 'A dataset' }),
-    file: Args.string({ required: true, ignoreStdin: true, description: 'One or more files, packed or not' }),
+    file: Args.string({ required: true, ignoreStdin: true, description: 'One or more files, compressed or not' }),
   };
 
   async run(): Promise<void> {

@@ -1,7 +1,9 @@
-import { Args, Command } from '@oclif/core';
+import { Args, Command, Flags } from '@oclif/core';
 import { terminalFeedback } from '../../cli/feedback.js';
+import { findCopy, notOnThisMachine } from '../../data/datasets/copies.js';
 import { requireDataset } from '../../data/datasets/definitions.js';
 import { download } from '../../data/datasets/download.js';
+import { stateOf } from '../../data/datasets/state.js';
 
 export default class Fetch extends Command {
   static override summary = 'Download datasets now, for use offline later';
@@ -15,10 +17,19 @@ export default class Fetch extends Command {
     name: Args.string({ required: true, ignoreStdin: true, description: 'One or more datasets' }),
   };
 
+  static override flags = {
+    offline: Flags.boolean({ summary: 'Download nothing, and exit with 2 unless each dataset is on this machine' }),
+  };
+
   async run(): Promise<void> {
-    const { argv } = await this.parse(Fetch);
+    const { argv, flags } = await this.parse(Fetch);
     const feedback = await terminalFeedback();
     for (const dataset of (argv as string[]).map(requireDataset)) {
+      if (flags.offline) {
+        if (!findCopy(dataset)) throw notOnThisMachine(dataset);
+        this.log(`${dataset.name}: ${stateOf(dataset)}`);
+        continue;
+      }
       const { files } = await download(dataset, feedback);
       this.log(`${dataset.name}: downloaded to ${files.map(({ path }) => path).join(' and ')}`);
     }

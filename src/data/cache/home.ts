@@ -1,13 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { homedir, hostname } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { removeAtExit } from '../files.js';
-
-export function homeFolder(): string {
-  const { WESCATTER_HOME, XDG_CACHE_HOME } = process.env;
-  return resolve(WESCATTER_HOME || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'wescatter'));
-}
+import { dirname, join } from 'node:path';
+import { homeFolder, removeAtExit, writing } from '../files.js';
+import { hasEnded, processTag } from '../locks.js';
 
 export function shortHash(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
@@ -21,37 +16,24 @@ export function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
 }
 
-/** Begins the name of whatever belongs to this process. The host is part of it because a home may be shared. */
-export function ownerTag(): string {
-  return `${shortHash(hostname())}-${process.pid}-`;
-}
-
-/** Whether the process whose tag begins `name` is known to have ended. */
-export function isOrphan(name: string): boolean {
-  const [host, pid] = name.split('-');
-  if (host !== shortHash(hostname())) return false;
-  try {
-    process.kill(Number(pid), 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
+/** The default home is private. In a chosen one the umask decides, as Spark's executors often run as another user. */
+export function makeHomeFolder(folder: string): string {
+  writing(folder, () => mkdirSync(folder, { recursive: true, mode: process.env.WESCATTER_HOME ? 0o777 : 0o700 }));
+  return folder;
 }
 
 const scratchRoot = (): string => join(homeFolder(), 'scratch');
 
 export const isScratch = (path: string): boolean => dirname(path) === scratchRoot();
 
-/** Removes what killed runs have left behind. */
-export function sweepScratch(): void {
-  for (const name of namesIn(scratchRoot()).filter(isOrphan)) remove(join(scratchRoot(), name));
+/** Removes the temporary folders of killed runs. Returns how many folders are left, which belong to live runs. */
+export function sweepScratch(): number {
+  for (const name of namesIn(scratchRoot()).filter(hasEnded)) remove(join(scratchRoot(), name));
+  return namesIn(scratchRoot()).length;
 }
 
-/** A new folder that goes when the process ends. It is on the cache's disk: the system's own may be held in memory. */
+/** A new folder that is removed at exit. It is on the cache's disk, since the system's own may be held in memory. */
 export function scratchFolder(): string {
   sweepScratch();
-  const folder = join(scratchRoot(), ownerTag() + randomBytes(6).toString('hex'));
-  // The default home is private. In a chosen one the umask decides, as Spark's executors often run as another user.
-  mkdirSync(folder, { recursive: true, mode: process.env.WESCATTER_HOME ? 0o777 : 0o700 });
-  return removeAtExit(folder);
+  return removeAtExit(makeHomeFolder(join(scratchRoot(), processTag() + randomBytes(6).toString('hex'))));
 }

@@ -1,14 +1,15 @@
 import { closeSync, mkdirSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Reading } from '../sources/source.js';
-import { featureFile, labelFile, readInto } from '../table/table.js';
-import { homeFolder, namesIn, remove, shortHash } from './home.js';
+import { homeFolder, writing } from '../files.js';
+import type { Release } from '../locks.js';
+import type { Reading } from '../table/reading.js';
+import { filesOf, readInto } from '../table/table.js';
+import { namesIn, remove, shortHash } from './home.js';
+import { isInUse, markInUse } from './in-use.js';
 
 /** Raise it whenever the same source and options would give another table, or the files' layout changes. */
-const READER_VERSION = 2;
+const READER_VERSION = 3;
 const PROBE_BYTES = 256;
-/** A table of an earlier state of a source stays this long, as a run may still be using it. */
-const SUPERSEDED_KEPT_MS = 24 * 3600 * 1000;
 
 interface Manifest {
   name: string;
@@ -42,7 +43,7 @@ function probe(path: string): unknown {
 }
 
 function sealOf(reading: Reading, folder: string): string {
-  return shortHash([reading, probe(featureFile({ folder })), probe(labelFile({ folder }))]);
+  return shortHash([reading, filesOf({ ...reading.table, folder }).map(probe)]);
 }
 
 const movedTo = (reading: Reading, folder: string): Reading => ({ ...reading, table: { ...reading.table, folder } });
@@ -62,8 +63,10 @@ function load(folder: string): Manifest | undefined {
 function publish(name: string, reading: Reading, folder: string): Reading {
   const draft = reading.table.folder;
   const stored = movedTo(reading, '');
-  writeFileSync(manifestFile(draft), JSON.stringify({ name, reading: stored, seal: sealOf(stored, draft) }));
-  mkdirSync(tablesFolder(), { recursive: true });
+  writing(manifestFile(folder), () => {
+    writeFileSync(manifestFile(draft), JSON.stringify({ name, reading: stored, seal: sealOf(stored, draft) }));
+    mkdirSync(tablesFolder(), { recursive: true });
+  });
   try {
     renameSync(draft, folder);
     return movedTo(reading, folder);
@@ -74,12 +77,20 @@ function publish(name: string, reading: Reading, folder: string): Reading {
   }
 }
 
+/** Removes the tables of earlier states of a source. */
 function removeSuperseded(prefix: string): void {
   for (const name of namesIn(tablesFolder()).filter((entry) => entry.startsWith(prefix))) {
     const folder = join(tablesFolder(), name);
-    const written = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - written > SUPERSEDED_KEPT_MS) remove(folder);
+    if (!isInUse(folder)) remove(folder);
   }
+}
+
+/** For each table folder, one lock for every call of `cachedReading` that returned it. */
+const locks = new Map<string, Release[]>();
+
+/** Lets `cache clear` remove a table from `cachedReading` again. The end of the process does that too. */
+export function releaseTable({ folder }: { folder: string }): void {
+  locks.get(folder)?.pop()?.();
 }
 
 /** The table that `read` makes of the files with these options, from the cache if the files are unchanged. */
@@ -93,14 +104,25 @@ export async function cachedReading(
   const currentFolder = (): string =>
     join(tablesFolder(), `${prefix}-${shortHash([READER_VERSION, files.map(stampOf)])}`);
   const folder = currentFolder();
-  const existed = statSync(folder, { throwIfNoEntry: false }) !== undefined;
-  const cached = load(folder);
-  if (cached) return cached.reading;
-  if (existed) remove(folder);
-  const reading = await read();
-  if (currentFolder() !== folder) return reading;
-  removeSuperseded(prefix);
-  return publish(name, reading, folder);
+  async function loadOrRead(): Promise<Reading> {
+    const existed = statSync(folder, { throwIfNoEntry: false }) !== undefined;
+    const cached = load(folder);
+    if (cached) return cached.reading;
+    if (existed) remove(folder);
+    const reading = await read();
+    if (currentFolder() !== folder) return reading;
+    removeSuperseded(prefix);
+    return publish(name, reading, folder);
+  }
+  const release = await markInUse(folder);
+  locks.set(folder, [...(locks.get(folder) ?? []), release]);
+  let reading: Reading | undefined;
+  try {
+    reading = await loadOrRead();
+    return reading;
+  } finally {
+    if (reading?.table.folder !== folder) releaseTable({ folder });
+  }
 }
 
 export function cacheEntries(): CacheEntry[] {

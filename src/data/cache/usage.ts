@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { sum } from '../../core/support/arrays.js';
 import { addedFolder, downloadFolder } from '../datasets/copies.js';
 import { namesIn, remove, sweepScratch } from './home.js';
+import { isCacheInUse, isInUse, whileClearing } from './in-use.js';
 import { cacheEntries } from './readings.js';
 
 /** One thing that is kept in the home folder. */
@@ -28,10 +29,19 @@ export function storedItems(): Stored[] {
     .filter(({ kind, bytes }) => kind === 'table' || bytes > 0);
 }
 
-/** Removes the tables, which can be made again, and with `all` the datasets too. Returns what it removed. */
-export function clearStored(all: boolean): Stored[] {
+/**
+ * Removes the tables, which can be made again, and with `all` the datasets too. It keeps the tables that are in use.
+ * It keeps all datasets while any run is going, since a grid may need one that it has not opened yet.
+ */
+export async function clearStored(all: boolean): Promise<{ removed: Stored[]; kept: Stored[] }> {
+  const hasScratch = sweepScratch() > 0;
   const items = storedItems().filter(({ kind }) => all || kind === 'table');
-  for (const { folder } of items) remove(folder);
-  sweepScratch();
-  return items;
+  if (items.length === 0) return { removed: [], kept: [] };
+  return whileClearing(() => {
+    const isRunGoing = hasScratch || isCacheInUse();
+    const kept = items.filter(({ kind, folder }) => isInUse(folder) || (kind !== 'table' && isRunGoing));
+    const removed = items.filter((item) => !kept.includes(item));
+    for (const { folder } of removed) remove(folder);
+    return { removed, kept };
+  });
 }

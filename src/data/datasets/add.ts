@@ -1,8 +1,10 @@
-import { createReadStream, createWriteStream, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, createReadStream, createWriteStream, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../core/support/errors.js';
-import { remove, scratchFolder } from '../cache/home.js';
+import { makeHomeFolder, remove, scratchFolder } from '../cache/home.js';
+import { releaseTable } from '../cache/readings.js';
+import { writeWhole, writing } from '../files.js';
 import { stemOf } from '../formats/bytes/members.js';
 import { checkFile } from '../sources/file-source.js';
 import type { ReadContext } from '../sources/source.js';
@@ -20,12 +22,15 @@ function inOrder({ layout }: Dataset, paths: string[]): string[] {
 /** Stores the user's files as a dataset. They are read first, so files that are not that dataset change nothing. */
 export async function addCopy(dataset: Dataset, given: string[], context: ReadContext): Promise<Copy> {
   const paths = inOrder(dataset, given);
-  for (const path of paths) checkFile(path);
+  for (const path of paths) {
+    checkFile(path);
+    accessSync(path, constants.R_OK);
+  }
   const [draft, folder] = [scratchFolder(), addedFolder(dataset.name)];
   const filesIn = (parent: string): Copy['files'] =>
     paths.map((path, at) => ({ name: basename(path), path: join(parent, String(at + 1)) }));
   for (const [at, { path }] of filesIn(draft).entries())
-    await pipeline(createReadStream(paths[at]), createWriteStream(path));
+    await writing(path, () => pipeline(createReadStream(paths[at]), createWriteStream(path)));
   const reading = await readCopy(dataset, { origin: 'added', files: filesIn(draft), rows: 0 }, {}, context);
   const { rows } = reading.table;
   if (rows > dataset.rows) {
@@ -34,12 +39,14 @@ export async function addCopy(dataset: Dataset, given: string[], context: ReadCo
       'each file of the dataset once',
     );
   }
-  const manifest: AddedManifest = { format: 1, names: paths.map((path) => basename(path)), rows };
-  writeFileSync(addedManifestFile(draft), JSON.stringify(manifest));
-  mkdirSync(addedFolder(), { recursive: true });
+  const { reduced } = dataset;
+  const lacks = reading.table.schema.features.length + 1 === reduced?.columns ? reduced.lacks : undefined;
+  const manifest: AddedManifest = { format: 1, names: paths.map((path) => basename(path)), rows, lacks };
+  writeWhole(addedManifestFile(draft), JSON.stringify(manifest));
+  makeHomeFolder(addedFolder());
   remove(folder);
   renameSync(draft, folder);
-  const copy: Copy = { origin: 'added', files: filesIn(folder), rows };
-  await cachedCopy(dataset, copy, {}, context, async () => reading);
+  const copy: Copy = { origin: 'added', files: filesIn(folder), rows, lacks };
+  releaseTable((await cachedCopy(dataset, copy, {}, context, async () => reading)).table);
   return copy;
 }

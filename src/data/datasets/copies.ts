@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeFolder } from '../cache/home.js';
+import { UserError } from '../../core/support/errors.js';
+import { homeFolder } from '../files.js';
 import type { Dataset, RemoteFile } from './definitions.js';
 
 /** A dataset's files on this machine, in order. */
@@ -10,6 +11,8 @@ export interface Copy {
   /** `sha256` is what the file must hash to. */
   files: { name: string; path: string; sha256?: string }[];
   rows: number;
+  /** The columns that an added copy does not have, in words. */
+  lacks?: string;
 }
 
 /** Describes the files that `datasets add` stored beside it under the names 1, 2 and so on. */
@@ -17,6 +20,7 @@ export interface AddedManifest {
   format: 1;
   names: string[];
   rows: number;
+  lacks?: string;
 }
 
 export const downloadFolder = (name = ''): string => join(homeFolder(), 'downloads', name);
@@ -39,9 +43,9 @@ export function downloadedCopy(dataset: Dataset): Copy | undefined {
 function addedCopy(dataset: Dataset): Copy | undefined {
   const folder = addedFolder(dataset.name);
   try {
-    const { names, rows }: AddedManifest = JSON.parse(readFileSync(addedManifestFile(folder), 'utf8'));
+    const { names, rows, lacks }: AddedManifest = JSON.parse(readFileSync(addedManifestFile(folder), 'utf8'));
     const files = names.map((name, at) => ({ name, path: join(folder, String(at + 1)) }));
-    return files.every(({ path }) => existsSync(path)) ? { origin: 'added', files, rows } : undefined;
+    return files.every(({ path }) => existsSync(path)) ? { origin: 'added', files, rows, lacks } : undefined;
   } catch {
     return undefined;
   }
@@ -50,6 +54,13 @@ function addedCopy(dataset: Dataset): Copy | undefined {
 /** A download comes first, as it is known to be whole. */
 export function findCopy(dataset: Dataset): Copy | undefined {
   return downloadedCopy(dataset) ?? addedCopy(dataset);
+}
+
+export function notOnThisMachine({ name }: Dataset): UserError {
+  return new UserError(
+    `The dataset ${name} is not on this machine, and downloads are off (--offline).`,
+    `wescatter datasets fetch ${name}, or wescatter datasets add ${name} FILE`,
+  );
 }
 
 export async function sha256Of(path: string): Promise<string> {

@@ -1,14 +1,15 @@
 import { UserError } from '../../core/support/errors.js';
 import { whole } from '../../core/support/wording.js';
 import { cachedReading } from '../cache/readings.js';
-import { fileBytes } from '../formats/bytes/bytes.js';
+import { type Bytes, fileBytes } from '../formats/bytes/bytes.js';
 import { readBytes } from '../sources/file-source.js';
-import type { ReadContext, Reading, Source } from '../sources/source.js';
-import type { ReadOptions } from '../table/rows/row-source.js';
-import { type Copy, findCopy, sha256Of } from './copies.js';
-import type { Dataset, RemoteFile } from './definitions.js';
+import type { ReadContext, Source } from '../sources/source.js';
+import type { Reading, ReadOptions } from '../table/reading.js';
+import { type Copy, findCopy, notOnThisMachine, sha256Of } from './copies.js';
+import { type Dataset, isCompressed, type RemoteFile } from './definitions.js';
+import type { Attempt } from './download.js';
 
-/** The user's flags go before the dataset's own layout, and `--ignore` adds to it. */
+/** The user's flags override the dataset's own layout, except that `--ignore` adds to it. */
 function optionsFor({ layout }: Dataset, given: ReadOptions): ReadOptions {
   const set = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   return { ...layout, ...set, ignore: [...(layout.ignore ?? []), ...(given.ignore ?? [])] };
@@ -16,7 +17,7 @@ function optionsFor({ layout }: Dataset, given: ReadOptions): ReadOptions {
 
 /** Plain text has no checksum of its own that would show damage since the download. */
 async function checkPlainFiles({ files }: Copy): Promise<void> {
-  for (const { path, sha256 } of files.filter(({ name }) => !/\.(gz|zip)$/.test(name))) {
+  for (const { path, sha256 } of files.filter((file) => !isCompressed(file))) {
     if (sha256 && (await sha256Of(path)) !== sha256) {
       throw new UserError(`${path} has changed since it was downloaded.`, 'delete it, and it is downloaded again');
     }
@@ -25,15 +26,8 @@ async function checkPlainFiles({ files }: Copy): Promise<void> {
 
 export function readCopy(dataset: Dataset, copy: Copy, given: ReadOptions, context: ReadContext): Promise<Reading> {
   const options = { ...optionsFor(dataset, given), acceptCutOff: copy.origin === 'added' };
-  return readBytes(
-    copy.files.map(
-      ({ name, path }) =>
-        () =>
-          fileBytes(name, path),
-    ),
-    options,
-    context,
-  );
+  const files = copy.files.map((file) => (): Bytes => fileBytes(file.name, file.path));
+  return readBytes(files, options, context);
 }
 
 export function cachedCopy(
@@ -47,51 +41,53 @@ export function cachedCopy(
     await checkPlainFiles(copy);
     return readCopy(dataset, copy, given, context);
   };
-  return cachedReading(
-    dataset.name,
-    copy.files.map(({ path }) => path),
-    [optionsFor(dataset, given), context.known],
-    read ?? readChecked,
-  );
+  const paths = copy.files.map(({ path }) => path);
+  return cachedReading(dataset.name, paths, [optionsFor(dataset, given), context.known], read ?? readChecked);
 }
 
-/** Reads the first rows straight from the server. Undefined when it has not got the files. */
-async function readHead(
-  dataset: Dataset,
-  source: RemoteFile[],
-  given: ReadOptions,
-  context: ReadContext,
-): Promise<Reading | undefined> {
-  const options = optionsFor(dataset, given);
-  return cachedReading(dataset.name, [], [source, options, context.known], async () => {
-    const { remoteBytes } = await import('./download.js');
-    context.feedback.notice(
-      `Downloading only the first ${whole(given.limit ?? 0)} rows of ${dataset.name}. No checksum covers part of a file.`,
-    );
-    return readBytes(
-      source.map((file) => () => remoteBytes(dataset, source, file)),
-      options,
+/** With `--limit`, gzipped sources are read straight from their servers, and only as far as needed. */
+function streamedSources(dataset: Dataset, { limit = dataset.rows }: ReadOptions): RemoteFile[][] {
+  return dataset.sources.filter((source) => limit < dataset.rows && source.every(({ name }) => name.endsWith('.gz')));
+}
+
+/** Tries the sources that can be streamed, and then downloads one of the others whole. */
+async function readFirstRows(dataset: Dataset, given: ReadOptions, context: ReadContext): Promise<Reading> {
+  if (context.offline) throw notOnThisMachine(dataset);
+  const { downloadSource, firstDelivered, remoteBytes } = await import('./download.js');
+  const streamed = streamedSources(dataset, given);
+  const stream = (source: RemoteFile[]): Promise<Reading> =>
+    readBytes(
+      source.map((file) => (): Bytes => remoteBytes(file)),
+      optionsFor(dataset, given),
       context,
     );
-  }).catch(async (error) => {
-    if (error instanceof (await import('./http.js')).Unavailable) return undefined;
-    throw error;
-  });
+  const fetchWhole = async (source: RemoteFile[]): Promise<Reading> =>
+    readCopy(dataset, await downloadSource(dataset, source, context.feedback), given, context);
+  const others = dataset.sources.filter((source) => !streamed.includes(source));
+  context.feedback.notice(
+    `Downloading only the first ${whole(given.limit ?? 0)} rows of ${dataset.name}. No checksum covers part of a file.`,
+  );
+  return firstDelivered(dataset, [
+    ...streamed.map((source): Attempt<Reading> => [source, () => stream(source)]),
+    ...others.map((source): Attempt<Reading> => [source, () => fetchWhole(source)]),
+  ]);
 }
 
 async function read(dataset: Dataset, given: ReadOptions, context: ReadContext): Promise<Reading> {
   const copy = findCopy(dataset);
   if (copy) return cachedCopy(dataset, copy, given, context);
-  const gzipped = dataset.sources.find((source) => source.every(({ name }) => name.endsWith('.gz')));
-  const head =
-    gzipped && (given.limit ?? dataset.rows) < dataset.rows && (await readHead(dataset, gzipped, given, context));
-  if (head) return head;
+  const [streamed] = streamedSources(dataset, given);
+  if (streamed) {
+    const key = [streamed, optionsFor(dataset, given), context.known];
+    return cachedReading(dataset.name, [], key, () => readFirstRows(dataset, given, context));
+  }
+  if (context.offline) throw notOnThisMachine(dataset);
   const { download } = await import('./download.js');
   return cachedCopy(dataset, await download(dataset, context.feedback), given, context);
 }
 
 export function datasetSource(dataset: Dataset, given: ReadOptions, context: ReadContext): Source {
-  const { name, batchSizes, shuffled, rows: wholeRows, usedRows } = dataset;
+  const { name, batchSizes, shuffled, rows: wholeRows, usedRows, drifts } = dataset;
   return {
     name,
     kind: 'dataset',
@@ -100,6 +96,7 @@ export function datasetSource(dataset: Dataset, given: ReadOptions, context: Rea
     shuffled,
     wholeRows,
     usedRows,
+    drifts,
     read: () => read(dataset, given, context),
   };
 }

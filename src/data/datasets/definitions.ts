@@ -1,17 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { unknownName } from '../../core/support/errors.js';
 import { packageFile } from '../files.js';
-import type { StreamTable } from '../stream.js';
-import type { ReadOptions } from '../table/rows/row-source.js';
+import type { BatchSizes } from '../sources/source.js';
+import type { ReadOptions } from '../table/reading.js';
 
 export interface RemoteFile {
-  /** What it is stored as. */
+  /** The name under which it is stored. */
   name: string;
   url: string;
   /** Left out where no figure is known. */
   bytes?: number;
   sha256?: string;
-  /** Of its text, for a packed file that has neither a published hash nor a checksum of its own. */
+  /** Of the decompressed text, for a file that has neither a published hash nor a checksum of its own. */
   unpackedSha256?: string;
 }
 
@@ -25,11 +25,17 @@ export interface Dataset {
   /** How many rows the papers use, if not all. They are taken after shuffling. */
   usedRows?: number;
   shuffled: boolean;
-  batchSizes: StreamTable['batchSizes'];
+  batchSizes: BatchSizes;
+  /** The rows, counted from 0, at which its authors changed the concept. */
+  drifts?: number[];
   layout: ReadOptions & { columns: number; members: string[] };
+  /** A form with fewer columns that is also in use, and what it lacks in words. `datasets add` accepts it. */
+  reduced?: { columns: number; lacks: string };
   /** The ways to get it, best first. Each lists the files that make up the whole, in order. */
   sources: RemoteFile[][];
 }
+
+export const isCompressed = ({ name }: { name: string }): boolean => /\.(gz|zip|Z)$/.test(name);
 
 export function datasetNames(): string[] {
   return readdirSync(packageFile('datasets'))

@@ -1,55 +1,44 @@
 import { createHash } from 'node:crypto';
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, UserError } from '../../core/support/errors.js';
-import type { Feedback } from '../../core/support/feedback.js';
-import { isOrphan, namesIn, ownerTag, remove } from '../cache/home.js';
+import type { Feedback, Progress } from '../../core/support/feedback.js';
+import { whole } from '../../core/support/wording.js';
+import { makeHomeFolder, namesIn, remove } from '../cache/home.js';
+import { asOnlyUser } from '../cache/in-use.js';
+import { writing } from '../files.js';
 import { type Bytes, fileBytes, meteredBytes } from '../formats/bytes/bytes.js';
 import { unpack } from '../formats/bytes/unpack.js';
+import { CutOff } from '../table/cells/fault.js';
 import { downloadSize, sizeText } from '../wording.js';
 import { type Copy, downloadedCopy, downloadFolder, downloadPath, sha256Of } from './copies.js';
-import type { Dataset, RemoteFile } from './definitions.js';
-import { fetchBytes, mirrored, Unavailable } from './http.js';
+import { type Dataset, isCompressed, type RemoteFile } from './definitions.js';
+import { addressOf, DownloadFailure, fetchBytes, Unreachable } from './http.js';
 
-const wrongBytes = (file: RemoteFile): Unavailable =>
-  new Unavailable(`${mirrored(file.url)}: the checksum of what came is wrong, so it was discarded.`);
+const wrongBytes = (file: RemoteFile): Failure =>
+  new DownloadFailure(`${addressOf(file)}: the checksum of the download is wrong, so it was discarded.`);
 
-function cannotDownload(dataset: Dataset, files: RemoteFile[], reasons: string[]): Failure {
-  return new Failure(
-    `Cannot download ${dataset.name}. ${reasons.join(' ')}`,
-    `get ${files.map(({ url }) => url).join(' and ')} some other way, then run: ` +
-      `wescatter datasets add ${dataset.name} ${files.map(({ name }) => name).join(' ')}`,
-  );
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+/** The unfinished file. Earlier releases began its name with a tag of the process. */
+function partFile(folder: string, { name }: RemoteFile): string {
+  return join(folder, namesIn(folder).find((entry) => entry.endsWith(`-${name}.part`)) ?? `${name}.part`);
 }
 
-/** This process's own unfinished file. It takes over one that an ended process left, by a rename that only one can win. */
-function claimPart(folder: string, file: RemoteFile): string {
-  const suffix = `${file.name}.part`;
-  const part = join(folder, ownerTag() + suffix);
-  mkdirSync(folder, { recursive: true });
-  for (const name of namesIn(folder).filter((entry) => entry.endsWith(`-${suffix}`) && isOrphan(entry))) {
-    try {
-      renameSync(join(folder, name), part);
-    } catch {
-      // Another run was quicker.
-    }
-  }
-  return part;
-}
-
-async function completePart(part: string, file: RemoteFile, feedback: Feedback): Promise<void> {
-  const descriptor = openSync(part, 'a');
-  let [done, size] = [fstatSync(descriptor).size, file.bytes];
-  let progress: ReturnType<Feedback['progress']> | undefined;
-  const from = done;
+/** Appends whatever the server has beyond the part's end. */
+async function extendPart(part: string, file: RemoteFile, feedback: Feedback): Promise<void> {
+  const descriptor = writing(part, () => openSync(part, 'a'));
+  const from = fstatSync(descriptor).size;
+  let [done, size] = [from, file.bytes];
+  let progress: Progress | undefined;
   const onSize = (bytes: number): void => {
-    if (size === undefined) feedback.notice(`${file.name} is ${sizeText(bytes)}.`);
+    feedback.notice(`${file.name} is ${sizeText(bytes)}.`);
     size = bytes;
   };
   try {
-    for await (const chunk of fetchBytes(mirrored(file.url), from, onSize)) {
+    for await (const chunk of fetchBytes(file, from, onSize)) {
       progress ??= feedback.progress(`Downloading ${file.name}`, size && size - from, 'bytes');
-      writeFileSync(descriptor, chunk);
+      writing(part, () => writeFileSync(descriptor, chunk));
       done += chunk.length;
       progress.update(done - from);
       if (done > (file.bytes ?? done)) return;
@@ -61,77 +50,122 @@ async function completePart(part: string, file: RemoteFile, feedback: Feedback):
   }
 }
 
-/** Every file without a known hash is compressed, so it is unpacked to its end, which checks the format's own CRC. */
-async function isIntact(path: string, file: RemoteFile, dataset: Dataset): Promise<boolean> {
-  if (!existsSync(path)) return false;
-  if (file.sha256) return (await sha256Of(path)) === file.sha256;
+type Condition = 'intact' | 'cut off' | 'wrong';
+
+/** Decompresses a file to its end, which checks the format's own CRC. */
+async function conditionOfArchive(path: string, file: RemoteFile, dataset: Dataset): Promise<Condition> {
   try {
     const hash = file.unpackedSha256 ? createHash('sha256') : undefined;
     let bytes = 0;
     for await (const member of unpack(fileBytes(file.name, path), dataset.layout.members)) {
-      if (member.file) return false;
+      if (member.file) return 'wrong';
       for await (const chunk of member) {
         bytes += chunk.length;
         hash?.update(chunk);
       }
     }
-    return bytes > 0 && hash?.digest('hex') === file.unpackedSha256;
+    return bytes > 0 && hash?.digest('hex') === file.unpackedSha256 ? 'intact' : 'wrong';
   } catch (error) {
-    if (error instanceof UserError) return false;
+    if (error instanceof UserError) return error instanceof CutOff ? 'cut off' : 'wrong';
     throw error;
   }
 }
 
+/** Judges by all that is known of a file: its size, its hash, and its format's own checksum. */
+async function conditionOf(path: string, file: RemoteFile, dataset: Dataset): Promise<Condition> {
+  const size = sizeOf(path);
+  if (size !== (file.bytes ?? size)) return size < (file.bytes ?? 0) ? 'cut off' : 'wrong';
+  if (!file.sha256) return isCompressed(file) ? conditionOfArchive(path, file, dataset) : 'intact';
+  if ((await sha256Of(path)) === file.sha256) return 'intact';
+  return !file.bytes && (await conditionOfArchive(path, file, dataset)) === 'cut off' ? 'cut off' : 'wrong';
+}
+
+/** Where the size is not known, an answer that ended early looks whole. So it asks for more until no more comes. */
+async function completePart(part: string, file: RemoteFile, dataset: Dataset, feedback: Feedback): Promise<Condition> {
+  await extendPart(part, file, feedback);
+  for (;;) {
+    const [condition, size] = [await conditionOf(part, file, dataset), sizeOf(part)];
+    if (condition === 'intact' || file.bytes) return condition;
+    await extendPart(part, file, feedback);
+    if (sizeOf(part) === size) return condition;
+  }
+}
+
 async function downloadFile(dataset: Dataset, file: RemoteFile, feedback: Feedback): Promise<void> {
-  const part = claimPart(downloadFolder(dataset.name), file);
+  const part = partFile(makeHomeFolder(downloadFolder(dataset.name)), file);
   const isResumed = existsSync(part);
-  await completePart(part, file, feedback);
-  if (await isIntact(part, file, dataset)) return renameSync(part, downloadPath(dataset, file));
+  const condition = await completePart(part, file, dataset, feedback);
+  if (condition === 'intact') return renameSync(part, downloadPath(dataset, file));
+  if (condition === 'cut off') {
+    throw new DownloadFailure(
+      `${addressOf(file)}: the file ends early, after ${whole(sizeOf(part))} bytes, so it fails its checksum. ` +
+        'The next try goes on from there.',
+    );
+  }
   remove(part);
   if (!isResumed) throw wrongBytes(file);
   return downloadFile(dataset, file, feedback);
 }
 
-const hostOf = (files: RemoteFile[]): string => new URL(mirrored(files[0].url)).host;
+const hostOf = (files: RemoteFile[]): string => new URL(addressOf(files[0])).host;
 
 function announcement(dataset: Dataset, files: RemoteFile[]): string {
   const size = downloadSize(files);
   return `Downloading ${dataset.name}${size ? ` (${size})` : ''} from ${hostOf(files)} to ${downloadFolder(dataset.name)}.`;
 }
 
-/** Downloads from the first source that has the right files. What an interrupted download got is kept for the next. */
-export async function download(dataset: Dataset, feedback: Feedback): Promise<Copy> {
-  const present = downloadedCopy(dataset);
-  if (present) return present;
-  const reasons: string[] = [];
+/** One way to get a dataset: its files, and what to do with them. */
+export type Attempt<T> = [source: RemoteFile[], get: () => Promise<T>];
+
+/** The outcome of the first attempt whose server delivers. A host that cannot be reached is tried only once. */
+export async function firstDelivered<T>(dataset: Dataset, attempts: Attempt<T>[]): Promise<T> {
+  const reasons = new Set<string>();
   const unreachable = new Set<string>();
-  for (const source of dataset.sources) {
+  for (const [source, get] of attempts) {
     if (unreachable.has(hostOf(source))) continue;
-    const lacking = source.filter((file) => !existsSync(downloadPath(dataset, file)));
-    if (lacking.length > 0) feedback.notice(announcement(dataset, lacking));
     try {
-      for (const file of lacking) await downloadFile(dataset, file, feedback);
-      return downloadedCopy(dataset) as Copy;
+      return await get();
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      reasons.push(error.message);
-      if (!(error instanceof Unavailable)) unreachable.add(hostOf(source));
+      if (!(error instanceof DownloadFailure)) throw error;
+      reasons.add(error.message);
+      if (error instanceof Unreachable) unreachable.add(hostOf(source));
     }
   }
-  throw cannotDownload(dataset, dataset.sources[0], reasons);
+  const [files] = dataset.sources;
+  throw new Failure(
+    `Cannot download ${dataset.name}. ${[...reasons].join(' ')}`,
+    `get ${files.map(({ url }) => url).join(' and ')} some other way, then run: ` +
+      `wescatter datasets add ${dataset.name} ${files.map(({ name }) => name).join(' ')}`,
+  );
 }
 
-/** A file straight from its server, for a reader that may stop early. The checksum is tested if it does not. */
-export function remoteBytes(dataset: Dataset, source: RemoteFile[], file: RemoteFile): Bytes {
+/** Downloads the files of one source that are not there yet. A second run waits for the first, and uses its files. */
+export function downloadSource(dataset: Dataset, source: RemoteFile[], feedback: Feedback): Promise<Copy> {
+  const fetchLacking = async (): Promise<Copy> => {
+    const lacking = downloadedCopy(dataset) ? [] : source.filter((file) => !existsSync(downloadPath(dataset, file)));
+    if (lacking.length > 0) feedback.notice(announcement(dataset, lacking));
+    for (const file of lacking) await downloadFile(dataset, file, feedback);
+    return downloadedCopy(dataset) as Copy;
+  };
+  const onWait = (): void => feedback.notice(`Waiting for another run, which is downloading ${dataset.name}.`);
+  return asOnlyUser(downloadFolder(dataset.name), fetchLacking, onWait);
+}
+
+/** Downloads from the first source that has the right files. The bytes of an interrupted download are kept. */
+export async function download(dataset: Dataset, feedback: Feedback): Promise<Copy> {
+  const attempts = dataset.sources.map(
+    (source): Attempt<Copy> => [source, () => downloadSource(dataset, source, feedback)],
+  );
+  return downloadedCopy(dataset) ?? firstDelivered(dataset, attempts);
+}
+
+/** A file straight from its server, for a reader that may stop early. If it reads to the end, the hash is checked. */
+export function remoteBytes(file: RemoteFile): Bytes {
   async function* chunks(): AsyncGenerator<Buffer> {
     const hash = createHash('sha256');
-    try {
-      for await (const chunk of fetchBytes(mirrored(file.url), 0, () => {})) {
-        hash.update(chunk);
-        yield chunk;
-      }
-    } catch (error) {
-      throw error instanceof Unavailable ? error : cannotDownload(dataset, source, [(error as Error).message]);
+    for await (const chunk of fetchBytes(file)) {
+      hash.update(chunk);
+      yield chunk;
     }
     if (file.sha256 && hash.digest('hex') !== file.sha256) throw wrongBytes(file);
   }

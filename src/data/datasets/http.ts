@@ -1,41 +1,62 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import { Failure, UserError } from '../../core/support/errors.js';
+import type { RemoteFile } from './definitions.js';
 
-/** Tries in a row that bring no new byte. */
+/** A download is given up after this many requests in a row that delivered nothing. */
 const ATTEMPTS = 5;
+/** A server that ignores ranges and drops connections delivers the same bytes again, and gets more tries. */
+const ATTEMPTS_WHILE_REPEATING = 30;
 const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 60_000;
 const SILENCE_MS = 30_000;
 const MOST_REDIRECTS = 10;
+const WEB_PAGE = /^\s*<(!doctype|html|head|body|\?xml|!--|h1|title)/i;
 
-/** The server answers, but not with the right file, so another source may be worth a try. */
-export class Unavailable extends Failure {}
+/** A source does not deliver the right file. Another source may. */
+export class DownloadFailure extends Failure {}
+
+/** The host does not answer at all, so its other files are not worth a try. */
+export class Unreachable extends DownloadFailure {}
 
 /** An answer that may be different next time. */
 class Busy extends Error {
   constructor(
-    status: number,
-    readonly waitMs: number,
+    message: string,
+    readonly waitMs = 0,
   ) {
-    super(`the server answers ${status}`);
+    super(message);
   }
 }
 
-/** The URL with `WESCATTER_MIRROR`, if that is set, in place of its origin. */
-export function mirrored(url: string): string {
+/** Where a file is fetched from. `WESCATTER_MIRROR` replaces the origin, and the file's name replaces a query. */
+export function addressOf({ url, name }: RemoteFile): string {
   const mirror = process.env.WESCATTER_MIRROR;
   if (!mirror) return url;
-  if (/^https?:\/\//i.test(mirror) && URL.canParse(mirror)) return mirror.replace(/\/+$/, '') + new URL(url).pathname;
-  throw new UserError('WESCATTER_MIRROR is not a URL.', 'one that starts with http:// or https://');
+  if (!/^https?:\/\//i.test(mirror) || !URL.canParse(mirror)) {
+    throw new UserError('WESCATTER_MIRROR is not a URL.', 'one that starts with http:// or https://');
+  }
+  const { pathname, search } = new URL(url);
+  return mirror.replace(/\/+$/, '') + pathname + (search && !pathname.endsWith(`/${name}`) ? `/${name}` : '');
+}
+
+/** As in curl, a proxy without a scheme is an HTTP proxy. The value is never shown, since it may hold a password. */
+function proxyFrom(lowerCaseName: string): string | undefined {
+  const name = process.env[lowerCaseName] ? lowerCaseName : lowerCaseName.toUpperCase();
+  const value = process.env[name]?.trim();
+  if (!value) return undefined;
+  const url = value.includes('://') ? value : `http://${value}`;
+  if (/^https?:/i.test(url) && URL.canParse(url)) return url;
+  throw new UserError(`${name} is not the address of an HTTP proxy.`, `${name}=http://HOST:PORT`);
 }
 
 /** undici warns that this agent is experimental, which is nothing that a user can act on. */
 function proxyAwareAgent(): Dispatcher {
+  const [httpProxy, httpsProxy] = ['http_proxy', 'https_proxy'].map((name) => proxyFrom(name) ?? '');
   const { emitWarning } = process;
   process.emitWarning = () => {};
   try {
-    return new EnvHttpProxyAgent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
+    return new EnvHttpProxyAgent({ httpProxy, httpsProxy, headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
   } finally {
     process.emitWarning = emitWarning;
   }
@@ -47,55 +68,99 @@ function askedWaitMs(header: unknown): number {
   return (/^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now()) || 0;
 }
 
-/** One request. A server that ignores the range sends everything, and what is already there is dropped. */
-async function* bytesFrom(
-  url: string,
-  from: number,
-  dispatcher: Dispatcher,
-  onSize: (bytes: number) => void,
-): AsyncGenerator<Buffer> {
-  const range = from > 0 ? { range: `bytes=${from}-` } : {};
-  const { statusCode, headers, body } = await request(url, {
-    dispatcher,
-    maxRedirections: MOST_REDIRECTS,
-    headers: { 'user-agent': 'wescatter', 'accept-encoding': 'identity', ...range },
-  });
-  try {
-    if (statusCode === 416 && from > 0) return;
-    if (statusCode === 408 || statusCode === 429 || statusCode >= 500)
-      throw new Busy(statusCode, askedWaitMs(headers['retry-after']));
-    if (statusCode !== 200 && statusCode !== 206) throw new Unavailable(`${url}: the server answers ${statusCode}.`);
-    let position = statusCode === 206 ? Number(/\d+/.exec(String(headers['content-range']))?.[0]) : 0;
-    if (!(position <= from)) throw new Unavailable(`${url}: the server sends another range than was asked for.`);
-    if (headers['content-length']) onSize(position + Number(headers['content-length']));
-    for await (const chunk of body) {
-      if (position + chunk.length > from) yield chunk.subarray(Math.max(0, from - position));
-      position += chunk.length;
+/** The state of one file's download, over all its requests. */
+class Transfer {
+  /** How far into the file the latest request got. Without ranges, that may be short of `position`. */
+  reached = 0;
+
+  constructor(
+    private readonly url: string,
+    /** The next byte that is needed. */
+    public position: number,
+    /** The whole file's size, from its definition or else from the server. */
+    private size: number | undefined,
+    private readonly onSize: (bytes: number) => void,
+  ) {}
+
+  /** One request. A server that ignores the range sends everything, and the bytes that are already there are dropped. */
+  async *request(dispatcher: Dispatcher): AsyncGenerator<Buffer> {
+    const from = this.position;
+    this.reached = 0;
+    const { statusCode, headers, body } = await request(this.url, {
+      dispatcher,
+      maxRedirections: MOST_REDIRECTS,
+      headers: {
+        'user-agent': 'wescatter',
+        'accept-encoding': 'identity',
+        ...(from > 0 && { range: `bytes=${from}-` }),
+      },
+    });
+    try {
+      if (statusCode === 416 && from > 0) return;
+      this.checkStatus(statusCode, headers['retry-after']);
+      const [, first, total] = /(\d+)-\d+\/(\d+)?/.exec(String(headers['content-range'])) ?? [];
+      let at = statusCode === 206 ? Number(first) : 0;
+      if (!(at <= from)) throw new DownloadFailure(`${this.url}: the server sends another range than was asked for.`);
+      const announced = Number(statusCode === 206 ? total : headers['content-length']);
+      for await (const chunk of body) {
+        if (this.reached === 0) this.checkStart(at === 0 ? chunk : undefined, announced);
+        at += chunk.length;
+        this.reached = at;
+        if (at <= this.position) continue;
+        const fresh = chunk.subarray(chunk.length - (at - this.position));
+        this.position = at;
+        yield fresh;
+      }
+      if (at < (this.size ?? Math.max(1, from))) throw new Busy('the server ends the file early');
+    } finally {
+      body.on('error', () => {}).destroy();
     }
-  } finally {
-    body.on('error', () => {}).destroy();
+  }
+
+  private checkStatus(status: number, retryAfter: unknown): void {
+    const message = `the server answers ${status}`;
+    if (status === 408 || status === 429 || status >= 500) throw new Busy(message, askedWaitMs(retryAfter));
+    if (status !== 200 && status !== 206) throw new DownloadFailure(`${this.url}: ${message}.`);
+  }
+
+  /** Keeps a maintenance page or a short notice from being taken for the file, or for the rest of it. */
+  private checkStart(firstBytes: Buffer | undefined, announced: number): void {
+    if (firstBytes && WEB_PAGE.test(firstBytes.toString('utf8', 0, 200))) {
+      throw new Busy('the server sends a web page instead of the file');
+    }
+    if (announced < this.position) throw new Busy('the server sends something shorter than the file');
+    if (this.size !== undefined || !announced) return;
+    this.size = announced;
+    this.onSize(announced);
   }
 }
 
-/** A file's bytes from `from` on, over as many connections as it takes. `onSize` hears the whole file's size. */
-export async function* fetchBytes(url: string, from: number, onSize: (bytes: number) => void): AsyncGenerator<Buffer> {
+/** A file's bytes from `from` on, over as many requests as it takes. `onSize` is told a size that was not known. */
+export async function* fetchBytes(
+  file: RemoteFile,
+  from = 0,
+  onSize: (bytes: number) => void = () => {},
+): AsyncGenerator<Buffer> {
+  const url = addressOf(file);
+  const transfer = new Transfer(url, from, file.bytes, onSize);
   const dispatcher = proxyAwareAgent();
-  let [position, failures] = [from, 0];
+  let [failures, repeats] = [0, 0];
   try {
     for (;;) {
+      const { position } = transfer;
       try {
-        for await (const chunk of bytesFrom(url, position, dispatcher, onSize)) {
-          [position, failures] = [position + chunk.length, 0];
-          yield chunk;
-        }
-        return;
+        return yield* transfer.request(dispatcher);
       } catch (error) {
-        if (error instanceof Unavailable) throw error;
-        const { message, code } = error as NodeJS.ErrnoException;
-        if (++failures === ATTEMPTS)
-          throw new (error instanceof Busy ? Unavailable : Failure)(`${url}: ${message || code}.`);
-        const asked = error instanceof Busy ? error.waitMs : 0;
-        await setTimeout(Math.min(LONGEST_WAIT_MS, Math.max(asked, FIRST_WAIT_MS * 2 ** (failures - 1))));
+        if (error instanceof DownloadFailure) throw error;
+        const isBusy = error instanceof Busy;
+        repeats = transfer.position > position ? 0 : repeats + 1;
+        failures = transfer.reached > 0 && (!isBusy || repeats === 0) ? 0 : failures + 1;
+        if (failures === ATTEMPTS || repeats === ATTEMPTS_WHILE_REPEATING) {
+          const { message, code } = error as NodeJS.ErrnoException;
+          throw new (isBusy || transfer.reached > 0 ? DownloadFailure : Unreachable)(`${url}: ${message || code}.`);
+        }
+        const backOff = FIRST_WAIT_MS * 2 ** (failures - 1);
+        await setTimeout(Math.min(LONGEST_WAIT_MS, Math.max(isBusy ? error.waitMs : 0, backOff)));
       }
     }
   } finally {

@@ -6,5 +6,6 @@ import type { Dataset } from './definitions.js';
 export function stateOf(dataset: Dataset): string {
   const copy = findCopy(dataset);
   if (!copy) return 'not downloaded';
-  return copy.rows < dataset.rows ? `partial copy, ${whole(copy.rows)} of ${whole(dataset.rows)} rows` : copy.origin;
+  const gaps = [copy.rows < dataset.rows && `${whole(copy.rows)} of ${whole(dataset.rows)} rows`, copy.lacks];
+  return gaps.some(Boolean) ? ['partial copy', ...gaps].filter(Boolean).join(', ') : copy.origin;
 }

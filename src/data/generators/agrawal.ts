@@ -1,20 +1,15 @@
 import type { Feature } from '../../core/schema.js';
 import { integerOption, withDefaults } from '../../core/settings/options.js';
 import type { Random } from '../../core/support/random.js';
-import { COMMON_OPTIONS, classNames, defineFamily } from './family.js';
+import { COMMON_OPTIONS, classNames, defineFamily, nominalFeature } from './family.js';
 
 const numeric = (name: string): Feature => ({ name, kind: 'numeric', offset: 0 });
-const nominal = (name: string, count: number): Feature => ({
-  name,
-  kind: 'nominal',
-  categories: Array.from({ length: count }, (_, at) => name + String(at).padStart(count > 10 ? 2 : 1, '0')),
-});
 
 const FEATURES = [
   ...['salary', 'commission', 'age'].map(numeric),
-  nominal('elevel', 5),
-  nominal('car', 20),
-  nominal('zipcode', 9),
+  nominalFeature('elevel', 5),
+  nominalFeature('car', 20),
+  nominalFeature('zipcode', 9),
   ...['hvalue', 'hyears', 'loan'].map(numeric),
 ];
 

@@ -59,15 +59,18 @@ export const dsesalHyperplane = defineFamily({
     if (drifting <= features) return numericSchema(features, classNames(classes));
     throw new UserError(`${drifting} of ${features} weights cannot move.`, `drifting (p) of at most ${features}`);
   },
-  concept({ features, classes, drifting, period, change, reversal, turn }, _index, own) {
-    const weights = Float64Array.from({ length: features }, () => own.uniform());
-    const steps = Float64Array.from({ length: drifting }, () => (own.below(2) ? change : -change) / period);
-    const referenceTerms = Float64Array.from({ length: REFERENCE_POINTS * features }, () => term(drawValue(own)));
+  concept({ features, classes, drifting, period, change, reversal, turn }, _index, conceptRandom) {
+    const weights = Float64Array.from({ length: features }, () => conceptRandom.uniform());
+    const steps = Float64Array.from({ length: drifting }, () => (conceptRandom.below(2) ? change : -change) / period);
+    const referenceTerms = Float64Array.from({ length: REFERENCE_POINTS * features }, () =>
+      term(drawValue(conceptRandom)),
+    );
     let thresholds: Float64Array;
     let drawn = 0;
     const turnRound = (): void => {
-      const all = own.uniform() < reversal;
-      for (let at = 0; at < drifting; at++) if (turn === 'each' ? own.uniform() < reversal : all) steps[at] *= -1;
+      const all = conceptRandom.uniform() < reversal;
+      for (let at = 0; at < drifting; at++)
+        if (turn === 'each' ? conceptRandom.uniform() < reversal : all) steps[at] *= -1;
     };
     return (values, random) => {
       if (drawn % ROWS_PER_THRESHOLD_UPDATE === 0) thresholds = balancedThresholds(referenceTerms, weights, classes);

@@ -1,4 +1,4 @@
-import type { Schema } from '../../core/schema.js';
+import type { Feature, Schema } from '../../core/schema.js';
 import {
   choiceOption,
   integerOption,
@@ -8,18 +8,25 @@ import {
   resolveOptions,
   type ValuesOf,
 } from '../../core/settings/options.js';
+import { distinct } from '../../core/support/collections.js';
 import { Random } from '../../core/support/random.js';
-import type { RowBlock, StreamGenerator } from './generator.js';
+import type { RowBlock } from '../table/table.js';
+import type { StreamGenerator } from './generator.js';
 
 const BLOCK_CELLS = 262_144;
 
 /** The parameters that every generator has. */
 export const COMMON_OPTIONS = {
   rows: integerOption(100_000, [1, 2_000_000_000], 'Length of the stream'),
-  noise: numberOption(0, [0, 1], 'Share of the rows that get another class, chosen at random'),
-  drift: choiceOption('none', ['none', 'abrupt', 'gradual'], 'How one concept gives way to the next'),
+  noise: numberOption(0, [0, 1], 'Fraction of the rows that get another class, chosen at random'),
+  drift: choiceOption(
+    'none',
+    ['none', 'abrupt', 'gradual', 'recurring'],
+    'How the concept changes; recurring is abrupt with concepts=2',
+  ),
   drifts: integerOption(3, [1, 1000], 'Changes of concept, evenly spaced, unless drift is none'),
-  width: numberOption(0.25, [0.0001, 1], "Length of a gradual change, as a share of one concept's rows"),
+  width: numberOption(0.25, [0.0001, 1], "Length of a gradual change, as a fraction of one concept's rows"),
+  concepts: integerOption(0, [0, 1000], 'After this many concepts the first one recurs; 0 means never'),
 };
 type Common = ValuesOf<typeof COMMON_OPTIONS>;
 
@@ -33,7 +40,7 @@ interface Recipe<S extends OptionSchema> {
   batchSize?: number;
   /** Throws when the parameters contradict each other. */
   schema(options: ValuesOf<S>): Schema;
-  /** The stream's concept number `index`, from 0. `random` is its own. */
+  /** The stream's concept number `index`, from 0. `random` serves this concept alone. */
   concept(options: ValuesOf<S>, index: number, random: Random): Concept;
 }
 
@@ -50,9 +57,13 @@ export function defineFamily<S extends typeof COMMON_OPTIONS>(recipe: Recipe<S>)
     const options = resolveOptions(recipe.name, recipe.options, given);
     const common = options as Common;
     const schema = recipe.schema(options);
+    const cycle = common.concepts || (common.drift === 'recurring' ? 2 : Number.POSITIVE_INFINITY);
     const blocks = (seed: number): Iterable<RowBlock> =>
-      drawBlocks(common, schema, seed, (index) => recipe.concept(options, index, new Random(seed, 'concept', index)));
-    return { name, rows: common.rows, schema, batchSize: recipe.batchSize, blocks };
+      drawBlocks(common, schema, seed, (index) =>
+        recipe.concept(options, index % cycle, new Random(seed, 'concept', index % cycle)),
+      );
+    const drifts = cycle === 1 ? [] : driftRows(common);
+    return { name, rows: common.rows, schema, drifts, batchSize: recipe.batchSize, blocks };
   };
   return { name: recipe.name, summary: recipe.summary, options: recipe.options, create };
 }
@@ -62,13 +73,28 @@ export function classNames(count: number): string[] {
   return Array.from({ length: count }, (_, at) => (count <= 10 ? `${at}` : `c${String(at).padStart(2, '0')}`));
 }
 
+/** A nominal feature whose categories are `prefix` and a number. They sort in the order of their numbers. */
+export function nominalFeature(name: string, count: number, prefix = name): Feature {
+  const digits = String(count - 1).length;
+  const categories = Array.from({ length: count }, (_, at) => prefix + String(at).padStart(digits, '0'));
+  return { name, kind: 'nominal', categories };
+}
+
 /** Which concept draws a row. Around a gradual change the new one's chance follows a logistic curve, as in MOA. */
 function conceptAt(row: number, { rows, drift, drifts, width }: Common, random: Random): number {
   if (drift === 'none') return 0;
   const position = (row * (drifts + 1)) / rows;
-  if (drift === 'abrupt') return Math.floor(position);
+  if (drift !== 'gradual') return Math.floor(position);
   const change = Math.min(drifts, Math.max(1, Math.round(position)));
   return random.uniform() < 1 / (1 + Math.exp((-4 * (position - change)) / width)) ? change : change - 1;
+}
+
+/** The first row of each new concept. A gradual change starts half its width before its centre. */
+function driftRows({ rows, drift, drifts, width }: Common): number[] {
+  if (drift === 'none') return [];
+  const lead = drift === 'gradual' ? width / 2 : 0;
+  const starts = Array.from({ length: drifts }, (_, at) => Math.ceil(((at + 1 - lead) * rows) / (drifts + 1)));
+  return distinct(starts).filter((row) => row < rows);
 }
 
 /** Noise has a random stream of its own, so that changing it leaves the features as they were. */

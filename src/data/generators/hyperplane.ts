@@ -13,8 +13,12 @@ const OPTIONS = {
 type Options = ValuesOf<typeof OPTIONS>;
 
 /** Hulten, Spencer and Domingos (2001). The plane passes through the cube's centre, so the classes stay balanced. */
-function rotatingPlane({ features, drifting, speed, reversal }: Options, _index: number, own: Random): Concept {
-  const weights = Float64Array.from({ length: features }, () => own.uniform());
+function rotatingPlane(
+  { features, drifting, speed, reversal }: Options,
+  _index: number,
+  conceptRandom: Random,
+): Concept {
+  const weights = Float64Array.from({ length: features }, () => conceptRandom.uniform());
   const steps = new Float64Array(Math.min(drifting, features)).fill(speed);
   return (values, random) => {
     let side = 0;
@@ -24,7 +28,7 @@ function rotatingPlane({ features, drifting, speed, reversal }: Options, _index:
     }
     for (let at = 0; at < steps.length; at++) {
       weights[at] += steps[at];
-      if (own.uniform() < reversal) steps[at] = -steps[at];
+      if (conceptRandom.uniform() < reversal) steps[at] = -steps[at];
     }
     return side >= 0 ? 1 : 0;
   };

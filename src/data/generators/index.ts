@@ -5,13 +5,15 @@ import { dsesalHyperplane, parsePaperName } from './dsesal-hyperplane.js';
 import type { Family } from './family.js';
 import type { StreamGenerator } from './generator.js';
 import { demo, hyperplane } from './hyperplane.js';
+import { led } from './led.js';
+import { randomTree } from './random-tree.js';
 import { rbf } from './rbf.js';
 import { sea } from './sea.js';
 
 /** What a command runs on when it is given no stream. */
 export const DEFAULT_STREAM = 'demo';
 
-export const GENERATORS: readonly Family[] = [demo, sea, agrawal, hyperplane, rbf, dsesalHyperplane];
+export const GENERATORS: readonly Family[] = [demo, sea, agrawal, hyperplane, rbf, led, randomTree, dsesalHyperplane];
 
 function parseParameters(family: Family, text: string): OptionValues {
   const entries = text

@@ -38,15 +38,15 @@ export const rbf = defineFamily({
     if (centres >= classes) return numericSchema(features, classNames(classes));
     throw new UserError(`${centres} centres are too few for ${classes} classes.`, `centres=${classes} or more`);
   },
-  concept({ features, classes, centres, drifting, speed }, _index, own) {
+  concept({ features, classes, centres, drifting, speed }, _index, conceptRandom) {
     const clouds = Array.from({ length: centres }, (_, at) => ({
-      start: Float64Array.from({ length: features }, () => own.uniform()),
-      velocity: randomDirection(new Float64Array(features), at < drifting ? speed : 0, own),
-      spread: own.uniform(),
+      start: Float64Array.from({ length: features }, () => conceptRandom.uniform()),
+      velocity: randomDirection(new Float64Array(features), at < drifting ? speed : 0, conceptRandom),
+      spread: conceptRandom.uniform(),
     }));
     let total = 0;
     const runningWeights = Float64Array.from(clouds, () => {
-      total += own.uniform();
+      total += conceptRandom.uniform();
       return total;
     });
     const offset = new Float64Array(features);

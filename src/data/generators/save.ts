@@ -2,7 +2,7 @@ import { createWriteStream, renameSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { UserError } from '../../core/support/errors.js';
-import { draftOf } from '../files.js';
+import { draftOf, writing } from '../files.js';
 import type { StreamGenerator } from './generator.js';
 import { streamText, type TextFormat } from './text.js';
 
@@ -18,6 +18,8 @@ export async function saveStream(generator: StreamGenerator, seed: number, path:
   const draft = draftOf(path);
   const text = streamText(generator, seed, format as TextFormat);
   const file = createWriteStream(draft);
-  await (zipped ? pipeline(text, createGzip({ level: 1 }), file) : pipeline(text, file));
-  renameSync(draft, path);
+  await writing(path, async () => {
+    await (zipped ? pipeline(text, createGzip({ level: 1 }), file) : pipeline(text, file));
+    renameSync(draft, path);
+  });
 }

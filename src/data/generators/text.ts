@@ -1,5 +1,6 @@
 import type { Feature, Schema } from '../../core/schema.js';
-import type { RowBlock, StreamGenerator } from './generator.js';
+import type { RowBlock } from '../table/table.js';
+import type { StreamGenerator } from './generator.js';
 
 /** Nine significant digits tell any two float32 values apart. */
 const DIGITS = 9;

@@ -154,7 +154,7 @@ test('a write that fails, as on a full disk, is an error and leaves nothing', as
       env: { ...process.env, WESCATTER_HOME: home },
     },
   );
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/^Error: EFBIG[^\n]*\n(Try this.*\n)?$/)]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^Error: [^\n]*EFBIG[^\n]*\n(Try this.*\n)?$/)]);
   expect(leftovers(home)).toEqual([]);
   expect((await json(RUN)).runs[0].stream.rows).toBe(100_000);
 });

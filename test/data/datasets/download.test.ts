@@ -11,6 +11,8 @@ import { ANSWERS, listen, mirror } from '../../support/mirror.js';
 import { lines, reader, refusal } from '../../support/reading.js';
 
 const { status, dropAfter, ignoreRange, wrongBytes } = ANSWERS;
+const endAfter = (bytes) => (response, file) => response.end(file.subarray(0, bytes));
+const page = (response) => response.end(`<!DOCTYPE html>${'<p>Back soon</p>'.repeat(9000)}`);
 const TEXT = Buffer.from(lines(30_000, (row) => `${row},${row % 2}`));
 const FILES = { 'toy.csv': TEXT, 'spare.csv': TEXT, 'toy.csv.gz': gzipSync(TEXT) };
 const remote = (name) => ({ name, url: `http://127.0.0.1/files/${name}` });
@@ -47,6 +49,9 @@ test.each([
   ['ignores ranges', [dropAfter(50_000), dropAfter(20_000), dropAfter(90_000), ignoreRange]],
   ['redirects', [status(301, { location: '/a/toy.csv' }), status(302, { location: '/b/toy.csv' })]],
   ['redirects a resumed request', [dropAfter(50_000), status(307, { location: '/a/toy.csv' })]],
+  ['ends cleanly but early', [endAfter(50_000), endAfter(60_000)]],
+  ['shows a maintenance page on resume', [dropAfter(50_000), page, (response) => response.end('Back soon')]],
+  ['ignores ranges and often drops before new bytes', [90, 10, 50, 20, 80, 30, 40].map((kB) => dropAfter(kB * 1000))],
   ['is busy for a while', [status(503), status(429), status(500)]],
   ['drops more often than it may fail in a row', [1, 2, 3, 4, 5, 6, 7].map((step) => dropAfter(step * 9000))],
 ])('the right bytes arrive from a server that %s', async (_, script) => {
@@ -81,8 +86,7 @@ test.each([
 
 test.each([
   ['damaged', wrongBytes],
-  ['a web page', (response) => response.end('<html>Please log in</html>')],
-  ['cut short', (response, file) => response.end(file.subarray(0, 5000))],
+  ['plain text', (response) => response.end(Buffer.alloc(100_000, 'Please log in'))],
 ])('a file with no published hash is refused when it is %s', async (_, answer) => {
   const { fetch, stored } = await setUp([answer], [[remote('toy.csv.gz')]]);
   expect(await refusal(fetch(), 1)).toMatch(/checksum/);
@@ -95,6 +99,43 @@ test('what a failed download got is kept for the next', async () => {
   await refusal(fetch(), 1);
   expect((await fetch()).equals(TEXT)).toBe(true);
   expect(requests.at(-1).from).toBe(70_000);
+});
+
+test.each([
+  ['a maintenance page that stays', hashed('toy.csv'), [dropAfter(5000), ...new Array(5).fill(page)], /web page/],
+  ['a file that stays short', hashed('toy.csv'), [endAfter(5000), status(416)], /ends early, after 5,000 bytes/],
+  ['a short file of unknown size', remote('toy.csv.gz'), [endAfter(5000), status(416)], /ends early/],
+])('%s keeps the bytes that came before', async (_, file, script, reason) => {
+  const { fetch, requests } = await setUp(script, [[file]]);
+  expect(await refusal(fetch(), 1)).toMatch(reason);
+  expect((await fetch()).equals(FILES[file.name])).toBe(true);
+  expect(requests.slice(1).every(({ from }) => from === 5000)).toBe(true);
+});
+
+test('a file of unknown size that ends cleanly but early is asked for its rest', async () => {
+  const { fetch, requests } = await setUp([endAfter(5000)], [[{ ...hashed('toy.csv'), bytes: undefined }]]);
+  expect((await fetch()).equals(TEXT)).toBe(true);
+  expect(requests.map(({ from }) => from)).toEqual([0, 5000]);
+});
+
+test('two runs at once download a file once', async () => {
+  const { fetch, requests } = await setUp();
+  expect((await Promise.all([fetch(), fetch()])).map((bytes) => bytes.equals(TEXT))).toEqual([true, true]);
+  expect(requests).toHaveLength(1);
+});
+
+test('a mirror serves by name a file whose URL has only a query', async () => {
+  const { fetch, requests } = await setUp([], [[{ ...hashed('toy.csv'), url: 'http://127.0.0.1/get?id=7' }]]);
+  await fetch();
+  expect(requests.map(({ path }) => path)).toEqual(['/get/toy.csv']);
+});
+
+test('a proxy that is not for HTTP is named, and its password is not', async () => {
+  const { fetch } = await setUp();
+  vi.stubEnv('HTTPS_PROXY', 'socks5://me:secret@127.0.0.1:1');
+  const message = await refusal(fetch());
+  expect(message).toContain('HTTPS_PROXY is not the address of an HTTP proxy');
+  expect(message).not.toContain('secret');
 });
 
 test('a kept part that turns out wrong is downloaded again from the start', async () => {
@@ -112,9 +153,10 @@ test('a host that cannot be reached is not tried for its other files', async () 
 });
 
 test.each([
-  ['', 1],
-  ['127.0.0.1', 0],
-])('HTTP_PROXY is honoured with NO_PROXY=%s', async (exceptions, expected) => {
+  ['http://', '', 1],
+  ['', '', 1],
+  ['http://', '127.0.0.1', 0],
+])('HTTP_PROXY=%sHOST:PORT is honoured with NO_PROXY=%s', async (scheme, exceptions, expected) => {
   const { fetch, server } = await setUp();
   let tunnels = 0;
   const proxy = createServer().on('connect', (_request, client) => {
@@ -123,7 +165,7 @@ test.each([
     for (const socket of [client, upstream]) socket.on('error', () => {});
     client.pipe(upstream).pipe(client);
   });
-  vi.stubEnv('HTTP_PROXY', await listen(proxy));
+  vi.stubEnv('HTTP_PROXY', (await listen(proxy)).replace('http://', scheme));
   vi.stubEnv('NO_PROXY', exceptions);
   expect((await fetch()).equals(TEXT)).toBe(true);
   expect(tunnels).toBe(expected);

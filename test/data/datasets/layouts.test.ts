@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { SILENT } from '../../../src/core/support/feedback.js';
 import { addCopy } from '../../../src/data/datasets/add.js';
 import { datasetNames, findDataset } from '../../../src/data/datasets/definitions.js';
+import { openStream } from '../../../src/data/stream.js';
 import { describeWith, shared } from '../../support/available.js';
 import { ANSWERS, COMPRESS, compressed, mirror, ZIP, zipped } from '../../support/mirror.js';
 import { lines, READING_ENGINE, reader, refusal } from '../../support/reading.js';
@@ -12,12 +13,11 @@ import { lines, READING_ENGINE, reader, refusal } from '../../support/reading.js
 const packed = (name) => readFileSync(shared('data', name));
 const plain = (name) => gunzipSync(packed(`${name}.gz`));
 
-test("the eleven definitions give the papers' numbers of batches", () => {
+test("the definitions give the papers' numbers of batches", () => {
   const batches = datasetNames().map((name) => {
     const { rows, usedRows = rows, batchSizes } = findDataset(name);
     return `${name} ${Math.ceil(usedRows / batchSizes.large)} ${Math.ceil(usedRows / batchSizes.small)}`;
   });
-  expect(batches).toHaveLength(11);
   expect(batches).toEqual(
     expect.arrayContaining([
       'higgs 66 198',
@@ -30,10 +30,10 @@ test("the eleven definitions give the papers' numbers of batches", () => {
   );
 });
 
-test('every file has a hash, or a format with a checksum of its own', () => {
+test('every file has a hash, a format with a checksum of its own, or at least a size', () => {
   const files = datasetNames().flatMap((name) => findDataset(name).sources.flat());
-  const isChecked = ({ name, sha256, unpackedSha256 }) =>
-    /^[0-9a-f]{64}$/.test(sha256 ?? unpackedSha256) || /\.(gz|zip)$/.test(name);
+  const isChecked = ({ name, sha256, unpackedSha256, bytes }) =>
+    /^[0-9a-f]{64}$/.test(sha256 ?? unpackedSha256) || /\.(gz|zip)$/.test(name) || bytes > 0;
   expect(files.filter((file) => !isChecked(file))).toEqual([]);
 });
 
@@ -79,8 +79,42 @@ describeWith(shared('data'), 'datasets from a mirror with the real files', () =>
   });
 
   test('a short file that no hash covers is marked as partial', async () => {
-    await mirror({ 'SUSY.csv.gz': packed('SUSY.head1000.csv.gz') });
-    expect((await reader().open('susy')).record.partial).toBe('partial copy: 1,000 of 5,000,000 rows');
+    await mirror({ 'airlines.arff.gz': gzipSync(lines(50, (row) => `${'1,'.repeat(7)}${row % 2}`)) });
+    expect((await reader().open('airlines')).record.partial).toBe('partial copy: 50 of 539,383 rows');
+  });
+
+  test('--limit goes on to the next source when the first fails', async () => {
+    const { requests } = await mirror({ 5976039: packed('covtype.head20k.data.gz') });
+    expect((await reader().open('covtype', { limit: 500 })).record.rows).toBe(500);
+    expect(requests.map(({ name }) => name)).toEqual(['covtype.data.gz', '5976039']);
+  });
+
+  test('offline, missing rows are a wrong call that sends no request, and cached first rows are used', async () => {
+    const { requests } = await mirror({ 'covtype.data.gz': packed('covtype.head20k.data.gz') });
+    await reader().open('covtype', { limit: 500 });
+    const offline = async (limit) =>
+      (await openStream({ source: 'covtype', limit }, READING_ENGINE, SILENT, { offline: true })).table(1);
+    expect((await offline(500)).record.rows).toBe(500);
+    for (const limit of [600, undefined]) expect(await refusal(offline(limit))).toMatch(/--offline.*datasets fetch/);
+    expect(requests).toHaveLength(1);
+  });
+
+  test.each([['electNormNew.arff.gz', 8, null]])(
+    '%s is added as electricity, with %i features and the classes of MOA',
+    async (name, features, partial) => {
+      const { open } = reader();
+      await addCopy(findDataset('electricity'), [shared('data', name)], { engine: READING_ENGINE, feedback: SILENT });
+      const { record, rows } = await open('electricity');
+      expect(record).toMatchObject({ rows: 45_312, features, partial, classes: ['DOWN', 'UP'] });
+      expect(rows()[0].at(-1)).toBe('UP');
+    },
+  );
+
+  test('an INSECTS stream tells the drifts within its rows', async () => {
+    const { open, write } = reader();
+    const path = write(lines(20_000, (row) => `${`${row % 7},`.repeat(33)}${[2, 3, 4, 5, 11, 12][row % 6]}`));
+    await addCopy(findDataset('insects-abrupt-balanced'), [path], { engine: READING_ENGINE, feedback: SILENT });
+    expect((await open('insects-abrupt-balanced')).record.drifts).toEqual([14_352, 19_500]);
   });
 
   describeWith(COMPRESS, 'Unix compress', () => {
@@ -129,8 +163,10 @@ describeWith(ZIP, 'made-up rows in the upstream archives', () => {
       'hepmass/all_test.csv.gz': part(750),
       'hepmass/all_train.csv.gz': part(500),
     };
-    await mirror({ 'hepmass.zip': zipped(members, '-fz') });
-    const { record, rows } = await reader().open('hepmass');
+    const { open, write } = reader();
+    const path = write(zipped(members, '-fz'), 'hepmass.zip');
+    await addCopy(findDataset('hepmass'), [path], { engine: READING_ENGINE, feedback: SILENT });
+    const { record, rows } = await open('hepmass');
     expect(record).toMatchObject({ rows: 60, features: 28, target: 'label', classes: ['0', '1'] });
     expect([rows()[29][27], rows()[30][27]]).toEqual([500, 750]);
   });

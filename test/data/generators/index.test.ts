@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { WEKA_JAR } from '../../../bench/c45/sides.js';
-import { mean } from '../../../src/core/support/arrays.js';
+import { argmax, mean } from '../../../src/core/support/arrays.js';
 import { Random } from '../../../src/core/support/random.js';
 import { findGenerator, GENERATORS } from '../../../src/data/generators/index.js';
 import { describeWith } from '../../support/available.js';
@@ -33,7 +33,10 @@ describe.for(GENERATORS.map(({ name }) => name))('%s', (name) => {
   test('an abrupt drift changes nothing before its row and something after it', () => {
     const [steady, drifting] = ['none', 'abrupt'].map((drift) => draw(`${name}:rows=2000,drifts=1,drift=${drift}`));
     expect(drifting.slice(0, 1000)).toEqual(steady.slice(0, 1000));
-    expect(share(drifting.slice(1000), ({ label }, at) => label !== steady[1000 + at].label)).toBeGreaterThan(0.03);
+    // A new LED concept shows the same digits on other features.
+    const differs = ({ x, label }, at) =>
+      name === 'led' ? String(x) !== String(steady[at].x) : label !== steady[at].label;
+    expect(share(drifting.slice(1000), (row, at) => differs(row, 1000 + at))).toBeGreaterThan(0.03);
   });
 });
 
@@ -41,6 +44,48 @@ test('SEA goes through the thresholds 8, 9, 7 and 9.5', () => {
   const rows = draw('sea:rows=200000,noise=0');
   expect(share(rows, ({ x, label }, at) => label === +(x[0] + x[1] > [8, 9, 7, 9.5][Math.floor(at / 50_000)]))).toBe(1);
   expect(share(rows.slice(0, 50_000), ({ label }) => label === 0)).toBeCloseTo((8 * 8) / 200, 2);
+});
+
+test('a generator tells the first row of each new concept, and where a gradual change starts', () => {
+  const drifts = (parameters) => findGenerator(`sea:${parameters}`).drifts;
+  expect(drifts('rows=1000,drifts=2')).toEqual([334, 667]);
+  expect(drifts('rows=1000,drifts=1,drift=gradual,width=0.2')).toEqual([450]);
+  expect([drifts('drift=none'), drifts('concepts=1'), drifts('rows=2,drifts=5')]).toEqual([[], [], [1]]);
+  const [steady, drifting] = ['none', 'abrupt'].map((drift) => draw(`rbf:rows=1000,drifts=2,drift=${drift}`));
+  expect(drifting.findIndex(({ x }, at) => x[0] !== steady[at].x[0])).toBe(334);
+});
+
+test.for([
+  ['drift=recurring', [8, 9, 8, 9, 8]],
+  ['concepts=3', [8, 9, 7, 8, 9]],
+])('with %s, earlier concepts come back', ([parameters, thresholds]) => {
+  const rows = draw(`sea:rows=5000,noise=0,drifts=4,${parameters}`);
+  expect(share(rows, ({ x, label }, at) => label === +(x[0] + x[1] > thresholds[Math.floor(at / 1000)]))).toBe(1);
+});
+
+test('LED lights the usual number of segments, and its best possible accuracy is the known 74%', () => {
+  const clean = draw('led:rows=500,flip=0');
+  const digits = Array.from({ length: 10 }, (_, digit) => clean.find(({ label }) => label === digit).x.slice(0, 7));
+  expect(digits.map((lit) => lit.filter(Boolean).length)).toEqual([6, 2, 5, 5, 4, 5, 6, 3, 7, 6]);
+  const nearest = (x) => argmax(digits.map((lit) => lit.filter((bit, at) => bit === x[at]).length));
+  const rows = draw('led:rows=30000');
+  expect(share(rows, ({ x, label }) => nearest(x) === label)).toBeCloseTo(0.74, 1.7);
+  expect([rows[0].x.length, share(rows, ({ x }) => x[23])]).toEqual([24, expect.closeTo(0.5, 1.7)]);
+});
+
+test('a random tree gives equal rows one class, a new tree another, and a recurring tree the first again', () => {
+  const rows = draw('random-tree:rows=9000,numeric=0,nominal=3,categories=3,classes=4,drifts=2,drift=recurring');
+  const rules = (part) =>
+    [...new Set(rows.slice(3000 * part, 3000 * (part + 1)).map(({ x, label }) => `${x} ${label}`))].sort();
+  expect(rules(0)).toHaveLength(27);
+  expect(rules(1)).not.toEqual(rules(0));
+  expect(rules(2)).toEqual(rules(0));
+});
+
+test('a random tree of depth 3 cuts one numeric feature into at most 8 ranges', () => {
+  const rows = draw('random-tree:rows=5000,numeric=1,nominal=0,depth=3,classes=100').sort((a, b) => a.x[0] - b.x[0]);
+  const ranges = rows.filter(({ label }, at) => label !== rows[at - 1]?.label).length;
+  expect([ranges > 4, ranges <= 8]).toEqual([true, true]);
 });
 
 test('in a gradual drift the new concept comes in on a logistic curve', () => {
@@ -132,6 +177,8 @@ test('a path is no generator', () => {
 
 test.for([
   ['sea:gradual', /"gradual" gives sea no value/],
+  ['random-tree:depth=20', /over 1,048,576 leaves/],
+  ['random-tree:numeric=0,nominal=0', /needs a feature/],
   ['rbf:classes=9,centres=3', /3 centres are too few for 9 classes/],
   ['c2-I50k-d3-p5-N1000-t0.1-h0.2', /5 of 3 weights cannot move/],
   ['c1-I50k-d10-p5-N1000-t0.1-h0.2', /classes .* cannot be "1"/],

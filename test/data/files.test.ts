@@ -1,0 +1,27 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { homeFolder, writeWhole, writing } from '../../src/data/files.js';
+import { scratchFolder } from '../support/cli.js';
+
+const full = () => Promise.reject(Object.assign(new Error('ENOSPC: no space left, write'), { code: 'ENOSPC' }));
+
+test('a full disk names the file, and mentions the cache only for a file in it', async () => {
+  await expect(writing('out/a.csv', full)).rejects.toMatchObject({
+    message: 'Cannot write out/a.csv: the disk is full (ENOSPC).',
+    remedy: 'free some disk space',
+    exitCode: 1,
+  });
+  await expect(writing(join(homeFolder(), 'a'), full)).rejects.toMatchObject({
+    remedy: expect.stringContaining('WESCATTER_HOME'),
+  });
+});
+
+test('a path that cannot be a file is named as the user gave it, and no draft stays', () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'a'));
+  writeWhole(join(folder, 'b'), 'text');
+  expect(() => writeWhole(join(folder, 'a'), '')).toThrow(`Cannot write ${join(folder, 'a')}: it is a folder`);
+  expect(() => writeWhole(join(folder, 'b', 'c'), '')).toThrow(/b.c: a part of the path is not a folder/);
+  expect(readdirSync(folder)).toEqual(['a', 'b']);
+});
