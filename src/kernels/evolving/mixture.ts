@@ -4,7 +4,7 @@ import { Heap } from '../memory/heap.js';
 const MEMBER_BYTES = 24;
 
 /** A classifier's values for row `r` are those from `at[r]` on, one per class, in both tables. */
-export interface Member {
+export interface MixtureComponent {
   at: Int32Array;
   probabilities: Float32Array;
   losses: Float64Array;
@@ -22,10 +22,25 @@ export interface Mixture {
   losses: Float64Array;
 }
 
-let shared: Heap<{ mix(...addressesAndSizes: number[]): void }> | undefined;
+interface Kernels {
+  mix(
+    members: number,
+    count: number,
+    classes: number,
+    rows: number,
+    length: number,
+    starts: number,
+    labels: number,
+    tops: number,
+    squares: number,
+    losses: number,
+  ): void;
+}
 
-/** The weighted sum of the members' class probabilities for the given rows, in brief. */
-export function mix(members: Member[], weights: number[], classes: number, rows: Uint32Array): Mixture {
+let shared: Heap<Kernels> | undefined;
+
+/** Mixes the members' class probabilities by weight, and summarises the result for each of the given rows. */
+export function mix(members: MixtureComponent[], weights: number[], classes: number, rows: Uint32Array): Mixture {
   shared ??= new Heap(wasm);
   const heap = shared;
   heap.reset();

@@ -1,9 +1,9 @@
 import type { Batch, Revealed } from '../../learner.js';
 import { argmax, concatenate, indices } from '../../support/arrays.js';
 import type { Random } from '../../support/random.js';
-import { emptySet, type Layout, type TrainingSet, withRows } from './c45/training-set.js';
-import { type Tree, type TreeOptions, trainTree } from './c45/tree.js';
-import { type Opinion, opinionOf } from './opinion.js';
+import { emptySet, type FeatureLayout, type TrainingSet, withRows } from './c45/training-set.js';
+import { type C45Options, type C45Tree, trainTree } from './c45/tree.js';
+import { predictChunk, type TreePredictions } from './voting.js';
 
 export const NO_ROWS: Revealed = { rows: new Uint32Array(0), labels: new Uint16Array(0) };
 
@@ -11,49 +11,49 @@ export function join(first: Revealed, second: Revealed): Revealed {
   return { rows: concatenate([first.rows, second.rows]), labels: concatenate([first.labels, second.labels]) };
 }
 
-/** The rows of a chunk that have a label so far, and the tree made from them. It never changes, so a rollback is free. */
-export interface Draft {
+/** The rows of a batch that have a label so far, and the tree trained on them. It is immutable, so a rollback is free. */
+export interface ChunkTraining {
   /** L in the paper, in the order of `set`. */
   labelled: Revealed;
-  /** Those of them whose label is the learner's own guess. */
-  guessed: Revealed;
+  /** The labelled rows whose label is a pseudo-label. */
+  pseudoLabelled: Revealed;
   set: TrainingSet;
   /** C_n in the paper. */
-  newest: Opinion;
+  newest: TreePredictions;
 }
 
 /** One batch while it is being learned: S_n in the paper. */
-export class Chunk {
+export class BatchRows {
   readonly rows: number;
   readonly features: Float32Array;
   /** The trees of earlier chunks that stay in the ensemble. */
-  readonly elders: Opinion[];
-  /** All rows in random order. Rows of one leaf have one score, and this order decides among them. */
+  readonly earlierTrees: TreePredictions[];
+  /** All rows in random order. All rows in a leaf have the same score, and this order breaks their ties. */
   readonly shuffled: Uint32Array;
 
   constructor(
     batch: Batch,
-    elders: Tree[],
+    earlierTrees: C45Tree[],
     random: Random,
-    readonly layout: Layout,
-    readonly treeOptions: TreeOptions,
+    readonly layout: FeatureLayout,
+    readonly treeOptions: C45Options,
   ) {
     this.rows = batch.rows;
     this.features = batch.features();
-    this.elders = elders.map((tree) => opinionOf(tree, this.features, this.rows));
+    this.earlierTrees = earlierTrees.map((tree) => predictChunk(tree, this.features, this.rows));
     this.shuffled = random.shuffle(indices(this.rows));
   }
 
   /** The first tree, from at least one bought label. */
-  start(bought: Revealed): Draft {
-    return this.retrain({ labelled: NO_ROWS, guessed: NO_ROWS, set: emptySet(this.layout) }, bought);
+  start(bought: Revealed): ChunkTraining {
+    return this.retrain({ labelled: NO_ROWS, pseudoLabelled: NO_ROWS, set: emptySet(this.layout) }, bought);
   }
 
-  /** A new tree, trained from nothing on the draft's rows and some more. */
-  retrain(draft: Omit<Draft, 'newest'>, more: Revealed): Draft {
-    const set = withRows(draft.set, this.features, more.rows, more.labels);
-    const newest = opinionOf(trainTree(set, this.treeOptions), this.features, this.rows);
-    return { labelled: join(draft.labelled, more), guessed: draft.guessed, set, newest };
+  /** A new tree, trained from scratch on the rows of `training` and on `more`. */
+  retrain(training: Omit<ChunkTraining, 'newest'>, more: Revealed): ChunkTraining {
+    const set = withRows(training.set, this.features, more.rows, more.labels);
+    const newest = predictChunk(trainTree(set, this.treeOptions), this.features, this.rows);
+    return { labelled: join(training.labelled, more), pseudoLabelled: training.pseudoLabelled, set, newest };
   }
 
   /** A 1 for each row of the chunk that is among `rows`. */
@@ -73,8 +73,8 @@ export class Chunk {
   }
 }
 
-/** The places of the `count` largest scores, ascending. The earlier place wins a tie. */
-export function placesOfLargest(scores: Float64Array, count: number): Uint32Array {
+/** The indices of the `count` largest scores, ascending. The lower index wins a tie. */
+export function indicesOfLargest(scores: Float64Array, count: number): Uint32Array {
   if (count === 1) return Uint32Array.of(argmax(scores));
   const ascending = scores.slice().sort().subarray(-count);
   const bar = ascending[0];

@@ -2,7 +2,7 @@ import type { LabelOracle, Revealed } from '../../learner.js';
 import type { OptionValues } from '../../settings/options.js';
 import { Failure } from '../../support/errors.js';
 
-/** These two settings serve the study of the paper. The protocol marks every result that has one of them. */
+/** These two values exist only to study the paper's figures. The protocol marks every result that uses one. */
 export function readsHiddenLabels({ guard, teacher }: OptionValues): boolean {
   return guard === 'oracle' || teacher === 'oracle';
 }
@@ -13,7 +13,7 @@ export function countTrue(oracle: LabelOracle, { rows, labels }: Revealed): numb
   throw new Failure('guard=oracle and teacher=oracle need a protocol that lets the learner read hidden labels.');
 }
 
-/** The same rows with their true labels. One that has none keeps its guess. */
+/** The same rows with their true labels. A row without a true label keeps its pseudo-label. */
 export function corrected(oracle: LabelOracle, { rows, labels }: Revealed, classes: number): Revealed {
   const truths = labels.map((guess, at) => {
     for (let label = 0; label < classes; label++) {

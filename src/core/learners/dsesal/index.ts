@@ -1,21 +1,21 @@
 import type { Schema } from '../../schema.js';
 import { type OptionSchema, resolveOptions, withDefaults } from '../../settings/options.js';
 import type { LearnerDefinition, Variant } from '../definition.js';
-import { ChunkEnsemble, voteTask } from './ensemble.js';
+import { ChunkEnsemble, treeVoteTask } from './ensemble.js';
 import { readsHiddenLabels } from './hidden-labels.js';
-import { ALL_OPTIONS, ENSEMBLE_OPTIONS, QUERY_OPTIONS, SELF_TRAINING_OPTIONS, type Settings } from './options.js';
+import { ALL_OPTIONS, type DsesalOptions, ENSEMBLE_OPTIONS, QUERY_OPTIONS, SELF_TRAINING_OPTIONS } from './options.js';
 
-interface Method {
+interface FamilyMember {
   name: string;
   summary: string;
   /** The settings that a user may change. */
   options: OptionSchema;
-  /** What switches the other parts off. */
-  fixed?: Partial<Settings>;
-  variants?: Record<string, Variant<Settings>>;
+  /** Fixed values that switch off the parts of DSeSAL that this method lacks. */
+  fixed?: Partial<DsesalOptions>;
+  variants?: Record<string, Variant<DsesalOptions>>;
 }
 
-/** A batch with two drafts' copies of its rows and orders, each tree's leaf per row twice, the votes, and one count table. */
+/** Counts the batch, two sorted copies of it, each tree's leaf per row twice, the votes, and one table of counts. */
 function bytesNeeded({ features, classes }: Schema, trees: number, batchSize: number): number {
   const categories = features.reduce(
     (most, each) => Math.max(most, 'categories' in each ? each.categories.length : 0),
@@ -24,13 +24,14 @@ function bytesNeeded({ features, classes }: Schema, trees: number, batchSize: nu
   return batchSize * (16 * features.length + 8 * trees + 16 * classes.length) + 8 * categories * classes.length;
 }
 
-function defineMethod({ fixed, ...method }: Method): LearnerDefinition {
+function defineMethod({ fixed, ...method }: FamilyMember): LearnerDefinition {
   return {
     ...method,
     defaultLabels: 0.1,
-    tasks: [voteTask],
+    tasks: [treeVoteTask],
     choosesRows: 'selection' in method.options,
     sameChunk: true,
+    tuning: { trees: [3, 10, 20] },
     readsHiddenLabels,
     memory: (schema, { trees }, { batchSize }) => bytesNeeded(schema, Number(trees), batchSize),
     create: (schema, options, seed, snapshot) =>
@@ -40,6 +41,12 @@ function defineMethod({ fixed, ...method }: Method): LearnerDefinition {
 
 const ACTIVE_OPTIONS = { ...ENSEMBLE_OPTIONS, ...QUERY_OPTIONS };
 
+/**
+ * DSeSAL (Keyvanpour, Kholghi and Haghani 2017): an ensemble of C4.5 trees, one per batch, that combines self-training with active learning.
+ * The other four are its paper's baselines, each a part of the whole method.
+ *
+ *     wescatter run sea --learner dsesal --labels 0.1 --batch-size 500
+ */
 export const dsesalLearners: LearnerDefinition[] = [
   defineMethod({
     name: 'dsesal',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { layoutOf } from '../../../../src/core/learners/dsesal/c45/training-set.js';
-import { Chunk, placesOfLargest } from '../../../../src/core/learners/dsesal/chunk.js';
-import { committee, vote } from '../../../../src/core/learners/dsesal/opinion.js';
+import { featureLayoutOf } from '../../../../src/core/learners/dsesal/c45/training-set.js';
+import { BatchRows, indicesOfLargest } from '../../../../src/core/learners/dsesal/chunk.js';
+import { vote, weightedTrees } from '../../../../src/core/learners/dsesal/voting.js';
 import { byAccuracy, byValidatedVariance, byVariance } from '../../../../src/core/learners/dsesal/weights.js';
 import { numericSchema } from '../../../../src/core/schema.js';
 import { indices } from '../../../../src/core/support/arrays.js';
@@ -15,10 +15,14 @@ const labelled = (labels, from = 0) => ({
 });
 
 /** A chunk whose one feature is constant, so that every tree is a leaf with its labels' shares. */
-function flatChunk(rows, elders = []) {
+function flatChunk(rows, earlierTrees = []) {
   const batch = new MemoryBatch(0, rows, new Float32Array(rows));
-  const layout = layoutOf(numericSchema(1, ['a', 'b']));
-  return new Chunk(batch, elders, new Random(1, 'ties'), layout, { prune: true, confidence: 0.25, minLeaf: 2 });
+  const layout = featureLayoutOf(numericSchema(1, ['a', 'b']));
+  return new BatchRows(batch, earlierTrees, new Random(1, 'ties'), layout, {
+    prune: true,
+    confidence: 0.25,
+    minLeaf: 2,
+  });
 }
 
 /** They give class a 3/4 and 1/2. */
@@ -39,28 +43,28 @@ test('weights by accuracy are in proportion to the hits, and equal where there a
 });
 
 test("a row's variance is that of each tree for the ensemble's label, by squared weight", () => {
-  const { labels, tops, losses } = vote(committee([sure, unsure], [4, 1]), indices(1));
+  const { labels, tops, losses } = vote(weightedTrees([sure, unsure], [4, 1]), indices(1));
   expect([labels[0], tops[0], losses[0]]).toEqual(close([0, 0.7, 0.64 / 8 + 0.04 / 2]));
 });
 
 test('validated weights judge the new tree on bought rows that it has not seen', () => {
   const chunk = flatChunk(8, [unsure.tree]);
-  const guessed = labelled([0, 0], 3);
-  const draft = chunk.retrain({ ...chunk.start(labelled([0, 0, 1])), guessed }, guessed);
+  const pseudoLabelled = labelled([0, 0], 3);
+  const training = chunk.retrain({ ...chunk.start(labelled([0, 0, 1])), pseudoLabelled }, pseudoLabelled);
   // The elder loses 1/2 a row. Left out in turn, each a costs the new tree 1/8, and the b costs it 2.
-  expect(byValidatedVariance(chunk, draft).weights).toEqual(close([2.25 / 3.75, 1.5 / 3.75]));
+  expect(byValidatedVariance(chunk, training).weights).toEqual(close([2.25 / 3.75, 1.5 / 3.75]));
 });
 
 test('one fold stands for all five where it has a thousand rows', () => {
   const chunk = flatChunk(10_000, [unsure.tree]);
-  const draft = chunk.start(labelled(Array.from({ length: 10_000 }, (_, row) => +(row % 4 === 0))));
+  const training = chunk.start(labelled(Array.from({ length: 10_000 }, (_, row) => +(row % 4 === 0))));
   // Per row the elder loses 1/2 and the new tree 3/8.
-  expect(byValidatedVariance(chunk, draft).weights).toEqual(close([3 / 7, 4 / 7]));
+  expect(byValidatedVariance(chunk, training).weights).toEqual(close([3 / 7, 4 / 7]));
 });
 
 test('among equal scores the earlier places are taken', () => {
   const scores = Float64Array.of(1, 3, 2, 3, 2, 2);
-  expect([1, 2, 4, 6].map((count) => [...placesOfLargest(scores, count)])).toEqual([
+  expect([1, 2, 4, 6].map((count) => [...indicesOfLargest(scores, count)])).toEqual([
     [1],
     [1, 3],
     [1, 2, 3, 4],

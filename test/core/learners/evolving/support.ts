@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { dsscn } from '../../../../src/core/learners/evolving/dsscn.js';
 import { evolvingLearners } from '../../../../src/core/learners/evolving/index.js';
 import { newRuleBase } from '../../../../src/core/learners/evolving/rules/rule-base.js';
+import { dsscn } from '../../../../src/core/learners/evolving/systems/dsscn.js';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
 import { numericSchema } from '../../../../src/core/schema.js';
 import { resolveOptions } from '../../../../src/core/settings/options.js';
@@ -31,11 +31,11 @@ export const flatRule = (centre, first, parts = {}) =>
 /** Linear rules over one input, for two classes. */
 export const lineBase = (...rules) => ({ ...newRuleBase({ inputs: 1, curved: 0, classes: 2 }), rules });
 
-export const lesson = (options = {}) => ({
+export const context = (options = {}) => ({
   options: { ...OPTIONS, ...options },
-  random: new Random(1, 'lesson'),
+  random: new Random(1, 'context'),
   events: {},
-  reach: () => 9,
+  coveredDistance: () => 9,
 });
 
 /** `draw` gives a row's features and then its label, 0 or 1. */

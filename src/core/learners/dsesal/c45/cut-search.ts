@@ -1,5 +1,5 @@
 import { gainRatio, term, wholeTerms } from './entropy.js';
-import { type Candidate, type Node, type Sample, TOLERANCE } from './node.js';
+import { type C45Node, type CandidateSplit, type NodeRows, TOLERANCE } from './node.js';
 import type { TrainingSet } from './training-set.js';
 
 /** J48 puts no cut between two values this close. */
@@ -37,7 +37,7 @@ export class CutSearch {
   }
 
   /** Moves on to the node with these rows. */
-  enter({ rows, weights }: Sample): void {
+  enter({ rows, weights }: NodeRows): void {
     this.isWhole = true;
     for (let at = 0; at < rows.length; at++) {
       this.weightOf[rows[at]] = weights[at];
@@ -45,8 +45,8 @@ export class CutSearch {
     }
   }
 
-  /** The cut of the best gain, which is then charged for the number of cuts that there were to choose from. */
-  best(feature: number, node: Node, lists: Uint32Array, from: number, to: number): Candidate | undefined {
+  /** The cut with the best gain. That gain is then reduced by a penalty for the number of candidate cuts. */
+  best(feature: number, node: C45Node, lists: Uint32Array, from: number, to: number): CandidateSplit | undefined {
     const { weightOf, above } = this;
     const { columns, labels, size } = this.set;
     const column = feature * size;

@@ -2,7 +2,7 @@ import { TOLERANCE } from './node.js';
 
 let table = new Float64Array(0);
 
-/** `term` of every whole number up to at least `most`. Once asked for, these are what `term` looks up. */
+/** A table of `term` for the whole numbers up to at least `most`. `term` uses the table once it exists. */
 export function wholeTerms(most: number): Float64Array {
   if (table.length <= most) {
     table = new Float64Array(2 * most + 1);
@@ -11,7 +11,7 @@ export function wholeTerms(most: number): Float64Array {
   return table;
 }
 
-/** w log2 w. The entropy of some weights, times their sum, is the term of the sum less the terms of the weights. */
+/** w log2 w. The entropy of some weights, times their sum, is the term of the sum minus the terms of the weights. */
 export function term(weight: number): number {
   const whole = weight | 0;
   if (whole === weight && whole >>> 0 < table.length) return table[whole];

@@ -1,11 +1,20 @@
-import { branchOf, divide, leafOf, type Node, type Sample, type Test, TOLERANCE, wholeSample } from './node.js';
+import {
+  branchOf,
+  type C45Node,
+  divide,
+  leafOf,
+  type NodeRows,
+  type SplitTest,
+  TOLERANCE,
+  wholeSample,
+} from './node.js';
 import { SplitSearch } from './split-search.js';
 import type { TrainingSet } from './training-set.js';
 
 /** Bounds the call stack and the time to prune, which grows with the square of the depth. J48 has no such limit. */
 export const MAX_DEPTH = 256;
 
-/** Copies the rows from `start` to `end` to `end` on if their branch is 0, and to `middle` on if it is 1, without a jump. */
+/** Copies the rows from `start` to `end` to `end` on if their branch is 0, and to `middle` on if it is 1, without branching. */
 function halve(lists: Uint32Array, start: number, end: number, middle: number, branches: Int32Array): void {
   for (let at = start | 0, left = end | 0, right = middle | 0; at < end; at++) {
     const row = lists[at];
@@ -35,15 +44,15 @@ class Grower {
     this.search = new SplitSearch(set, minLeaf);
   }
 
-  /** The sample's lists are the last on the stack, from `start`. A subtree that mends no training error collapses. */
-  grow(sample: Sample, start: number, depth: number): Node {
+  /** The sample's lists are the last on the stack, from `start`. A subtree that lowers no training error becomes a leaf. */
+  grow(sample: NodeRows, start: number, depth: number): C45Node {
     const node = leafOf(this.set, sample);
     if (node.weight < 2 * this.minLeaf - TOLERANCE || node.errors < TOLERANCE || depth === MAX_DEPTH) return node;
     const test = this.search.bestTest(node, sample, this.lists, start);
     if (!test) return node;
     const parts = divide(this.set, sample, test);
     const starts = this.divideLists(sample, start, test, parts);
-    const children: Node[] = [];
+    const children: C45Node[] = [];
     let errors = 0;
     for (let part = parts.pop(); part; part = parts.pop()) {
       const child = this.grow(part, starts[parts.length], depth + 1);
@@ -55,7 +64,7 @@ class Grower {
   }
 
   /** Replaces the sample's lists by those of its parts, and returns where each part's begin. */
-  private divideLists({ rows }: Sample, start: number, test: Test, parts: Sample[]): number[] {
+  private divideLists({ rows }: NodeRows, start: number, test: SplitTest, parts: NodeRows[]): number[] {
     const { branches } = this;
     const { columns, size, layout } = this.set;
     const listCount = layout.numeric.length;
@@ -98,6 +107,6 @@ class Grower {
   }
 }
 
-export function grow(set: TrainingSet, minLeaf: number): Node {
+export function grow(set: TrainingSet, minLeaf: number): C45Node {
   return new Grower(set, minLeaf).grow(wholeSample(set), 0, 0);
 }

@@ -4,13 +4,13 @@ import type { TrainingSet } from './training-set.js';
 export const TOLERANCE = 1e-6;
 
 /** The rows of a training set that reach a node. A row weighs less than 1 below a test whose value it lacks. */
-export interface Sample {
+export interface NodeRows {
   rows: number[];
   weights: number[];
 }
 
 /** A numeric test sends values up to its threshold to branch 0 and others to 1. A nominal one has a branch per category. */
-export interface Test {
+export interface SplitTest {
   feature: number;
   /** NaN for a nominal feature. */
   threshold: number;
@@ -18,7 +18,7 @@ export interface Test {
 }
 
 /** The best test on one feature. */
-export interface Candidate {
+export interface CandidateSplit {
   feature: number;
   gain: number;
   ratio: number;
@@ -27,14 +27,14 @@ export interface Candidate {
 }
 
 /** A node while the tree is grown and pruned. A leaf has no test and no children. */
-export interface Node {
+export interface C45Node {
   /** Weight per class. Empty where no row arrives. */
   counts: number[];
   weight: number;
   /** Of the whole subtree: errors on the training rows while growing, estimated errors once pruned. */
   errors: number;
-  test: Test | undefined;
-  children: Node[];
+  test: SplitTest | undefined;
+  children: C45Node[];
 }
 
 /** The branch that a value takes, or -1 when it is missing or no declared category. */
@@ -44,19 +44,19 @@ export function branchOf(value: number, threshold: number, branches: number): nu
   return value < branches ? value | 0 : -1;
 }
 
-export function wholeSample({ size }: TrainingSet): Sample {
-  const sample: Sample = { rows: [], weights: [] };
+export function wholeSample({ size }: TrainingSet): NodeRows {
+  const sample: NodeRows = { rows: [], weights: [] };
   for (let row = 0; row < size; row++) add(sample, row, 1);
   return sample;
 }
 
-function add(sample: Sample, row: number, weight: number): void {
+function add(sample: NodeRows, row: number, weight: number): void {
   sample.rows.push(row);
   sample.weights.push(weight);
 }
 
 /** A leaf for the sample and for `earlier` counts, if there are any. */
-export function leafOf({ labels, layout }: TrainingSet, { rows, weights }: Sample, earlier: number[] = []): Node {
+export function leafOf({ labels, layout }: TrainingSet, { rows, weights }: NodeRows, earlier: number[] = []): C45Node {
   const counts = earlier.slice();
   if (rows.length > 0) while (counts.length < layout.classes) counts.push(0);
   for (let at = 0; at < rows.length; at++) counts[labels[rows[at]]] += weights[at];
@@ -70,9 +70,9 @@ export function leafOf({ labels, layout }: TrainingSet, { rows, weights }: Sampl
 }
 
 /** A sample per branch. A row without the value goes down every branch that has rows, in proportion to their weight. */
-export function divide({ columns, size }: TrainingSet, { rows, weights }: Sample, test: Test): Sample[] {
+export function divide({ columns, size }: TrainingSet, { rows, weights }: NodeRows, test: SplitTest): NodeRows[] {
   const { feature, threshold, branches } = test;
-  const parts: Sample[] = [];
+  const parts: NodeRows[] = [];
   while (parts.length < branches) parts.push({ rows: [], weights: [] });
   const unknown: number[] = [];
   for (let at = 0; at < rows.length; at++) {

@@ -1,4 +1,4 @@
-import { divide, leafOf, type Node, type Sample, TOLERANCE, wholeSample } from './node.js';
+import { type C45Node, divide, leafOf, type NodeRows, TOLERANCE, wholeSample } from './node.js';
 import type { TrainingSet } from './training-set.js';
 
 /** The simpler tree wins unless it is estimated to make more than this many further errors. */
@@ -31,13 +31,13 @@ export function extraErrors(confidence: number): (weight: number, errors: number
   return extra;
 }
 
-function heaviest(nodes: Node[]): number {
+function heaviest(nodes: C45Node[]): number {
   let best = 0;
   for (let at = 1; at < nodes.length; at++) if (nodes[at].weight > nodes[best].weight - TOLERANCE) best = at;
   return best;
 }
 
-function joinOthers(parts: Sample[], skipped: number): Sample {
+function joinOthers(parts: NodeRows[], skipped: number): NodeRows {
   if (parts.length === 2) return parts[1 - skipped];
   const others = parts.filter((_, at) => at !== skipped);
   return { rows: others.flatMap((part) => part.rows), weights: others.flatMap((part) => part.weights) };
@@ -56,8 +56,8 @@ class Pruner {
     this.isComplete = !set.columns.includes(Number.NaN);
   }
 
-  /** Bottom up, the best of the subtree, a leaf and the subtree's heaviest child. Counts are taken anew from the sample. */
-  prune({ test, children: grown }: Node, sample: Sample): Node {
+  /** Bottom up, keeps the subtree, or replaces it by a leaf or by its largest child. Rows are counted again from the sample. */
+  prune({ test, children: grown }: C45Node, sample: NodeRows): C45Node {
     const leaf = this.estimatedLeaf(sample);
     if (!test) return leaf;
     const parts = divide(this.set, sample, test);
@@ -72,15 +72,15 @@ class Pruner {
     return { counts: leaf.counts, weight: leaf.weight, errors, test, children };
   }
 
-  /** A subtree's estimated errors on the sample, which in a complete set comes on top of the rows that it has. */
-  private errorsWith(node: Node, sample: Sample): number {
+  /** A subtree's estimated errors on the sample. Without missing values, the sample is added to the subtree's own rows. */
+  private errorsWith(node: C45Node, sample: NodeRows): number {
     if (sample.rows.length === 0) return this.isComplete ? node.errors : 0;
     if (!node.test) return this.estimatedLeaf(sample, this.isComplete ? node.counts : undefined).errors;
     const parts = divide(this.set, sample, node.test);
     return node.children.reduce((total, child, branch) => total + this.errorsWith(child, parts[branch]), 0);
   }
 
-  private estimatedLeaf(sample: Sample, earlier?: number[]): Node {
+  private estimatedLeaf(sample: NodeRows, earlier?: number[]): C45Node {
     const leaf = leafOf(this.set, sample, earlier);
     if (leaf.weight > TOLERANCE) leaf.errors += this.extra(leaf.weight, leaf.errors);
     return leaf;
@@ -88,6 +88,6 @@ class Pruner {
 }
 
 /** Error-based pruning with subtree raising. */
-export function prune(root: Node, set: TrainingSet, confidence: number): Node {
+export function prune(root: C45Node, set: TrainingSet, confidence: number): C45Node {
   return new Pruner(set, confidence).prune(root, wholeSample(set));
 }

@@ -1,6 +1,6 @@
 import { CutSearch } from './cut-search.js';
 import { gainRatio, term } from './entropy.js';
-import { type Candidate, type Node, type Sample, type Test, TOLERANCE } from './node.js';
+import { type C45Node, type CandidateSplit, type NodeRows, type SplitTest, TOLERANCE } from './node.js';
 import { largestValueUpTo, type TrainingSet } from './training-set.js';
 
 /** A nominal feature with this many categories per training row stays out of the mean gain. */
@@ -29,11 +29,11 @@ export class SplitSearch {
   }
 
   /** The best gain ratio among the tests of at least mean gain. The node's sorted lists begin at `lists[start]`. */
-  bestTest(node: Node, sample: Sample, lists: Uint32Array, start: number): Test | undefined {
+  bestTest(node: C45Node, sample: NodeRows, lists: Uint32Array, start: number): SplitTest | undefined {
     const { rows } = sample;
     const { categories } = this.set.layout;
     this.cuts.enter(sample);
-    const candidates: Candidate[] = [];
+    const candidates: CandidateSplit[] = [];
     let gains = 0;
     let counted = 0;
     for (let feature = 0, from = start; feature < categories.length; feature++) {
@@ -48,7 +48,7 @@ export class SplitSearch {
       gains += candidate.gain;
       counted++;
     }
-    let best: Candidate | undefined;
+    let best: CandidateSplit | undefined;
     for (const candidate of candidates) {
       if (candidate.gain >= gains / counted - 0.001 && candidate.ratio > (best?.ratio ?? 0) + TOLERANCE)
         best = candidate;
@@ -60,14 +60,14 @@ export class SplitSearch {
     return this.set.layout.categories[feature] >= MANY_CATEGORIES * this.set.size - TOLERANCE;
   }
 
-  private testOf({ feature, midpoint }: Candidate): Test {
+  private testOf({ feature, midpoint }: CandidateSplit): SplitTest {
     const categories = this.set.layout.categories[feature];
     if (categories >= 0) return { feature, threshold: Number.NaN, branches: categories };
     return { feature, threshold: largestValueUpTo(this.set, feature, midpoint), branches: 2 };
   }
 
   /** Visits only the categories that occur, so a feature with thousands costs no more than its rows do. */
-  private nominal(feature: number, node: Node, { rows, weights }: Sample): Candidate | undefined {
+  private nominal(feature: number, node: C45Node, { rows, weights }: NodeRows): CandidateSplit | undefined {
     const { table, categoryWeights, classWeights } = this;
     const { columns, labels, size } = this.set;
     const classes = classWeights.length;

@@ -2,14 +2,14 @@ import type { Schema } from '../../../schema.js';
 import { concatenate } from '../../../support/arrays.js';
 
 /** What a tree needs of a schema. */
-export interface Layout {
+export interface FeatureLayout {
   classes: number;
   /** Per feature: its number of categories, or -1 where it is numeric. */
   categories: Int32Array;
   numeric: number[];
 }
 
-export function layoutOf({ features, classes }: Schema): Layout {
+export function featureLayoutOf({ features, classes }: Schema): FeatureLayout {
   const categories = Int32Array.from(features, (feature) =>
     feature.kind === 'nominal' ? feature.categories.length : -1,
   );
@@ -21,7 +21,7 @@ export function layoutOf({ features, classes }: Schema): Layout {
  * so the many trees of one chunk sort each row only once.
  */
 export interface TrainingSet {
-  layout: Layout;
+  layout: FeatureLayout;
   size: number;
   /** Features x rows. */
   columns: Float32Array;
@@ -30,7 +30,7 @@ export interface TrainingSet {
   sorted: Uint32Array;
 }
 
-export function emptySet(layout: Layout): TrainingSet {
+export function emptySet(layout: FeatureLayout): TrainingSet {
   return { layout, size: 0, columns: new Float32Array(0), labels: new Uint16Array(0), sorted: new Uint32Array(0) };
 }
 

@@ -1,49 +1,49 @@
 import { grow } from './grow.js';
-import { branchOf, type Node, TOLERANCE } from './node.js';
+import { branchOf, type C45Node, TOLERANCE } from './node.js';
 import { prune } from './prune.js';
 import type { TrainingSet } from './training-set.js';
 
-export interface TreeOptions {
+export interface C45Options {
   prune: boolean;
   confidence: number;
   minLeaf: number;
 }
 
 /** A finished tree as plain data. All arrays but `probabilities` have an entry per node, and siblings are neighbours. */
-export interface Tree {
+export interface C45Tree {
   classes: number;
   /** -1 at a leaf. */
   feature: Int32Array;
   threshold: Float32Array;
   branches: Int32Array;
-  /** A test's first child, or where a leaf's class shares begin in `probabilities`. */
+  /** A test's first child, or where a leaf's class probabilities begin in `probabilities`. */
   next: Int32Array;
   /** The node's part of its parent's training weight. */
   share: Float32Array;
   probabilities: Float32Array;
 }
 
-/** What a tree says of some rows: those of row `r` are the class probabilities from `probabilities[at[r]]` on. */
-export interface Forecast {
+/** A tree's predictions for some rows. The class probabilities of row `r` start at `probabilities[at[r]]`. */
+export interface LeafProbabilities {
   at: Int32Array;
   probabilities: Float32Array;
 }
 
 /** C4.5 release 8, as Weka's J48 runs it. The set must have a row. */
-export function trainTree(set: TrainingSet, options: TreeOptions): Tree {
+export function trainTree(set: TrainingSet, options: C45Options): C45Tree {
   const grown = grow(set, options.minLeaf);
   return flatten(options.prune ? prune(grown, set, options.confidence) : grown);
 }
 
-/** A leaf that no training row reached answers as its parent would. */
-function flatten(root: Node): Tree {
+/** A leaf that no training row reached predicts as its parent would. */
+function flatten(root: C45Node): C45Tree {
   const nodes = [root];
   for (const node of nodes) for (const child of node.children) nodes.push(child);
   const feature = new Int32Array(nodes.length).fill(-1);
   const [branches, next] = [new Int32Array(nodes.length), new Int32Array(nodes.length)];
   const [threshold, share] = [new Float32Array(nodes.length), new Float32Array(nodes.length)];
   const probabilities: number[] = [];
-  const store = ({ counts, weight }: Node): number => {
+  const store = ({ counts, weight }: C45Node): number => {
     for (const count of counts) probabilities.push(count / weight);
     return probabilities.length - counts.length;
   };
@@ -71,12 +71,12 @@ function flatten(root: Node): Tree {
   return { classes, feature, threshold, branches, next, share, probabilities: new Float32Array(probabilities) };
 }
 
-export function countLeaves({ feature }: Tree): number {
+export function countLeaves({ feature }: C45Tree): number {
   return feature.reduce((leaves, tested) => leaves + (tested < 0 ? 1 : 0), 0);
 }
 
 /** `features` is row-major. Rows that end in one leaf share its probabilities, so the cost does not grow with the classes. */
-export function forecast(tree: Tree, features: Float32Array, rows: number): Forecast {
+export function classify(tree: C45Tree, features: Float32Array, rows: number): LeafProbabilities {
   const { classes, feature, threshold, branches, next } = tree;
   const width = features.length / rows;
   const at = new Int32Array(rows);

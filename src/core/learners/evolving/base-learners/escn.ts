@@ -1,7 +1,7 @@
-import type { Chunk } from '../chunk.js';
-import type { Lesson } from '../lesson.js';
+import type { Chunk } from '../chunks/chunk.js';
 import type { RuleOptions } from '../options.js';
 import { type IntervalBase, IntervalSystem } from '../rules/interval-system.js';
+import type { TrainingContext } from '../training-context.js';
 import { learnRow } from './pclass.js';
 import { configurePrecision, type Neighbourhood } from './stochastic-configuration.js';
 
@@ -10,7 +10,7 @@ const WINDOW = 100;
 
 export type EscnOptions = RuleOptions & { candidates: number; mixRate: number };
 
-/** The window that ends with `row`, seen from that row. */
+/** The window of rows that ends with `row`, relative to that row. */
 function neighbourhood({ inputs, labels }: Chunk, residuals: Float64Array, row: number): Neighbourhood {
   const [width, classes] = [inputs.length / labels.length, residuals.length / labels.length];
   const first = Math.max(0, row + 1 - WINDOW);
@@ -20,8 +20,8 @@ function neighbourhood({ inputs, labels }: Chunk, residuals: Float64Array, row: 
 }
 
 /** eSCN, the layer of DSSCN: interval type-2 rules, grown and pruned as in pClass and shaped at random. */
-export function trainEscn(base: IntervalBase, chunk: Chunk, lesson: Lesson<EscnOptions>): IntervalBase {
-  const { options, random } = lesson;
+export function trainEscn(base: IntervalBase, chunk: Chunk, context: TrainingContext<EscnOptions>): IntervalBase {
+  const { options, random } = context;
   const { inputs, labels } = chunk;
   const { classes } = base;
   const residuals = new Float64Array(labels.length * classes);
@@ -34,7 +34,7 @@ export function trainEscn(base: IntervalBase, chunk: Chunk, lesson: Lesson<EscnO
     system.infer(inputs, row);
     for (let at = 0; at < classes; at++) residuals[row * classes + at] = (at === label ? 1 : 0) - system.outputs[at];
     if (system.rules.length > 1) system.tuneMix(label, options.mixRate);
-    learnRow(system, label, lesson);
+    learnRow(system, label, context);
   }
   return system.save();
 }

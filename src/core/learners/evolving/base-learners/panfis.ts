@@ -1,19 +1,19 @@
 import { argmax } from '../../../support/arrays.js';
-import { type Chunk, squaredError } from '../chunk.js';
-import { count, type Events } from '../lesson.js';
+import { type Chunk, squaredError } from '../chunks/chunk.js';
 import type { RuleOptions } from '../options.js';
 import { GaussianSystem } from '../rules/gaussian-system.js';
 import { logProduct, type RuleBase, termCount } from '../rules/rule-base.js';
 import { nearestRule, newWidths, pruneRule } from '../rules/structure.js';
+import { count, type Events } from '../training-context.js';
 
-/** Until this many rows per term are learned, least squares errs widely and an error does not show a missing rule. */
+/** No rule is added before this many rows per term. Until then, large errors come from least squares itself. */
 const WARM_UP = 2;
 
 export type PanfisOptions = RuleOptions & { grow: number };
 
-export interface Trained {
+export interface TrainedPanfis {
   base: RuleBase;
-  /** The share of the rows that were answered rightly just before they were learned. */
+  /** The fraction of the rows that were predicted correctly just before they were learned. */
   accuracy: number;
   /** Per rule, its place in the rule base before training or -1 for a new one, and the rows that it won since. */
   origins: number[];
@@ -22,7 +22,7 @@ export interface Trained {
 }
 
 /** The widths of a new rule, if the row's error times that rule's share of all volume (its datum significance) is enough. */
-function calledForRule(system: GaussianSystem, error: number, options: PanfisOptions): Float64Array | undefined {
+function widthsOfNewRule(system: GaussianSystem, error: number, options: PanfisOptions): Float64Array | undefined {
   const { rules, point } = system;
   if (rules.length === 0) return newWidths(point, undefined, options);
   if (system.rows < WARM_UP * termCount(system.base)) return undefined;
@@ -33,7 +33,7 @@ function calledForRule(system: GaussianSystem, error: number, options: PanfisOpt
   return error * share >= options.grow ? widths : undefined;
 }
 
-export function trainPanfis(base: RuleBase, { inputs, labels }: Chunk, options: PanfisOptions): Trained {
+export function trainPanfis(base: RuleBase, { inputs, labels }: Chunk, options: PanfisOptions): TrainedPanfis {
   const system = new GaussianSystem(base, options.maxRules);
   const events: Events = {};
   const inherited = [...system.rules];
@@ -43,7 +43,7 @@ export function trainPanfis(base: RuleBase, { inputs, labels }: Chunk, options: 
     system.infer(inputs, row);
     if (argmax(system.outputs) === label) correct++;
     const winner = nearestRule(system);
-    const widths = calledForRule(system, Math.sqrt(squaredError(system.outputs, [label])), options);
+    const widths = widthsOfNewRule(system, Math.sqrt(squaredError(system.outputs, [label])), options);
     if (widths) {
       system.grow(widths, label, winner, options);
       count(events, 'rulesGrown');

@@ -1,11 +1,11 @@
 import { argmax, mean } from '../../../support/arrays.js';
-import type { Chunk } from '../chunk.js';
-import { count, type Lesson } from '../lesson.js';
+import type { Chunk } from '../chunks/chunk.js';
 import type { RuleOptions } from '../options.js';
 import { GaussianSystem } from '../rules/gaussian-system.js';
 import { logProduct, type RuleBase } from '../rules/rule-base.js';
 import type { RuleSystem } from '../rules/rule-system.js';
 import { newWidths, pruneRule } from '../rules/structure.js';
+import { count, type TrainingContext } from '../training-context.js';
 
 /** The rule that most probably produced the current row and its label. */
 function likeliestRule({ rules, distances, base }: RuleSystem, label: number): number {
@@ -19,7 +19,7 @@ function likeliestRule({ rules, distances, base }: RuleSystem, label: number): n
   return best;
 }
 
-/** Whether the row lies where the data are denser, or thinner, than at every rule. Density falls with distance from the mean. */
+/** Whether the density at the row is higher, or lower, than at every rule. Density falls with distance from the mean. */
 function isDensityExtreme({ rules, point, mean: middle }: RuleSystem): boolean {
   const remoteness = (place: Float64Array): number => {
     let total = 0;
@@ -32,18 +32,18 @@ function isDensityExtreme({ rules, point, mean: middle }: RuleSystem): boolean {
 }
 
 /**
- * The widths of the rule that the current row calls for. The row must be novel and a density extreme, and the rule
- * larger than any. A mistake is novel even where the winner covers it, as one Gaussian covers all of most data.
+ * The widths of a new rule, if the current row needs one. The row must be novel and a density extreme, and the rule
+ * larger than all others. A misclassified row always counts as novel, because one Gaussian often covers all the data.
  */
-function calledForRule(
+function widthsOfNewRule(
   system: RuleSystem,
   winner: number,
   label: number,
-  { options, reach }: Lesson<RuleOptions>,
+  { options, coveredDistance }: TrainingContext<RuleOptions>,
 ): Float64Array | undefined {
   const { rules, point, distances } = system;
   if (rules.length === 0) return newWidths(point, undefined, options);
-  const novel = argmax(system.outputs) !== label || distances[winner] > reach(point.length);
+  const novel = argmax(system.outputs) !== label || distances[winner] > coveredDistance(point.length);
   if (rules.length >= options.maxRules || !novel || !isDensityExtreme(system)) return undefined;
   const widths = newWidths(point, rules[winner], options);
   const logVolume = logProduct(widths);
@@ -51,11 +51,16 @@ function calledForRule(
 }
 
 /** pClass's step on the current row. A new rule is `narrowing` times as wide where its parent holds another class. */
-export function learnRow(system: RuleSystem, label: number, lesson: Lesson<RuleOptions>, narrowing = 1): void {
-  const { options, events } = lesson;
+export function learnRow(
+  system: RuleSystem,
+  label: number,
+  context: TrainingContext<RuleOptions>,
+  narrowing = 1,
+): void {
+  const { options, events } = context;
   const winner = likeliestRule(system, label);
   const parent = system.rules.at(winner);
-  const widths = calledForRule(system, winner, label, lesson);
+  const widths = widthsOfNewRule(system, winner, label, context);
   if (widths) {
     const factor = parent && argmax(parent.classCounts) !== label ? narrowing : 1;
     system.grow(
@@ -73,11 +78,15 @@ export function learnRow(system: RuleSystem, label: number, lesson: Lesson<RuleO
 }
 
 /** pClass, the member of both pENsembles. */
-export function trainPClass(base: RuleBase, { inputs, labels }: Chunk, lesson: Lesson<RuleOptions>): RuleBase {
-  const system = new GaussianSystem(base, lesson.options.maxRules);
+export function trainPClass(
+  base: RuleBase,
+  { inputs, labels }: Chunk,
+  context: TrainingContext<RuleOptions>,
+): RuleBase {
+  const system = new GaussianSystem(base, context.options.maxRules);
   for (let row = 0; row < labels.length; row++) {
     system.infer(inputs, row);
-    learnRow(system, labels[row], lesson);
+    learnRow(system, labels[row], context);
   }
   return system.save();
 }

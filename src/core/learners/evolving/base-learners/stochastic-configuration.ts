@@ -3,14 +3,14 @@ import type { Random } from '../../../support/random.js';
 
 /** Candidates' precisions are drawn up to each of these in turn: wide rules first. */
 const SCOPES = [0.1, 0.5, 1, 2, 5, 10, 30, 50, 100];
-/** The share of the error that a new rule may leave (rho), and each halfway step towards 1. */
+/** The fraction of the error that a new rule may leave (rho), and each halfway step towards 1. */
 const TOLERANCES = [0.9, 0.95, 0.975, 0.9875, 0.99375];
 
-/** Recent rows, as a rule about to be born sees them. */
+/** Recent rows, relative to the centre of a new rule. */
 export interface Neighbourhood {
   /** Rows x inputs squared differences from the new centre. */
   gaps: Float64Array;
-  /** Rows x classes targets less outputs. */
+  /** Rows x classes targets minus outputs. */
   residuals: Float64Array;
   rows: number;
 }

@@ -3,7 +3,7 @@ import { packedDiagonal } from '../../../../kernels/memory/packed.js';
 import { addInto } from '../../../support/arrays.js';
 import type { Rule } from './rule-base.js';
 
-/** Weight decay costs a matrix product per class, so it is saved up for this many steps. */
+/** Weight decay costs a matrix product per class, so it is applied once in this many steps. */
 const DECAY_PERIOD = 64;
 /** Omega starts as this times the identity in a first rule: ridge regression with a penalty of 0.01. */
 export const FIRST_OMEGA = 100;
@@ -13,8 +13,8 @@ export function newOmega(terms: number, variance: number): Float64Array {
 }
 
 /**
- * A new rule is as unsure of the consequent that it inherits as its parent was, and by about `variance` more.
- * It is a blend with a first rule's Omega, so no line of descent passes that.
+ * A new rule starts with its parent's Omega plus about `variance` on the diagonal. The result is a weighted mean of the
+ * parent's Omega and a first rule's, so it never exceeds the latter, however often it is inherited.
  */
 export function inheritedOmega(parent: Rule, terms: number, variance: number): Float64Array {
   const omega = newOmega(terms, variance);
@@ -42,7 +42,7 @@ export class Fwgrls {
     const { space, terms, gain, errors } = this;
     const variance = space.symmetricProduct(rule.omega, terms, gain);
     if (!(variance > 0)) {
-      // Only rounding can make it so: Omega has lost definiteness and starts again.
+      // Rounding has made Omega indefinite, so it starts again.
       rule.omega.set(newOmega(terms.length, 1 / rule.support));
       return;
     }

@@ -1,19 +1,19 @@
-import { logProduct, newRuleBase, type Premise, type Rule, type RuleBase, type Shape } from './rule-base.js';
+import { logProduct, newRuleBase, type Premise, type Rule, type RuleBase, type RuleShape } from './rule-base.js';
 import { RuleSystem } from './rule-system.js';
 
 /** The mix stays this far from 0 and 1, as the lower memberships alone may all vanish. */
 const MIX_MARGIN = 0.01;
 /** Keeps a volume finite when all of a rule's rows are the same. */
-const LEAST_SPREAD = 1e-12;
+const MIN_SPREAD = 1e-12;
 
 /** Interval type-2 rules: a rule's centre is known only to within `uncertainty` along every input. */
 export interface IntervalBase extends RuleBase {
   uncertainty: number;
-  /** Per class, the share of the upper membership in a firing strength (q). */
+  /** Per class, the weight of the upper membership in a firing strength (q). */
   mix: Float64Array;
 }
 
-export function newIntervalBase(shape: Shape, uncertainty: number): IntervalBase {
+export function newIntervalBase(shape: RuleShape, uncertainty: number): IntervalBase {
   return { ...newRuleBase(shape), uncertainty, mix: new Float64Array(shape.classes).fill(0.5) };
 }
 
@@ -29,7 +29,7 @@ export class IntervalSystem extends RuleSystem<IntervalBase> {
   /** Per class, the sum of all rules' firing. */
   private readonly totals = new Float64Array(this.base.classes);
 
-  /** `configure` gives the precision of a rule born at the current row. */
+  /** `configure` gives the precision of a new rule at the current row. */
   constructor(
     base: IntervalBase,
     capacity?: number,
@@ -97,7 +97,7 @@ export class IntervalSystem extends RuleSystem<IntervalBase> {
     const share = 1 / rule.support;
     for (let at = 0; at < point.length; at++) centre[at] += share * (point[at] - centre[at]);
     const distance = this.distances[this.rules.indexOf(rule)] / point.length;
-    const growth = Math.max(1 + share * (distance - 1), LEAST_SPREAD / rule.spread);
+    const growth = Math.max(1 + share * (distance - 1), MIN_SPREAD / rule.spread);
     rule.spread *= growth;
     rule.logVolume += (point.length / 2) * Math.log(growth);
   }

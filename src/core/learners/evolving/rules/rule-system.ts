@@ -3,19 +3,19 @@ import type { RuleOptions } from '../options.js';
 import { FIRST_OMEGA, Fwgrls, inheritedOmega, newOmega } from './fwgrls.js';
 import { type Premise, type Rule, type RuleBase, ruleSize, termCount } from './rule-base.js';
 
-/** A rule that fires less than this on a row neither answers for it nor learns from it. */
-const SILENT = 1e-6;
+/** A rule that fires less than this on a row is left out of its prediction and does not learn from it. */
+const MIN_STRENGTH = 1e-6;
 const ARRAYS = ['centre', 'precision', 'weights', 'omega'] as const;
 
 /**
- * A rule base at work on one row after another, with its matrices in the kernels' memory.
+ * A rule base that predicts and learns row by row, with its matrices in the kernels' memory.
  * A subclass says how rules fire and move. Only one can be in use at a time, and `base` itself is never changed.
  */
 export abstract class RuleSystem<Base extends RuleBase = RuleBase> {
   readonly rules: Rule[];
   readonly mean: Float64Array;
   rows: number;
-  /** The current row, and the answer to it. */
+  /** The current row, and the outputs for it. */
   readonly point: Float64Array;
   readonly outputs: Float64Array;
   /** Per rule, for the current row: the squared Mahalanobis distance, and firing strengths that sum to 1. */
@@ -50,15 +50,15 @@ export abstract class RuleSystem<Base extends RuleBase = RuleBase> {
 
   /** Sets `distances` and `strengths`. */
   protected abstract fire(): void;
-  /** The premise of a rule born at the current row, given the deviation that it should have along each input. */
+  /** The premise of a new rule at the current row, given the deviation that it should have along each input. */
   protected abstract premise(widths: Float64Array): Premise;
-  /** Draws a rule, whose support already counts the current row, towards that row. */
+  /** Moves a rule, whose support already counts the current row, towards that row. */
   protected abstract move(rule: Rule, options: RuleOptions): void;
 
-  /** Makes a row of `inputs` the current one and answers it. */
+  /** Makes a row of `inputs` the current one and computes its outputs. */
   infer(inputs: Float32Array, row: number): void {
     this.read(inputs, row);
-    this.answer();
+    this.computeOutputs();
   }
 
   /** Rows x classes outputs. A lone rule always has strength 1, so its distance is not needed. */
@@ -71,7 +71,7 @@ export abstract class RuleSystem<Base extends RuleBase = RuleBase> {
     for (let row = 0; row < rows; row++) {
       this.read(inputs, row);
       if (alone) this.space.product(this.rules[0].weights, this.terms, outputs);
-      else this.answer();
+      else this.computeOutputs();
       for (let at = 0; at < classes; at++) all[row * classes + at] = outputs[at];
     }
     return all;
@@ -92,7 +92,7 @@ export abstract class RuleSystem<Base extends RuleBase = RuleBase> {
       firing: 0,
     };
     this.rules.push(this.load(rule));
-    this.answer();
+    this.computeOutputs();
   }
 
   /** Gives the current row to the rule that won it. */
@@ -109,7 +109,7 @@ export abstract class RuleSystem<Base extends RuleBase = RuleBase> {
       const rule = rules[at];
       rule.age++;
       rule.firing += strengths[at];
-      if (strengths[at] > SILENT) this.fwgrls.step(rule, this.ruleOutputs[at], label, strengths[at], decay);
+      if (strengths[at] > MIN_STRENGTH) this.fwgrls.step(rule, this.ruleOutputs[at], label, strengths[at], decay);
     }
     const share = 1 / ++this.rows;
     for (let at = 0; at < mean.length; at++) mean[at] += share * (point[at] - mean[at]);
@@ -147,11 +147,11 @@ export abstract class RuleSystem<Base extends RuleBase = RuleBase> {
     for (let at = 0; at < curved; at++) terms[1 + point.length + at] = 2 * point[at] * point[at] - 1;
   }
 
-  private answer(): void {
+  private computeOutputs(): void {
     const { rules, strengths, ruleOutputs } = this;
     this.fire();
     for (let at = 0; at < rules.length; at++) {
-      if (strengths[at] > SILENT) this.space.product(rules[at].weights, this.terms, ruleOutputs[at]);
+      if (strengths[at] > MIN_STRENGTH) this.space.product(rules[at].weights, this.terms, ruleOutputs[at]);
       else ruleOutputs[at].fill(0);
     }
     this.blend();

@@ -3,12 +3,12 @@ import type { RuleOptions } from '../options.js';
 import type { Rule } from './rule-base.js';
 import type { RuleSystem } from './rule-system.js';
 
-/** A new rule's widths are its gaps to its neighbour over this, which is to give the neighbour membership 0.6. */
+/** A new rule's widths are its distances to its neighbour divided by this. The aim is a membership of 0.6 there. */
 const OVERLAP = Math.sqrt(Math.log(1 / 0.6));
 /** Significance changes slowly and costs a pass over every consequent, so it is looked at once in this many rows. */
 const PRUNING_PERIOD = 32;
 
-/** The deviations of a rule born at `point`. A first rule has those of standardised inputs. */
+/** The deviations of a new rule at `point`. A first rule has deviation 1, like the standardised inputs. */
 export function newWidths(
   point: Float64Array,
   neighbour: Rule | undefined,
@@ -44,9 +44,9 @@ export function pruneRule(system: RuleSystem, options: RuleOptions, threshold: (
   const { rules, rows, base } = system;
   if (rules.length < 2 || rows % PRUNING_PERIOD !== 0) return false;
   const all = significances(rules, options);
-  const ofAge = all.map((value, at) => (rules[at].age < 2 * base.inputs ? Number.POSITIVE_INFINITY : value));
-  const least = Math.min(...ofAge);
+  const prunable = all.map((value, at) => (rules[at].age < 2 * base.inputs ? Number.POSITIVE_INFINITY : value));
+  const least = Math.min(...prunable);
   if (!(least < threshold(all))) return false;
-  system.remove(ofAge.indexOf(least));
+  system.remove(prunable.indexOf(least));
   return true;
 }

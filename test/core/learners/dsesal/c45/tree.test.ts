@@ -3,7 +3,12 @@ import { expect, test } from 'vitest';
 import { runOurs } from '../../../../../bench/c45/sides.js';
 import { MAX_DEPTH } from '../../../../../src/core/learners/dsesal/c45/grow.js';
 import { extraErrors } from '../../../../../src/core/learners/dsesal/c45/prune.js';
-import { emptySet, layoutOf, withoutRows, withRows } from '../../../../../src/core/learners/dsesal/c45/training-set.js';
+import {
+  emptySet,
+  featureLayoutOf,
+  withoutRows,
+  withRows,
+} from '../../../../../src/core/learners/dsesal/c45/training-set.js';
 import { numericSchema } from '../../../../../src/core/schema.js';
 import { indices } from '../../../../../src/core/support/arrays.js';
 
@@ -58,7 +63,7 @@ test('a set stays sorted, with missing values last, as rows come and go', () => 
   const property = fc.property(fc.array(value, { minLength: 2, maxLength: 40 }), fc.nat(), (values, cut) => {
     const [features, rows] = [new Float32Array(values), indices(values.length)];
     const add = (set, some) => withRows(set, features, some, new Uint16Array(some.length));
-    const first = add(emptySet(layoutOf(numericSchema(1, ['a']))), rows.slice(0, cut % rows.length));
+    const first = add(emptySet(featureLayoutOf(numericSchema(1, ['a']))), rows.slice(0, cut % rows.length));
     const { columns, sorted } = withoutRows(add(first, rows.slice(first.size)), [0]);
     expect(Array.from(sorted, (row) => columns[row] + 0)).toEqual(Array.from(features.slice(1).sort(), (x) => x + 0));
   });

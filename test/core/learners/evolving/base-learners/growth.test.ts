@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { trainGClass } from '../../../../../src/core/learners/evolving/base-learners/gclass.js';
 import { trainPanfis } from '../../../../../src/core/learners/evolving/base-learners/panfis.js';
 import { trainPClass } from '../../../../../src/core/learners/evolving/base-learners/pclass.js';
-import { flatRule, lesson, lineBase, OPTIONS } from '../support.js';
+import { context, flatRule, lineBase, OPTIONS } from '../support.js';
 
 const row = (x, label) => ({ inputs: Float32Array.of(x), labels: Uint16Array.of(label) });
 const centres = ({ rules }) => rules.map(({ centre }) => centre[0]);
@@ -28,7 +28,7 @@ describe('PANFIS', () => {
 });
 
 describe('pClass', () => {
-  const centresAfter = (base, chunk, options = {}) => centres(trainPClass(base, chunk, lesson(options)));
+  const centresAfter = (base, chunk, options = {}) => centres(trainPClass(base, chunk, context(options)));
 
   test('adds a rule only at a row that the winner does not cover, or on a mistake', () => {
     expect(centresAfter(sure, row(2.5, 1))).toEqual([0, 2.5]);
@@ -54,12 +54,12 @@ describe('pClass', () => {
 
 describe('gClass', () => {
   test('makes a new rule half as wide beside a rule of another class', () => {
-    const precision = (label) => trainGClass(sure, row(4, label), lesson({ confidence: 1 })).rules[1].precision[0];
+    const precision = (label) => trainGClass(sure, row(4, label), context({ confidence: 1 })).rules[1].precision[0];
     expect(precision(1) / precision(0)).toBeCloseTo(4, 9);
   });
 
   test('skips a row only when warmed up, and when outputs and premises are both sure of its true class', () => {
-    const skipped = (base, label) => trainGClass(base, row(1, label), lesson({ confidence: 0.9 })).rows === base.rows;
+    const skipped = (base, label) => trainGClass(base, row(1, label), context({ confidence: 0.9 })).rows === base.rows;
     const warm = (rule) => ({ ...lineBase(rule), rows: 20 });
     expect(skipped(warm(flatRule(0, 0.95)), 0)).toBe(true);
     expect(skipped(warm(flatRule(0, 0.95)), 1)).toBe(false);

@@ -1,4 +1,4 @@
-import { argmax, concatenate } from '../../support/arrays.js';
+import { argmax, concatenate } from '../../../support/arrays.js';
 
 /** Labelled rows. */
 export interface Chunk {
@@ -23,12 +23,12 @@ export function mistakes(outputs: Float32Array, labels: Uint16Array): Float32Arr
   return wrong;
 }
 
-/** An output as the layer above reads it. Each layer squares its inputs, so a wild one would overflow a few layers up. */
+/** Clips an output for the layer above. Each layer squares its inputs, so a large one would overflow a few layers up. */
 export function clipOutput(output: number): number {
   return Math.min(1, Math.max(0, output));
 }
 
-/** Against one-hot targets, summed over rows and classes. */
+/** The squared error against one-hot targets, summed over rows and classes. */
 export function squaredError(outputs: ArrayLike<number>, labels: ArrayLike<number>): number {
   const classes = outputs.length / labels.length;
   let total = 0;
@@ -41,14 +41,14 @@ export function squaredError(outputs: ArrayLike<number>, labels: ArrayLike<numbe
   return total;
 }
 
-/** How a model did on a chunk. */
-export interface Answers {
+/** A model's outputs and squared error on a chunk. */
+export interface ChunkResult {
   /** Rows x classes. */
   outputs: Float32Array;
   error: number;
 }
 
-export function assess(outputs: Float32Array, labels: Uint16Array): Answers {
+export function assess(outputs: Float32Array, labels: Uint16Array): ChunkResult {
   return { outputs, error: squaredError(outputs, labels) };
 }
 

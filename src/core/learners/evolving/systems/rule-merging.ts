@@ -1,8 +1,8 @@
-import { logDeterminant } from '../../../kernels/evolving/rank-one.js';
-import { argmax, sum } from '../../support/arrays.js';
-import type { Trained } from './base-learners/panfis.js';
-import { count, type Events } from './lesson.js';
-import { type Rule, type RuleBase, type Shape, termCount } from './rules/rule-base.js';
+import { logDeterminant } from '../../../../kernels/evolving/rank-one.js';
+import { argmax, sum } from '../../../support/arrays.js';
+import type { TrainedPanfis } from '../base-learners/panfis.js';
+import { type Rule, type RuleBase, type RuleShape, termCount } from '../rules/rule-base.js';
+import { count, type Events } from '../training-context.js';
 
 export interface MergeOptions {
   dominantRules: number;
@@ -12,15 +12,15 @@ export interface MergeOptions {
 }
 
 /** A partition's rule, with the support that it gained in this batch and its partition's training accuracy. */
-interface Pooled {
+interface PartitionRule {
   rule: Rule;
   gained: number;
   accuracy: number;
   origin: number;
 }
 
-/** 1 less the angle between two rules' hyperplanes over pi, averaged over the classes. */
-export function similarity(a: Rule, b: Rule, shape: Shape): number {
+/** 1 - angle / pi, where the angle between two rules' hyperplanes is averaged over the classes. */
+export function similarity(a: Rule, b: Rule, shape: RuleShape): number {
   const terms = termCount(shape);
   let angles = 0;
   for (let start = 0; start < a.weights.length; start += terms) {
@@ -35,8 +35,8 @@ export function similarity(a: Rule, b: Rule, shape: Shape): number {
   return 1 - angles / shape.classes / Math.PI;
 }
 
-/** Means weighted by the support gained. Omega stays the dominant rule's. */
-function absorb(dominant: Pooled, other: Pooled, { inputs }: Shape): Pooled {
+/** Averages two rules, weighted by the support that each gained. The dominant rule keeps its Omega. */
+function absorb(dominant: PartitionRule, other: PartitionRule, { inputs }: RuleShape): PartitionRule {
   const gained = dominant.gained + other.gained;
   const share = gained > 0 ? other.gained / gained : 0;
   const blend = (name: 'centre' | 'precision' | 'weights'): Float64Array =>
@@ -53,8 +53,8 @@ function absorb(dominant: Pooled, other: Pooled, { inputs }: Shape): Pooled {
   return { ...dominant, rule, gained };
 }
 
-/** A partition's rules, but for those with too small a share both of its rows and of all rows so far. */
-function supportedRules({ base, accuracy, gained, origins }: Trained, leastSupport: number): Pooled[] {
+/** A partition's rules, without those that won too few rows both in this batch and over all batches. */
+function supportedRules({ base, accuracy, gained, origins }: TrainedPanfis, leastSupport: number): PartitionRule[] {
   const leastGained = Math.min(leastSupport * sum(gained), Math.max(...gained));
   const leastInAll = leastSupport * sum(base.rules.map((rule) => rule.support));
   const all = base.rules.map((rule, at) => ({ rule, gained: gained[at], accuracy, origin: origins[at] }));
@@ -62,8 +62,8 @@ function supportedRules({ base, accuracy, gained, origins }: Trained, leastSuppo
 }
 
 /** Makes one rule of the copies that the partitions trained of each earlier rule. */
-function reunite(pool: readonly Pooled[], shape: Shape): Pooled[] {
-  const united: Pooled[] = [];
+function reunite(pool: readonly PartitionRule[], shape: RuleShape): PartitionRule[] {
+  const united: PartitionRule[] = [];
   for (const pooled of pool) {
     const first = pooled.origin < 0 ? -1 : united.findIndex(({ origin }) => origin === pooled.origin);
     if (first < 0) united.push(pooled);
@@ -73,7 +73,7 @@ function reunite(pool: readonly Pooled[], shape: Shape): Pooled[] {
 }
 
 /** One rule base from those that the partitions trained: the most accurate rules absorb the others that are like them. */
-export function mergeRuleBases(parts: readonly Trained[], options: MergeOptions, events: Events): RuleBase {
+export function mergeRuleBases(parts: readonly TrainedPanfis[], options: MergeOptions, events: Events): RuleBase {
   const [{ base }] = parts;
   const ranked = parts
     .flatMap((part) => supportedRules(part, options.leastSupport))

@@ -1,4 +1,4 @@
-import type { Answers } from './chunk.js';
+import type { ChunkResult } from '../chunks/chunk.js';
 
 /**
  * The maximal information compression index of one column of two models' outputs: the smaller eigenvalue of their
@@ -20,23 +20,27 @@ export function mici(a: Float32Array, b: Float32Array, column: number, columns: 
   return Math.max(0, varianceA + varianceB - Math.hypot(varianceA - varianceB, 2 * covariance)) / 2;
 }
 
-/** The largest variance of a one-hot target, as a share of that of two equal classes. */
-function variety(labels: Uint16Array, classes: number): number {
+/** The largest variance of a one-hot target, relative to that of two equally common classes. */
+function labelVariance(labels: Uint16Array, classes: number): number {
   const counts = new Float64Array(classes);
   for (const label of labels) counts[label]++;
   return counts.reduce((most, rows) => Math.max(most, 4 * rows * (labels.length - rows)), 0) / labels.length ** 2;
 }
 
 /**
- * Of the most alike pair of models whose MICI is under `threshold` for every class, the one with the larger error.
+ * Finds the most similar pair of models whose MICI is under `threshold` for every class, and returns the worse one.
  * The index never exceeds either variance, so the threshold shrinks with that of the labels: on rows of one class,
  * any two models would look alike.
  */
-export function redundantModel(models: readonly Answers[], labels: Uint16Array, threshold: number): number | undefined {
+export function redundantModel(
+  models: readonly ChunkResult[],
+  labels: Uint16Array,
+  threshold: number,
+): number | undefined {
   if (models.length < 2) return undefined;
   const classes = models[0].outputs.length / labels.length;
   let redundant: number | undefined;
-  let least = threshold * variety(labels, classes);
+  let least = threshold * labelVariance(labels, classes);
   for (let second = 1; second < models.length; second++) {
     for (let first = 0; first < second; first++) {
       let largest = 0;

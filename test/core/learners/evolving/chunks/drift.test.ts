@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
-import { testFirstCut, testQuarters } from '../../../../src/core/learners/evolving/drift.js';
-import { newWatch, respond } from '../../../../src/core/learners/evolving/watch.js';
-import { Random } from '../../../../src/core/support/random.js';
-import { lesson } from './support.js';
+import { testFirstCut, testQuarters } from '../../../../../src/core/learners/evolving/chunks/drift-detector.js';
+import { handleDrift, newDriftState } from '../../../../../src/core/learners/evolving/chunks/drift-handling.js';
+import { Random } from '../../../../../src/core/support/random.js';
+import { context } from '../support.js';
 
 const LEVELS = { driftLevel: 0.001, warningLevel: 0.005 };
 const NONE = new Float32Array(0);
@@ -58,10 +58,10 @@ describe("the authors' test", () => {
 describe('warnings', () => {
   /** Feeds chunks with so many errors each. A chunk's only label is its number. */
   function feed(...errors) {
-    const [watch, responses] = [newWatch(), { drift: vi.fn(), stable: vi.fn() }];
+    const [drift, responses] = [newDriftState(context(LEVELS).options), { drift: vi.fn(), stable: vi.fn() }];
     errors.forEach((count, at) => {
       const chunk = { inputs: Float32Array.of(0), labels: Uint16Array.of(at) };
-      respond(watch, chunk, signal('errors', ones(count)), lesson(LEVELS), responses);
+      handleDrift(drift, chunk, signal('errors', ones(count)), context(LEVELS), responses);
     });
     return {
       stable: responses.stable.mock.calls.length,

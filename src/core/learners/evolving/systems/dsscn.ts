@@ -1,15 +1,15 @@
-import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../settings/options.js';
-import { argmax } from '../../support/arrays.js';
-import { defineLearner } from '../definition.js';
-import { trainEscn } from './base-learners/escn.js';
-import { assess, type Chunk, clipOutput } from './chunk.js';
-import { chunkDefinition } from './chunk-system.js';
-import { caveat, predictor, shapeOf } from './evolving-learner.js';
-import { count, type Lesson } from './lesson.js';
-import { chunkOptions, mergeOption } from './options.js';
+import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
+import { argmax } from '../../../support/arrays.js';
+import { defineLearner } from '../../definition.js';
+import { trainEscn } from '../base-learners/escn.js';
+import { assess, type Chunk, clipOutput } from '../chunks/chunk.js';
+import { chunkDefinition } from '../chunks/chunk-system.js';
+import { handleDrift, inputSignal } from '../chunks/drift-handling.js';
+import { caveat, predictor, shapeOf } from '../evolving-learner.js';
+import { chunkOptions, mergeOption } from '../options.js';
+import { type IntervalBase, IntervalSystem, newIntervalBase } from '../rules/interval-system.js';
+import { count, type TrainingContext } from '../training-context.js';
 import { redundantModel } from './redundancy.js';
-import { type IntervalBase, IntervalSystem, newIntervalBase } from './rules/interval-system.js';
-import { inputSignal, respond } from './watch.js';
 
 const options = withDefaults(
   {
@@ -52,18 +52,28 @@ function forward(layers: readonly Layer[], inputs: Float32Array): Float32Array[]
   return outputs;
 }
 
-function train(layer: Layer, below: readonly Layer[], { inputs, labels }: Chunk, lesson: Lesson<Options>): Layer {
+function train(
+  layer: Layer,
+  below: readonly Layer[],
+  { inputs, labels }: Chunk,
+  context: TrainingContext<Options>,
+): Layer {
   const chunk = { inputs: shifted(inputs, layer, forward(below, inputs).at(-1)), labels };
-  return { ...layer, base: trainEscn(layer.base, chunk, lesson) };
+  return { ...layer, base: trainEscn(layer.base, chunk, context) };
 }
 
-function newLayer(below: readonly Layer[], rows: Chunk, lesson: Lesson<Options>): Layer {
-  const { shape, random, options } = lesson;
+function newLayer(below: readonly Layer[], rows: Chunk, context: TrainingContext<Options>): Layer {
+  const { shape, random, options } = context;
   const projection = new Float32Array(shape.classes * shape.inputs).map(() => options.shift * random.uniform());
-  return train({ base: newIntervalBase(shape, options.uncertainty), projection }, below, rows, lesson);
+  return train({ base: newIntervalBase(shape, options.uncertainty), projection }, below, rows, context);
 }
 
-/** Pratama and Wang (2019): a stack of eSCNs, of which only the top one answers and learns. */
+/**
+ * DSSCN, the deep stacked stochastic configuration network (Pratama and Wang 2019): a stack of eSCN fuzzy networks. Only
+ * the top layer predicts and learns, and a drift in the inputs adds a layer.
+ *
+ *     wescatter run sea --learner dsscn
+ */
 export const dsscn = defineLearner({
   name: 'dsscn',
   summary: 'DSSCN, reconstructed: a stack of randomly shaped type-2 fuzzy networks that deepens on drift',
@@ -72,9 +82,9 @@ export const dsscn = defineLearner({
   ...chunkDefinition<Layer, Options>({
     predictor: predictor('dsscn-predict', (layers, inputs) => forward(layers, inputs)[layers.length - 1]),
     shape: (schema) => shapeOf(schema, 'chebyshev'),
-    begin: (chunk, lesson) => newLayer([], chunk, lesson),
-    learn({ models: layers, watch }, chunk, lesson) {
-      const { options, events } = lesson;
+    trainFirst: (chunk, context) => newLayer([], chunk, context),
+    learn({ models: layers, drift }, chunk, context) {
+      const { options, events } = context;
       const answers =
         layers.length > 1 ? forward(layers, chunk.inputs).map((outputs) => assess(outputs, chunk.labels)) : [];
       const redundant = redundantModel(answers, chunk.labels, options.merge);
@@ -82,14 +92,14 @@ export const dsscn = defineLearner({
         layers.splice(redundant, 1);
         count(events, 'modelsMerged');
       }
-      respond(watch, chunk, inputSignal(chunk), lesson, {
+      handleDrift(drift, chunk, inputSignal(chunk), context, {
         drift(rows) {
           if (layers.length >= options.maxModels) layers.splice(argmax(answers.map(({ error }) => error)), 1);
-          layers.push(newLayer(layers, rows, lesson));
+          layers.push(newLayer(layers, rows, context));
         },
         stable() {
           const top = layers.length - 1;
-          layers[top] = train(layers[top], layers.slice(0, top), chunk, lesson);
+          layers[top] = train(layers[top], layers.slice(0, top), chunk, context);
         },
       });
     },

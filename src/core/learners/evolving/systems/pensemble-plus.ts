@@ -1,15 +1,15 @@
-import { type ValuesOf, withDefaults } from '../../settings/options.js';
-import { argmax, gatherRows, indices } from '../../support/arrays.js';
-import { defineLearner } from '../definition.js';
-import { outputConfidence } from './base-learners/selection.js';
-import type { Chunk } from './chunk.js';
-import { chunkDefinition } from './chunk-system.js';
-import { adapt, ensembleOptions, type Member, ofPClasses, reweigh } from './ensemble.js';
-import { caveat } from './evolving-learner.js';
-import { count } from './lesson.js';
-import { confidenceOption, mergeOption } from './options.js';
+import { type ValuesOf, withDefaults } from '../../../settings/options.js';
+import { argmax, gatherRows, indices } from '../../../support/arrays.js';
+import { defineLearner } from '../../definition.js';
+import { outputConfidence } from '../base-learners/selection.js';
+import type { Chunk } from '../chunks/chunk.js';
+import { chunkDefinition } from '../chunks/chunk-system.js';
+import { caveat } from '../evolving-learner.js';
+import { confidenceOption, mergeOption } from '../options.js';
+import { GaussianSystem } from '../rules/gaussian-system.js';
+import { count } from '../training-context.js';
+import { adapt, ensembleOptions, type PClassMember, pClassEnsemble, reweigh } from './pclass-ensemble.js';
 import { redundantModel } from './redundancy.js';
-import { GaussianSystem } from './rules/gaussian-system.js';
 
 /** These first rows of a chunk, and its last, are never skipped. */
 const ALWAYS_KEPT = 6;
@@ -20,7 +20,7 @@ const options = withDefaults(
 );
 
 /** The rows on which the rules of all members, pooled into one rule base, are unsure. No label has a say. */
-function selectRows(members: readonly Member[], { inputs, labels }: Chunk, confidence: number): Chunk {
+function selectRows(members: readonly PClassMember[], { inputs, labels }: Chunk, confidence: number): Chunk {
   const pool = new GaussianSystem({ ...members[0].base, rules: members.flatMap(({ base }) => base.rules) });
   const kept = indices(labels.length).filter((row) => {
     if (row < ALWAYS_KEPT || row === labels.length - 1) return true;
@@ -30,16 +30,21 @@ function selectRows(members: readonly Member[], { inputs, labels }: Chunk, confi
   return { inputs: gatherRows(inputs, pool.base.inputs, kept), labels: Uint16Array.from(kept, (row) => labels[row]) };
 }
 
-/** Pratama and others (2020). Its own parts are the choice of rows, and merging members in place of removing them. */
+/**
+ * pENsemble+ (Pratama and others 2020): pENsemble that trains only on the rows it is unsure of, and merges redundant
+ * members instead of removing weak ones.
+ *
+ *     wescatter run sea --learner pensemble-plus
+ */
 export const pensemblePlus = defineLearner({
   name: 'pensemble-plus',
   summary: 'pENsemble+, reconstructed: pENsemble that skips rows it is sure of and merges redundant members',
   caveat: caveat('pClass'),
   options,
-  ...chunkDefinition<Member, ValuesOf<typeof options>>({
-    ...ofPClasses,
-    learn(ensemble, chunk, lesson) {
-      const { options, events } = lesson;
+  ...chunkDefinition<PClassMember, ValuesOf<typeof options>>({
+    ...pClassEnsemble,
+    learn(ensemble, chunk, context) {
+      const { options, events } = context;
       const selected = selectRows(ensemble.models, chunk, options.confidence);
       count(events, 'rowsSkipped', chunk.labels.length - selected.labels.length);
       const assessed = reweigh(ensemble.models, selected, options);
@@ -50,7 +55,7 @@ export const pensemblePlus = defineLearner({
         assessed.filter((_, at) => at !== redundant),
         chunk,
         selected,
-        lesson,
+        context,
       );
     },
   }),

@@ -1,9 +1,9 @@
-import { concatenate, mean } from '../../support/arrays.js';
-import { twoSampleBound } from '../parts/hoeffding-bound.js';
-import type { ChunkOptions } from './options.js';
+import { concatenate, mean } from '../../../support/arrays.js';
+import type { Detector, Verdict } from '../../parts/detectors/detector.js';
+import { hoeffdingBound, twoSampleBound } from '../../parts/hoeffding-bound.js';
+import type { ChunkOptions } from '../options.js';
 
-export type Verdict = 'drift' | 'warning' | 'stable';
-type Levels = Pick<ChunkOptions, 'driftLevel' | 'warningLevel'>;
+type SignificanceLevels = Pick<ChunkOptions, 'driftLevel' | 'warningLevel'>;
 
 /** The significance level with which the authors' detector places its cut. */
 const CUT_LEVEL = 0.001;
@@ -16,8 +16,8 @@ export interface Signal {
   columns: number;
 }
 
-/** Running figures of a signal, so that any cut can be judged without another pass. */
-class Profile {
+/** The sums and ranges of a signal up to each row, so that any cut can be tested without another pass. */
+class PrefixSums {
   readonly rows: number;
   /** At n, the range of the first n rows, averaged over the columns. */
   readonly ranges: Float64Array;
@@ -61,7 +61,7 @@ class Profile {
   }
 }
 
-function judge(exceeds: (level: number) => boolean, { driftLevel, warningLevel }: Levels): Verdict {
+function verdictOf(exceeds: (level: number) => boolean, { driftLevel, warningLevel }: SignificanceLevels): Verdict {
   if (exceeds(driftLevel)) return 'drift';
   return exceeds(warningLevel) ? 'warning' : 'stable';
 }
@@ -70,34 +70,57 @@ function judge(exceeds: (level: number) => boolean, { driftLevel, warningLevel }
  * Hoeffding's two-sample test on the chunk cut at each quarter, and on the previous chunk against this one.
  * Shifts and ranges are averaged over the columns. Of errors, only a rise counts.
  */
-export function testQuarters({ kind, values, columns }: Signal, previous: Float32Array, levels: Levels): Verdict {
-  const profile = new Profile(concatenate([previous, values]), columns);
-  const { rows, ranges } = profile;
+export function testQuarters(
+  { kind, values, columns }: Signal,
+  previous: Float32Array,
+  levels: SignificanceLevels,
+): Verdict {
+  const prefixes = new PrefixSums(concatenate([previous, values]), columns);
+  const { rows, ranges } = prefixes;
   const start = previous.length / columns;
   const quarters = [1, 2, 3].map((quarter) => [start, start + Math.floor((quarter * (rows - start)) / 4)]);
   const splits = [[0, start], ...quarters].filter(([from, cut]) => cut > from);
   const gaps = splits
-    .map(([from, cut]) => profile.shifts(from, cut))
+    .map(([from, cut]) => prefixes.shifts(from, cut))
     .map((shifts) => mean(kind === 'errors' ? shifts : shifts.map(Math.abs)));
-  return judge(
+  return verdictOf(
     (level) => splits.some(([from, cut], at) => gaps[at] > twoSampleBound(ranges[rows], cut - from, rows - cut, level)),
     levels,
   );
 }
 
 /** The authors' test: one cut, at the first row where the early part's upper bound reaches the whole chunk's. */
-export function testFirstCut({ kind, values, columns }: Signal, levels: Levels): Verdict {
-  const profile = new Profile(values, columns);
-  const { rows, ranges } = profile;
-  const bound = (size: number, level: number): number => Math.sqrt(Math.log(1 / level) / (2 * size));
-  const whole = mean(profile.means(0, rows));
+export function testFirstCut({ kind, values, columns }: Signal, levels: SignificanceLevels): Verdict {
+  const prefixes = new PrefixSums(values, columns);
+  const { rows, ranges } = prefixes;
+  const bound = (size: number, level: number): number => hoeffdingBound(1, size, level);
+  const whole = mean(prefixes.means(0, rows));
   for (let cut = 2; cut < rows; cut++) {
     const slack = bound(cut, CUT_LEVEL) * (kind === 'inputs' ? Math.sqrt(1 - cut / rows) : 1);
-    if (mean(profile.means(0, cut)) + ranges[cut] * slack < whole + ranges[rows] * slack) continue;
-    const gap = mean(profile.shifts(0, cut).map(Math.abs));
+    if (mean(prefixes.means(0, cut)) + ranges[cut] * slack < whole + ranges[rows] * slack) continue;
+    const gap = mean(prefixes.shifts(0, cut).map(Math.abs));
     const range =
-      kind === 'inputs' ? new Profile(values.subarray(cut * columns), columns).ranges[rows - cut] : ranges[rows];
-    return judge((level) => gap > range * bound(cut, level), levels);
+      kind === 'inputs' ? new PrefixSums(values.subarray(cut * columns), columns).ranges[rows - cut] : ranges[rows];
+    return verdictOf((level) => gap > range * bound(cut, level), levels);
   }
   return 'stable';
+}
+
+export interface ChunkDetectorState {
+  /** The signal of the last chunk. */
+  previous: Float32Array;
+}
+
+/** The detector of the systems that learn chunk by chunk. Its input is the signal of a whole chunk. */
+export function chunkDetector(
+  options: SignificanceLevels & Pick<ChunkOptions, 'detector'>,
+): Detector<ChunkDetectorState, Signal> {
+  return {
+    start: () => ({ previous: new Float32Array(0) }),
+    update(state, signal) {
+      const { previous } = state;
+      state.previous = signal.values;
+      return options.detector === 'quarters' ? testQuarters(signal, previous, options) : testFirstCut(signal, options);
+    },
+  };
 }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { FRESH_VOTER, judgeVoters, vote } from '../../../../src/core/learners/evolving/layer-vote.js';
-import { near } from './support.js';
+import { NEW_LAYER_WEIGHT, updateVoters, vote } from '../../../../../src/core/learners/evolving/systems/layer-vote.js';
+import { near } from '../support.js';
 
 function judged(disputedOnly, ...mistakes) {
-  const voters = mistakes.map(() => ({ ...FRESH_VOTER }));
-  judgeVoters(voters, mistakes, 0.1, disputedOnly);
+  const voters = mistakes.map(() => ({ ...NEW_LAYER_WEIGHT }));
+  updateVoters(voters, mistakes, 0.1, disputedOnly);
   return voters.flatMap(({ weight, trust }) => [weight, trust]);
 }
 

@@ -1,25 +1,25 @@
-import { argmax, sum } from '../../support/arrays.js';
-import { LEAST_WEIGHT } from './ensemble.js';
+import { argmax, sum } from '../../../support/arrays.js';
+import { MIN_WEIGHT } from './pclass-ensemble.js';
 
-/** Outputs count this much beside votes: enough to order tied classes, too little to overturn a vote. */
+/** Raw outputs are added with this factor. That orders tied classes, and is too little to overturn a vote. */
 const TIE_BREAK = 1e-3;
 
-/** The standing of a layer in DEVFNN's vote. */
-export interface Voter {
+/** A layer's weight in DEVFNN's vote. */
+export interface LayerWeight {
   /** Its voting weight (chi); 0 once it is retired. */
   weight: number;
   /** What a mistake multiplies the weight by (rho). It rises with right answers and falls with wrong ones. */
   trust: number;
 }
 
-export const FRESH_VOTER: Voter = { weight: 1, trust: 0.5 };
+export const NEW_LAYER_WEIGHT: LayerWeight = { weight: 1, trust: 0.5 };
 
 /**
- * Rewards or penalises each voter for its answers in turn. `mistakes` has each voter's, by row.
- * With `disputedOnly`, rows that all voters got right, or all wrong, are passed over.
+ * Rewards or penalises each voter for its answers in turn. `mistakes` has one array per voter, with an entry per row.
+ * With `disputedOnly`, rows that all voters got right, or all wrong, are skipped.
  */
-export function judgeVoters(
-  voters: readonly Voter[],
+export function updateVoters(
+  voters: readonly LayerWeight[],
   mistakes: readonly Float32Array[],
   step: number,
   disputedOnly: boolean,
@@ -30,14 +30,14 @@ export function judgeVoters(
       const wrong = mistakes[at][row] === 1;
       voter.trust = wrong ? Math.max(voter.trust - step, step) : Math.min(voter.trust + step, 1);
       voter.weight = wrong
-        ? Math.max(voter.weight * voter.trust, LEAST_WEIGHT)
+        ? Math.max(voter.weight * voter.trust, MIN_WEIGHT)
         : Math.min(voter.weight * (1 + voter.trust), 1);
     });
   }
 }
 
-/** Each voter gives its share of the weight to its own top class. */
-export function vote(voters: readonly Voter[], outputs: readonly Float32Array[], classes: number): Float32Array {
+/** Each voter gives its normalised weight to the class that it predicts. */
+export function vote(voters: readonly LayerWeight[], outputs: readonly Float32Array[], classes: number): Float32Array {
   const total = sum(voters.map(({ weight }) => weight));
   const scores = new Float32Array(outputs[0].length);
   voters.forEach(({ weight }, voter) => {

@@ -1,8 +1,8 @@
 import { covariance, EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
-import { assess } from '../../../../src/core/learners/evolving/chunk.js';
-import { mici, redundantModel } from '../../../../src/core/learners/evolving/redundancy.js';
-import { Random } from '../../../../src/core/support/random.js';
+import { assess } from '../../../../../src/core/learners/evolving/chunks/chunk.js';
+import { mici, redundantModel } from '../../../../../src/core/learners/evolving/systems/redundancy.js';
+import { Random } from '../../../../../src/core/support/random.js';
 
 const ROWS = 200;
 const random = new Random(1, 'outputs');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { mergeRuleBases, similarity } from '../../../../src/core/learners/evolving/rule-merging.js';
-import { flatRule, lineBase, near } from './support.js';
+import { mergeRuleBases, similarity } from '../../../../../src/core/learners/evolving/systems/rule-merging.js';
+import { flatRule, lineBase, near } from '../support.js';
 
 const OPTIONS = { dominantRules: 1, leastSupport: 0.05, similarity: 0.9, reunite: true };
 const sloped = (centre, slope, parts = {}) => flatRule(centre, 0, { weights: [0, slope, 1, -slope], ...parts });
