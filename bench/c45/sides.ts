@@ -2,22 +2,22 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { emptySet, layoutOf, withRows } from '../../src/core/learners/dsesal/c45/training-set.js';
-import { countLeaves, forecast, type TreeOptions, trainTree } from '../../src/core/learners/dsesal/c45/tree.js';
+import { emptySet, featureLayoutOf, withRows } from '../../src/core/learners/dsesal/c45/training-set.js';
+import { type C45Options, classify, countLeaves, trainTree } from '../../src/core/learners/dsesal/c45/tree.js';
 import { argmax, indices, mean } from '../../src/core/support/arrays.js';
 import { type TextTable, toArff, toStream } from './text-table.js';
 
 /** Where Debian's `weka` package puts it, unless `WEKA_JAR` says otherwise. */
 export const WEKA_JAR = process.env.WEKA_JAR ?? '/usr/share/java/weka.jar';
 
-const J48_DEFAULTS: TreeOptions = { prune: true, confidence: 0.25, minLeaf: 2 };
+const J48_DEFAULTS: C45Options = { prune: true, confidence: 0.25, minLeaf: 2 };
 
 /** Train on a table's first rows, `repeats` times over, and predict the others. */
 export interface Job {
   table: TextTable;
   trainingRows: number;
   repeats?: number;
-  options?: Partial<TreeOptions>;
+  options?: Partial<C45Options>;
 }
 
 export interface Outcome {
@@ -45,12 +45,12 @@ export function runOurs({ table, trainingRows, repeats = 1, options }: Job): Out
   const [rows, known] = [indices(trainingRows), new Uint16Array(labels.subarray(0, trainingRows))];
   const trainings = Array.from({ length: repeats }, () => {
     const started = performance.now();
-    const set = withRows(emptySet(layoutOf(schema)), features, rows, known);
+    const set = withRows(emptySet(featureLayoutOf(schema)), features, rows, known);
     return { tree: trainTree(set, { ...J48_DEFAULTS, ...options }), seconds: (performance.now() - started) / 1000 };
   });
   const [{ tree }] = trainings;
   const heldOut = features.subarray(trainingRows * schema.features.length);
-  const { at, probabilities } = forecast(tree, heldOut, table.length - trainingRows);
+  const { at, probabilities } = classify(tree, heldOut, table.length - trainingRows);
   return {
     seconds: trainings.map(({ seconds }) => seconds),
     leaves: countLeaves(tree),

@@ -14,6 +14,7 @@ import { BUFFERED_CHUNKS, type DriftState, newDriftState } from './drift-handlin
 
 /** Labelled rows are held back until there are this many, or as many as have been learned so far. */
 const MIN_CHUNK_ROWS = 100;
+const TUNING: TuningGrid<ChunkOptions> = { chunkRows: [100, 500, 2000] };
 
 /** A system's models, and what its drift detector remembers. */
 export interface ModelSet<M> {
@@ -84,7 +85,7 @@ export function chunkDefinition<M extends RuleModel, Options extends ChunkOption
 ): Pick<LearnerDefinition<Options>, 'defaultLabels' | 'tuning' | 'tasks' | 'memory' | 'create'> {
   return {
     defaultLabels: 1,
-    tuning: { chunkRows: [100, 500, 2000] } as TuningGrid<Options>,
+    tuning: TUNING as TuningGrid<Options>,
     tasks: [momentsTask, system.predictor],
     memory(schema, options, { batchSize }) {
       const first = system.shape(schema);
