@@ -1,6 +1,6 @@
 import { choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
-/** The first five have MOA's defaults. */
+/** The options of every tree. All but `megabytes` have MOA's defaults. */
 export const TREE_OPTIONS = {
   gracePeriod: integerOption(200, [1, 1e9], 'Labels that a leaf waits between attempts to split'),
   splitConfidence: numberOption(1e-7, [1e-300, 1], 'Allowed chance of splitting on the wrong feature'),
@@ -15,3 +15,14 @@ export const TREE_OPTIONS = {
 };
 
 export type TreeOptions = ValuesOf<typeof TREE_OPTIONS>;
+
+/** The second value of each lets a tree grow sooner, which pays when labels are few. */
+export const TREE_TUNING = { gracePeriod: [200, 50], splitConfidence: [1e-7, 0.01] };
+
+const MEMORY_NOTICES = [
+  'A tree has reached its memory limit and stopped growing. The option megabytes raises the limit.',
+];
+
+export function memoryNotices(isFull: boolean): string[] | undefined {
+  return isFull ? MEMORY_NOTICES : undefined;
+}

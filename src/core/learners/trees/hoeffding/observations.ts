@@ -1,10 +1,10 @@
-import { categoryCounts, type Schema } from '../../schema.js';
+import { categoryCounts, type Schema } from '../../../schema.js';
 
 /** What a leaf keeps of one numeric feature for one class: a normal distribution and its range. */
 export const COUNT = 0;
 export const MEAN = 1;
 export const SQUARES = 2;
-/** One over the deviation, or 0 while that is 0. */
+/** One over the standard deviation, or 0 while that is 0. */
 export const SCALE = 3;
 export const LOWEST = 4;
 export const HIGHEST = 5;
@@ -15,10 +15,10 @@ const NORMAL_PEAK = 1 / Math.sqrt(2 * Math.PI);
 const IMPOSSIBLE = -700;
 
 /**
- * Where a leaf's observations lie in one array: class by class, and within a class feature by feature.
+ * The order of a leaf's statistics (its cells): class by class, and within a class feature by feature.
  * A nominal feature has its count, followed by a count for each category.
  */
-export interface Layout {
+export interface CellLayout {
   classes: number;
   /** Per feature; 0 for a numeric one. */
   categories: Int32Array;
@@ -26,7 +26,7 @@ export interface Layout {
   cellsPerClass: number;
 }
 
-export function layoutOf(schema: Schema): Layout {
+export function cellLayoutOf(schema: Schema): CellLayout {
   const categories = categoryCounts(schema);
   let cellsPerClass = 0;
   const offsets = categories.map((count) => {
@@ -37,13 +37,22 @@ export function layoutOf(schema: Schema): Layout {
   return { classes: schema.classes.length, categories, offsets, cellsPerClass };
 }
 
-/** Adds the row that starts at `start`, by Welford's update. Missing values are left out. */
-export function observe(layout: Layout, cells: Float64Array, values: Float32Array, start: number, label: number): void {
-  const { categories, offsets, cellsPerClass } = layout;
+/**
+ * Adds the row at `values[start]` to the class whose cells begin at `first`, by Welford's update.
+ * Missing values are left out.
+ */
+export function observe(
+  layout: CellLayout,
+  cells: Float64Array,
+  first: number,
+  values: Float32Array,
+  start: number,
+): void {
+  const { categories, offsets } = layout;
   for (let feature = 0; feature < offsets.length; feature++) {
     const value = values[start + feature];
     if (!Number.isFinite(value)) continue;
-    const at = label * cellsPerClass + offsets[feature];
+    const at = first + offsets[feature];
     const count = ++cells[at + COUNT];
     if (categories[feature] > 0) {
       cells[at + 1 + value]++;
@@ -58,13 +67,16 @@ export function observe(layout: Layout, cells: Float64Array, values: Float32Arra
   }
 }
 
-/** Naive Bayes' log of `prior` times a row's likelihood. Factors are multiplied up, since a logarithm each is slow. */
+/**
+ * The logarithm of `prior` times the row's naive Bayes likelihood, for the class whose cells begin at `first`.
+ * It multiplies the factors first, because taking the logarithm of each is slow.
+ */
 export function logJoint(
-  { categories, offsets, cellsPerClass }: Layout,
+  { categories, offsets }: CellLayout,
   cells: Float64Array,
+  first: number,
   values: Float32Array,
   start: number,
-  label: number,
   prior: number,
 ): number {
   let product = prior;
@@ -72,7 +84,7 @@ export function logJoint(
   for (let feature = 0; feature < offsets.length; feature++) {
     const value = values[start + feature];
     if (!Number.isFinite(value)) continue;
-    const at = label * cellsPerClass + offsets[feature];
+    const at = first + offsets[feature];
     if (categories[feature] > 0) {
       product *= (cells[at + 1 + value] + 1) / (cells[at + COUNT] + categories[feature]);
     } else if (cells[at + SCALE] > 0) {

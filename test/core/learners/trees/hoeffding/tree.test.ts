@@ -1,24 +1,22 @@
 import jStat from 'jstat';
 import { expect, test } from 'vitest';
-import { layoutOf } from '../../../../src/core/learners/trees/observations.js';
-import { TREE_OPTIONS } from '../../../../src/core/learners/trees/options.js';
-import { normalBelow } from '../../../../src/core/learners/trees/splits.js';
-import { HoeffdingTree, leafBytes } from '../../../../src/core/learners/trees/tree.js';
-import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
-import { numericSchema } from '../../../../src/core/schema.js';
-import { resolveOptions } from '../../../../src/core/settings/options.js';
-import { generated, learnerFor } from '../../../support/generated.js';
+import { newModel, predictRows } from '../../../../../src/core/learners/trees/hoeffding/model.js';
+import { cellLayoutOf } from '../../../../../src/core/learners/trees/hoeffding/observations.js';
+import { normalBelow } from '../../../../../src/core/learners/trees/hoeffding/splits.js';
+import { HoeffdingTree, leafBytes } from '../../../../../src/core/learners/trees/hoeffding/tree.js';
+import { TREE_OPTIONS } from '../../../../../src/core/learners/trees/options.js';
+import { evaluateInMemory } from '../../../../../src/core/protocol/memory-source.js';
+import { numericSchema } from '../../../../../src/core/schema.js';
+import { resolveOptions } from '../../../../../src/core/settings/options.js';
+import { generated, learnerFor } from '../../../../support/generated.js';
 
 const nominal = (name) => ({ name, kind: 'nominal', categories: ['a', 'b', 'c'] });
 
 function treeFor(features, options = {}) {
-  const layout = layoutOf({ features, classes: ['no', 'yes'] });
-  const tree = new HoeffdingTree(layout, resolveOptions('hoeffding-tree', TREE_OPTIONS, options));
-  const chanceOfYes = (...row) => {
-    const scores = new Float32Array(2);
-    tree.predict(Float32Array.from(row), 0, scores, 0);
-    return scores[1];
-  };
+  const layout = cellLayoutOf({ features, classes: ['no', 'yes'] });
+  const tree = new HoeffdingTree(newModel(layout), resolveOptions('hoeffding-tree', TREE_OPTIONS, options));
+  const chanceOfYes = (...row) =>
+    predictRows(tree.model, options.leafPrediction ?? 'adaptive', Float32Array.from(row), 1)[1];
   return { tree, chanceOfYes, learn: (label, ...row) => tree.learn(Float32Array.from(row), 0, label) };
 }
 
@@ -61,5 +59,5 @@ test('the tree stops growing at its memory limit', async () => {
   const leavesWith = async (options) =>
     (await evaluateInMemory(stream, await learnerFor(stream, 'hoeffding-tree', options))).batches.at(-1).rules;
   expect(await leavesWith({})).toBeGreaterThan(10);
-  expect(await leavesWith({ megabytes: (5.5 * leafBytes(layoutOf(stream.schema))) / 2 ** 20 })).toBe(5);
+  expect(await leavesWith({ megabytes: (5.5 * leafBytes(cellLayoutOf(stream.schema))) / 2 ** 20 })).toBe(5);
 });

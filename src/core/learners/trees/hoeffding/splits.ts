@@ -1,7 +1,7 @@
-import { sum } from '../../support/arrays.js';
-import { COUNT, HIGHEST, type Layout, LOWEST, MEAN, SCALE } from './observations.js';
+import { sum } from '../../../support/arrays.js';
+import { type CellLayout, COUNT, HIGHEST, LOWEST, MEAN, SCALE } from './observations.js';
 
-/** A split needs two branches with more than this share of the rows. */
+/** A split needs two branches with more than this fraction of the rows. */
 const SMALLEST_BRANCH = 0.01;
 
 /** A numeric feature has two branches, the first up to `threshold`; a nominal one has a branch for each category. */
@@ -56,8 +56,8 @@ function numericSplits(cells: Float64Array, starts: number[], points: number): P
   return splits;
 }
 
-/** Each feature's best split, best first. Features with no split that gains are left out. */
-export function rankSplits(layout: Layout, cells: Float64Array, counts: number[], points: number): Split[] {
+/** Each feature's best split, best first. A feature is left out if none of its splits has a positive gain. */
+export function rankSplits(layout: CellLayout, cells: Float64Array, counts: number[], points: number): Split[] {
   const entropyBefore = entropy(counts);
   const ranked: Split[] = [];
   layout.categories.forEach((categories, feature) => {
