@@ -1,0 +1,105 @@
+import { WRONG_AFTER } from '../../../../kernels/trees/fields.js';
+import type { ResidentKind } from '../../../workers.js';
+import { detectorNamed } from '../../parts/detectors/index.js';
+import { poissonQuantile } from '../tree/weights.js';
+import { Workspace } from '../tree/workspace.js';
+import { type Alarms, EnsembleMember, type MemberState } from './member.js';
+import type { EnsemblePlan } from './plan.js';
+
+export interface GroupSetup {
+  plan: EnsemblePlan;
+  /** `start` is a stored state, or the subset seed of a first tree. */
+  members: { index: number; start: MemberState | number }[];
+}
+
+/** Labelled rows in stream order. */
+export interface TrainingBatch {
+  features: Float32Array;
+  labels: Uint16Array;
+  /** How many labels the ensemble has learned before these. */
+  labelsBefore: number;
+}
+
+export interface GroupReport extends Alarms {
+  leaves: number;
+  bytes: number;
+  /** Whether some member's tree has reached its memory limit. */
+  isFull: boolean;
+}
+
+/** For each member of a group, 1 for each row that it got wrong after learning it. */
+export interface GroupErrors {
+  errors: Uint8Array[];
+  report: GroupReport;
+}
+
+/** Members that share a workspace and stay on one worker. No member's work depends on which others are with it. */
+export class MemberGroup {
+  private readonly workspace: Workspace;
+  private readonly members: EnsembleMember[];
+
+  constructor({ plan, members }: GroupSetup) {
+    const workspace = new Workspace(plan.shape, plan.growth);
+    const weightTable = workspace.piece.weightTable((probability) => poissonQuantile(plan.meanWeight, probability));
+    const detector = plan.drift ? detectorNamed(plan.drift.detector, plan.drift.levels) : undefined;
+    const context = { plan, workspace, weightTable, detector };
+    this.workspace = workspace;
+    this.members = members.map(({ index, start }) => new EnsembleMember(context, index, start));
+  }
+
+  /** For a learner that drives the members row by row on its own thread. */
+  static partsOf(group: MemberGroup): { workspace: Workspace; members: EnsembleMember[] } {
+    return { workspace: group.workspace, members: group.members };
+  }
+
+  vote({ features, rows }: { features: Float32Array; rows: number }): Int32Array {
+    return this.workspace.votes(this.members, features, rows);
+  }
+
+  learn({ features, labels, labelsBefore }: TrainingBatch): GroupReport {
+    const alarms = { warnings: 0, drifts: 0 };
+    this.workspace.eachPiece(features, labels, (count, start) => {
+      for (const member of this.members) member.learn(0, count, labelsBefore + start, alarms);
+    });
+    return this.report(alarms);
+  }
+
+  /**
+   * For members without detectors of their own: learns, and returns their errors. With `restart`, only the member of
+   * that index learns, with a new tree. The others then have no errors.
+   */
+  learnAndTest({ features, labels, labelsBefore, restart }: TrainingBatch & { restart?: number }): GroupErrors {
+    const { piece } = this.workspace;
+    const alarms = { warnings: 0, drifts: 0 };
+    const learners = this.members.filter(({ index }) => restart === undefined || index === restart);
+    if (restart !== undefined) learners[0]?.replaceTree();
+    const errors = learners.map(() => new Uint8Array(labels.length));
+    this.workspace.eachPiece(features, labels, (count, start) => {
+      learners.forEach((member, at) => {
+        member.learn(0, count, labelsBefore + start, alarms);
+        for (let row = 0; row < count; row++)
+          errors[at][start + row] = (piece.outcome(row) & WRONG_AFTER) / WRONG_AFTER;
+      });
+    });
+    return { errors, report: this.report(alarms) };
+  }
+
+  states(): MemberState[] {
+    return this.members.map((member) => member.state());
+  }
+
+  private report({ warnings, drifts }: Alarms): GroupReport {
+    const report = { warnings, drifts, leaves: 0, bytes: 0, isFull: false };
+    for (const { tree, background } of this.members) {
+      report.leaves += tree.leaves;
+      report.bytes += tree.bytes + (background?.bytes ?? 0);
+      report.isFull ||= tree.isFull;
+    }
+    return report;
+  }
+}
+
+export const MEMBER_GROUP: ResidentKind<GroupSetup, MemberGroup> = {
+  name: 'trees.members',
+  create: (setup) => new MemberGroup(setup),
+};

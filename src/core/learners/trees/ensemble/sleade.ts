@@ -1,0 +1,222 @@
+import { WRONG_AFTER } from '../../../../kernels/trees/fields.js';
+import type { Batch, Diagnostics, LabelOracle, Learner } from '../../../learner.js';
+import type { Schema } from '../../../schema.js';
+import { booleanOption, integerOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
+import { concatenate, mean } from '../../../support/arrays.js';
+import { pack, type Snapshot, unpack } from '../../../support/snapshot.js';
+import { defineLearner } from '../../definition.js';
+import type { Detector } from '../../parts/detectors/detector.js';
+import { detectorNamed } from '../../parts/detectors/index.js';
+import { Tree, type TreeState } from '../tree/tree.js';
+import { bytesNeeded, labelledRows, refuseIfTooLarge, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
+import { diagnose, ENSEMBLE_VERSION, ensembleBytes, groupSetups } from './ensemble.js';
+import { patchesPlan } from './forests.js';
+import { MemberGroup } from './group.js';
+import type { EnsembleMember, MemberState } from './member.js';
+import { SUBSET_OPTIONS } from './options.js';
+import type { EnsemblePlan } from './plan.js';
+import { Poll } from './poll.js';
+
+const OPTIONS = {
+  ...withDefaults(SUBSET_OPTIONS, { members: 10 }),
+  unlabelled: booleanOption(true, 'Use the rows without labels, for teaching and for detecting drift'),
+  teach: booleanOption(true, 'The majority teaches a member that disagrees with it'),
+  confidence: numberOption(0.9, [0, 1], 'More than this fraction of the other members must agree on a pseudo-label'),
+  recentLabels: integerOption(
+    100,
+    [0, 100_000],
+    'A member that is restarted learns this many of the latest labelled rows',
+  ),
+};
+
+type Options = ValuesOf<typeof OPTIONS>;
+
+/** What a snapshot holds beside the trees. */
+interface SleadeRecords {
+  labelsSeen: number;
+  rowsSeen: number;
+  /** For each member, the labelled rows that it has been right on, over all its trees. */
+  timesRight: number[];
+  recent: { features: Float32Array; labels: Uint16Array };
+  detector: unknown;
+  /** Since the last call of `learn`. */
+  taughtRows: number;
+  drifts: number;
+}
+
+interface SleadeState {
+  members: MemberState[];
+  student: TreeState;
+  records: SleadeRecords;
+}
+
+/** The student has the same part of the memory as a member. */
+function sleadePlan(schema: Schema, options: Options, seed: number): EnsemblePlan {
+  return patchesPlan(
+    schema,
+    { ...options, megabytes: (options.megabytes * options.members) / (options.members + 1) },
+    seed,
+  );
+}
+
+/** It runs on one thread, because what a member learns from a row depends on what all learned from the row before. */
+class Sleade implements Learner {
+  private readonly plan: EnsemblePlan;
+  private readonly group: MemberGroup;
+  private readonly workspace: Workspace;
+  private readonly members: EnsembleMember[];
+  private readonly poll: Poll;
+  private readonly detector: Detector;
+  private readonly studentSpace: Workspace;
+  private student: Tree;
+  private readonly records: SleadeRecords;
+
+  constructor(
+    schema: Schema,
+    private readonly options: Options,
+    seed: number,
+    state?: SleadeState,
+  ) {
+    const plan = sleadePlan(schema, options, seed);
+    refuseIfTooLarge(plan.shape, plan.members);
+    refuseIfTooLarge(shapeFor(schema), 1);
+    this.plan = plan;
+    this.group = new MemberGroup(groupSetups(plan, 1, state?.members)[0]);
+    ({ workspace: this.workspace, members: this.members } = MemberGroup.partsOf(this.group));
+    this.poll = new Poll(this.workspace, this.members);
+    this.detector = detectorNamed(options.detector, { drift: options.driftLevel });
+    this.studentSpace = new Workspace(shapeFor(schema), plan.growth);
+    const studentBytes = (plan.megabytes * 2 ** 20) / plan.members;
+    this.student = state
+      ? Tree.restore(this.studentSpace, studentBytes, state.student)
+      : new Tree(this.studentSpace, studentBytes);
+    this.records = state?.records ?? {
+      rowsSeen: 0,
+      labelsSeen: 0,
+      timesRight: this.members.map(() => 0),
+      recent: { features: new Float32Array(0), labels: new Uint16Array(0) },
+      detector: this.detector.start(),
+      taughtRows: 0,
+      drifts: 0,
+    };
+  }
+
+  predict(batch: Batch): Float32Array {
+    return scoresOf([this.group.vote({ features: batch.features(), rows: batch.rows })], this.plan.shape.classes);
+  }
+
+  observe(batch: Batch): void {
+    if (this.options.unlabelled) this.follow(batch.features(), this.options.teach);
+  }
+
+  learn(batch: Batch, oracle: LabelOracle): Diagnostics {
+    const { records, members } = this;
+    const { features, labels } = labelledRows(batch, oracle, this.plan.shape.categories.length);
+    const rightBefore = members.map(({ right }) => right);
+    const report = this.group.learn({ features, labels, labelsBefore: records.labelsSeen });
+    records.labelsSeen += labels.length;
+    for (const { index, right } of members) records.timesRight[index] += right - rightBefore[index];
+    if (labels.length > 0) this.remember(features, labels);
+    if (!this.options.unlabelled) this.follow(features, false);
+    const diagnostics = diagnose(this.plan, [{ ...report, drifts: records.drifts }]);
+    if (records.taughtRows > 0) diagnostics.events = { ...diagnostics.events, taughtRows: records.taughtRows };
+    records.taughtRows = 0;
+    records.drifts = 0;
+    return diagnostics;
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const { records } = this;
+    const state = { members: this.group.states(), student: this.student.state(), records };
+    return pack(ENSEMBLE_VERSION, state satisfies SleadeState);
+  }
+
+  /** Takes rows without their labels. The members teach each other, and the student watches for a drift. */
+  private follow(features: Float32Array, teaches: boolean): void {
+    const { workspace, studentSpace, records, poll } = this;
+    workspace.eachPiece(features, undefined, (count, start) => {
+      studentSpace.piece.load(features, start, count);
+      for (let row = 0; row < count; row++) {
+        records.rowsSeen++;
+        if (!poll.take(row)) continue;
+        if (teaches) this.teachMinority(row);
+        if (!this.options.detectDrift || !this.surprisesStudent(row, poll.winner())) continue;
+        this.restartWeakMembers();
+        workspace.piece.load(features, start, count);
+      }
+    });
+  }
+
+  /** A member learns the class that the others agree on, if it predicts another and is less sure than they are. */
+  private teachMinority(row: number): void {
+    const { poll, records } = this;
+    let isTaught = false;
+    for (const { index, tree } of this.members) {
+      const label = poll.choiceOfOthers(index);
+      const agreement = poll.agreementOfOthers(index, label);
+      if (label === poll.choices[index] || !(agreement > Math.max(this.options.confidence, poll.confidences[index])))
+        continue;
+      tree.learnRow(row, label, agreement * Math.min(1, records.labelsSeen / records.rowsSeen));
+      poll.take(row);
+      isTaught = true;
+    }
+    records.taughtRows += +isTaught;
+  }
+
+  /** The student learns to imitate the ensemble. A rise in its errors is a drift, which also restarts the student. */
+  private surprisesStudent(row: number, ensembleClass: number): boolean {
+    const { records, detector } = this;
+    const error = this.student.learnRow(row, ensembleClass, 1) & WRONG_AFTER ? 1 : 0;
+    if (detector.update(records.detector, error) !== 'drift') return false;
+    records.detector = detector.start();
+    records.drifts++;
+    this.student.free();
+    this.student = new Tree(this.studentSpace, this.student.byteLimit);
+    return true;
+  }
+
+  /** Each member that has been right less often than the mean starts again from the latest labelled rows. */
+  private restartWeakMembers(): void {
+    const { workspace } = this;
+    const { timesRight, recent } = this.records;
+    const weak = this.members.filter(({ index }) => timesRight[index] < mean(timesRight));
+    for (const member of weak) member.replaceTree();
+    workspace.eachPiece(recent.features, recent.labels, (count) => {
+      workspace.piece.setUnitWeights(count);
+      for (const { tree } of weak) tree.learnRows(0, count);
+    });
+  }
+
+  private remember(features: Float32Array, labels: Uint16Array): void {
+    const { recent } = this.records;
+    const dropped = Math.max(0, recent.labels.length + labels.length - this.options.recentLabels);
+    recent.features = concatenate([recent.features, features]).slice(dropped * this.plan.shape.categories.length);
+    recent.labels = concatenate([recent.labels, labels]).slice(dropped);
+  }
+}
+
+/**
+ * SLEADE: streaming random patches whose majority teaches its minority on unlabelled rows, and which detects drift
+ * without labels. Gomes, Read, Grzenda, Pfahringer and Bifet, "SLEADE: disagreement-based semi-supervised learning for
+ * sparsely labeled evolving data streams", 2025.
+ *
+ *     wescatter run sea --learner sleade --labels 1%
+ */
+export const sleade = defineLearner({
+  name: 'sleade',
+  summary: 'Baseline: a semi-supervised ensemble whose majority teaches its minority',
+  options: OPTIONS,
+  defaultLabels: 0.05,
+  variants: {
+    full: { help: 'The whole method' },
+    'labelled-only': { help: 'Rows without labels are not used', options: { unlabelled: false } },
+    'no-teaching': { help: 'Rows without labels serve only to detect drift', options: { teach: false } },
+    'no-drift-detection': { help: 'Members are never restarted', options: { detectDrift: false } },
+  },
+  tuning: { confidence: [0.9, 0.7], features: [0.6, 0.9] },
+  memory: (schema, options) =>
+    ensembleBytes(sleadePlan(schema, options, 0)) +
+    bytesNeeded(shapeFor(schema), 1, options.megabytes / (options.members + 1)),
+  create: (schema, options, seed, snapshot) =>
+    new Sleade(schema, options, seed, snapshot && unpack<SleadeState>(ENSEMBLE_VERSION, snapshot)),
+});

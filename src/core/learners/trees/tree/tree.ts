@@ -1,0 +1,151 @@
+import { ATTEMPT_DUE, WRONG_AFTER } from '../../../../kernels/trees/fields.js';
+import type { Nodes } from '../../../../kernels/trees/nodes.js';
+import { restoreTree, type StoredTree, storeTree } from '../../../../kernels/trees/stored.js';
+import { hoeffdingBound } from '../../parts/hoeffding-bound.js';
+import { FeatureSubsets, type SubsetState } from './subsets.js';
+import { bytesPerLeaf, type Workspace } from './workspace.js';
+
+/** A tree in a snapshot. */
+export interface TreeState {
+  nodes: StoredTree;
+  subsets: SubsetState;
+}
+
+/**
+ * A Hoeffding tree that takes weighted rows, and whose leaves may each see only some features. It learns from the rows
+ * of its workspace's piece. The other single trees extend it, and the ensembles are made of it.
+ */
+export class Tree {
+  readonly root: number;
+  readonly voteShare = 1;
+  leaves = 0;
+  protected splits = 0;
+  protected readonly nodes: Nodes;
+
+  /** The tree stops growing when its nodes would need more than `byteLimit`. */
+  constructor(
+    protected readonly workspace: Workspace,
+    public byteLimit: number,
+    private readonly subsets = new FeatureSubsets(workspace.shape),
+    stored?: StoredTree,
+  ) {
+    this.nodes = workspace.nodes;
+    this.root = stored ? restoreTree(this.nodes, stored) : this.nodes.newLeaves(1);
+    this.countNodes(this.root, 1);
+  }
+
+  static restore(workspace: Workspace, byteLimit: number, { nodes, subsets }: TreeState): Tree {
+    return new Tree(workspace, byteLimit, new FeatureSubsets(workspace.shape, subsets), nodes);
+  }
+
+  /** An upper bound, as a leaf has no statistics until its first row. */
+  get bytes(): number {
+    return this.leaves * bytesPerLeaf(this.workspace.shape) + this.splits * this.bytesPerSplit();
+  }
+
+  get isFull(): boolean {
+    return this.mostBranches() < 2;
+  }
+
+  /** Learns rows `from` to `to` with the piece's weights, and leaves each row's outcome in the piece. */
+  learnRows(from: number, to: number): void {
+    const { piece, options } = this.workspace;
+    piece.route(this.root, from, to);
+    for (
+      let row = piece.learn(from, to, options.gracePeriod);
+      row < to;
+      row = piece.learn(row, to, options.gracePeriod)
+    ) {
+      const outcome = piece.outcome(row);
+      if (outcome === 0) {
+        this.prepare(piece.leaf(row));
+        continue;
+      }
+      if (this.attemptSplit(piece.leaf(row))) piece.setOutcome(row, this.retest(row, piece.label(row), outcome));
+      row++;
+    }
+  }
+
+  /** Learns one row of the piece with any label and weight, and returns the bits of its outcome. */
+  learnRow(row: number, label: number, weight: number): number {
+    const leaf = this.nodes.kernels.leafFor(this.root, row);
+    const outcome = this.learnAt(leaf, row, label, weight);
+    return outcome & ATTEMPT_DUE && this.attemptSplit(leaf) ? this.retest(row, label, outcome) : outcome;
+  }
+
+  state(): TreeState {
+    return { nodes: storeTree(this.nodes, this.root), subsets: this.subsets.state() };
+  }
+
+  free(): void {
+    this.nodes.freeTree(this.root);
+  }
+
+  protected bytesPerSplit(): number {
+    return this.workspace.shape.nodeBytes;
+  }
+
+  /** How many branches a new split of a leaf may have within the limit. */
+  protected mostBranches(): number {
+    return 1 + Math.floor((this.byteLimit - this.bytes - this.bytesPerSplit()) / bytesPerLeaf(this.workspace.shape));
+  }
+
+  /** Adds the nodes of a subtree to the tree's counts, or with a `sign` of -1 takes them off. */
+  protected countNodes(root: number, sign: 1 | -1): void {
+    for (const node of this.nodes.subtree(root)) {
+      if (this.nodes.branches(node) > 0) this.splits += sign;
+      else this.leaves += sign;
+    }
+  }
+
+  protected learnAt(leaf: number, row: number, label: number, weight: number): number {
+    this.prepare(leaf);
+    return this.nodes.kernels.learnRow(leaf, row, label, weight, this.workspace.options.gracePeriod);
+  }
+
+  /** Searches a node's splits. Returns the Hoeffding bound on a difference of their gains, or NaN if there are none. */
+  protected searchSplits(node: number): number {
+    const { splitPoints, splitConfidence } = this.workspace.options;
+    const classSpan = this.nodes.searchSplits(node, splitPoints, this.mostBranches());
+    if (classSpan === 0 || this.nodes.bestGain === Number.NEGATIVE_INFINITY) return Number.NaN;
+    return hoeffdingBound(Math.log2(classSpan), this.nodes.weight(node), splitConfidence);
+  }
+
+  /** Whether the Hoeffding bound says that a leaf's best split beats the second best, or that the two are equally good. */
+  protected hasConfidentSplit(leaf: number): boolean {
+    const { nodes } = this;
+    if (this.isFull) {
+      nodes.startGracePeriod(leaf);
+      return false;
+    }
+    const bound = this.searchSplits(leaf);
+    const second = Number.isFinite(nodes.secondGain) ? nodes.secondGain : 0;
+    return nodes.bestGain - second > bound || bound < this.workspace.options.tieThreshold;
+  }
+
+  /** Gives a leaf the best split of the latest search. */
+  protected split(leaf: number): void {
+    this.nodes.split(leaf);
+    this.leaves += this.nodes.branches(leaf) - 1;
+    this.splits++;
+  }
+
+  protected attemptSplit(leaf: number): boolean {
+    if (!this.hasConfidentSplit(leaf)) return false;
+    this.split(leaf);
+    this.nodes.freeStatistics(leaf);
+    return true;
+  }
+
+  /** Gives a leaf its statistics, if it has none yet. */
+  protected prepare(leaf: number): void {
+    if (!this.nodes.statistics(leaf)) this.nodes.addStatistics(leaf, this.subsets.next());
+  }
+
+  /** Corrects a row's outcome after the row has made its leaf split. */
+  private retest(row: number, label: number, outcome: number): number {
+    const { kernels } = this.nodes;
+    const isWrong = kernels.predictClass(kernels.leafFor(this.root, row), row) !== label;
+    return isWrong ? outcome | WRONG_AFTER : outcome & ~WRONG_AFTER;
+  }
+}

@@ -1,0 +1,57 @@
+// Predictions for many rows. They are stored class by class, so that a vector holds four rows.
+import { COUNTS, STATISTICS } from '../../trees/fields';
+import { scoreClasses, usesBayes } from './bayes';
+import { exponential } from './functions';
+import { classes, rowAddress } from './shape';
+
+/** Writes each row's log scores or class counts. The line after the last class is -1 for log scores and 0 for counts. */
+function writeEvidence(leaves: usize, from: usize, to: usize, evidence: usize, stride: usize): void {
+  for (let row = from, target = evidence; row < to; row++, target += 4) {
+    const leaf = load<usize>(leaves + row * 4);
+    const isLogarithm = usesBayes(leaf);
+    store<i32>(target + classes * stride, -i32(isLogarithm));
+    if (isLogarithm) {
+      scoreClasses(load<usize>(leaf, STATISTICS), rowAddress(row), target, stride);
+      continue;
+    }
+    for (let label: usize = 0; label < classes; label++) {
+      store<f32>(target + label * stride, f32(load<f64>(leaf + label * 8, COUNTS)));
+    }
+  }
+}
+
+/**
+ * Adds `weight` times each class's probability to `votes`, rounded down to an int32. A leaf that is empty, or rules out
+ * every class, adds nothing. Numbers in proportion to the probabilities stay in `evidence`. Both have a line of `stride`
+ * bytes for each class, which starts with row `from`.
+ */
+export function addVotes(
+  leaves: usize,
+  from: usize,
+  to: usize,
+  weight: f32,
+  evidence: usize,
+  votes: usize,
+  stride: usize,
+): void {
+  writeEvidence(leaves, from, to, evidence, stride);
+  const size = classes * stride;
+  for (let first: usize = 0; first < (to - from) * 4; first += 16) {
+    const isLogarithm = v128.load(evidence + size + first);
+    let largest = v128.load(evidence + first);
+    for (let at = first + stride; at < size; at += stride) largest = f32x4.pmax(largest, v128.load(evidence + at));
+    let total = f32x4.splat(0);
+    for (let at = first; at < size; at += stride) {
+      const score = v128.load(evidence + at);
+      const amount = v128.bitselect(inline.always(exponential(f32x4.sub(score, largest))), score, isLogarithm);
+      v128.store(evidence + at, amount);
+      total = f32x4.add(total, amount);
+    }
+    // With a total of 0 the product is NaN, which converts to 0.
+    const scale = f32x4.div(f32x4.splat(1), total);
+    for (let at = first; at < size; at += stride) {
+      const vote = f32x4.mul(f32x4.mul(v128.load(evidence + at), scale), f32x4.splat(weight));
+      v128.store(votes + at, i32x4.add(v128.load(votes + at), i32x4.trunc_sat_f32x4_s(vote)));
+    }
+  }
+}
