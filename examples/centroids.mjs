@@ -2,6 +2,8 @@
 //
 //   wescatter run sea --learner ./centroids.mjs
 
+export const declaredOptions = { keep: { default: 0.9, min: 0, max: 1, help: 'The weight that old rows keep' } };
+export const tuningGrid = { keep: [0.5, 0.9, 1] };
 export const variants = { 'no-fading': { keep: 1 } };
 
 /** @type {import('wescatter').CreateLearner} */

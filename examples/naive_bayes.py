@@ -1,5 +1,5 @@
-"""Gaussian naive Bayes in NumPy alone. It buys the labels of the rows that it is least sure of, and gives itself
-those of the rows that it is surest of (`--set confidence=0.99`).
+"""Gaussian naive Bayes in NumPy alone. It buys the labels of the rows that it is least sure of, and pseudo-labels
+the rows that it is surest of (`--set confidence=0.99`).
 
 wescatter run sea --learner exec:"python naive_bayes.py"
 """
@@ -9,10 +9,12 @@ import wescatter
 
 
 class NaiveBayes:
+    declared_options = {"confidence": {"default": 0.99, "min": 0, "help": "The least probability of a pseudo-label"}}
+    tuning_grid = {"confidence": [0.9, 0.99, 2]}
     variants = {"no-self-labels": {"confidence": 2}}
 
     def __init__(self, schema: wescatter.Schema, options: wescatter.Options, seed: int) -> None:
-        self.confidence = options.get("confidence", 0.99)
+        self.confidence = options["confidence"]
         # Per class and feature: the count, the sum and the sum of squares.
         self.moments = np.zeros((3, len(schema.classes), len(schema.features)))
 
@@ -26,18 +28,18 @@ class NaiveBayes:
         return odds / odds.sum(axis=1, keepdims=True)
 
     def learn(self, batch: wescatter.Batch, oracle: wescatter.Oracle) -> dict[str, np.ndarray]:
-        shares = self.predict(batch)
-        sureness = shares.max(axis=1)
+        probabilities = self.predict(batch)
+        sureness = probabilities.max(axis=1)
         candidates = oracle.available()
         rows, labels = oracle.ask(candidates[np.argsort(sureness[candidates], kind="stable")[: oracle.remaining]])
-        guesses = np.where(sureness >= self.confidence, shares.argmax(axis=1), -1)
+        guesses = np.where(sureness >= self.confidence, probabilities.argmax(axis=1), -1)
         guesses[rows] = -1
         targets = guesses.copy()
         targets[rows] = labels
-        for label in range(shares.shape[1]):
+        for label in range(probabilities.shape[1]):
             values = batch.features[targets == label].astype(float)
             self.moments[:, label] += np.nansum([~np.isnan(values), values, values**2], axis=1)
-        return {"pseudoLabels": guesses}
+        return {"pseudoLabels": guesses, "figures": {"meanConfidence": sureness.mean()}}
 
     def snapshot(self) -> bytes:
         return self.moments.tobytes()

@@ -10,13 +10,15 @@ from river import tree
 
 
 class RiverTree:
+    draws_all = True
+
     def __init__(self, schema: wescatter.Schema, options: wescatter.Options, seed: int) -> None:
         self.labels = range(len(schema.classes))
         self.model = tree.HoeffdingTreeClassifier(**options)
 
     def predict(self, batch: wescatter.Batch) -> list[list[float]]:
-        shares = map(self.model.predict_proba_one, batch.dicts())
-        return [[share.get(label, 0.0) for label in self.labels] for share in shares]
+        rows = map(self.model.predict_proba_one, batch.dicts())
+        return [[probabilities.get(label, 0.0) for label in self.labels] for probabilities in rows]
 
     def learn(self, batch: wescatter.Batch, oracle: wescatter.Oracle) -> dict[str, int]:
         rows, labels = oracle.draw()

@@ -1,13 +1,19 @@
 """Runs a Python learner under wescatter: `wescatter run --learner exec:"python mine.py"`.
 
-A learner is a class made as `Mine(schema, options, seed)`, with these methods:
+A learner is a class that is made as `Mine(schema, options, seed)`, with these methods:
 
     predict(batch)        rows x classes scores; the largest of a row is the prediction
-    learn(batch, oracle)  None, or a dict of pseudoLabels, models, rules, augmented and events
+    learn(batch, oracle)  None, or a dict of diagnostics
+    observe(batch)        optional: sees each batch when it arrives, before any of its labels
     snapshot()            optional: its state as bytes
     restore(data)         with snapshot: takes those bytes back
 
-For `wescatter ablate`, the class may have `variants`: a dict of names and the options that each one changes.
+The class may have these attributes:
+
+    declared_options      each option's default, so that other names and wrong values are refused
+    tuning_grid           the values of each option that `--tune` chooses from
+    variants              for `wescatter ablate`: names, and the options that each one changes
+    draws_all             True if `learn` always calls `oracle.draw()`, which saves a message for each batch
 
 The script ends with `wescatter.serve(Mine)`. This file needs only NumPy.
 """
@@ -18,15 +24,24 @@ import json
 import os
 import sys
 from dataclasses import dataclass
-from typing import Any, BinaryIO, Callable, Dict, Union
+from functools import cached_property
+from typing import Any, BinaryIO, Callable, Dict, Tuple, Union
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-__all__ = ["Batch", "Oracle", "Options", "Refused", "Schema", "serve"]
+__all__ = ["Batch", "Oracle", "Options", "Refused", "Schema", "UsageError", "refuse", "serve"]
 
 Options = Dict[str, Union[float, bool, str]]
 _Message = Dict[str, Any]
+_Bought = Tuple[np.ndarray, np.ndarray]
+
+_TYPES = {
+    name: np.dtype(name).newbyteorder("<")
+    for name in ("float32", "float64", "int8", "int16", "int32", "uint8", "uint16", "uint32")
+}
+_TYPE_NAMES = {dtype: name for name, dtype in _TYPES.items()}
+_SMALL_ARRAY_BYTES = 2**16
 
 
 @dataclass(frozen=True)
@@ -36,14 +51,27 @@ class Schema:
     classes: list[str]
     features: list[dict[str, Any]]
 
+    @cached_property
+    def _names(self) -> list[str]:
+        return [feature["name"] for feature in self.features]
+
+    @cached_property
+    def _coded(self) -> list[dict[str, Any]]:
+        """The features whose stored values differ from the source's."""
+        return [feature for feature in self.features if feature["kind"] == "nominal" or feature["offset"] != 0]
+
 
 @dataclass(frozen=True)
 class Batch:
-    """`features` is a read-only float32 matrix with NaN for a missing value and an index for a category."""
+    """`features` is a read-only float32 matrix with NaN for a missing value and an index for a category.
+
+    `wescatter live` predicts a batch in pieces. Then `offset` counts the rows of the batch that came before this piece.
+    """
 
     index: int
     features: np.ndarray
     schema: Schema
+    offset: int = 0
 
     @property
     def rows(self) -> int:
@@ -51,45 +79,53 @@ class Batch:
 
     def dicts(self, rows: ArrayLike | None = None) -> list[dict[str, float | str]]:
         """All rows or the given ones as River takes them: by name, as in the source, without the missing values."""
-        chosen = self.features if rows is None else self.features[rows]
-        return [
-            {
-                feature["name"]: _source_value(feature, value)
-                for feature, value in zip(self.schema.features, row)
-                if value == value
-            }
-            for row in chosen.tolist()
-        ]
-
-
-def _source_value(feature: dict[str, Any], value: float) -> float | str:
-    return feature["categories"][int(value)] if feature["kind"] == "nominal" else value + feature["offset"]
+        names = self.schema._names
+        chosen = (self.features if rows is None else self.features[rows]).tolist()
+        dicts = [{name: value for name, value in zip(names, row) if value == value} for row in chosen]
+        for feature in self.schema._coded:
+            name, categories = feature["name"], feature.get("categories")
+            for row in dicts:
+                if name in row:
+                    row[name] = categories[int(row[name])] if categories else row[name] + feature["offset"]
+        return dicts
 
 
 class Refused(Exception):
     """The budget does not cover a request, or a row has no label."""
 
 
+class UsageError(Exception):
+    """Raise it when the user called the learner wrongly. wescatter prints it without a traceback, and exits with 2."""
+
+    def __init__(self, message: str, remedy: str | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+
 class Oracle:
     """Sells the labels of one batch. `remaining` is how many can still be bought."""
 
-    def __init__(self, channel: _Channel, remaining: int) -> None:
+    def __init__(self, channel: _Channel, remaining: int, drawn: _Bought | None = None) -> None:
         self._channel = channel
+        self._drawn = drawn
         self.remaining = remaining
 
     def available(self) -> np.ndarray:
         """The rows that have a label and have not been bought."""
-        return self._request({"type": "available"})["rows"]
+        return self._request({"type": "available"})["rows"].astype(np.int64)
 
-    def draw(self, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    def draw(self, count: int | None = None) -> _Bought:
         """Buys `count` rows (default: all that remain), at random or in `--query` order. Gives rows and labels."""
-        granted = self._request({"type": "draw", "count": count})
-        return granted["rows"], granted["labels"]
+        if count is None and self._drawn:
+            drawn, self._drawn = self._drawn, None
+            return drawn
+        if (self.remaining if count is None else count) == 0:
+            return np.empty(0, np.int64), np.empty(0, np.int64)
+        return _bought(self._request({"type": "draw", "count": count}))
 
-    def ask(self, rows: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    def ask(self, rows: ArrayLike) -> _Bought:
         """Buys the rows with these indices; repeats are free. Gives rows and labels."""
-        granted = self._request({"type": "ask"}, rows=_whole_numbers(rows, "<u4", "the rows to ask for"))
-        return granted["rows"], granted["labels"]
+        return _bought(self._request({"type": "ask"}, rows=_whole_numbers(rows, "<u4", "the rows to ask for")))
 
     def _request(self, message: _Message, **arrays: np.ndarray) -> dict[str, np.ndarray]:
         self._channel.send(message, **arrays)
@@ -97,8 +133,12 @@ class Oracle:
         if answer["type"] == "refused":
             raise Refused(answer["message"])
         self.remaining = answer["remaining"]
-        # Small unsigned integers wrap around in arithmetic such as 2 * labels - 1.
-        return {name: array.astype(np.int64) for name, array in answer["arrays"].items()}
+        return answer["arrays"]
+
+
+def _bought(arrays: dict[str, np.ndarray]) -> _Bought:
+    """As int64, since small unsigned integers wrap around in arithmetic such as 2 * labels - 1."""
+    return arrays["rows"].astype(np.int64), arrays["labels"].astype(np.int64)
 
 
 def _whole_numbers(values: ArrayLike, dtype: str, what: str) -> np.ndarray:
@@ -115,30 +155,38 @@ class _Channel:
     def __init__(self) -> None:
         self._input: BinaryIO = sys.stdin.buffer
         self._output: BinaryIO = os.fdopen(os.dup(1), "wb")
+        self._decode = json.JSONDecoder().raw_decode
+        self._encode = json.JSONEncoder(allow_nan=False, default=lambda numbers: numbers.tolist()).encode
         os.dup2(2, 1)
         sys.stdout = sys.stderr
 
     def receive(self) -> _Message:
-        """Leaves the program when the input has ended."""
+        """Exits when the input has ended."""
         line = self._input.readline()
         if not line:
             sys.exit(0)
-        message = json.loads(line)
+        message, _ = self._decode(line.decode())
         message["arrays"] = {array["name"]: self._read(array["type"], array["length"]) for array in message["arrays"]}
         return message
 
     def send(self, message: _Message, **arrays: np.ndarray) -> None:
-        listed = [{"name": name, "type": array.dtype.name, "length": array.size} for name, array in arrays.items()]
-        line = json.dumps({**message, "arrays": listed}, allow_nan=False, default=lambda number: number.item())
-        self._output.write(f"{line}\n".encode())
+        """The names of the arrays, and a type without further fields, are plain words and skip the JSON encoder."""
+        fields = self._encode(message)[1:-1] if len(message) > 1 else f'"type":"{message["type"]}"'
+        listed = [f'{{"name":"{name}","type":"{_TYPE_NAMES[a.dtype]}","length":{a.size}}}' for name, a in arrays.items()]
+        self._output.write(f'{{{fields},"arrays":[{",".join(listed)}]}}\n'.encode())
         for array in arrays.values():
-            self._output.write(array.ravel().view(np.uint8))
+            self._output.write(array.ravel())
         self._output.flush()
 
     def _read(self, type_name: str, length: int) -> np.ndarray:
-        """Into NumPy's own memory, whose huge pages are filled several times faster than a new `bytes`."""
-        array = np.empty(length, np.dtype(type_name).newbyteorder("<"))
-        if self._input.readinto(array.view(np.uint8)) < array.nbytes:
+        """A large array goes into NumPy's own memory, whose huge pages are filled several times faster than `bytes`."""
+        dtype = _TYPES[type_name]
+        size = length * dtype.itemsize
+        if size <= _SMALL_ARRAY_BYTES:
+            data = self._input.read(size)
+            return np.frombuffer(data, dtype) if len(data) == size else sys.exit(0)
+        array = np.empty(length, dtype)
+        if self._input.readinto(array.view(np.uint8)) < size:
             sys.exit(0)
         array.flags.writeable = False
         return array
@@ -149,40 +197,78 @@ _channel = _Channel() if os.environ.pop("WESCATTER_PROTOCOL", None) else None
 
 
 def _predict(channel: _Channel, learner: Any, batch: Batch) -> None:
-    scores = np.asarray(learner.predict(batch), dtype="<f4")
+    scores = np.asarray(learner.predict(batch), dtype=_TYPES["float32"])
     expected = (batch.rows, len(batch.schema.classes))
     if scores.shape != expected:
         raise ValueError(f"predict gave scores of shape {scores.shape}, not rows x classes, which is {expected}")
     channel.send({"type": "scores"}, scores=scores)
 
 
-def _learn(channel: _Channel, learner: Any, batch: Batch, remaining: int) -> None:
-    counts = dict(learner.learn(batch, Oracle(channel, remaining)) or {})
+def _learn(channel: _Channel, learner: Any, batch: Batch, order: _Message) -> None:
+    drawn = _bought(order["arrays"]) if "labels" in order["arrays"] else None
+    counts = dict(learner.learn(batch, Oracle(channel, order["remaining"], drawn)) or {})
     pseudo_labels = counts.pop("pseudoLabels", None)
     arrays = {} if pseudo_labels is None else {"pseudoLabels": _whole_numbers(pseudo_labels, "<i2", "pseudoLabels")}
     channel.send({**counts, "type": "learned"}, **arrays)
+
+
+def _describe(channel: _Channel, create: Any) -> None:
+    attributes = {"variants": "variants", "options": "declared_options", "tuning": "tuning_grid"}
+    declared = {field: getattr(create, name, None) for field, name in attributes.items()}
+    channel.send({"type": "description", **{field: value for field, value in declared.items() if value is not None}})
+
+
+def _start(channel: _Channel, create: Any, schema: Schema, start: _Message) -> Any:
+    options = start["options"]
+    if getattr(create, "declared_options", None) is not None:
+        channel.send({"type": "declare", "options": create.declared_options})
+        options = channel.receive()["options"]
+    learner = create(schema, options, start["seed"])
+    if start["snapshot"]:
+        learner.restore(start["arrays"]["bytes"].tobytes())
+    abilities = {
+        "snapshot": hasattr(learner, "snapshot") and hasattr(learner, "restore"),
+        "observe": callable(getattr(learner, "observe", None)),
+        "drawsAll": getattr(learner, "draws_all", False) is True,
+    }
+    channel.send({"type": "ready", **abilities})
+    return learner
+
+
+def _answer_orders(channel: _Channel, create: Any) -> None:
+    start = channel.receive()
+    if start["type"] == "describe":
+        return _describe(channel, create)
+    schema = Schema(start["classes"], start["features"])
+    learner = _start(channel, create, schema, start)
+    while True:
+        order = channel.receive()
+        if "features" in order["arrays"]:
+            features = order["arrays"]["features"].reshape(order["rows"], len(schema.features))
+            batch = Batch(order["batch"], features, schema, order.get("offset", 0))
+        if order["type"] == "predict":
+            _predict(channel, learner, batch)
+        elif order["type"] == "learn":
+            _learn(channel, learner, batch, order)
+        elif order["type"] == "observe":
+            learner.observe(batch)
+            channel.send({"type": "observed"})
+        else:
+            channel.send({"type": "snapshot", "version": 1}, bytes=np.frombuffer(learner.snapshot(), np.uint8))
 
 
 def serve(create: Callable[[Schema, Options, int], Any]) -> None:
     """Makes the learner and answers wescatter until the run ends."""
     if _channel is None:
         sys.exit(f'This is a learner. Try: wescatter run --learner exec:"python {sys.argv[0]}"')
-    start = _channel.receive()
-    if start["type"] == "describe":
-        _channel.send({"type": "description", "variants": getattr(create, "variants", {})})
-        return
-    schema = Schema(start["classes"], start["features"])
-    learner = create(schema, start["options"], start["seed"])
-    if start["snapshot"]:
-        learner.restore(start["arrays"]["bytes"].tobytes())
-    _channel.send({"type": "ready", "snapshot": hasattr(learner, "snapshot") and hasattr(learner, "restore")})
-    while True:
-        order = _channel.receive()
-        if "features" in order["arrays"]:
-            batch = Batch(order["batch"], order["arrays"]["features"].reshape(order["rows"], -1), schema)
-        if order["type"] == "predict":
-            _predict(_channel, learner, batch)
-        elif order["type"] == "learn":
-            _learn(_channel, learner, batch, order["remaining"])
-        else:
-            _channel.send({"type": "snapshot", "version": 1}, bytes=np.frombuffer(learner.snapshot(), np.uint8))
+    try:
+        _answer_orders(_channel, create)
+    except UsageError as error:
+        refuse(error)
+
+
+def refuse(error: UsageError) -> None:
+    """Reports a wrong call. Use it in place of `serve` when there is no learner to serve."""
+    if _channel is None:
+        sys.exit(str(error))
+    _channel.send({"type": "error", "message": str(error), "remedy": error.remedy})

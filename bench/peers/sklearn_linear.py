@@ -7,6 +7,8 @@ from sklearn.preprocessing import StandardScaler
 
 
 class Linear:
+    draws_all = True
+
     def __init__(self, schema: wescatter.Schema, options: wescatter.Options, seed: int) -> None:
         self.labels = np.arange(len(schema.classes))
         self.scaler = StandardScaler()

@@ -1,5 +1,6 @@
 import type { LearnerDefinition } from '../core/learners/definition.js';
 import { LEARNERS } from '../core/learners/registry.js';
+import type { OptionSchema } from '../core/settings/options.js';
 
 function twoColumns(rows: [string, string][], indent = ''): string {
   const width = Math.max(...rows.map(([left]) => left.length));
@@ -10,26 +11,35 @@ export function section(title: string, rows: [string, string][]): string | false
   return rows.length > 0 && `${title}\n${twoColumns(rows, '  ')}`;
 }
 
+export function optionRows(options: OptionSchema): [string, string][] {
+  return Object.entries(options).map(([key, { default: value, help, expects }]) => [
+    `${key}=${value}`,
+    help ? `${help} (${expects})` : expects,
+  ]);
+}
+
 export function listLearners(): string {
   return [
     twoColumns(LEARNERS.map(({ name, summary }) => [name, summary])),
-    '`wescatter learners NAME` shows the options. Your own: --learner ./mine.mjs or --learner exec:"python mine.py"',
+    [
+      '`wescatter learners NAME` shows the options.',
+      'River and scikit-learn: --learner py:river.tree.HoeffdingTreeClassifier',
+      'Your own: --learner ./mine.mjs or --learner exec:"python mine.py"',
+    ].join('\n'),
   ].join('\n\n');
 }
 
 export function describeLearner(definition: LearnerDefinition): string {
-  const { name, summary, caveat, defaultLabels, choosesRows, options, variants = {} } = definition;
+  const { name, summary, caveat, defaultLabels, choosesRows, options, tuning = {}, variants = {} } = definition;
   return [
     `${name}: ${summary}`,
     caveat && `Caveat: ${caveat}`,
     `Default --labels: ${defaultLabels}.${choosesRows ? ' It chooses the rows to label itself.' : ''}`,
-    !options && 'It is given whatever --set says.',
+    !options && 'It declares no options, so it is given every --set unchecked.',
+    section('Options (--set KEY=VALUE), with their defaults:', optionRows(options ?? {})),
     section(
-      'Options (--set KEY=VALUE), with their defaults:',
-      Object.entries(options ?? {}).map(([key, option]) => [
-        `${key}=${option.default}`,
-        `${option.help} (${option.expects})`,
-      ]),
+      'Candidates for --tune:',
+      Object.entries(tuning).map(([key, values = []]) => [key, values.join(', ')]),
     ),
     section(
       'Variants (wescatter ablate):',

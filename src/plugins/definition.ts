@@ -1,89 +1,79 @@
-import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
 import type { LearnerDefinition } from '../core/learners/definition.js';
-import { UserError } from '../core/support/errors.js';
+import { inferOptions, type OptionValues, resolveOptions } from '../core/settings/options.js';
+import type { Description } from './answers.js';
+import { type Command, commandOf, hashOf } from './command.js';
+import { inferKeepingFloats, optionSchemaOf } from './declared-options.js';
+import type { Program } from './program.js';
 
-type Variants = LearnerDefinition['variants'];
+/** A user's learner is given its options as they were typed, without defaults. */
+type OwnDefinition = LearnerDefinition & { readOptions(given: OptionValues): OptionValues };
 
-const PROGRAM_PREFIX = 'exec:';
-const INTERPRETER = /^(python|pypy|node|rscript|julia|java|ruby|perl|bash|sh)[\d.]*(\.exe)?$/i;
-const MODULE = /\.[cm]?js$/;
+const SUMMARIES: Record<Command['kind'], string> = {
+  module: 'A module of your own',
+  program: 'A program of your own',
+  class: 'A River or scikit-learn classifier',
+};
 
-/** Splits at spaces outside quotes. Nothing is expanded, and a backslash is itself, as in a Windows path. */
-export function commandWords(line: string): string[] {
-  const word = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
-  const words = line.match(word);
-  if (words && line.replace(word, '').trim() === '') return words.map((text) => text.replace(/(["'])(.*?)\1/g, '$2'));
-  throw new UserError(`exec:${line} ${words ? 'has an unclosed quote' : 'names no program'}.`, 'exec:"python mine.py"');
+/** Call it before loading the code that talks to the program, so that both get ready at the same time. */
+async function startProgram(name: string, command: Command): Promise<Program> {
+  const { Program } = await import('./program.js');
+  return new Program(name, await command.words(), command.remedy);
 }
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Of every file that a command names, but for an interpreter, which differs from machine to machine. */
-function hashOf([program, ...args]: string[]): string | undefined {
-  const asModule = (word: string): string[] => ['.py', '/__main__.py'].map((end) => word.replaceAll('.', '/') + end);
-  const named = args.flatMap((word, at) => (args[at - 1] === '-m' ? asModule(word) : word));
-  const files = (INTERPRETER.test(basename(program)) ? named : [program, ...named]).filter(isFile);
-  if (files.length === 0) return undefined;
-  return files.reduce((hash, file) => hash.update(readFileSync(file)), createHash('sha256')).digest('hex');
-}
-
-function checkModule(path: string): void {
-  if (!MODULE.test(path)) {
-    const command = path.endsWith('.py') ? `python ${path}` : path;
-    throw new UserError(`The learner ${path} is no .mjs, .cjs or .js module.`, `exec:"${command}"`);
-  }
-  if (!isFile(path)) throw new UserError(`There is no learner module at ${path}.`, 'check the path');
-}
-
-const isProgram = (name: string): boolean => name.startsWith(PROGRAM_PREFIX);
-const wordsOf = (name: string): string[] => commandWords(name.slice(PROGRAM_PREFIX.length));
-
-async function commandOf(name: string): Promise<string[]> {
-  return isProgram(name)
-    ? wordsOf(name)
-    : [process.execPath, (await import('./module-host.js')).HOST_FILE, resolve(name)];
-}
-
-/** A module or an `exec:` command. Nothing is started before `create`. */
-export function ownLearner(name: string): LearnerDefinition {
-  if (!isProgram(name)) checkModule(name);
+/** A module, an `exec:` command or a `py:` class. Nothing is started before `create`. */
+export function ownLearner(name: string): OwnDefinition {
+  const command = commandOf(name);
   return {
     name,
-    summary: isProgram(name) ? 'A program of your own' : 'A module of your own',
+    summary: SUMMARIES[command.kind],
     defaultLabels: 0.25,
-    hash: hashOf(isProgram(name) ? wordsOf(name) : [name]),
+    hash: hashOf(command),
+    readOptions: command.kind === 'class' ? inferKeepingFloats : inferOptions,
     async create(schema, options, seed, snapshot) {
-      const { startProgramLearner } = await import('./program-learner.js');
-      return startProgramLearner(name, await commandOf(name), schema, options, seed, snapshot);
+      const program = await startProgram(name, command);
+      return (await import('./program-learner.js')).startLearner(program, schema, options, seed, snapshot);
     },
   };
 }
 
-async function askForVariants(name: string): Promise<Variants> {
-  const { declaredVariants } = await import('./program-learner.js');
-  const declared = await declaredVariants(name, await commandOf(name));
-  if (Object.keys(declared).length === 0) return undefined;
-  const variants = Object.entries({ full: {}, ...declared }).map(([variant, options]) => {
+/** The declared variants, after one that changes nothing. */
+function variantsOf({ variants }: Description): LearnerDefinition['variants'] {
+  if (Object.keys(variants).length === 0) return undefined;
+  const described = Object.entries({ full: {}, ...variants }).map(([variant, options]) => {
     const changes = Object.entries(options).map(([key, value]) => `${key}=${value}`);
     return [variant, { help: changes.join(', ') || 'The whole method', options }];
   });
-  return Object.fromEntries(variants);
+  return Object.fromEntries(described);
 }
 
-const askedFor = new Map<string, Promise<Variants>>();
+const descriptions = new Map<string, Promise<Description | undefined>>();
 
-/** The variants that the learner declares, after one that changes nothing. Each state of a script is asked once. */
-export function ownVariants({ name, hash }: LearnerDefinition): Promise<Variants> {
+/** Each state of a script is asked once. */
+function descriptionOf({ name, hash }: LearnerDefinition, mustTell: boolean): Promise<Description | undefined> {
   const key = JSON.stringify([name, hash]);
-  const variants = askedFor.get(key) ?? askForVariants(name);
-  askedFor.set(key, variants);
-  return variants;
+  const ask = async (): Promise<Description | undefined> => {
+    const program = await startProgram(name, commandOf(name));
+    return (await import('./description.js')).askForDescription(program, mustTell);
+  };
+  const earlier = descriptions.get(key);
+  const description = earlier ? earlier.then((told) => told ?? (mustTell ? ask() : undefined)) : ask();
+  descriptions.set(key, description);
+  description.catch(() => descriptions.delete(key));
+  return description;
+}
+
+/** Adds the options, tuning grid and variants that a user's learner declares. */
+export async function withDeclarations(
+  definition: OwnDefinition,
+  { mustTell }: { mustTell: boolean },
+): Promise<OwnDefinition> {
+  const description = await descriptionOf(definition, mustTell);
+  if (!description) return definition;
+  const options = description.options && optionSchemaOf(description.options);
+  // The defaults are not added, so that a run is recorded alike whether or not the learner was asked.
+  const readOptions = (given: OptionValues): OptionValues => {
+    if (options) resolveOptions(definition.name, options, given);
+    return definition.readOptions(given);
+  };
+  return { ...definition, options, readOptions, tuning: description.tuning, variants: variantsOf(description) };
 }

@@ -1,15 +1,26 @@
 import type { LearnerDefinition } from '../core/learners/definition.js';
 import { builtInLearner } from '../core/learners/registry.js';
 
-/** Whether the name stands for a module or a program. A name read from a stored file must then be refused. */
+/** Whether the name stands for a module, a program or a Python class. A name from a stored file must then be refused. */
 export function isOwnLearner(name: string): boolean {
-  return name.startsWith('exec:') || /[\\/]|\.([cm]?js|py)$/.test(name);
+  return /^(exec|py):|[\\/]|\.([cm]?js|py)$/.test(name);
 }
 
-/** The learner that the user named. An own learner has its variants only on request, since it is started to tell them. */
-export async function findLearner(name: string, { withVariants = false } = {}): Promise<LearnerDefinition> {
+/** A user's learner has to be started to tell what it declares, so that is done only on request. */
+export interface Wanted {
+  /** Its `options`, `tuning` and `variants`. A program that cannot tell them declares none. */
+  withOptions?: boolean;
+  /** The same, but a program that cannot tell them is an error. */
+  withVariants?: boolean;
+}
+
+/** The learner that the user named. */
+export async function findLearner(
+  name: string,
+  { withOptions, withVariants }: Wanted = {},
+): Promise<LearnerDefinition> {
   if (!isOwnLearner(name)) return builtInLearner(name);
-  const { ownLearner, ownVariants } = await import('./definition.js');
+  const { ownLearner, withDeclarations } = await import('./definition.js');
   const definition = ownLearner(name);
-  return withVariants ? { ...definition, variants: await ownVariants(definition) } : definition;
+  return withOptions || withVariants ? withDeclarations(definition, { mustTell: Boolean(withVariants) }) : definition;
 }

@@ -12,13 +12,14 @@ const ARRAY_TYPES = {
   uint32: Uint32Array,
 };
 type TypeName = keyof typeof ARRAY_TYPES;
+const TYPE_NAMES = Object.keys(ARRAY_TYPES) as TypeName[];
 
 const LARGEST_ARRAY_BYTES = 2 ** 31;
 const LONGEST_HEADER_BYTES = 2 ** 28;
 const NEWLINE = 0x0a;
 const OPENING_BRACE = 0x7b;
 
-/** A line of JSON that lists named arrays, and then their little-endian bytes. Models are stored so too. */
+/** A line of JSON that lists named arrays, and then their little-endian bytes. Saved models use this form too. */
 export interface Message {
   type: string;
   arrays?: Record<string, NumberArray>;
@@ -28,9 +29,9 @@ export interface Message {
 const bytesOf = (array: NumberArray): Uint8Array => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 
 function typeOf(name: string, array: NumberArray): string {
-  const found = Object.entries(ARRAY_TYPES).find(([, Type]) => array instanceof Type);
-  if (found) return found[0];
-  throw new Failure(`The array "${name}" is no typed array of ${Object.keys(ARRAY_TYPES).join(', ')}.`);
+  const found = TYPE_NAMES.find((type) => array instanceof ARRAY_TYPES[type]);
+  if (found) return found;
+  throw new Failure(`The array "${name}" is not a typed array of ${TYPE_NAMES.join(', ')}.`);
 }
 
 /** The pieces to write, in order. The arrays are not copied. */
@@ -89,6 +90,10 @@ export class MessageDecoder {
     if (this.headerBytes === 0 && bytes[0] !== OPENING_BRACE) throw notAMessage(bytes);
     const end = bytes.indexOf(NEWLINE);
     const used = end < 0 ? bytes.length : end + 1;
+    if (end >= 0 && this.headerBytes === 0) {
+      [this.message, this.unfilled] = parseHeader(bytes.subarray(0, used));
+      return used;
+    }
     this.header.push(Buffer.from(bytes.subarray(0, used)));
     this.headerBytes += used;
     if (this.headerBytes > LONGEST_HEADER_BYTES) throw notAMessage(this.header[0]);

@@ -26,8 +26,10 @@ function send(message: Message): void {
   for (let done = 0; done < bytes.length; ) done += writeSync(1, bytes, done);
 }
 
-function remoteOracle(allowance: number): LabelOracle {
+/** `drawn` holds the labels that came with the batch, for a learner that always draws all of them. */
+function remoteOracle(allowance: number, drawn?: Revealed): LabelOracle {
   let remaining = allowance;
+  let unclaimed = drawn;
   const request = (message: Message): Revealed => {
     send(message);
     const answer = receive<{ type: string; message: string; remaining: number; arrays: Revealed }>();
@@ -40,14 +42,25 @@ function remoteOracle(allowance: number): LabelOracle {
       return remaining;
     },
     available: () => request({ type: 'available' }).rows,
-    draw: (count) => request({ type: 'draw', count }),
+    draw(count) {
+      const ready = count === undefined ? unclaimed : undefined;
+      if (ready) unclaimed = undefined;
+      if (!ready && (count ?? remaining) !== 0) return request({ type: 'draw', count });
+      return ready ?? { rows: new Uint32Array(0), labels: new Uint16Array(0) };
+    },
     ask: (rows) => request({ type: 'ask', arrays: { rows: Uint32Array.from(rows) } }),
   };
 }
 
 type Start = Schema &
   Pick<Snapshot, 'arrays'> & { type: string; options: OptionValues; seed: number; snapshot: Snapshot | null };
-type Exports = { create: CreateLearner; variants?: unknown };
+type Exports = {
+  create: CreateLearner;
+  variants?: unknown;
+  declaredOptions?: unknown;
+  tuningGrid?: unknown;
+  drawsAll?: unknown;
+};
 
 /** Its named exports, its default object, or a default function as `create`. */
 async function load(path: string): Promise<Exports> {
@@ -59,7 +72,9 @@ async function load(path: string): Promise<Exports> {
 }
 
 async function createLearner(exported: Exports, start: Start): Promise<Learner> {
-  const { features, classes, options, seed, snapshot, arrays } = start;
+  const { features, classes, seed, snapshot, arrays } = start;
+  if (exported.declaredOptions) send({ type: 'declare', options: exported.declaredOptions });
+  const { options } = (exported.declaredOptions ? receive<Start>() : start) ?? process.exit(0);
   const learner = await exported.create(
     { features, classes },
     options,
@@ -70,18 +85,31 @@ async function createLearner(exported: Exports, start: Start): Promise<Learner> 
   throw new Failure('Its create must return an object with predict and learn.');
 }
 
-type Order = { type: string; batch: number; rows: number; remaining: number; arrays: { features?: Float32Array } };
+interface Order {
+  type: string;
+  batch: number;
+  rows: number;
+  offset?: number;
+  remaining: number;
+  arrays: Partial<Revealed> & { features?: Float32Array };
+}
 
 async function answer(learner: Learner, order: Order, values: Float32Array): Promise<Message> {
   if (order.type === 'snapshot') return { ...(await learner.snapshot?.()), type: 'snapshot' };
   let copy: Float32Array | undefined;
-  const batch: Batch = { index: order.batch, rows: order.rows, features: () => (copy ??= values.slice()) };
+  const { batch: index, rows, offset, remaining, arrays } = order;
+  const batch: Batch = { index, rows, ...(offset && { offset }), features: () => (copy ??= values.slice()) };
+  if (order.type === 'observe') {
+    await learner.observe?.(batch);
+    return { type: 'observed' };
+  }
   if (order.type === 'predict') {
     const scores = await learner.predict(batch);
     if (typeof scores?.[0] !== 'number') throw new Failure('Its predict must return one flat array of scores.');
     return { type: 'scores', arrays: { scores: new Float32Array(scores) } };
   }
-  const { pseudoLabels, ...counts } = (await learner.learn(batch, remoteOracle(order.remaining))) ?? {};
+  const drawn = arrays.rows && arrays.labels && { rows: arrays.rows, labels: arrays.labels };
+  const { pseudoLabels, ...counts } = (await learner.learn(batch, remoteOracle(remaining, drawn))) ?? {};
   return { ...counts, type: 'learned', arrays: pseudoLabels && { pseudoLabels: new Int16Array(pseudoLabels) } };
 }
 
@@ -89,9 +117,15 @@ async function serve(path: string): Promise<void> {
   const exported = await load(path);
   const start = receive<Start>();
   if (!start) return;
-  if (start.type === 'describe') return send({ type: 'description', variants: exported.variants });
+  const { variants, declaredOptions: options, tuningGrid: tuning, drawsAll } = exported;
+  if (start.type === 'describe') return send({ type: 'description', variants, options, tuning });
   const learner = await createLearner(exported, start);
-  send({ type: 'ready', snapshot: learner.snapshot !== undefined });
+  send({
+    type: 'ready',
+    snapshot: learner.snapshot !== undefined,
+    observe: typeof learner.observe === 'function',
+    drawsAll: drawsAll === true,
+  });
   let values: Float32Array = new Float32Array(0);
   for (let order = receive<Order>(); order; order = receive<Order>()) {
     values = order.arrays.features ?? values;
@@ -100,17 +134,19 @@ async function serve(path: string): Promise<void> {
   await learner.close?.();
 }
 
-function leave(error: unknown): never {
+function exitWith(error: unknown): never {
+  // Node shows the file and line of a syntax error only if nothing catches it.
+  if (error instanceof SyntaxError) throw error;
   console.error(error instanceof Failure ? error.message : error);
   process.exit(1);
 }
 
-/** Being imported lazily, and only so, makes this module a file of its own in the build. */
+/** The build makes this module a file of its own, as long as it is only ever imported with `import()`. */
 export const HOST_FILE = fileURLToPath(import.meta.url);
 
 if (process.argv[1] === HOST_FILE) {
   // The real standard streams carry the messages.
   Object.defineProperties(process, { stdout: { value: process.stderr }, stdin: { value: Readable.from([]) } });
-  process.once('beforeExit', () => leave(new Failure('It waits for a promise that will never settle.')));
-  serve(process.argv[2]).then(() => process.exit(0), leave);
+  process.once('beforeExit', () => exitWith(new Failure('It waits for a promise that will never settle.')));
+  serve(process.argv[2]).then(() => process.exit(0), exitWith);
 }

@@ -1,139 +1,135 @@
 import type { z } from 'zod';
 import type { Diagnostics, LabelOracle, Learner } from '../core/learner.js';
 import type { Schema } from '../core/schema.js';
-import type { OptionValues } from '../core/settings/options.js';
+import { type OptionValues, resolveOptions } from '../core/settings/options.js';
 import { recordError } from '../core/support/errors.js';
 import type { Snapshot } from '../core/support/snapshot.js';
 import type { PartitionedBatch } from '../core/task.js';
-import { answers, pseudoLabelsFault, scoresFault } from './answers.js';
+import { answers, expectAnswer, pseudoLabelsFault, scoresFault } from './answers.js';
+import { optionSchemaOf } from './declared-options.js';
+import { PROTOCOL_VERSION } from './launch.js';
 import type { Message } from './messages.js';
-import { PROTOCOL_VERSION, Program } from './program.js';
+import type { Program } from './program.js';
 
-type Request = Exclude<z.infer<typeof answers.learn>, { type: 'learned' }>;
+type OracleRequest = Exclude<z.infer<typeof answers.learn>, { type: 'learned' }>;
+type Abilities = z.infer<typeof answers.start>;
 
-function sell(oracle: LabelOracle, request: Request): Message['arrays'] {
+function grantedArrays(oracle: LabelOracle, request: OracleRequest): Message['arrays'] {
   if (request.type === 'available') return { rows: oracle.available() };
   return { ...(request.type === 'ask' ? oracle.ask(request.arrays.rows) : oracle.draw(request.count ?? undefined)) };
 }
 
-function consult(oracle: LabelOracle, request: Request): Message {
+function oracleAnswer(oracle: LabelOracle, request: OracleRequest): Message {
   try {
-    const arrays = sell(oracle, request);
+    const arrays = grantedArrays(oracle, request);
     return { type: 'granted', remaining: oracle.remaining, arrays };
   } catch (error) {
     return { type: 'refused', message: recordError(error).message };
   }
 }
 
-/** Sends a message, and stops the program unless its answer has the expected form. */
-async function converse<T>(
-  program: Program,
-  message: Message,
-  expected: z.ZodType<T>,
-  step: string,
-  rows?: number,
-): Promise<T> {
-  const answer = expected.safeParse(await program.exchange(message, step, rows));
-  if (answer.success) return answer.data;
-  const [{ path, message: problem }] = answer.error.issues;
-  return program.reject(`gave a wrong answer (${[...path, problem].join(': ')})`);
-}
-
-/** A learner in another process. No label crosses over that the oracle did not sell. */
+/** A learner in another process. The only labels that it is sent are those that it has bought. */
 class ProgramLearner implements Learner<PartitionedBatch> {
-  snapshot?: () => Promise<Snapshot>;
-  private lastSent?: PartitionedBatch;
+  readonly observe?: (batch: PartitionedBatch) => Promise<void>;
+  readonly snapshot?: () => Promise<Snapshot>;
+  /** The batch whose features the program has. Its index tells it apart if the object is used again for other rows. */
+  private lastSent?: { batch: PartitionedBatch; index: number; offset?: number };
   private outgoing = new Float32Array(0);
 
   constructor(
     private readonly program: Program,
     private readonly schema: Schema,
-  ) {}
-
-  async start(options: OptionValues, seed: number, saved?: Snapshot): Promise<void> {
-    const snapshot = saved ? { version: saved.version, state: saved.state } : null;
-    const message = { type: 'start', protocol: PROTOCOL_VERSION, seed, options, ...this.schema, snapshot };
-    const ready = await converse(this.program, { ...message, arrays: saved?.arrays }, answers.start, 'at its start');
-    if (!ready.snapshot) return;
-    this.snapshot = async () => {
-      const { version, state, arrays } = await converse(
-        this.program,
-        { type: 'snapshot' },
-        answers.snapshot,
-        'while saving',
-      );
-      return { version, state, arrays };
-    };
+    private readonly abilities: Abilities,
+  ) {
+    if (abilities.observe) this.observe = (batch) => this.showBatch(batch);
+    if (abilities.snapshot) this.snapshot = () => this.save();
   }
 
   async predict(batch: PartitionedBatch): Promise<Float32Array> {
-    const step = `while predicting batch ${batch.index + 1}`;
-    const { arrays } = await converse(
-      this.program,
-      { type: 'predict', ...this.send(batch) },
-      answers.predict,
-      step,
-      batch.rows,
-    );
-    const fault = scoresFault(arrays.scores, batch.rows, this.schema.classes.length);
-    return fault ? this.program.reject(fault) : arrays.scores;
+    const { program } = this;
+    const answer = await program.exchange(this.beginStep('predict', 'predicting', batch));
+    const { scores } = (await expectAnswer(program, answer, answers.predict)).arrays;
+    const fault = scoresFault(scores, batch.rows, this.schema.classes.length);
+    return fault ? program.reject(fault) : scores;
   }
 
   async learn(batch: PartitionedBatch, oracle: LabelOracle): Promise<Diagnostics> {
-    const step = `while learning batch ${batch.index + 1}`;
-    const exchange = (message: Message) => converse(this.program, message, answers.learn, step, batch.rows);
-    let answer = await exchange({ type: 'learn', remaining: oracle.remaining, ...this.send(batch) });
-    while (answer.type !== 'learned') answer = await exchange(consult(oracle, answer));
-    const { models, rules, augmented, events } = answer;
-    const { pseudoLabels } = answer.arrays;
-    const fault = pseudoLabels && pseudoLabelsFault(pseudoLabels, batch.rows, this.schema.classes.length);
-    return fault ? this.program.reject(fault) : { models, rules, augmented, events, pseudoLabels };
+    const { program } = this;
+    let message = this.beginStep('learn', 'learning', batch);
+    if (this.abilities.drawsAll) message.arrays = { ...message.arrays, ...oracle.draw() };
+    message.remaining = oracle.remaining;
+    for (;;) {
+      const answer = await expectAnswer(program, await program.exchange(message), answers.learn);
+      if (answer.type === 'learned') {
+        const { type: _type, arrays, ...counts } = answer;
+        const { pseudoLabels } = arrays;
+        const fault = pseudoLabels && pseudoLabelsFault(pseudoLabels, batch.rows, this.schema.classes.length);
+        return fault ? program.reject(fault) : { ...counts, pseudoLabels };
+      }
+      message = oracleAnswer(oracle, answer);
+    }
   }
 
   close(): Promise<void> {
     return this.program.close();
   }
 
-  /** A batch is mostly learned right after it was predicted, and then its features travel once. */
-  private send(batch: PartitionedBatch): Omit<Message, 'type'> {
-    const arrays = batch === this.lastSent ? undefined : { features: this.featuresOf(batch) };
-    this.lastSent = batch;
-    return { batch: batch.index, rows: batch.rows, arrays };
+  private async showBatch(batch: PartitionedBatch): Promise<void> {
+    const { program } = this;
+    await expectAnswer(program, await program.exchange(this.beginStep('observe', 'observing', batch)), answers.observe);
   }
 
-  /** Good until the next call, by when the program has answered, and so has read them. */
+  private async save(): Promise<Snapshot> {
+    const { program } = this;
+    program.beginStep('while saving');
+    const answer = await program.exchange({ type: 'snapshot' });
+    const { version, state, arrays } = await expectAnswer(program, answer, answers.snapshot);
+    return { version, state, arrays };
+  }
+
+  /** The first message of a step. A batch is mostly learned right after it was predicted, and is then sent once. */
+  private beginStep(type: string, doing: string, batch: PartitionedBatch): Message {
+    const { index, rows, offset } = batch;
+    this.program.beginStep(`while ${doing} batch ${index + 1}`, rows);
+    const last = this.lastSent;
+    const message: Message = { type, batch: index, rows, offset: offset || undefined };
+    if (batch === last?.batch && index === last.index && offset === last.offset) return message;
+    this.lastSent = { batch, index, offset };
+    message.arrays = { features: this.featuresOf(batch) };
+    return message;
+  }
+
+  /** Valid until the next call. By then the program has answered, and so has read them. */
   private featuresOf(batch: PartitionedBatch): Float32Array {
     if (!batch.readFeatures) return batch.features();
     const values = batch.rows * this.schema.features.length;
-    if (this.outgoing.length !== values) this.outgoing = new Float32Array(values);
-    batch.readFeatures(this.outgoing);
-    return this.outgoing;
+    if (this.outgoing.length < values) this.outgoing = new Float32Array(values);
+    const features = this.outgoing.subarray(0, values);
+    batch.readFeatures(features);
+    return features;
   }
 }
 
-/** Starts `command` and introduces the stream to it. */
-export async function startProgramLearner(
-  name: string,
-  command: string[],
-  ...[schema, options, seed, snapshot]: [Schema, OptionValues, number, Snapshot?]
+/** Introduces the stream to a program that has just been started. If it declares its options, they are checked. */
+export async function startLearner(
+  program: Program,
+  schema: Schema,
+  options: OptionValues,
+  seed: number,
+  saved?: Snapshot,
 ): Promise<Learner<PartitionedBatch>> {
-  const learner = new ProgramLearner(new Program(name, command), schema);
   try {
-    await learner.start(options, seed, snapshot);
-    return learner;
+    const snapshot = saved ? { version: saved.version, state: saved.state } : null;
+    const start = { type: 'start', protocol: PROTOCOL_VERSION, seed, options, ...schema, snapshot };
+    program.beginStep('at its start');
+    let answer = await program.exchange({ ...start, arrays: saved?.arrays });
+    if (answer.type === 'declare') {
+      const declared = optionSchemaOf((await expectAnswer(program, answer, answers.declare)).options);
+      answer = await program.exchange({ type: 'options', options: resolveOptions(program.name, declared, options) });
+    }
+    return new ProgramLearner(program, schema, await expectAnswer(program, answer, answers.start));
   } catch (error) {
-    await learner.close();
-    throw error;
-  }
-}
-
-/** Starts `command` only to ask for the options of each of its variants. */
-export async function declaredVariants(name: string, command: string[]): Promise<Record<string, OptionValues>> {
-  const program = new Program(name, command);
-  try {
-    const message = { type: 'describe', protocol: PROTOCOL_VERSION };
-    return (await converse(program, message, answers.describe, 'while telling its variants')).variants;
-  } finally {
     await program.close();
+    throw error;
   }
 }

@@ -1,55 +1,57 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { delimiter } from 'node:path';
 import { Failure, recordError, UserError } from '../core/support/errors.js';
-import { packageFile } from '../data/files.js';
+import { type Launched, launch } from './launch.js';
 import { encodeMessage, type Message, MessageDecoder } from './messages.js';
 
-export const PROTOCOL_VERSION = 1;
-
-/** Standard error is passed on after each answer, or when this much has gathered; the rest goes into an error. */
+/** Standard error is passed on after each step, or when this much has gathered. The rest is quoted in an error. */
 const HELD_CHARACTERS = 4000;
-/** How long a program may take to leave after its input has ended. */
+/** How long a program may take to exit after its input has ended. */
 const EXIT_MS = 5000;
 /** How long the last of its output may take once it has failed. */
 const DRAIN_MS = 200;
+/** Up to this size, copying a message into one buffer costs less than writing its pieces. */
+const SMALL_MESSAGE_BYTES = 16_384;
+const MOST_UNASKED_MESSAGES = 1000;
+/** Timers count to 24 days. */
+const LONGEST_SECONDS = 2e6;
+/** The lines that Node adds to an error and that say nothing about the user's code. */
+const NODE_INTERNALS = /^( +at .*node:internal.*|Node\.js v[\d.]+)(\n|$)/gm;
 
-/** A minute and 10 ms for each row, unless the user set a limit. Timers count to 24 days. */
-function secondsAllowed(rows: number): number {
+/** The user's limit on the time of a step, if there is one. */
+function chosenSeconds(): number | undefined {
   const text = process.env.WESCATTER_LEARNER_TIMEOUT;
-  const seconds = text ? Number(text) : Math.round(60 + rows / 100);
-  if (seconds > 0) return Math.min(seconds, 2e6);
+  if (!text) return undefined;
+  if (Number(text) > 0) return Math.min(Number(text), LONGEST_SECONDS);
   throw new UserError(`WESCATTER_LEARNER_TIMEOUT cannot be "${text}".`, 'a number of seconds above 0');
 }
 
-function environment(): NodeJS.ProcessEnv {
-  const PYTHONPATH = [process.env.PYTHONPATH, packageFile('python')].filter(Boolean).join(delimiter);
-  return { PYTHONHASHSEED: '0', ...process.env, PYTHONPATH, WESCATTER_PROTOCOL: String(PROTOCOL_VERSION) };
-}
-
-/** A learner's process, which answers one message with one message. */
+/** A learner's process, which answers each message with one message. */
 export class Program {
-  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly chosenSeconds = chosenSeconds();
+  private readonly process: Launched;
   private readonly ended: Promise<unknown>;
   private readonly decoder = new MessageDecoder();
   private readonly inbox: Message[] = [];
   private stderr = '';
   private step = 'at its start';
+  private exchangesInStep = 0;
+  private deadline?: { seconds: number; timer: NodeJS.Timeout };
   /** Why it will never answer again. */
   private trouble?: () => Failure;
-  private wake = (): void => {};
-  private readonly kill = (): void => void this.child.kill('SIGKILL');
+  /** Ends the exchange that is waiting for an answer. */
+  private settle?: (answer: Message | Promise<never>) => void;
 
+  /** `remedy` is what to try if the command cannot be started. */
   constructor(
-    private readonly name: string,
-    [command, ...args]: string[],
+    readonly name: string,
+    command: string[],
+    remedy: string,
   ) {
-    const child = spawn(command, args, { env: environment() });
-    this.child = child;
+    this.process = launch(command);
+    const { child } = this.process;
     this.ended = new Promise((finish) => child.on('close', finish));
-    process.once('exit', this.kill);
-    child.on('error', (error) => {
-      const remedy = 'check the name of the program; it is started without a shell';
-      this.giveUp(() => new UserError(`Cannot start ${name}: ${error.message}.`, remedy));
+    child.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+      const cause = code === 'ENOENT' ? `the program ${command[0]} was not found` : message;
+      this.giveUp(() => new UserError(`Cannot start ${name}: ${cause}.`, remedy));
     });
     child.on('exit', (code, signal) => {
       const how = signal ? `was killed by ${signal}` : `ended with exit code ${code}`;
@@ -64,22 +66,25 @@ export class Program {
     });
   }
 
-  /** Sends a message and waits for the answer. `step` is for errors, and `rows` sets the time allowed. */
-  async exchange(message: Message, step: string, rows = 0): Promise<Message> {
+  /** Starts the clock for all the exchanges of one step: a minute, and 10 ms for each row. Errors quote `step`. */
+  beginStep(step: string, rows = 0): void {
     this.passOnStderr();
     this.step = step;
-    const seconds = secondsAllowed(rows);
-    const remedy = 'if it is only slow, WESCATTER_LEARNER_TIMEOUT=SECONDS; a program must flush each answer';
-    const late = (): Failure => this.failure(`gave no answer within ${seconds} s`, remedy);
-    const timer = setTimeout(() => this.giveUp(late), seconds * 1000);
+    this.exchangesInStep = 0;
+    const seconds = this.chosenSeconds ?? Math.min(Math.round(60 + rows / 100), LONGEST_SECONDS);
+    if (this.deadline?.seconds === seconds) return void this.deadline.timer.refresh();
+    clearTimeout(this.deadline?.timer);
+    this.deadline = { seconds, timer: setTimeout(() => this.timeOut(seconds), seconds * 1000).unref() };
+  }
+
+  /** Sends a message and waits for the answer. */
+  exchange(message: Message): Promise<Message> {
+    this.exchangesInStep++;
     this.write(message);
-    while (this.inbox.length === 0 && !this.trouble) {
-      await new Promise<void>((wake) => {
-        this.wake = wake;
-      });
-    }
-    clearTimeout(timer);
-    return this.inbox.shift() ?? this.fail();
+    return new Promise((settle) => {
+      this.settle = settle;
+      this.deliver();
+    });
   }
 
   /** Stops a program whose answer was wrong, and throws. */
@@ -88,64 +93,94 @@ export class Program {
     return this.fail();
   }
 
+  endInput(): void {
+    this.process.child.stdin.end();
+  }
+
   async close(): Promise<void> {
-    this.child.stdin.end();
+    clearTimeout(this.deadline?.timer);
+    this.endInput();
     await this.endedWithin(this.trouble ? 0 : EXIT_MS);
-    this.kill();
-    process.off('exit', this.kill);
+    this.process.kill();
     // Processes that it started may hold the pipes open.
-    for (const stream of this.child.stdio) stream?.destroy();
+    for (const stream of this.process.child.stdio) stream?.destroy();
     this.passOnStderr();
   }
 
   private write(message: Message): void {
-    const { stdin } = this.child;
-    stdin.cork();
-    for (const piece of encodeMessage(message)) stdin.write(piece);
-    stdin.uncork();
+    const { stdin } = this.process.child;
+    const pieces = encodeMessage(message);
+    const bytes = pieces.reduce((total, piece) => total + piece.length, 0);
+    if (bytes <= SMALL_MESSAGE_BYTES) stdin.write(Buffer.concat(pieces, bytes));
+    else for (const piece of pieces) stdin.write(piece);
   }
 
   private read(bytes: Buffer): void {
     if (this.trouble) return;
     try {
-      this.inbox.push(...this.decoder.push(bytes));
-      this.wake();
+      for (const message of this.decoder.push(bytes)) this.accept(message);
+      this.deliver();
     } catch (error) {
       const remedy = 'print to standard error; standard output is for messages';
       this.giveUp(() => this.failure(`printed noise (${recordError(error).message})`, remedy));
     }
   }
 
+  /** With the message `error`, a program says that the user called it wrongly. */
+  private accept(answer: Message): void {
+    if (answer.type === 'error') {
+      const remedy = typeof answer.remedy === 'string' ? answer.remedy : undefined;
+      this.giveUp(() => new UserError(`${this.name}: ${answer.message}`, remedy));
+    } else if (this.inbox.length < MOST_UNASKED_MESSAGES) this.inbox.push(answer);
+    else this.giveUp(() => this.failure('sent message after message without waiting for answers'));
+  }
+
+  private deliver(): void {
+    const { settle } = this;
+    if (!settle || (this.inbox.length === 0 && !this.trouble)) return;
+    this.settle = undefined;
+    settle(this.inbox.shift() ?? this.fail());
+  }
+
+  private timeOut(seconds: number): void {
+    if (!this.settle) return;
+    const requests = this.exchangesInStep - 1;
+    const what = `gave no answer within ${seconds} s${requests > 1 ? `, after ${requests} requests to the oracle,` : ''}`;
+    const remedy = 'if it is only slow, WESCATTER_LEARNER_TIMEOUT=SECONDS; a program must flush each answer';
+    this.giveUp(() => this.failure(what, remedy));
+  }
+
   private giveUp(trouble: () => Failure): void {
     this.trouble ??= trouble;
-    this.wake();
+    this.deliver();
   }
 
   private async fail(): Promise<never> {
-    this.kill();
+    this.process.kill();
     await this.endedWithin(DRAIN_MS);
     throw this.trouble?.();
   }
 
   private failure(what: string, remedy?: string): Failure {
-    const stderr = this.stderr.trimEnd();
+    const stderr = this.stderr.replace(NODE_INTERNALS, '').trimEnd();
     this.stderr = '';
-    const words = stderr === '' ? '' : ` Its standard error:\n${stderr.replace(/^/gm, '  ')}`;
-    return new Failure(`The learner ${this.name} ${what} ${this.step}.${words}`, remedy);
+    const quoted = stderr === '' ? '' : ` Its standard error:\n${stderr.replace(/^/gm, '  ')}`;
+    return new Failure(`The learner ${this.name} ${what} ${this.step}.${quoted}`, remedy);
   }
 
   private async endedWithin(milliseconds: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
-    const patience = new Promise((finish) => {
+    const elapsed = new Promise((finish) => {
       timer = setTimeout(finish, milliseconds);
     });
-    await Promise.race([this.ended, patience]);
+    await Promise.race([this.ended, elapsed]);
     clearTimeout(timer);
   }
 
   private passOnStderr(kept = 0): void {
     const end = this.stderr.length - kept;
-    if (end > 0) process.stderr.write(this.stderr.slice(0, end));
+    if (end <= 0) return;
+    process.stderr.write(this.stderr.slice(0, end));
     this.stderr = this.stderr.slice(end);
   }
 }

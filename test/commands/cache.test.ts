@@ -20,7 +20,7 @@ test('`cache clear --all` during a grid keeps what the grid needs, and removes i
       return { predict: ({ rows }) => new Float32Array(2 * rows), learn() {} };
     }`,
   );
-  const options = ['--target', 'first', '--batch-size', 20, '--workers', 1];
+  const options = ['--target', 'first', '--batch-size', 20, '--workers', 1, '--no-controls'];
   const { done } = start(['compare', 'rows.csv', 'susy', '--learners', './waits.mjs,majority', ...options, '--json']);
   await vi.waitFor(() => expect(existsSync(join(folder, 'started'))).toBe(true), { timeout: 120_000 });
 

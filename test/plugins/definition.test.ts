@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commandWords, ownLearner } from '../../src/plugins/definition.js';
+import { commandWords } from '../../src/plugins/command.js';
+import { ownLearner } from '../../src/plugins/definition.js';
 import { workspace } from '../support/cli.js';
 
 test('a command is split at spaces outside quotes, and nothing is expanded', () => {

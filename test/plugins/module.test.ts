@@ -95,7 +95,7 @@ test.each([
   ['gives too few pseudo-labels', 'learn: () => ({ pseudoLabels: [0] })', /1 pseudo-labels for 100 rows/],
   ['gives a count that is none', 'learn: () => ({ models: "two" })', /wrong answer \(models: /],
   ['lacks learn', 'learn: undefined', /must return an object with predict and learn/],
-  ['cannot be parsed', 'oops oops', /at its start[\s\S]*SyntaxError/],
+  ['cannot be parsed', 'oops oops', /at its start[\s\S]*mine.mjs:2\n.*oops oops[\s\S]*SyntaxError/],
 ])('a module that %s gets a clear error', async (_what, methods, message) => {
   expect(await runModule(methods)).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(message) });
 });
@@ -105,6 +105,13 @@ test('an endless loop is stopped, and the error holds what was printed', async (
   const { code, stderr } = await runModule(methods, [], { WESCATTER_LEARNER_TIMEOUT: '10' });
   expect(code).toBe(1);
   expect(stderr).toContain('no answer within 10 s while predicting batch 2. Its standard error:\n  looping');
+});
+
+test('a module that keeps asking the oracle is stopped too', async () => {
+  const methods = 'learn(batch, oracle) { for (;;) try { oracle.draw(999); } catch {} }';
+  const { code, stderr } = await runModule(methods, [], { WESCATTER_LEARNER_TIMEOUT: '4' });
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/no answer within 4 s, after \d+ requests to the oracle, while learning batch 1/);
 });
 
 test('the example module keeps the contract', async () => {

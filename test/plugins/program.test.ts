@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
-import { resolve } from 'node:path';
+import { once } from 'node:events';
+import { createReadStream, existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { csv, shopRows } from '../store/support.js';
 import { describeWith, PYTHON, shared } from '../support/available.js';
 import { stable, workspace } from '../support/cli.js';
@@ -13,6 +15,7 @@ const RUN = ['run', 'sea', '--limit', 500, '--batch-size', 100];
 test.each([
   ['prints noise', 'echo "epoch 1"; cat >/dev/null', /printed noise \("epoch 1" is not a message\) at its start/],
   ['crashes', 'echo "no GPU" >&2; exit 3', /ended with exit code 3 at its start. Its standard error:\n {2}no GPU/],
+  ['floods its output', `yes '{"type":"ready"}'`, /message after message/],
   ['is killed', 'kill -9 $$', /was killed by SIGKILL/],
   ['answers out of turn', `echo '{"type":"scores"}'; cat >/dev/null`, /gave a wrong answer \(type: /],
 ])('a program that %s gets a clear error', async (_what, script, message) => {
@@ -21,6 +24,19 @@ test.each([
   const ended = await run([...RUN, '--learner', 'exec:sh mine.sh']);
   expect(ended).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(message) });
 });
+
+test('a program and its children end when wescatter is killed outright', async () => {
+  const { start, write, folder } = workspace();
+  write('mine.sh', 'mkfifo alive; (echo up; exec sleep 100) >alive & exec sleep 100');
+  const { child } = start([...RUN, '--learner', 'exec:sh mine.sh']);
+  await vi.waitFor(() => expect(existsSync(join(folder, 'alive'))).toBe(true), { timeout: 60_000 });
+  // The pipe ends only when the program's child, which would sleep past this test's time limit, has ended.
+  const pipe = createReadStream(join(folder, 'alive'));
+  await once(pipe, 'data');
+  child.kill('SIGKILL');
+  await once(pipe, 'end');
+  expect(pipe.bytesRead).toBe(3);
+}, 90_000);
 
 test('a program that does not exist is named', async () => {
   const ended = await workspace().run([...RUN, '--learner', 'exec:./absent --fast']);

@@ -18,7 +18,11 @@ export default class Check extends Command {
   ];
 
   static override args = {
-    name: Args.string({ required: true, ignoreStdin: true, description: 'A module, exec:COMMAND, or one of ours' }),
+    name: Args.string({
+      required: true,
+      ignoreStdin: true,
+      description: 'A built-in learner, a module, exec:COMMAND or py:CLASS',
+    }),
   };
 
   static override flags = {

@@ -1,14 +1,16 @@
+import { concatenate } from '../support/arrays.js';
 import { Failure } from '../support/errors.js';
 import { MemoryBatch, type PartitionedBatch, type Range, type Task } from '../task.js';
 import type { Disturbance, Instance } from './trace.js';
 
-/** Wraps both of a learner's steps. */
+/** Wraps each of a learner's steps. */
 function around(
   learner: Instance,
   wrap: <T>(batch: PartitionedBatch, step: (batch: PartitionedBatch) => Promise<T>) => Promise<T>,
 ): Instance {
   return {
     predict: (batch) => wrap(batch, async (given) => learner.predict(given)),
+    observe: learner.observe && ((batch) => wrap(batch, async (given) => learner.observe?.(given))),
     learn: (batch, oracle) => wrap(batch, async (given) => learner.learn(given, oracle)),
     close: async () => learner.close?.(),
   };
@@ -73,8 +75,28 @@ export function restarts(batches: number[], onRestart: () => void): Disturbance 
         }
         return learner.predict(batch);
       },
+      observe: first.observe && ((batch) => learner.observe?.(batch)),
       learn: (batch, oracle) => learner.learn(batch, oracle),
       close: async () => learner.close?.(),
     };
   };
+}
+
+/** Predicts each batch in pieces of these sizes in turn, as `wescatter live` does while its rows arrive. */
+export function inPieces(sizes: number[]): Disturbance {
+  return (learner) => ({
+    ...around(learner, (batch, step) => step(batch)),
+    async predict(batch) {
+      const features = batch.features();
+      const width = features.length / batch.rows;
+      const scores: Float32Array[] = [];
+      for (let offset = 0; offset < batch.rows; ) {
+        const rows = Math.min(sizes[scores.length % sizes.length], batch.rows - offset);
+        const piece = new MemoryBatch(batch.index, rows, features.slice(offset * width, (offset + rows) * width));
+        scores.push((await learner.predict(Object.assign(piece, { offset }))).slice());
+        offset += rows;
+      }
+      return concatenate(scores);
+    },
+  });
 }

@@ -1,0 +1,122 @@
+"""The program behind `--learner py:PACKAGE.CLASS`: serves the River or scikit-learn classifier that its argument names."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+
+def missing_package(name: str) -> tuple[str, str]:
+    """The message and the remedy for a package that this Python lacks."""
+    distribution = {"sklearn": "scikit-learn"}.get(name, name)
+    return (
+        f"The package {name} is not installed for {sys.executable}.",
+        f"{sys.executable} -m pip install {distribution}, or choose another Python with WESCATTER_PYTHON=/path/to/python",
+    )
+
+
+try:
+    import wescatter
+except ModuleNotFoundError as lacking:
+    # Without NumPy the helper cannot speak, so this one message is written by hand.
+    print(json.dumps({"type": "error", **dict(zip(("message", "remedy"), missing_package(lacking.name)))}))
+    sys.exit(0)
+
+import difflib
+import importlib
+import inspect
+import pickle
+import random
+from typing import Any
+
+import numpy as np
+from wescatter_adapters import Inputs, RefitAdapter, RiverAdapter, SklearnAdapter
+from wescatter_parameters import construct, declare
+
+STANDARDIZE = {"default": False, "help": "Scale numeric features by the mean and deviation of the labelled rows so far"}
+REFIT_ROWS = {"default": 10_000, "type": "integer", "min": 1, "help": "The latest labelled rows that each fit uses"}
+
+
+def find_class(name: str) -> type:
+    module_name, _, class_name = name.rpartition(".")
+    try:
+        module = importlib.import_module(module_name)
+    except ModuleNotFoundError as error:
+        if "." in (error.name or "."):
+            raise wescatter.UsageError(f"There is no module {error.name}.", "check the name") from error
+        raise wescatter.UsageError(*missing_package(error.name)) from error
+    found = getattr(module, class_name, None)
+    if inspect.isclass(found):
+        return found
+    similar = difflib.get_close_matches(class_name, dir(module))
+    raise wescatter.UsageError(f"{module_name} has no class {class_name}.", " or ".join(similar) or "check the name")
+
+
+def is_classifier(found: type) -> bool:
+    """By the libraries' base classes, or by the method that only a classifier has."""
+    bases = {base.__name__ for base in found.__mro__}
+    can_learn = hasattr(found, "learn_one") or hasattr(found, "fit")
+    has_probabilities = hasattr(found, "predict_proba_one") or hasattr(found, "predict_proba")
+    is_other = bases & {"DensityMixin", "RegressorMixin", "Regressor"}
+    return can_learn and not is_other and bool(bases & {"Classifier", "ClassifierMixin"} or has_probabilities)
+
+
+def learner_class(found: type) -> type:
+    if not is_classifier(found):
+        raise wescatter.UsageError(
+            f"{found.__name__} is not a River or scikit-learn classifier.",
+            'a classifier, or a script of your own with exec:"python mine.py"',
+        )
+    is_river = hasattr(found, "learn_one")
+    own_options = {"standardize": STANDARDIZE} if is_river else {"standardize": STANDARDIZE, "refit_rows": REFIT_ROWS}
+    parameters = declare(found)
+
+    class Classifier:
+        declared_options = None if parameters is None else {**parameters, **own_options}
+        draws_all = True
+
+        def __init__(self, schema: wescatter.Schema, options: wescatter.Options, seed: int) -> None:
+            seed %= 2**32
+            random.seed(seed)
+            np.random.seed(seed)
+            own = {key: options.get(key, option["default"]) for key, option in own_options.items()}
+            model = construct(found, {key: value for key, value in options.items() if key not in own}, seed)
+            inputs = Inputs(schema, own["standardize"])
+            if is_river:
+                self.adapter = RiverAdapter(model, inputs, len(schema.classes))
+            elif hasattr(model, "partial_fit"):
+                self.adapter = SklearnAdapter(model, inputs, len(schema.classes))
+            else:
+                self.adapter = RefitAdapter(model, inputs, len(schema.classes), own["refit_rows"])
+
+        def predict(self, batch: wescatter.Batch) -> Any:
+            return self.adapter.predict(batch)
+
+        def learn(self, batch: wescatter.Batch, oracle: wescatter.Oracle) -> dict[str, Any] | None:
+            rows, labels = oracle.draw()
+            return self.adapter.learn(batch, rows, labels) if len(rows) > 0 else None
+
+        def snapshot(self) -> bytes:
+            return pickle.dumps((self.adapter, random.getstate(), np.random.get_state()))
+
+        def restore(self, data: bytes) -> None:
+            self.adapter, python_state, numpy_state = pickle.loads(data)
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)
+
+    return Classifier
+
+
+def main(name: str) -> None:
+    sys.path.append(os.getcwd())
+    try:
+        create = learner_class(find_class(name))
+    except wescatter.UsageError as error:
+        wescatter.refuse(error)
+    else:
+        wescatter.serve(create)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
