@@ -1,12 +1,16 @@
-import { trainingBytes, treeBytes } from '../../../kernels/boosting/index.js';
+import { trainingBytes } from '../../../kernels/boosting/fit.js';
+import { treeBytes } from '../../../kernels/boosting/forest.js';
+import { MOST_RECENT_LABELS } from '../../distances/recent-labels.js';
+import { THIS_THREAD } from '../../workers.js';
 import { defineLearner, type LearnerDefinition } from '../definition.js';
-import { mostBins } from './columns.js';
+import { mostBins } from './forests/columns.js';
+import { fitThreads } from './forests/fitter.js';
+import { leavesFor } from './forests/plan.js';
+import { capacityFor } from './forests/store.js';
 import { Boost } from './learner.js';
 import { logisticBytes } from './logistic.js';
-import { leavesFor } from './members.js';
 import { BOOST_OPTIONS } from './options.js';
 import { gatherTask } from './rows.js';
-import { capacityFor } from './store.js';
 import { voteTask } from './vote.js';
 
 const boost = defineLearner({
@@ -18,22 +22,26 @@ const boost = defineLearner({
     full: { help: 'The whole method' },
     'no-windows': { help: 'Without the fast forests over recent labels', options: { windows: 0 } },
     'no-linear': { help: 'Without the linear members', options: { linear: 0 } },
+    'no-distance': { help: 'Without the three distance members', options: { distanceMembers: false } },
     'no-drift-test': { help: 'Without the forest that starts at a drift', options: { driftThreshold: 1e9 } },
     'self-training': {
       help: 'With pseudo-labels for a quarter of the unlabelled rows',
       options: { selfTraining: 0.25 },
     },
   },
+  tuning: { rate: [0.1, 0.05], leafRows: [3, 10] },
   tasks: [voteTask, gatherTask],
+  residents: [fitThreads],
   memory(schema, { capacity, bins, leaves: mostLeaves, rounds, windows, fastRounds, linear }) {
     const classes = schema.classes.length;
     const rows = capacityFor(schema, capacity);
     const leaves = leavesFor(rows, classes, mostLeaves);
     const forests = (2 * rounds + windows * fastRounds) * treeBytes(classes, leaves);
-    const models = forests + linear * logisticBytes(schema);
+    const models = forests + linear * logisticBytes(schema) + 4 * MOST_RECENT_LABELS * schema.features.length;
     return 2 * models + trainingBytes(rows, schema.features.length, mostBins(schema, bins), classes, leaves);
   },
-  create: (schema, options, seed, snapshot) => new Boost(schema, options, seed, snapshot),
+  create: (schema, options, seed, snapshot, workers = THIS_THREAD) =>
+    new Boost(schema, options, seed, snapshot, workers),
 });
 
 export const boostLearners: LearnerDefinition[] = [boost];

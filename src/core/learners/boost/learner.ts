@@ -1,40 +1,58 @@
-import type { Forest } from '../../../kernels/boosting/index.js';
-import type { Diagnostics, LabelOracle, Learner } from '../../learner.js';
+import type { Forest } from '../../../kernels/boosting/forest.js';
+import { DistanceMembers } from '../../distances/members.js';
+import { withLabels } from '../../distances/recent-labels.js';
+import type { Diagnostics, LabelOracle } from '../../learner.js';
+import { testBatch } from '../../passes.js';
 import type { Schema } from '../../schema.js';
-import { concatenate } from '../../support/arrays.js';
+import { argmax } from '../../support/arrays.js';
 import { Random } from '../../support/random.js';
-import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
-import type { PartitionedBatch } from '../../task.js';
-import { type DriftWatch, newDriftWatch, watchRow } from './drift.js';
-import { type Logistic, newLogistic, trainLogistic } from './logistic.js';
-import { dueMembers, fitScope, type Member, missingWindows, rowsInScope, type Scope } from './members.js';
+import type { Snapshot } from '../../support/snapshot.js';
+import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../task.js';
+import type { Workers } from '../../workers.js';
+import { cusum } from '../parts/detectors/cusum.js';
+import { ForestFitter } from './forests/fitter.js';
+import { planFit } from './forests/plan.js';
+import { dueForests, missingWindows, rowsInScope, type Scope } from './forests/schedule.js';
+import { capacityFor, type Examples, RowStore } from './forests/store.js';
+import { newLogistic, trainLogistic } from './logistic.js';
 import type { BoostOptions } from './options.js';
 import { fetchRows, pseudoLabel, thinOut } from './rows.js';
-import { capacityFor, type LabelledRows, RowStore } from './store.js';
-import { type Panel, panelOf, type Voter, vote, voteTask } from './vote.js';
-import { mistakesOf, normaliseWeights, reweigh } from './weights.js';
+import { type BoostState, newDriftState, newState, restoreState, saveState } from './state.js';
+import {
+  addWeighted,
+  type DistanceVoters,
+  distancePredictions,
+  type Panel,
+  panelOf,
+  type Voter,
+  vote,
+  voteTask,
+} from './vote.js';
+import { balancedWeights } from './weights/class-weights.js';
+import { addOutcome, labelWorth } from './weights/error-runs.js';
+import { normaliseWeights, reweigh } from './weights/exponential.js';
+import { countLabels, forgetLead, updateMixing } from './weights/mixing.js';
 
-const STATE_VERSION = 1;
 /** The members are tested, and the linear ones trained, on at most this many of a batch's labels. */
 const TESTED_LABELS = 2048;
-/** A new member's weight, where all the others together have 1. Fast members must earn their vote. */
+/** A new member's weight, where all the others together have 1. Fast members start low and have to gain weight. */
 const FIRST_WEIGHT = { all: 1, concept: 2, window: 0.02, linear: 0.02 };
+/** Each linear member's step is this many times that of the one before. */
 const STEP_FACTOR = 6;
 
-interface State {
-  /** The first is the forest of all rows. */
-  members: Member[];
-  lines: { model: Logistic; step: number; weight: number }[];
-  watch: DriftWatch;
-  /** Rows ever stored. */
-  seen: number;
-  batches: number;
-  fits: number;
-}
-
-export class Boost implements Learner<PartitionedBatch> {
-  private readonly state: State = { members: [], lines: [], watch: newDriftWatch(), seen: 0, batches: 0, fits: 0 };
+/**
+ * An ensemble for streams with few labels. It mixes gradient-boosted trees (Friedman, 2001) over all labels and over
+ * recent ones, linear models, and three members that go by distance. Each is weighted by how well it predicted the
+ * labels before it learned them. `docs/methods/boost.md` describes the method.
+ *
+ *     wescatter run sea --learner boost --labels 5%
+ */
+export class Boost implements PartitionedLearner {
+  readonly scoresOnHosts = true;
+  private readonly state: BoostState;
   private readonly store: RowStore;
+  private readonly fitter: ForestFitter;
+  private readonly distanceMembers: DistanceMembers;
   private panel: Panel;
   private rowsFitted = 0;
 
@@ -42,124 +60,163 @@ export class Boost implements Learner<PartitionedBatch> {
     private readonly schema: Schema,
     private readonly options: BoostOptions,
     private readonly seed: number,
-    snapshot?: Snapshot,
+    snapshot: Snapshot | undefined,
+    workers: Workers,
   ) {
+    const saved = snapshot && restoreState(schema, snapshot);
+    this.state = saved?.state ?? newState(schema);
     this.store = new RowStore(schema.features.length, capacityFor(schema, options.capacity));
-    if (snapshot) {
-      const { state, rows } = unpack<{ state: State; rows: LabelledRows }>(STATE_VERSION, snapshot);
-      this.state = state;
-      this.store.add(rows);
-    }
-    this.panel = panelOf(this.voters, schema.classes.length);
+    if (saved) this.store.add(saved.rows);
+    this.fitter = new ForestFitter(workers);
+    this.distanceMembers = new DistanceMembers(schema);
+    this.panel = this.choosePanel();
   }
 
-  async predict(batch: PartitionedBatch): Promise<Float32Array> {
-    return concatenate(await batch.map(voteTask, () => this.panel));
+  predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
+    const request = { input: this.panel, classes: this.schema.classes.length };
+    return andThen(testBatch(batch, voteTask, request), ({ scores }) => scores);
   }
 
   async learn(batch: PartitionedBatch, oracle: LabelOracle): Promise<Diagnostics> {
-    const { state } = this;
     const revealed = oracle.draw();
     const labelled = revealed.rows.length > 0 ? await fetchRows(batch, revealed) : undefined;
     const driftFrom = labelled && this.testMembers(labelled);
-    if (labelled) this.remember(labelled);
+    if (labelled) this.keepLabels(labelled);
     const pseudoLabels = driftFrom === undefined ? this.selfTrain(batch, revealed.rows) : undefined;
-    state.batches++;
-    if (!labelled) return { models: this.voters.length, pseudoLabels };
+    this.state.batches++;
+    if (!labelled) return { models: this.memberCount, pseudoLabels };
 
     this.rowsFitted = 0;
-    if (driftFrom !== undefined) this.startConcept(driftFrom);
-    this.refit();
-    this.trainLines(labelled);
-    this.panel = panelOf(this.voters, this.schema.classes.length);
+    if (driftFrom !== undefined) await this.startConcept(driftFrom);
+    await this.refitForests();
+    this.trainLinear(labelled);
+    this.panel = this.choosePanel();
     const events = { drifts: +(driftFrom !== undefined), rowsFitted: this.rowsFitted };
-    return { models: this.voters.length, pseudoLabels, events };
+    return { models: this.memberCount, pseudoLabels, events };
   }
 
   async snapshot(): Promise<Snapshot> {
-    return pack(STATE_VERSION, { state: this.state, rows: this.store.latest() });
+    return saveState({ state: this.state, rows: this.store.latest() });
   }
 
+  close(): Promise<void> {
+    return this.fitter.close();
+  }
+
+  /** The forests and the linear members. */
   private get voters(): Voter[] {
-    return [...this.state.members, ...this.state.lines];
+    return [...this.state.forests, ...this.state.linear];
+  }
+
+  private get distanceVoters(): DistanceVoters | undefined {
+    const model = this.distanceMembers.modelFor(this.state.recent);
+    return model && { model, weights: this.state.mixing.weights.slice(1), classWeights: this.classWeights };
+  }
+
+  private get memberCount(): number {
+    const { forests, linear, recent } = this.state;
+    return forests.length + linear.length + (recent.rows.length < 2 ? 0 : 3);
+  }
+
+  private get classWeights(): Float32Array | undefined {
+    return this.options.classWeights === 'balanced' ? balancedWeights(this.state.classCounts) : undefined;
+  }
+
+  private choosePanel(): Panel {
+    return panelOf(this.voters, this.schema.classes.length, this.distanceVoters);
   }
 
   /** Reweighs the members on rows that they have not learned. If those show drift, returns where it began. */
-  private testMembers(labelled: LabelledRows): number | undefined {
-    const { watch, seen } = this.state;
-    const members = this.voters;
-    if (members.length === 0) return undefined;
+  private testMembers(labelled: Examples): number | undefined {
+    const { drift, seen, mixing, errorRuns } = this.state;
+    const { voters, distanceVoters, classWeights } = this;
+    if (voters.length === 0) return undefined;
     const { features, labels, spacing } = thinOut(labelled, TESTED_LABELS);
     const classes = this.schema.classes.length;
-    const opinions = members.map(({ model }) =>
+    const predictions = voters.map(({ model }) =>
       vote({ classes, voters: [{ model, weight: 1 }] }, features, labels.length),
     );
-    const drifted = mistakesOf(members, opinions, labels).some(
-      (mistake, at) => watchRow(watch, mistake, seen + at * spacing) > this.options.driftThreshold,
-    );
-    reweigh(members, opinions, labels, watch.errorRate);
-    return drifted ? watch.since : undefined;
+    const mixture = new Float32Array(labels.length * classes);
+    for (const [at, { weight }] of voters.entries()) addWeighted(mixture, predictions[at], weight);
+    const worth = labelWorth(errorRuns);
+    const detector = cusum(this.options.driftThreshold / worth);
+    const drifted = labels.some((label, row) => {
+      const mistake = +(argmax(mixture, row * classes, classes) !== label);
+      if (this.options.discountRuns) addOutcome(errorRuns, mistake);
+      if (drift.evidence === 0) drift.since = seen + row * spacing;
+      return detector.update(drift, mistake) === 'drift';
+    });
+    reweigh(voters, predictions, labels, { errorRate: drift.errorRate, labelWorth: worth, classWeights });
+    if (distanceVoters)
+      updateMixing(mixing, [mixture, ...distancePredictions(distanceVoters, features)], labels, classWeights);
+    return drifted ? drift.since : undefined;
   }
 
-  private remember(rows: LabelledRows): void {
+  private keepLabels(labelled: Examples): void {
+    const { state } = this;
+    const { features, labels } = labelled;
+    const width = this.schema.features.length;
+    this.addToStore(labelled);
+    for (let row = 0; row < labels.length; row++) state.classCounts[labels[row]]++;
+    if (!this.options.distanceMembers) return;
+    countLabels(state.mixing, labels.length);
+    state.recent = withLabels(state.recent, labels, (row) => features.slice(row * width, (row + 1) * width));
+  }
+
+  private addToStore(rows: Examples): void {
     this.store.add(rows);
     this.state.seen += rows.labels.length;
   }
 
   private selfTrain(batch: PartitionedBatch, bought: Uint32Array): Int16Array | undefined {
-    if (this.options.selfTraining === 0 || this.state.members.length === 0) return undefined;
+    if (this.options.selfTraining === 0 || this.state.forests.length === 0) return undefined;
     const random = new Random(this.seed, 'boost-self-training', this.state.batches);
     const guessed = pseudoLabel(batch, bought, this.panel, this.options, random);
-    this.remember(guessed);
+    this.addToStore(guessed);
     return guessed.pseudoLabels;
   }
 
   /** The forest of all rows stays, so a false alarm or a concept that comes back costs little. */
-  private startConcept(from: number): void {
-    this.state.watch = newDriftWatch();
-    this.state.members = this.state.members.filter(({ scope }) => scope.kind !== 'concept');
-    this.addMember({ kind: 'concept', from });
+  private async startConcept(from: number): Promise<void> {
+    this.state.drift = newDriftState();
+    forgetLead(this.state.mixing);
+    this.state.forests = this.state.forests.filter(({ scope }) => scope.kind !== 'concept');
+    await this.addForest({ kind: 'concept', from });
   }
 
-  private refit(): void {
+  private async refitForests(): Promise<void> {
     const { state, store, options } = this;
-    if (state.members.length === 0) this.addMember({ kind: 'all' });
-    for (const member of dueMembers(state.members, state.seen, store.capacity, options)) {
-      member.model = this.fit(member.scope);
-      member.fittedAt = state.seen;
+    if (state.forests.length === 0) await this.addForest({ kind: 'all' });
+    for (const forest of dueForests(state.forests, state.seen, store.capacity, options)) {
+      forest.model = await this.fit(forest.scope);
+      forest.fittedAt = state.seen;
     }
-    for (const window of missingWindows(state.members, store.size, options)) this.addMember(window);
+    for (const window of missingWindows(state.forests, store.size, options)) await this.addForest(window);
   }
 
-  private trainLines(labelled: LabelledRows): void {
-    const { lines } = this.state;
-    for (let index = lines.length; index < this.options.linear; index++) {
-      lines.push({
-        model: newLogistic(this.schema),
-        step: this.options.linearStep * STEP_FACTOR ** index,
-        weight: FIRST_WEIGHT.linear,
-      });
+  private trainLinear(labelled: Examples): void {
+    const { linear } = this.state;
+    for (let index = linear.length; index < this.options.linear; index++) {
+      const step = this.options.linearStep * STEP_FACTOR ** index;
+      linear.push({ model: newLogistic(this.schema), step, weight: FIRST_WEIGHT.linear });
       normaliseWeights(this.voters);
     }
     const rows = thinOut(labelled, TESTED_LABELS);
-    for (const { model, step } of lines) trainLogistic(model, rows, step);
+    for (const { model, step } of linear)
+      trainLogistic(model, rows, step * labelWorth(this.state.errorRuns), this.classWeights);
   }
 
-  private addMember(scope: Scope): void {
-    const { members, seen } = this.state;
-    members.push({ scope, model: this.fit(scope), weight: FIRST_WEIGHT[scope.kind], fittedAt: seen });
+  private async addForest(scope: Scope): Promise<void> {
+    const { forests, seen } = this.state;
+    forests.push({ scope, model: await this.fit(scope), weight: FIRST_WEIGHT[scope.kind], fittedAt: seen });
     normaliseWeights(this.voters);
   }
 
-  private fit(scope: Scope): Forest {
+  private fit(scope: Scope): Promise<Forest> {
     const rows = this.store.latest(rowsInScope(scope, this.state.seen));
+    const seed = new Random(this.seed, 'boost-fit', this.state.fits++).bits();
+    const { data, settings } = planFit(scope, rows, this.schema, this.options, labelWorth(this.state.errorRuns));
     this.rowsFitted += rows.labels.length;
-    return fitScope(
-      scope,
-      rows,
-      this.schema,
-      this.options,
-      new Random(this.seed, 'boost-fit', this.state.fits++).bits(),
-    );
+    return this.fitter.fit({ ...data, classWeights: this.classWeights }, { ...settings, seed });
   }
 }

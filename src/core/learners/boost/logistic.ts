@@ -1,5 +1,5 @@
 import { categoryCounts, type Schema } from '../../schema.js';
-import type { LabelledRows } from './store.js';
+import type { Examples } from './forests/store.js';
 
 /** A feature's mean and variance are taken over about this many labels. */
 const MOMENT_LABELS = 2000;
@@ -114,7 +114,12 @@ function updateMoments({ counts, means, variances, scales }: Logistic, features:
  * One step for each row, divided by the row's squared length so that `step` suits any number of features. A label
  * counts by the chance that it is no noise, which lets the boundary stay sharp when some labels are wrong.
  */
-export function trainLogistic(model: Logistic, { features, labels }: LabelledRows, step: number): void {
+export function trainLogistic(
+  model: Logistic,
+  { features, labels }: Examples,
+  step: number,
+  classWeights?: Float32Array,
+): void {
   const { classes, weights, categories } = model;
   const inputs = new ActiveInputs(model);
   const { values, starts } = inputs;
@@ -127,8 +132,9 @@ export function trainLogistic(model: Logistic, { features, labels }: LabelledRow
     errors[labels[row]]--;
     let squares = 0;
     for (let at = 0; at < inputs.count; at++) squares += values[at] * values[at];
+    const weight = trust * (classWeights?.[labels[row]] ?? 1);
     for (let at = 0; at < inputs.count; at++) {
-      const pull = (trust * step * values[at]) / squares;
+      const pull = (weight * step * values[at]) / squares;
       for (let label = 0; label < classes; label++) weights[starts[at] + label] -= pull * errors[label];
     }
   }

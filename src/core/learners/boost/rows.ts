@@ -3,8 +3,8 @@ import { NO_LABEL } from '../../schema.js';
 import { argmax, concatenate, gatherRows, indices } from '../../support/arrays.js';
 import type { Random } from '../../support/random.js';
 import { type PartitionedBatch, revealedIn, type Task } from '../../task.js';
+import type { Examples } from './forests/store.js';
 import type { BoostOptions } from './options.js';
-import type { LabelledRows } from './store.js';
 import { type Panel, vote } from './vote.js';
 
 export const gatherTask: Task<Uint32Array, Float32Array> = {
@@ -13,13 +13,13 @@ export const gatherTask: Task<Uint32Array, Float32Array> = {
 };
 
 /** Fetched by partition, so a large batch is never in memory as a whole. */
-export async function fetchRows(batch: PartitionedBatch, revealed: Revealed): Promise<LabelledRows> {
+export async function fetchRows(batch: PartitionedBatch, revealed: Revealed): Promise<Examples> {
   const parts = await batch.map(gatherTask, (part) => revealedIn(revealed, part).rows);
   return { features: concatenate(parts), labels: revealed.labels };
 }
 
 /** At most `count` of the rows, evenly spread: one in every `spacing`. */
-export function thinOut(rows: LabelledRows, count: number): LabelledRows & { spacing: number } {
+export function thinOut(rows: Examples, count: number): Examples & { spacing: number } {
   const spacing = Math.ceil(rows.labels.length / count);
   if (spacing === 1) return { features: rows.features, labels: rows.labels, spacing };
   const chosen = indices(Math.ceil(rows.labels.length / spacing)).map((at) => at * spacing);
@@ -34,7 +34,7 @@ export function pseudoLabel(
   panel: Panel,
   { selfTraining, confidence }: BoostOptions,
   random: Random,
-): LabelledRows & { pseudoLabels: Int16Array } {
+): Examples & { pseudoLabels: Int16Array } {
   const { classes } = panel;
   const width = batch.features().length / batch.rows;
   const taken = new Set(bought);

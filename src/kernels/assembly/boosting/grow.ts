@@ -1,4 +1,4 @@
-import { addRows, Candidate, candidateAt, subtractVectors } from './histogram';
+import { addRows, Candidate, candidateAt, setHistogramRows, subtractVectors } from './histogram';
 import { statisticBytes } from './loss';
 import { uniform } from './random';
 import { Leaf, searchLeaf, setSearch } from './search';
@@ -11,13 +11,19 @@ let bins: usize = 0;
 let stride: usize = 0;
 let columns: usize = 0;
 let columnCount: usize = 0;
-let statistics: usize = 0;
 let spareRows: usize = 0;
 let candidates: usize = 0;
 let candidateCount: usize = 0;
 let leaves: usize = 0;
 let histograms: usize = 0;
 let histogramBytes: usize = 0;
+
+/** The tree that is growing, and its number of leaves. */
+let tree: usize = 0;
+let leafTotal: usize = 0;
+/** The leaf whose histogram is to be counted, and the other side of its split, which is 0 for the root. */
+let pending = changetype<Leaf>(0);
+let sibling = changetype<Leaf>(0);
 
 /**
  * Names the data for the trees to come, and returns how many bytes of `workspace` growing them needs.
@@ -26,6 +32,7 @@ let histogramBytes: usize = 0;
 export function setGrowth(
   binMatrix: usize,
   columnStride: usize,
+  binsByRow: usize,
   columnTable: usize,
   count: usize,
   rowStatistics: usize,
@@ -37,7 +44,7 @@ export function setGrowth(
   stride = columnStride;
   columns = columnTable;
   columnCount = count;
-  statistics = rowStatistics;
+  setHistogramRows(binsByRow, count, rowStatistics);
   setSearch(l2, fewestRows, workspace);
   spareRows = workspace + 2 * statisticBytes();
   candidates = spareRows + stride * 4;
@@ -61,7 +68,7 @@ function addCandidate(index: usize, column: usize): void {
   candidate.nominal = load<u8>(columns + column * 2, 1);
 }
 
-/** Draws `count` columns. The list is padded to a multiple of 4 with entries that share one unread part of the histogram. */
+/** Draws `count` of the columns at random. */
 function drawCandidates(count: usize): void {
   candidateCount = 0;
   histogramBytes = 0;
@@ -70,14 +77,23 @@ function drawCandidates(count: usize): void {
     addCandidate(candidateCount, column);
     histogramBytes += candidateAt(candidates, candidateCount++).bins * statisticBytes();
   }
-  for (let index = candidateCount; index % 4 > 0; index++) addCandidate(index, candidateAt(candidates, 0).column);
-  histogramBytes += candidateAt(candidates, 0).bins * statisticBytes();
 }
 
-function fillHistogram(leaf: Leaf, slot: usize): void {
-  leaf.histogram = histograms + slot * histogramBytes;
-  memory.fill(leaf.histogram, 0, histogramBytes);
-  addRows(leaf.histogram, candidates, (candidateCount + 3) & ~3, leaf.first, leaf.end, statistics);
+/** Where a candidate's part of the pending histogram starts. The candidate after the last gives the histogram's end. */
+export function histogramAddress(candidate: usize): usize {
+  return pending.histogram + (candidate < candidateCount ? candidateAt(candidates, candidate).offset : histogramBytes);
+}
+
+/** Counts the pending histogram for the candidates from `first` up to `end`. */
+export function countColumns(first: usize, end: usize): void {
+  memory.fill(histogramAddress(first), 0, histogramAddress(end) - histogramAddress(first));
+  addRows(
+    pending.histogram,
+    changetype<usize>(candidateAt(candidates, first)),
+    end - first,
+    pending.first,
+    pending.end,
+  );
 }
 
 /** Gives `moved` the rows that the leaf's split moves. Both lists stay ascending, and nothing branches. */
@@ -102,7 +118,7 @@ function partition(leaf: Leaf, moved: Leaf): void {
   leaf.end = stayedEnd;
 }
 
-function recordSplit(tree: usize, from: usize, index: usize): void {
+function recordSplit(from: usize, index: usize): void {
   const leaf = leafAt(from);
   const split = splitAt(tree, index);
   split.column = candidateAt(candidates, leaf.candidate).column;
@@ -114,36 +130,45 @@ function recordSplit(tree: usize, from: usize, index: usize): void {
   leafAt(index).link = changetype<usize>(split) + offsetof<Split>('afterMove');
 }
 
-/** Only the smaller side's histogram is counted; the other is what is left of the parent's. */
+/** Only the smaller side's histogram will be counted; the other is what is left of the parent's. */
 function divide(leaf: Leaf, moved: Leaf, slot: usize): void {
   partition(leaf, moved);
   const movedFewer = moved.end - moved.first < leaf.end - leaf.first;
-  const smaller = movedFewer ? moved : leaf;
-  const larger = movedFewer ? leaf : moved;
-  larger.histogram = leaf.histogram;
-  fillHistogram(smaller, slot);
-  subtractVectors(larger.histogram, smaller.histogram, histogramBytes);
-  searchLeaf(leaf, candidates, candidateCount);
-  searchLeaf(moved, candidates, candidateCount);
+  pending = movedFewer ? moved : leaf;
+  sibling = movedFewer ? leaf : moved;
+  sibling.histogram = leaf.histogram;
+  pending.histogram = histograms + slot * histogramBytes;
 }
 
-/** Grows one tree into zeroed memory, best split first, on the sampled rows and `drawn` random columns. */
-export function growTree(tree: usize, sample: usize, rows: usize, drawn: usize): void {
+/**
+ * Starts a tree in zeroed memory, on the sampled rows and `drawn` random columns. The caller then alternates
+ * `countColumns` and `advanceTree`, so that several threads can each count some of the columns.
+ */
+export function startTree(target: usize, sample: usize, rows: usize, drawn: usize): void {
   drawCandidates(drawn);
-  const root = leafAt(0);
-  root.first = sample;
-  root.end = sample + rows * 4;
-  root.link = tree + offsetof<Split>('afterStay');
-  fillHistogram(root, 0);
-  searchLeaf(root, candidates, candidateCount);
-  let count: usize = 1;
-  while (count < mostLeaves) {
-    let best: usize = 0;
-    for (let index: usize = 1; index < count; index++) if (leafAt(index).gain > leafAt(best).gain) best = index;
-    if (!(leafAt(best).gain > SMALLEST_GAIN)) break;
-    recordSplit(tree, best, count);
-    if (count + 1 < mostLeaves) divide(leafAt(best), leafAt(count), count);
-    count++;
+  tree = target;
+  leafTotal = 1;
+  sibling = changetype<Leaf>(0);
+  pending = leafAt(0);
+  pending.first = sample;
+  pending.end = sample + rows * 4;
+  pending.link = tree + offsetof<Split>('afterStay');
+  pending.histogram = histograms;
+}
+
+/** Makes the best split of any leaf. Returns the rows of the next histogram to count, or -1 when the tree is whole. */
+export function advanceTree(): i32 {
+  searchLeaf(pending, candidates, candidateCount);
+  if (leafTotal > 1) {
+    subtractVectors(sibling.histogram, pending.histogram, histogramBytes);
+    searchLeaf(sibling, candidates, candidateCount);
   }
-  splitAt(tree, 0).column = count;
+  let best: usize = 0;
+  for (let index: usize = 1; index < leafTotal; index++) if (leafAt(index).gain > leafAt(best).gain) best = index;
+  const splits = leafAt(best).gain > SMALLEST_GAIN;
+  if (splits) recordSplit(best, leafTotal++);
+  splitAt(tree, 0).column = leafTotal;
+  if (!splits || leafTotal === mostLeaves) return -1;
+  divide(leafAt(best), leafAt(leafTotal - 1), leafTotal - 1);
+  return i32((pending.end - pending.first) / 4);
 }

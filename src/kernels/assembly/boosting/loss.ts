@@ -1,28 +1,15 @@
 import { uniform } from './random';
+import { exponential, softmaxRows, sumLanes } from './softmax';
 import { lanes, leafCount, leafValues, outputs } from './tree';
 
 /** Newton's step overshoots where the loss is nearly flat. */
 const LARGEST_STEP: f32 = 8;
 
-/** To about six digits. The argument is held within 30 of 0, which keeps squared probabilities clear of denormals. */
-function exponential(value: v128): v128 {
-  const held = f32x4.pmin(f32x4.pmax(value, f32x4.splat(-30)), f32x4.splat(30));
-  const power = f32x4.mul(held, f32x4.splat(f32(Math.LOG2E)));
-  const whole = f32x4.nearest(power);
-  const rest = f32x4.sub(power, whole);
-  let series = f32x4.add(f32x4.mul(rest, f32x4.splat(0.00133336)), f32x4.splat(0.00967077));
-  series = f32x4.add(f32x4.mul(rest, series), f32x4.splat(0.05550411));
-  series = f32x4.add(f32x4.mul(rest, series), f32x4.splat(0.24022235));
-  series = f32x4.add(f32x4.mul(rest, series), f32x4.splat(f32(Math.LN2)));
-  series = f32x4.add(f32x4.mul(rest, series), f32x4.splat(1));
-  // Adding 1.5 x 2^23 leaves a whole number in the low bits, from where it is shifted into the exponent.
-  return i32x4.add(series, i32x4.shl(f32x4.add(whole, f32x4.splat(12582912)), 23));
-}
+/** One float per class, by which the loss of its rows is multiplied. */
+let classWeights: usize = 0;
 
-/** The sum of the four lanes, in every lane. */
-function sumLanes(vector: v128): v128 {
-  const pairs = f32x4.add(vector, v128.shuffle<f32>(vector, vector, 2, 3, 0, 1));
-  return f32x4.add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2));
+export function setClassWeights(weights: usize): void {
+  classWeights = weights;
 }
 
 /** The logistic function of a single score, or the softmax of a row of scores. */
@@ -35,25 +22,7 @@ export function toProbabilities(scores: usize, rows: usize, probabilities: usize
     }
     return;
   }
-  for (let start: usize = 0; start < rows * bytes; start += bytes) {
-    const end = start + bytes;
-    let largest = v128.load(scores + start);
-    for (let at = start + 16; at < end; at += 16) largest = f32x4.pmax(largest, v128.load(scores + at));
-    largest = f32x4.pmax(largest, v128.shuffle<f32>(largest, largest, 2, 3, 0, 1));
-    largest = f32x4.pmax(largest, v128.shuffle<f32>(largest, largest, 1, 0, 3, 2));
-    for (let at = start; at < end; at += 16) v128.store(probabilities + at, f32x4.sub(v128.load(scores + at), largest));
-  }
-  exponentiate(probabilities, rows * bytes);
-  for (let start = probabilities; start < probabilities + rows * bytes; start += bytes) {
-    let total = v128.load(start);
-    for (let at = start + 16; at < start + bytes; at += 16) total = f32x4.add(total, v128.load(at));
-    const scale = f32x4.div(one, sumLanes(total));
-    for (let at = start; at < start + bytes; at += 16) v128.store(at, f32x4.mul(v128.load(at), scale));
-  }
-}
-
-function exponentiate(values: usize, bytes: usize): void {
-  for (let at = values; at < values + bytes; at += 16) v128.store(at, exponential(v128.load(at)));
+  softmaxRows(scores, rows, bytes, probabilities);
 }
 
 /** A row's statistics, and a histogram bin's, are a residual per output, zeros, the curvature and the row count. */
@@ -113,8 +82,9 @@ export function sampleRows(
   const bytes = statisticBytes();
   for (let at: usize = 0; at < count; at++) {
     const row = usize(load<u32>(sample + at * 4));
-    const weight = atLeast(1, certainAbove / errorOf(probabilities, labels, row));
-    writeStatistics(probabilities + row * lanes * 4, load<u16>(labels + row * 2), weight, statistics + row * bytes);
+    const label = usize(load<u16>(labels + row * 2));
+    const weight = atLeast(1, certainAbove / errorOf(probabilities, labels, row)) * load<f32>(classWeights + label * 4);
+    writeStatistics(probabilities + row * lanes * 4, label, weight, statistics + row * bytes);
   }
   return count;
 }
@@ -125,10 +95,11 @@ function sumByLeaf(leaves: usize, probabilities: usize, labels: usize, rows: usi
   for (let row: usize = 0; row < rows; row++) {
     const own = sums + usize(load<u8>(leaves + row)) * 2 * bytes;
     const label = usize(load<u16>(labels + row * 2));
+    const weight = load<f32>(classWeights + label * 4);
     if (bytes === 4) {
       const probability = load<f32>(probabilities + row * 4);
-      store<f32>(own, load<f32>(own) + (f32(i32(label)) - probability));
-      store<f32>(own, load<f32>(own, 4) + probability * (1 - probability), 4);
+      store<f32>(own, load<f32>(own) + weight * (f32(i32(label)) - probability));
+      store<f32>(own, load<f32>(own, 4) + weight * (probability * (1 - probability)), 4);
       continue;
     }
     for (let at: usize = 0; at < bytes; at += 16) {
@@ -136,8 +107,8 @@ function sumByLeaf(leaves: usize, probabilities: usize, labels: usize, rows: usi
       const isLabel = i32x4.eq(i32x4.splat(i32(label - at / 4)), i32x4(0, 1, 2, 3));
       const residual = f32x4.sub(v128.and(isLabel, f32x4.splat(1)), vector);
       const curvature = f32x4.sub(vector, f32x4.mul(vector, vector));
-      v128.store(own + at, f32x4.add(v128.load(own + at), residual));
-      v128.store(own + bytes + at, f32x4.add(v128.load(own + bytes + at), curvature));
+      v128.store(own + at, f32x4.add(v128.load(own + at), f32x4.mul(residual, f32x4.splat(weight))));
+      v128.store(own + bytes + at, f32x4.add(v128.load(own + bytes + at), f32x4.mul(curvature, f32x4.splat(weight))));
     }
   }
 }

@@ -31,7 +31,7 @@ export function setSearch(penalty: f32, rows: f32, scratch: usize): void {
 }
 
 /** Squared residuals over curvature, summed over both sides of a split: twice the fall in loss. */
-function worth(part: usize, bytes: usize): f32 {
+function splitScore(part: usize, bytes: usize): f32 {
   const moved = v128.load(part + bytes - 16);
   const stayed = f32x4.sub(v128.load(total + bytes - 16), moved);
   const movedScale = f32x4.splat(1 / (f32x4.extract_lane(moved, 2) + l2));
@@ -63,7 +63,7 @@ function searchCategories(leaf: Leaf, index: usize, histogram: usize, bins: usiz
   for (let bin: usize = 0; bin < bins; bin++) {
     const rows = load<f32>(histogram + (bin + 1) * bytes - 4);
     if (rows < fewestRows || rows > mostRows) continue;
-    const gain = worth(histogram + bin * bytes, bytes);
+    const gain = splitScore(histogram + bin * bytes, bytes);
     if (gain > leaf.gain) choose(leaf, gain, index, bin, bin);
   }
 }
@@ -79,7 +79,7 @@ function searchThresholds(leaf: Leaf, index: usize, histogram: usize, low: usize
     const rows = load<f32>(moving + bytes - 4);
     if (rows > mostRows) return;
     if (rows < fewestRows) continue;
-    const gain = worth(moving, bytes);
+    const gain = splitScore(moving, bytes);
     if (gain > leaf.gain) choose(leaf, gain, index, low, bin);
   }
 }
@@ -133,7 +133,7 @@ export function searchLeaf(leaf: Leaf, candidates: usize, count: usize): void {
   for (let bin: usize = 0; bin < candidateAt(candidates, 0).bins; bin++) {
     addVectors(total, leaf.histogram + bin * bytes, bytes);
   }
-  const unsplit = worth(moving, bytes);
+  const unsplit = splitScore(moving, bytes);
   leaf.gain = unsplit;
   for (let index: usize = 0; index < count; index++) searchColumn(leaf, index, candidateAt(candidates, index));
   leaf.gain -= unsplit;

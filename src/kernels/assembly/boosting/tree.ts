@@ -15,6 +15,8 @@ export class Split {
 }
 
 export const SPLIT_BYTES: usize = 12;
+/** Rows routed at a time, so that their leaves and bins stay in the cache. */
+const ROUTED_ROWS: usize = 4096;
 
 /** Scores per row: 1 for two classes, else one per class. */
 export let outputs: usize = 1;
@@ -51,24 +53,33 @@ export function addVectors(target: usize, source: usize, bytes: usize): void {
  * branches or waits. `bins` holds one column every `stride` bytes, and `stride` is a multiple of 64.
  */
 export function routeRows(tree: usize, bins: usize, stride: usize, rows: usize, leaves: usize): void {
+  for (let first: usize = 0; first < rows; first += ROUTED_ROWS) {
+    routeBlock(tree, bins + first, stride, min(ROUTED_ROWS, rows - first), leaves + first);
+  }
+}
+
+function routeBlock(tree: usize, bins: usize, stride: usize, rows: usize, leaves: usize): void {
   memory.fill(leaves, 0, rows);
   for (let index: usize = 1, count = leafCount(tree); index < count; index++) {
     const split = splitAt(tree, index);
-    const column = bins + split.column * stride;
     // Shifted so that one signed comparison tests both ends of the range.
     const shift = i8x16.splat(i8(128 - split.low));
     const end = i8x16.splat(i8(split.span - 127));
     const from = i8x16.splat(split.from);
     const to = i8x16.splat(i8(index));
-    for (let row: usize = 0; row < rows; row += 32) {
-      const first = v128.load(leaves + row);
-      const second = v128.load(leaves + row, 16);
-      const firstInside = i8x16.gt_s(end, i8x16.add(v128.load(column + row), shift));
-      const secondInside = i8x16.gt_s(end, i8x16.add(v128.load(column + row, 16), shift));
-      v128.store(leaves + row, i8x16.max_u(first, v128.and(v128.and(i8x16.eq(first, from), firstInside), to)));
-      v128.store(leaves + row, i8x16.max_u(second, v128.and(v128.and(i8x16.eq(second, from), secondInside), to)), 16);
+    for (let at = leaves, column = bins + split.column * stride; at < leaves + rows; at += 64, column += 64) {
+      v128.store(at, inline.always(moved(v128.load(at), v128.load(column), shift, end, from, to)));
+      v128.store(at, inline.always(moved(v128.load(at, 16), v128.load(column, 16), shift, end, from, to)), 16);
+      v128.store(at, inline.always(moved(v128.load(at, 32), v128.load(column, 32), shift, end, from, to)), 32);
+      v128.store(at, inline.always(moved(v128.load(at, 48), v128.load(column, 48), shift, end, from, to)), 48);
     }
   }
+}
+
+/** The leaves of 16 rows after one split. */
+function moved(leaves: v128, bins: v128, shift: v128, end: v128, from: v128, to: v128): v128 {
+  const inside = i8x16.gt_s(end, i8x16.add(bins, shift));
+  return i8x16.max_u(leaves, v128.and(v128.and(i8x16.eq(leaves, from), inside), to));
 }
 
 export function addLeafValues(tree: usize, leaves: usize, rows: usize, scores: usize): void {

@@ -7,7 +7,7 @@ async function run(stream, options = {}, settings = {}) {
   return evaluateInMemory(stream, await learnerFor(stream, 'boost', options), { labels: 0.2, ...settings });
 }
 
-const ONE_FOREST = { windows: 0, linear: 0, driftThreshold: 1e9 };
+const ONE_FOREST = { windows: 0, linear: 0, driftThreshold: 1e9, distanceMembers: false };
 const accuracyOver = (batches) => mean(batches.map(({ accuracy }) => accuracy));
 const driftsIn = (batches) => batches.flatMap(({ events }, at) => (events.drifts ? [at] : []));
 
@@ -27,7 +27,10 @@ test('it marks a change of concept and recovers, where one forest of all labels 
 
 test('the linear members gain on a slanted boundary', async () => {
   const stream = generated('hyperplane:rows=10000,features=20');
-  const [whole, trees] = [await run(stream), await run(stream, { linear: 0 })];
+  const [whole, trees] = [
+    await run(stream, { distanceMembers: false }),
+    await run(stream, { linear: 0, distanceMembers: false }),
+  ];
   expect(whole.summary.accuracy - trees.summary.accuracy).toBeGreaterThan(0.04);
 });
 

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planColumns, quantileEdges } from '../../../../src/core/learners/boost/columns.js';
-import { newDriftWatch, watchRow } from '../../../../src/core/learners/boost/drift.js';
+import { planColumns, quantileEdges } from '../../../../src/core/learners/boost/forests/columns.js';
+import { RowStore } from '../../../../src/core/learners/boost/forests/store.js';
 import { addLogistic, newLogistic, trainLogistic } from '../../../../src/core/learners/boost/logistic.js';
-import { RowStore } from '../../../../src/core/learners/boost/store.js';
-import { reweigh } from '../../../../src/core/learners/boost/weights.js';
+import { balancedWeights } from '../../../../src/core/learners/boost/weights/class-weights.js';
+import { addOutcome, labelWorth, newErrorRuns } from '../../../../src/core/learners/boost/weights/error-runs.js';
+import { reweigh } from '../../../../src/core/learners/boost/weights/exponential.js';
+import { countLabels, newMixing, updateMixing } from '../../../../src/core/learners/boost/weights/mixing.js';
 import { numericSchema } from '../../../../src/core/schema.js';
 import { Random } from '../../../../src/core/support/random.js';
 import { generated } from '../../../support/generated.js';
@@ -38,18 +40,9 @@ test('the store holds exactly the latest rows', () => {
   fc.assert(property, { seed: 1 });
 });
 
-test('the drift test ignores steady errors, and dates a rise to within a few labels', () => {
-  const [watch, random] = [newDriftWatch(), new Random(1, 'errors')];
-  let row = 0;
-  while (row < 21_000 && watchRow(watch, +(random.uniform() < (row < 20_000 ? 0.1 : 0.5)), row) <= 10) row++;
-  expect(row).toBeGreaterThan(20_000);
-  expect(row).toBeLessThan(20_100);
-  expect(Math.abs(watch.since - 20_000)).toBeLessThan(30);
-});
-
 test('one label moves the weights by the hand-worked factor', () => {
   const members = [{ weight: 0.5 }, { weight: 0.5 }];
-  reweigh(members, [Float32Array.of(1, 0), Float32Array.of(0.5, 0.5)], Uint16Array.of(0), 0.3);
+  reweigh(members, [Float32Array.of(1, 0), Float32Array.of(0.5, 0.5)], Uint16Array.of(0), { errorRate: 0.3 });
   // The Brier losses are 0 and 0.25, the rate is 0.3, and the second member drifts 0.002 towards its prior.
   expect(members[1].weight / members[0].weight).toBeCloseTo(Math.exp(-0.3 * 0.25 - 0.002), 6);
 });
@@ -61,7 +54,7 @@ test('a member that was always wrong takes over within 20 labels of becoming the
     [1, 20],
   ]) {
     const opinions = [0, 1].map((own) => Float32Array.from({ length: 2 * count }, (_, at) => +(at % 2 === own)));
-    reweigh(members, opinions, new Uint16Array(count).fill(label), 0.3);
+    reweigh(members, opinions, new Uint16Array(count).fill(label), { errorRate: 0.3 });
     expect(members[label].weight).toBeGreaterThan(0.5);
   }
 });
@@ -75,4 +68,43 @@ test('the linear member finds a slanted boundary through noise, and the share of
   const mixture = new Float32Array(8);
   addLogistic(model, Float32Array.of(1, 6.3, 5, 1, 7.7, 5, 6.3, 1, 5, 7.7, 1, 5), 1, mixture);
   expect([1, 3, 5, 7].map((at) => mixture[at] > 0.5)).toEqual([false, true, false, true]);
+});
+
+test('balanced weights give each class that was seen the same total', () => {
+  expect([...balancedWeights(Float64Array.of(30, 0, 10))]).toEqual([Math.fround(2 / 3), 1, 2]);
+});
+
+test('a label counts in full with independent errors, nearly so across a drift, and far less in runs', () => {
+  const random = new Random(1, 'runs');
+  const worthOf = (mistakeAt) => {
+    const runs = newErrorRuns();
+    for (let row = 0, last = 0; row < 4000; row++) {
+      last = mistakeAt(row, last);
+      addOutcome(runs, last);
+    }
+    return labelWorth(runs);
+  };
+  expect(worthOf(() => +(random.uniform() < 0.2))).toBe(1);
+  expect(worthOf((row) => +(random.uniform() < (row > 3500 ? 0.5 : 0.02)))).toBeGreaterThan(0.85);
+  // Repeating the last outcome half of the time is a correlation of 0.5, for which the worth is 1/9.
+  const inRuns = worthOf((_, last) => (random.uniform() < 0.5 ? last : +(random.uniform() < 0.2)));
+  expect(inRuns).toBeGreaterThan(1 / 9);
+  expect(inRuns).toBeLessThan(0.25);
+});
+
+test('one label moves the mixing weights by the hand-worked gradient', () => {
+  const mixing = { weights: Float64Array.of(0.5, 0.5, 0, 0), labels: 0 };
+  const [right, wrong] = [Float32Array.of(1, 0), Float32Array.of(0, 1)];
+  updateMixing(mixing, [right, wrong, wrong, wrong], Uint16Array.of(0));
+  // The mixture's error is (-0.5, 0.5), so the gradients are -0.5 and 0.5, and the rate is 0.8.
+  expect(mixing.weights[0]).toBeCloseTo(0.998 / (1 + Math.exp(-0.8)) + 0.002 * newMixing().weights[0], 9);
+});
+
+test('the distance members lose weight as the forests get more labels than they can hold', () => {
+  const mixing = newMixing();
+  const first = 1 - mixing.weights[0];
+  countLabels(mixing, 256);
+  expect(1 - mixing.weights[0]).toBeCloseTo(first, 9);
+  countLabels(mixing, 9 * 256);
+  expect(1 - mixing.weights[0]).toBeCloseTo(first / 10, 9);
 });

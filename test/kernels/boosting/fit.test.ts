@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { planColumns } from '../../../src/core/learners/boost/columns.js';
+import { planColumns } from '../../../src/core/learners/boost/forests/columns.js';
 import { numericSchema } from '../../../src/core/schema.js';
 import { mean } from '../../../src/core/support/arrays.js';
 import { Random } from '../../../src/core/support/random.js';
-import { addProbabilities, fitForest } from '../../../src/kernels/boosting/index.js';
+import { fitForest } from '../../../src/kernels/boosting/fit.js';
+import { addProbabilities } from '../../../src/kernels/boosting/predict.js';
 import { plainBoosting } from './plain.js';
 
 const SETTINGS = { rounds: 3, leaves: 5, rate: 0.5, l2: 1, leafRows: 8, featureShare: 1, sampleBelow: 0, seed: 1 };
@@ -50,6 +51,21 @@ describe.each([2, 3, 4, 7])('with %i classes', (classes) => {
     const { rows, labels, data } = problem(301, classes);
     const expected = plainBoosting(rows, labels, classes, data.columns, SETTINGS);
     const found = probabilitiesOf(fitForest(data, SETTINGS), data.features);
+    expect(Math.max(...expected.map((value, at) => Math.abs(value - found[at])))).toBeLessThan(1e-4);
+  });
+
+  test('a class with weight 2 gives the forest of its rows taken twice', () => {
+    const { rows, labels, data } = problem(301, classes);
+    const settings = { ...SETTINGS, leafRows: 1, leaves: 3 };
+    const twice = [...labels.keys(), ...[...labels.keys()].filter((row) => labels[row] === 1)];
+    const doubled = {
+      ...data,
+      features: Float32Array.from(twice.flatMap((row) => rows[row])),
+      labels: Uint16Array.from(twice, (row) => labels[row]),
+    };
+    const classWeights = Float32Array.from({ length: classes }, (_, label) => (label === 1 ? 2 : 1));
+    const expected = probabilitiesOf(fitForest(doubled, settings), data.features);
+    const found = probabilitiesOf(fitForest({ ...data, classWeights }, settings), data.features);
     expect(Math.max(...expected.map((value, at) => Math.abs(value - found[at])))).toBeLessThan(1e-4);
   });
 

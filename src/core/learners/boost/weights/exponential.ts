@@ -1,5 +1,3 @@
-import { argmax } from '../../support/arrays.js';
-
 /** How far one label's loss moves the logarithm of a weight. */
 const LEARNING_RATE = 0.3;
 /** The share of the past losses that each label erases. */
@@ -26,24 +24,24 @@ function brierLoss(probabilities: Float32Array, first: number, classes: number, 
   return squares / 2;
 }
 
-/** Exponential weights with forgetting. `opinions` holds each member's probabilities for rows it has not learned. */
+/** Exponential weights with forgetting. `predictions` holds each member's probabilities for rows it has not learned. */
 export function reweigh(
   members: { weight: number }[],
-  opinions: Float32Array[],
+  predictions: Float32Array[],
   labels: Uint16Array,
-  errorRate: number,
+  { errorRate, labelWorth = 1, classWeights }: { errorRate: number; labelWorth?: number; classWeights?: Float32Array },
 ): void {
-  const classes = opinions[0].length / labels.length;
+  const classes = predictions[0].length / labels.length;
   const share = Math.min(1, FULL_LABELS / labels.length);
   const kept = 1 - FORGETTING * share;
-  const rate = LEARNING_RATE * Math.sqrt(share * Math.max(1, USUAL_ERROR_RATE / (errorRate + 0.001)));
+  const rate = labelWorth * LEARNING_RATE * Math.sqrt(share * Math.max(1, USUAL_ERROR_RATE / (errorRate + 0.001)));
   const mostLag = -Math.log(SMALLEST_SHARE);
   const lags = Float64Array.from(members, ({ weight }) => -Math.log(weight));
   for (let row = 0; row < labels.length; row++) {
     let least = Number.POSITIVE_INFINITY;
     for (let at = 0; at < lags.length; at++) {
       const prior = at > 0 ? PRIOR_LAG : 0;
-      const loss = brierLoss(opinions[at], row * classes, classes, labels[row]);
+      const loss = brierLoss(predictions[at], row * classes, classes, labels[row]) * (classWeights?.[labels[row]] ?? 1);
       lags[at] = prior + kept * (lags[at] - prior) + rate * loss;
       least = Math.min(least, lags[at]);
     }
@@ -51,14 +49,4 @@ export function reweigh(
   }
   for (const [at, member] of members.entries()) member.weight = Math.exp(-lags[at]);
   normaliseWeights(members);
-}
-
-/** 1 for each row that the weighted members get wrong. */
-export function mistakesOf(members: { weight: number }[], opinions: Float32Array[], labels: Uint16Array): Uint8Array {
-  const classes = opinions[0].length / labels.length;
-  const mixture = new Float32Array(opinions[0].length);
-  members.forEach(({ weight }, member) => {
-    for (let at = 0; at < mixture.length; at++) mixture[at] += weight * opinions[member][at];
-  });
-  return Uint8Array.from(labels, (label, row) => +(argmax(mixture, row * classes, classes) !== label));
 }

@@ -1,4 +1,4 @@
-import type { Schema } from '../../schema.js';
+import type { Schema } from '../../../schema.js';
 
 /** The stored features, and the numbers per class that a fit keeps for each row, stay within this count. */
 const MOST_VALUES = 2 ** 25;
@@ -8,14 +8,14 @@ export function capacityFor({ features, classes }: Schema, wanted: number): numb
 }
 
 /** Rows with a class each, oldest first. */
-export interface LabelledRows {
+export interface Examples {
   features: Float32Array;
   labels: Uint16Array;
 }
 
 /** The latest `capacity` labelled rows, in one piece. Old rows are dropped in bulk, so adding one costs a constant. */
 export class RowStore {
-  private features = new Float32Array(0);
+  private features: Float32Array = new Float32Array(0);
   private labels = new Uint16Array(0);
   private end = 0;
 
@@ -28,7 +28,7 @@ export class RowStore {
     return Math.min(this.end, this.capacity);
   }
 
-  add(rows: LabelledRows): void {
+  add(rows: Examples): void {
     const count = Math.min(rows.labels.length, this.capacity);
     if (this.end + count > this.labels.length) this.makeRoom(count);
     this.features.set(rows.features.subarray(rows.features.length - count * this.width), this.end * this.width);
@@ -36,8 +36,8 @@ export class RowStore {
     this.end += count;
   }
 
-  /** Views of the latest rows, good until the next `add`. */
-  latest(count = this.size): LabelledRows {
+  /** Views of the latest rows, valid until the next `add`. */
+  latest(count = this.size): Examples {
     const first = this.end - Math.min(count, this.size);
     return {
       features: this.features.subarray(first * this.width, this.end * this.width),
@@ -49,7 +49,8 @@ export class RowStore {
     const kept = this.latest(this.capacity - count);
     const rows = Math.min(2 * (kept.labels.length + count), Math.ceil(1.25 * this.capacity));
     if (rows > this.labels.length) {
-      this.features = new Float32Array(rows * this.width);
+      // Shared, so that the workers of a fit read the rows in place.
+      this.features = new Float32Array(new SharedArrayBuffer(4 * rows * this.width));
       this.labels = new Uint16Array(rows);
     }
     this.features.set(kept.features);

@@ -1,6 +1,7 @@
-import type { Column } from '../../../kernels/boosting/index.js';
-import { padded } from '../../../kernels/memory/heap.js';
-import type { Schema } from '../../schema.js';
+import type { BinnedColumn } from '../../../../kernels/boosting/bins.js';
+import { padded } from '../../../../kernels/memory/heap.js';
+import type { Schema } from '../../../schema.js';
+import { gatherRows, indices } from '../../../support/arrays.js';
 
 /** Edges come from at most this many rows, evenly spread, and from at most this many of their values. */
 const VISITED_ROWS = 8192;
@@ -41,13 +42,22 @@ export function quantileEdges(sorted: Float32Array, bins: number): number[] {
   return edges;
 }
 
+/** The rows that edges come from, copied together so that reading them column by column stays in the cache. */
+function visitedRows(features: Float32Array, width: number): Float32Array {
+  const rows = features.length / width;
+  if (rows <= VISITED_ROWS) return features;
+  return gatherRows(
+    features,
+    width,
+    indices(VISITED_ROWS).map((at) => Math.floor((at * rows) / VISITED_ROWS)),
+  );
+}
+
 /** Repeats of the value before are passed over, so the rare values of a sparse column survive the thinning. */
 function sampleColumn(features: Float32Array, width: number, feature: number): { sorted: Float32Array; gaps: boolean } {
-  const rows = features.length / width;
-  const visited = Math.min(rows, VISITED_ROWS);
   let [count, gaps, previous] = [0, false, Number.NaN];
-  for (let at = 0; at < visited; at++) {
-    const value = features[Math.floor((at * rows) / visited) * width + feature];
+  for (let at = feature; at < features.length; at += width) {
+    const value = features[at];
     if (Number.isNaN(value)) gaps = true;
     else if (value !== previous) {
       sample[count++] = value;
@@ -59,7 +69,7 @@ function sampleColumn(features: Float32Array, width: number, feature: number): {
   return { sorted: sample.subarray(0, kept).sort(), gaps };
 }
 
-function numericColumn(features: Float32Array, width: number, feature: number, bins: number): Column | undefined {
+function numericColumn(features: Float32Array, width: number, feature: number, bins: number): BinnedColumn | undefined {
   const { sorted, gaps } = sampleColumn(features, width, feature);
   const edges = quantileEdges(sorted, bins);
   if (edges.length === 0 && (sorted.length === 0 || !gaps)) return undefined;
@@ -68,27 +78,33 @@ function numericColumn(features: Float32Array, width: number, feature: number, b
   return { feature, nominal: false, bins: edges.length + 2, table };
 }
 
-/** The commonest categories get a bin each. */
-function nominalColumn(features: Float32Array, width: number, feature: number, categories: number): Column | undefined {
+/** The most frequent categories get a bin each. */
+function nominalColumn(
+  features: Float32Array,
+  width: number,
+  feature: number,
+  categories: number,
+): BinnedColumn | undefined {
   const counts = new Map<number, number>();
   for (let at = feature; at < features.length; at += width)
     counts.set(features[at], (counts.get(features[at]) ?? 0) + 1);
   if (counts.size < 2) return undefined;
   counts.delete(Number.NaN);
-  const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_CATEGORIES);
+  const mostFrequent = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_CATEGORIES);
   const table = new Float32Array(categories);
-  for (const [rank, [category]] of commonest.entries()) table[category] = rank + 1;
-  return { feature, nominal: true, bins: commonest.length + 1, table };
+  for (const [rank, [category]] of mostFrequent.entries()) table[category] = rank + 1;
+  return { feature, nominal: true, bins: mostFrequent.length + 1, table };
 }
 
 /** Bins for the features that vary over these rows. Every fit draws its own, so they follow a range that moves. */
-export function planColumns(schema: Schema, features: Float32Array, bins: number): Column[] {
+export function planColumns(schema: Schema, features: Float32Array, bins: number): BinnedColumn[] {
   const width = schema.features.length;
+  const visited = visitedRows(features, width);
   return schema.features.flatMap(
     (feature, at) =>
       (feature.kind === 'nominal'
         ? nominalColumn(features, width, at, feature.categories.length)
-        : numericColumn(features, width, at, bins)) ?? [],
+        : numericColumn(visited, width, at, bins)) ?? [],
   );
 }
 

@@ -1,14 +1,11 @@
-import { type Forest, fitForest } from '../../../kernels/boosting/index.js';
-import type { Schema } from '../../schema.js';
-import { planColumns } from './columns.js';
-import type { BoostOptions } from './options.js';
-import type { LabelledRows } from './store.js';
+import type { Forest } from '../../../../kernels/boosting/forest.js';
+import type { BoostOptions } from '../options.js';
 
 /** Which stored rows a member learns from: all, those since the last drift, or a window of the latest. */
 export type Scope = { kind: 'all' } | { kind: 'concept'; from: number } | { kind: 'window'; rows: number };
 
 /** One forest of the ensemble. Rows are counted from the first that was ever stored. */
-export interface Member {
+export interface ForestMember {
   scope: Scope;
   model: Forest;
   weight: number;
@@ -29,7 +26,11 @@ export function rowsInScope(scope: Scope, seen: number): number {
 }
 
 /** A window starts once there are twice its rows: before that it would differ little from the whole store. */
-export function missingWindows(members: Member[], stored: number, { windows, shortestWindow }: BoostOptions): Scope[] {
+export function missingWindows(
+  members: ForestMember[],
+  stored: number,
+  { windows, shortestWindow }: BoostOptions,
+): Scope[] {
   const missing: Scope[] = [];
   for (let index = members.filter(({ scope }) => scope.kind === 'window').length; index < windows; index++) {
     const rows = shortestWindow * WINDOW_FACTOR ** index;
@@ -39,14 +40,19 @@ export function missingWindows(members: Member[], stored: number, { windows, sho
 }
 
 /** Always a fixed share of the rows that the fit will take, so the cost per row is bounded. */
-function refitInterval({ scope, fittedAt }: Member, capacity: number, { growth }: BoostOptions): number {
+function refitInterval({ scope, fittedAt }: ForestMember, capacity: number, { growth }: BoostOptions): number {
   if (scope.kind === 'window') return WINDOW_RENEWAL * scope.rows;
   const rows = rowsInScope(scope, fittedAt);
   return rows < capacity ? growth * rows : capacity;
 }
 
 /** A window also keeps up while the next shorter one is active, since it is the next to take over. */
-export function dueMembers(members: Member[], seen: number, capacity: number, options: BoostOptions): Member[] {
+export function dueForests(
+  members: ForestMember[],
+  seen: number,
+  capacity: number,
+  options: BoostOptions,
+): ForestMember[] {
   let shorterWeight = 0;
   return members.filter((member) => {
     const isWindow = member.scope.kind === 'window';
@@ -54,30 +60,4 @@ export function dueMembers(members: Member[], seen: number, capacity: number, op
     if (isWindow) shorterWeight = member.weight;
     return seen - member.fittedAt >= refitInterval(member, capacity, options) * (active ? 1 : IDLE_FACTOR);
   });
-}
-
-/** More labels support more leaves, and so do more classes, which share every tree. */
-export function leavesFor(rows: number, classes: number, most: number): number {
-  return Math.min(most, Math.max(4, Math.round(Math.sqrt((rows * (classes + 3)) / 5) / 4)));
-}
-
-/** The penalty keeps pace with the rows in a leaf, of which each class has only its share. */
-function penaltyFactor(rows: number, classes: number): number {
-  return Math.max(1, Math.sqrt(rows) / (10 * classes));
-}
-
-export function fitScope(
-  scope: Scope,
-  rows: LabelledRows,
-  schema: Schema,
-  options: BoostOptions,
-  seed: number,
-): Forest {
-  const classes = schema.classes.length;
-  const { fastRounds, fastRate, bins } = options;
-  const own = scope.kind === 'window' ? { rounds: fastRounds, rate: fastRate, bins: Math.ceil(bins / 2) } : options;
-  const leaves = leavesFor(rows.labels.length, classes, options.leaves);
-  const columns = planColumns(schema, rows.features, own.bins);
-  const l2 = options.l2 * penaltyFactor(rows.labels.length, classes);
-  return fitForest({ ...rows, classes, columns }, { ...options, rounds: own.rounds, rate: own.rate, leaves, l2, seed });
 }

@@ -1,0 +1,36 @@
+import type { BoostingSettings, TrainingSet } from '../../../../kernels/boosting/fit.js';
+import type { Schema } from '../../../schema.js';
+import type { BoostOptions } from '../options.js';
+import { planColumns } from './columns.js';
+import type { Scope } from './schedule.js';
+import type { Examples } from './store.js';
+
+/** More labels support more leaves, and so do more classes, which share every tree. */
+export function leavesFor(rows: number, classes: number, most: number): number {
+  return Math.min(most, Math.max(4, Math.round(Math.sqrt((rows * (classes + 3)) / 5) / 4)));
+}
+
+/** The penalty keeps pace with the rows in a leaf, of which each class has only its share. */
+function penaltyFactor(rows: number, classes: number): number {
+  return Math.max(1, Math.sqrt(rows) / (10 * classes));
+}
+
+/** The bins and the settings for one fit. A window's forest is smaller and coarser, since it is refitted often. */
+export function planFit(
+  scope: Scope,
+  rows: Examples,
+  schema: Schema,
+  options: BoostOptions,
+  labelWorth: number,
+): { data: TrainingSet; settings: Omit<BoostingSettings, 'seed'> } {
+  const classes = schema.classes.length;
+  const { fastRounds, fastRate, leafRows, featureShare, sampleBelow } = options;
+  const fast = { rounds: fastRounds, rate: fastRate, bins: Math.ceil(options.bins / 2) };
+  const { rounds, rate, bins } = scope.kind === 'window' ? fast : options;
+  const leaves = leavesFor(rows.labels.length * labelWorth, classes, options.leaves);
+  const l2 = (options.l2 * penaltyFactor(rows.labels.length, classes)) / labelWorth;
+  return {
+    data: { ...rows, classes, columns: planColumns(schema, rows.features, bins) },
+    settings: { rounds, rate, leaves, l2, leafRows, featureShare, sampleBelow },
+  };
+}

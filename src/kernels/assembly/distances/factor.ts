@@ -1,0 +1,48 @@
+// Matrices are packed as in `linear/cholesky`, and a factor's diagonal holds reciprocals.
+import { dot, packedRow } from '../linear/cholesky';
+
+/** The packed matrix of the dot products of `count` float64 vectors that follow one another. */
+export function gramMatrix(vectors: usize, count: usize, length: usize, matrix: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    for (let column: usize = 0; column <= row; column++) {
+      const product = dot(vectors + row * length * 8, vectors + column * length * 8, length);
+      store<f64>(packedRow(matrix, row) + column * 8, product);
+    }
+  }
+}
+
+/** Solves L x = b in place. */
+function substituteForward(factor: usize, size: usize, vector: usize): void {
+  for (let row: usize = 0; row < size; row++) {
+    const own = packedRow(factor, row);
+    const rest = load<f64>(vector + row * 8) - inline.always(dot(own, vector, row));
+    store<f64>(vector + row * 8, rest * load<f64>(own + row * 8));
+  }
+}
+
+/**
+ * Cholesky's factorisation in place and row by row. The first `factored` rows already hold the factor, and the others
+ * the matrix. So a factor can grow by a row, and gets the same bits as if it had been computed at once.
+ */
+export function extendFactor(factor: usize, factored: usize, size: usize): void {
+  for (let row = factored; row < size; row++) {
+    const own = packedRow(factor, row);
+    substituteForward(factor, row, own);
+    store<f64>(own + row * 8, 1 / sqrt(max(1e-9, load<f64>(own + row * 8) - dot(own, own, row))));
+  }
+}
+
+/** Writes the inverse of a factor as float32, column by column, `pitch` floats apart. `scratch` holds one column. */
+export function invertFactor(factor: usize, size: usize, pitch: usize, inverse: usize, scratch: usize): void {
+  memory.fill(inverse, 0, size * pitch * 4);
+  for (let column: usize = 0; column < size; column++) {
+    memory.fill(scratch, 0, size * 8);
+    store<f64>(scratch + column * 8, 1);
+    substituteForward(factor, size, scratch);
+    for (let row = column; row < size; row++) {
+      const entry = load<f64>(scratch + row * 8);
+      // Tiny entries would become denormal numbers, which are slow.
+      store<f32>(inverse + (column * pitch + row) * 4, abs(entry) < 1e-12 ? 0 : f32(entry));
+    }
+  }
+}
