@@ -37,3 +37,7 @@ export function asArgument(text: string): string {
 export function columnArgument(name: string, column: number): string {
   return /^\p{L}[\p{L}\p{N}_.-]*$/u.test(name) ? name : String(column + 1);
 }
+
+export function weightsNotice(source: string): string {
+  return `The rows of ${source} have weights, which are dropped. Every row counts the same.`;
+}

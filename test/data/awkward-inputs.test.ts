@@ -74,6 +74,76 @@ describeWith(shared('inputs'), 'inputs that trip stream-learning tools', () => {
     expect(stderr).toMatch(/one class/);
   });
 
+  test("R's row names are left out with a notice", async () => {
+    const { record, names, notices } = await open('r-row-names.txt');
+    expect([record.rows, names, record.target]).toEqual([20, ['a', 'b'], 'y']);
+    expect(notices).toMatch(/Left out "row names"/);
+  });
+
+  test('a first row of numbers whose label never recurs is a header', async () => {
+    expect((await open('numeric-header.csv')).record).toMatchObject({ rows: 40, classes: ['no', 'yes'] });
+  });
+
+  test('labels that count as missing are counted, and --keep makes them a class', async () => {
+    expect((await open('class-named-na.csv')).notices).toMatch(/28 labels .* as missing: 28 are "NA".*--keep NA/);
+    expect((await open('class-named-na.csv', { keep: ['NA'] })).record.classes).toEqual(['AS', 'EU', 'NA']);
+  });
+
+  test('percentages and money are numbers', async () => {
+    const { record, rows } = await open('percent-and-money.csv');
+    expect([record.rows, rows()[0]]).toEqual([20, [9.5, 10_100.25, 'q']]);
+  });
+
+  test('whole-number prices look continuous', async () => {
+    const said = await open('whole-number-prices.csv').then(
+      ({ notices }) => notices,
+      (error) => error.message + error.remedy,
+    );
+    expect(said).toMatch(/looks continuous.*--target/);
+  });
+
+  test('in ARFF a bare ? is missing and a quoted one is a class', async () => {
+    expect((await open('question-mark.arff')).rows().map(([, label]) => label)).toEqual([
+      'p',
+      'q',
+      null,
+      '?',
+      'p',
+      null,
+    ]);
+  });
+
+  test("LIBSVM's weights are dropped with a notice", async () => {
+    const { record, notices } = await open('weighted.libsvm');
+    expect(record).toMatchObject({ labelledRows: 4, features: 2, classes: ['0', '1'] });
+    expect(notices).toMatch(/weights, which are dropped/);
+  });
+
+  test('a zip member is found by the end of its path, and another name lists the members', async () => {
+    expect((await open('two-folders.zip#test/x.csv')).record.rows).toBe(4);
+    expect(await refusal(open('two-folders.zip#other.csv'))).toMatch(/"set\/train\/x.csv", "set\/test\/x.csv"/);
+  });
+
+  test("pandas' index is neither a feature nor the label", async () => {
+    const { record, notices } = await open('pandas-index.parquet');
+    expect(record).toMatchObject({ features: 2, target: 'label' });
+    expect(notices).toMatch(/Left out "__index_level_0__"/);
+  });
+
+  test("Parquet's declared types hold", async () => {
+    const read = await open('declared-types.parquet');
+    expect([kinds(read), read.record.classes]).toEqual([
+      ['nominal', 'numeric'],
+      ['AS', 'EU', 'NA'],
+    ]);
+  });
+
+  test.each(['large-first-values.csv', 'dates-after-zero.csv'])('the values of %s stay apart', async (file) => {
+    const flags = ['--labels', 1, '--batch-size', 50, '--learner', 'boost'];
+    const [{ summary }] = (await workspace().json(['run', shared('inputs', file), ...flags])).runs;
+    expect(summary.accuracy).toBeGreaterThanOrEqual(0.97);
+  });
+
   test('a header alone is an error without a stack trace', async () => {
     const { code, stderr } = await workspace().run(command('header-only.csv'));
     expect(code).toBe(2);

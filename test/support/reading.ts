@@ -4,7 +4,7 @@ import { onTestFinished, vi } from 'vitest';
 import { SILENT } from '../../src/core/support/feedback.js';
 import { parsePieceRoutine } from '../../src/data/formats/text/parsing/routine.js';
 import { openStream } from '../../src/data/stream.js';
-import { readFeatures, readLabels } from '../../src/data/table/table.js';
+import { readFeatures, readIds, readLabels, readLabelTimes, readTimes } from '../../src/data/table/table.js';
 import { inlineEngine } from '../../src/engines/inline.js';
 import { scratchFolder } from './cli.js';
 
@@ -28,6 +28,21 @@ export function rowsOf(table) {
     }),
     classes[label] ?? null,
   ]);
+}
+
+/** A table's times, label times and ids, as far as it has them. */
+export function extrasOf(table) {
+  const all = (reader) => {
+    const values = [...reader.read(0, table.rows)];
+    reader.close();
+    return values;
+  };
+  const { time, labelTime, id } = table.has ?? {};
+  return {
+    times: time && all(readTimes(table)),
+    labelTimes: labelTime && all(readLabelTimes(table)),
+    ids: id && all(readIds(table)),
+  };
 }
 
 /** Reads streams in this process, with a home folder that lasts for one test. */

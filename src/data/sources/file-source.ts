@@ -1,9 +1,10 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, relative, sep } from 'node:path';
+import { basename, relative, resolve, sep } from 'node:path';
 import { UserError } from '../../core/support/errors.js';
 import { cachedReading } from '../cache/readings.js';
 import { datasetNames } from '../datasets/definitions.js';
 import { type Bytes, fileBytes, meteredBytes } from '../formats/bytes/bytes.js';
+import { partsIn } from '../formats/parquet/parts.js';
 import { GENERATORS } from '../generators/index.js';
 import type { Reading, ReadOptions } from '../table/reading.js';
 import type { ReadContext, Source } from './source.js';
@@ -13,10 +14,14 @@ export async function readBytes(files: (() => Bytes)[], options: ReadOptions, co
   return (await import('../formats/read-files.js')).readFiles(files, { ...options, known: context.known }, context);
 }
 
-export function checkFile(path: string, otherwise = ''): void {
+function checkExists(path: string, otherwise = ''): void {
   if (/^\w+:\/\//.test(path))
     throw new UserError(`${path} is a URL.`, 'download it first, or pipe it to wescatter run -');
   if (!existsSync(path)) throw new UserError(`Cannot read ${path}: no such file.`, `check the path${otherwise}`);
+}
+
+export function checkFile(path: string): void {
+  checkExists(path);
   if (statSync(path).isDirectory()) throw new UserError(`${path} is a folder.`, 'the name of a file in it');
 }
 
@@ -36,15 +41,30 @@ function pipeSource(open: () => Bytes, options: ReadOptions, context: ReadContex
   };
 }
 
-/** `text` is a path, a path with "#" and the name of a member of that zip archive, or "-". */
+function folderSource(path: string, options: ReadOptions, context: ReadContext): Source {
+  const [name, parts] = [basename(resolve(path)), partsIn(path)];
+  const read = async (): Promise<Reading> =>
+    (await import('../formats/read-files.js')).readParts(path, parts, { ...options, known: context.known }, context);
+  const files = parts.map((part) => realpathSync(part.path));
+  return {
+    name,
+    kind: 'file',
+    address: addressOf(path),
+    batchSizes: {},
+    read: () => cachedReading(name, files, [options, context.known, realpathSync(path)], read),
+  };
+}
+
+/** `text` is the path of a file or of a folder of Parquet parts, a path with "#" and the name of a member of that zip archive, or "-". */
 export function fileSource(text: string, given: ReadOptions, context: ReadContext): Source {
   if (text === '-') return pipeSource(() => meteredBytes('standard input', process.stdin), given, context);
-  const [, path = text, member] = (!existsSync(text) && /^(.*\.zip)#(.+)$/i.exec(text)) || [];
+  const [, path = text, member] = (!existsSync(text) && /^(.*?\.zip)#(.+)$/i.exec(text)) || [];
   const names = [...datasetNames(), ...GENERATORS.map(({ name }) => name)];
-  checkFile(path, `, or name a dataset or generator: ${names.join(', ')}`);
+  checkExists(path, `, or name a dataset or generator: ${names.join(', ')}`);
+  if (statSync(path).isDirectory()) return folderSource(path, given, context);
   const open = (): Bytes => fileBytes(path, path);
-  if (!statSync(path).isFile()) return pipeSource(open, given, context);
-  const options = member === undefined ? given : { ...given, members: [member] };
+  const options = member === undefined ? given : { ...given, member };
+  if (!statSync(path).isFile()) return pipeSource(open, options, context);
   const suffix = member === undefined ? '' : `#${member}`;
   const name = basename(path) + suffix;
   return {

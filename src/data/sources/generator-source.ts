@@ -49,7 +49,7 @@ async function readAsFile(generator: StreamGenerator, seed: number, options: Rea
     sample: [],
     numbers: PLAIN_NUMBERS,
     notices: [],
-    async *blocks(layout, limit) {
+    async *blocks({ layout }, limit) {
       yield* cellBlocks(name, [cellsOf(schema, generator.blocks(seed))], layout, limit);
       return generator.rows > limit;
     },
@@ -58,7 +58,7 @@ async function readAsFile(generator: StreamGenerator, seed: number, options: Rea
 }
 
 export function generatorSource(
-  generator: StreamGenerator & Pick<Source, 'drifts'>,
+  generator: StreamGenerator,
   options: ReadOptions,
   { feedback, known }: ReadContext,
 ): Source {

@@ -1,10 +1,13 @@
 import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
+import { UserError } from '../../core/support/errors.js';
 import { whole } from '../../core/support/wording.js';
 import { isScratch } from '../cache/home.js';
+import { releaseTable } from '../cache/readings.js';
 import { datasetSource } from '../datasets/dataset-source.js';
 import { findDataset } from '../datasets/definitions.js';
 import { findGenerator } from '../generators/index.js';
 import { negativeAmong, otherThan } from '../table/building/negative.js';
+import { EXTRA_FLAGS, EXTRAS } from '../table/columns/extras.js';
 import type { Reading } from '../table/reading.js';
 import { selectRows } from '../table/select.js';
 import { shuffledBlocks } from '../table/shuffle.js';
@@ -21,11 +24,29 @@ function findSource({ source, shuffle: _, ...options }: StreamRequest, context: 
   return generator ? generatorSource(generator, options, context) : fileSource(source, options, context);
 }
 
-function partialReason({ wholeRows }: Source, { table: { rows }, limited }: Reading): string | null {
+/** Times and ids belong to the rows of a file in their own order. */
+function checkExtras(request: StreamRequest, { name, kind }: Source, shuffled: boolean): void {
+  const flag = EXTRAS.flatMap((key) => (request[key] === undefined ? [] : EXTRA_FLAGS[key])).at(0);
+  if (flag === undefined) return;
+  if (kind === 'generator') {
+    throw new UserError(`${flag} names a column of a file, but ${name} is a generator.`, `leave ${flag} out`);
+  }
+  if (!shuffled) return;
+  const remedy = request.shuffle ? `leave out --shuffle or ${flag}` : `add --no-shuffle, or leave ${flag} out`;
+  throw new UserError(`${flag} needs the rows in their own order, but ${name} would be shuffled.`, remedy);
+}
+
+function missingRows({ wholeRows }: Source, { table: { rows }, limited }: Reading): string | null {
   const share = `${whole(rows)}${wholeRows === undefined ? '' : ` of ${whole(wholeRows)}`} rows`;
   if (limited) return `--limit: first ${share}`;
   if (wholeRows === undefined || rows === wholeRows) return null;
   return rows < wholeRows ? `partial copy: ${share}` : `altered copy: ${whole(rows)} rows, not ${whole(wholeRows)}`;
+}
+
+function partialReason(source: Source, reading: Reading): string | null {
+  const rows = missingRows(source, reading);
+  if (source.lacks === undefined) return rows;
+  return rows === null ? `partial copy: ${source.lacks}` : `${rows}, ${source.lacks}`;
 }
 
 function positiveClass(classes: string[]): string | null {
@@ -39,7 +60,7 @@ function once<T>(made: Map<number, T>, key: number, make: () => T): T {
   return made.get(key) as T;
 }
 
-/** The steps from a source to the rows of a run: read up to `--limit`, shuffle, and keep a dataset's own share. */
+/** The steps from a source to the rows of a run: read up to `--limit`, shuffle, and keep as many as a dataset uses. */
 export class SourceStream implements Stream {
   private readonly source: Source;
   private readonly shuffled: boolean;
@@ -54,6 +75,7 @@ export class SourceStream implements Stream {
   ) {
     this.source = findSource(request, context);
     this.shuffled = request.shuffle ?? this.source.shuffled ?? false;
+    checkExtras(request, this.source, this.shuffled);
   }
 
   table(seed: number): Promise<StreamTable> {
@@ -69,7 +91,7 @@ export class SourceStream implements Stream {
   }
 
   async close(): Promise<void> {
-    for (const table of this.made) if (isScratch(table.folder)) removeTable(table);
+    for (const table of new Set(this.made)) (isScratch(table.folder) ? removeTable : releaseTable)(table);
   }
 
   private tell(reading: Reading): void {

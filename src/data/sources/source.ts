@@ -4,8 +4,6 @@ import type { Engine } from '../../engines/engine.js';
 import type { Admit, KnownSchema, Reading } from '../table/reading.js';
 import type { Table } from '../table/table.js';
 
-export type { KnownSchema, Reading } from '../table/reading.js';
-
 /** A dataset's or generator's own batch sizes. */
 export interface BatchSizes {
   default?: number;
@@ -53,8 +51,10 @@ export interface Source extends Pick<StreamRecord, 'name' | 'kind'> {
   /** How many rows a dataset has when it is whole, and how many of them are used after shuffling. */
   wholeRows?: number;
   usedRows?: number;
-  /** The rows, counted from 0, at which a generator's concept starts to change. */
+  /** The rows, counted from 0, at which the concept starts to change. */
   drifts?: readonly number[];
+  /** The columns that this copy of a dataset is without, in words. It is looked at after `read`. */
+  lacks?: string;
   /** Only a generator's rows depend on the seed. */
   read(seed: number): Promise<Reading>;
 }

@@ -1,5 +1,6 @@
 import type { Feature, Schema } from '../../core/schema.js';
 import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
+import type { DateOrder } from './cells/block.js';
 import type { Table } from './table.js';
 
 /** The columns and classes of a saved model, for reading further rows the way its own were read. */
@@ -13,12 +14,14 @@ export interface KnownSchema {
 
 /** All that decides which table a source's bytes become. Plain data. */
 export interface ReadOptions extends Omit<StreamRequest, 'source' | 'shuffle'> {
-  /** The files to read from a zip archive, in order. */
+  /** The one file to read from a zip archive, as the user named it after "#". */
+  member?: string;
+  /** A dataset's files within a zip archive, in order. Their folders and endings may differ. */
   members?: string[];
   /** Other names for labels. */
   rename?: Record<string, string>;
-  /** The number of columns that the source must have. */
-  columns?: number;
+  /** The number of columns that the source must have, or the numbers that it may have. */
+  columns?: number | number[];
   /** Keeps the whole rows of compressed text that ends early. */
   acceptCutOff?: boolean;
   known?: KnownSchema;
@@ -32,6 +35,8 @@ export interface Reading extends Pick<StreamRecord, 'target' | 'header'> {
   notices: string[];
   /** Whether the classes come in long runs. */
   sorted: boolean;
+  /** Which way round the time column writes day and month, if any date showed it. */
+  dateOrder?: DateOrder;
 }
 
 /** Sees a file's features before its rows are stored, and may refuse them. More categories may follow. */

@@ -1,7 +1,17 @@
 import { closeSync, openSync } from 'node:fs';
 import { gatherRows, indices } from '../../core/support/arrays.js';
-import { featureFile, labelFile, type RowBlock, readInto, sourceRowFile, type Table } from './table.js';
-import { writeTable } from './writer.js';
+import {
+  featureFile,
+  labelFile,
+  type RowBlock,
+  readIds,
+  readInto,
+  readLabelTimes,
+  readTimes,
+  sourceRowFile,
+  type Table,
+} from './table.js';
+import { type WrittenBlock, writeTable } from './writer.js';
 
 const BLOCK_VALUES = 2 ** 18;
 
@@ -36,14 +46,25 @@ export function* storedBlocks(table: Table): Generator<StoredBlock & { start: nu
   }
 }
 
-function* keptBlocks(table: Table, keep: (row: number) => boolean): Generator<StoredBlock> {
-  for (const { start, features, labels, sourceRows } of storedBlocks(table)) {
-    const kept = indices(labels.length).filter((row) => keep(start + row));
-    yield {
-      features: gatherRows(features, table.schema.features.length, kept),
-      labels: new Int16Array(kept.length).map((_, at) => labels[kept[at]]),
-      sourceRows: kept.map((row) => sourceRows[row]),
-    };
+function* keptBlocks(table: Table, keep: (row: number) => boolean): Generator<WrittenBlock> {
+  const times = table.has?.time ? readTimes(table) : undefined;
+  const labelTimes = table.has?.labelTime ? readLabelTimes(table) : undefined;
+  const ids = table.has?.id ? readIds(table) : undefined;
+  try {
+    for (const { start, features, labels, sourceRows } of storedBlocks(table)) {
+      const kept = indices(labels.length).filter((row) => keep(start + row));
+      const keptOf = <T>(values: ArrayLike<T>): T[] => Array.from(kept, (row) => values[row]);
+      yield {
+        features: gatherRows(features, table.schema.features.length, kept),
+        labels: new Int16Array(kept.length).map((_, at) => labels[kept[at]]),
+        sourceRows: kept.map((row) => sourceRows[row]),
+        times: times && Float64Array.from(keptOf(times.read(start, labels.length))),
+        labelTimes: labelTimes && Float64Array.from(keptOf(labelTimes.read(start, labels.length))),
+        ids: ids && keptOf(ids.read(start, labels.length)),
+      };
+    }
+  } finally {
+    for (const reader of [times, labelTimes, ids]) reader?.close();
   }
 }
 

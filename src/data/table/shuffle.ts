@@ -4,7 +4,7 @@ import { Random } from '../../core/support/random.js';
 import { remove, scratchFolder } from '../cache/home.js';
 import { rowsPerBlock, type StoredBlock, storedBlocks } from './select.js';
 import { readInto, type Table } from './table.js';
-import { writeAt } from './writer.js';
+import { writeAt } from './write.js';
 
 /** The mean size of a pile. It does not depend on the width, so neither does the order. */
 const PILE_ROWS = 32_768;
@@ -24,6 +24,7 @@ class Piles {
     private readonly table: Table,
     private readonly seed: number,
     private readonly file: number,
+    private readonly path: string,
   ) {
     this.width = table.schema.features.length;
     this.stride = this.width + 2;
@@ -34,7 +35,7 @@ class Piles {
     this.words = new Int32Array(Math.max(BUFFER_VALUES, this.sizes.length * this.stride));
   }
 
-  /** Sends every row to a random pile, through an equal share of the buffer for each. */
+  /** Sends every row to a random pile, through an equal part of the buffer for each. */
   deal(): void {
     const { width, stride, words } = this;
     const count = this.sizes.length;
@@ -42,7 +43,7 @@ class Piles {
     const [held, next] = [new Uint32Array(count), [...this.starts]];
     const flush = (pile: number): void => {
       const records = words.subarray(pile * room * stride, (pile * room + held[pile]) * stride);
-      writeAt(this.file, records, next[pile] * stride * VALUE_BYTES);
+      writeAt(this.file, this.path, records, next[pile] * stride * VALUE_BYTES);
       next[pile] += held[pile];
       held[pile] = 0;
     };
@@ -106,9 +107,10 @@ class Piles {
  */
 export function* shuffledBlocks(table: Table, seed: number, rows: number): Generator<StoredBlock> {
   const folder = scratchFolder();
-  const file = openSync(join(folder, 'piles'), 'w+');
+  const path = join(folder, 'piles');
+  const file = openSync(path, 'w+');
   try {
-    const piles = new Piles(table, seed, file);
+    const piles = new Piles(table, seed, file, path);
     piles.deal();
     yield* piles.collect(rows);
   } finally {

@@ -39,17 +39,21 @@ export const idFile = (table: Pick<Table, 'folder'>): string => join(table.folde
 /** Float64 per row: the byte of the id file at which its id ends. */
 export const idEndFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'id-ends.f64');
 
+/** The table's time and id files. */
+export function extraFiles(table: Pick<Table, 'folder' | 'has'>): string[] {
+  const { time, labelTime, id } = table.has ?? {};
+  const files = [time && timeFile, labelTime && labelTimeFile, id && idFile, id && idEndFile];
+  return files.flatMap((file) => (file ? file(table) : []));
+}
+
 /** Every file that the table's folder holds. */
 export function filesOf(table: Pick<Table, 'folder' | 'reordered' | 'has'>): string[] {
-  const { time, labelTime, id } = table.has ?? {};
   return [
-    featureFile,
-    labelFile,
-    ...(table.reordered ? [sourceRowFile] : []),
-    ...(time ? [timeFile] : []),
-    ...(labelTime ? [labelTimeFile] : []),
-    ...(id ? [idFile, idEndFile] : []),
-  ].map((file) => file(table));
+    featureFile(table),
+    labelFile(table),
+    ...(table.reordered ? [sourceRowFile(table)] : []),
+    ...extraFiles(table),
+  ];
 }
 
 /** Fills `target` from byte `position` of an open table file. */

@@ -1,42 +1,81 @@
-import { createHash } from 'node:crypto';
-import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { createHash, type Hash } from 'node:crypto';
+import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { NO_LABEL, type Schema } from '../../core/schema.js';
 import type { Progress } from '../../core/support/feedback.js';
 import { Checksum } from '../../kernels/reading/checksum.js';
 import { remove, scratchFolder } from '../cache/home.js';
-import { featureFile, labelFile, type RowBlock, readInto, sourceRowFile, type Table } from './table.js';
+import { appendIds, extrasIn } from './extras.js';
+import {
+  extraFiles,
+  featureFile,
+  labelFile,
+  labelTimeFile,
+  type RowBlock,
+  readInto,
+  sourceRowFile,
+  type Table,
+  timeFile,
+} from './table.js';
+import { appendTo, writeAt } from './write.js';
 
 const LABELS_AT_ONCE = 65_536;
 
-type WrittenBlock = RowBlock & { sourceRows?: Uint32Array };
+const VALUES_AT_ONCE = 2 ** 18;
 
-/** Writes all of `values` at byte `position` of an open file. */
-export function writeAt(descriptor: number, values: NodeJS.ArrayBufferView, position: number): void {
-  for (let done = 0; done < values.byteLength; ) {
-    done += writeSync(descriptor, values, done, values.byteLength - done, position + done);
-  }
+/** Each optional part comes with every block of a table, or with none. */
+export interface WrittenBlock extends RowBlock {
+  sourceRows?: Uint32Array;
+  times?: Float64Array;
+  labelTimes?: Float64Array;
+  ids?: string[];
 }
 
 /** Writes a temporary table block by block. End with `finish` or `discard`. */
 export class TableWriter {
   readonly folder = scratchFolder();
   rows = 0;
-  private readonly features = openSync(featureFile(this), 'w');
+  private readonly features = openSync(featureFile(this), 'w+');
   private readonly labels = openSync(labelFile(this), 'w+');
-  private sourceRows?: number;
-  private readonly checksum = new Checksum();
+  private featureBytes = 0;
+  private reordered = false;
+  private checksum = new Checksum();
 
-  /** Give `sourceRows` with every block or with none. */
-  append({ features, labels }: RowBlock, sourceRows?: Uint32Array): void {
+  append({ features, labels, sourceRows, times, labelTimes, ids }: WrittenBlock): void {
     this.checksum.add(features);
-    writeFileSync(this.features, features);
-    writeFileSync(this.labels, labels);
-    if (sourceRows) {
-      this.sourceRows ??= openSync(sourceRowFile(this), 'w');
-      writeFileSync(this.sourceRows, sourceRows);
-    }
+    writeAt(this.features, featureFile(this), features, this.featureBytes);
+    this.featureBytes += features.byteLength;
+    writeAt(this.labels, labelFile(this), labels, this.rows * labels.BYTES_PER_ELEMENT);
+    this.reordered = sourceRows !== undefined;
+    if (sourceRows) appendTo(sourceRowFile(this), sourceRows);
+    if (times) appendTo(timeFile(this), times);
+    if (labelTimes) appendTo(labelTimeFile(this), labelTimes);
+    if (ids) appendIds(this, ids);
     this.rows += labels.length;
+  }
+
+  /** Fills `target` with the features written so far, from the value at `index` on. */
+  readFeatures(target: Float32Array, index: number): void {
+    readInto(this.features, target, index * target.BYTES_PER_ELEMENT);
+  }
+
+  /** Replaces the features, block by block, with what `change` makes of them. That may have fewer columns. */
+  async rewriteFeatures(width: number, change: (features: Float32Array, start: number) => Float32Array): Promise<void> {
+    const step = Math.ceil(VALUES_AT_ONCE / width);
+    const window = new Float32Array(step * width);
+    let written = 0;
+    this.checksum = new Checksum();
+    for (let start = 0; start < this.rows; start += step) {
+      const features = window.subarray(0, (this.rows - start) * width);
+      this.readFeatures(features, start * width);
+      const changed = change(features, start);
+      this.checksum.add(changed);
+      writeAt(this.features, featureFile(this), changed, written);
+      written += changed.byteLength;
+      await setImmediate();
+    }
+    ftruncateSync(this.features, written);
   }
 
   /** `classOf` gives the class of each label that was appended, where the two differ. */
@@ -48,14 +87,24 @@ export class TableWriter {
       const labels = window.subarray(0, this.rows - start);
       readInto(this.labels, labels, start * labels.BYTES_PER_ELEMENT);
       labelledRows += relabel(labels, classOf);
-      if (classOf) writeAt(this.labels, labels, start * labels.BYTES_PER_ELEMENT);
+      if (classOf) writeAt(this.labels, labelFile(this), labels, start * labels.BYTES_PER_ELEMENT);
       hash.update(labels);
     }
     hash.update(JSON.stringify(schema.features.map((feature) => (feature.kind === 'numeric' ? feature.offset : null))));
     this.close();
     const { folder, rows } = this;
+    const has = extrasIn(this);
+    for (const file of extraFiles({ folder, has })) hashFile(hash, file);
     const fingerprint = hash.digest('hex').slice(0, 16);
-    return { folder, rows, labelledRows, schema, fingerprint, reordered: this.sourceRows !== undefined };
+    return {
+      folder,
+      rows,
+      labelledRows,
+      schema,
+      fingerprint,
+      reordered: this.reordered,
+      ...(has && { has }),
+    };
   }
 
   discard(): void {
@@ -64,8 +113,18 @@ export class TableWriter {
   }
 
   private close(): void {
-    for (const file of [this.features, this.labels, this.sourceRows]) if (file !== undefined) closeSync(file);
+    closeSync(this.features);
+    closeSync(this.labels);
   }
+}
+
+function hashFile(hash: Hash, path: string): void {
+  const [file, window] = [openSync(path, 'r'), Buffer.allocUnsafe(2 ** 20)];
+  hash.update(basename(path));
+  for (let count = readSync(file, window); count > 0; count = readSync(file, window)) {
+    hash.update(window.subarray(0, count));
+  }
+  closeSync(file);
 }
 
 /** Returns how many rows have a label afterwards. */
@@ -82,7 +141,7 @@ function relabel(labels: Int16Array, classOf?: readonly number[]): number {
 export function writeTable(schema: Schema, blocks: Iterable<WrittenBlock>): Table {
   const writer = new TableWriter();
   try {
-    for (const block of blocks) writer.append(block, block.sourceRows);
+    for (const block of blocks) writer.append(block);
     return writer.finish(schema);
   } catch (error) {
     writer.discard();
@@ -99,7 +158,7 @@ export async function writeLongTable(
   const writer = new TableWriter();
   try {
     for (const block of blocks) {
-      writer.append(block, block.sourceRows);
+      writer.append(block);
       progress.update(writer.rows);
       await setImmediate();
     }

@@ -1,9 +1,10 @@
 import { countDigits, digitAt, fractionAt, MAX_EXPONENT, MINUS } from './scanner/digits';
-import { cellsRead, readRun, setSavedMark } from './scanner/runs';
+import { cellsRead, LARGE, readRun, setSavedMark } from './scanner/runs';
 
 const SKIP: u8 = 0;
 const NUMBER: u8 = 1;
 const LABEL: u8 = 3;
+const TEXT: u8 = 4;
 const IRREGULAR = -1;
 
 const TAB: u8 = 9;
@@ -37,6 +38,16 @@ let wordCount: u32 = 0;
 let oddCount: u32 = 0;
 let lineCount: u32 = 0;
 
+let rowLines: usize = 0;
+let spans: usize = 0;
+let spansPerRow: u32 = 0;
+let largeCells: usize = 0;
+let largeCount: u32 = 0;
+/** Whether the number that `readNumber` last stored is large and may have been rounded. */
+let isLarge = false;
+/** That number as a float64, or NaN if it has too many digits to be worked out here. */
+let largeNumber: f64 = 0;
+
 /** `runsAt` holds, for each column, how many from it on are numbers that go unchanged to neighbouring slots. */
 export function setColumns(rolesAt: usize, slotsAt: usize, offsetsAt: usize, runsAt: usize, listSkipped: bool): void {
   listsSkipped = listSkipped;
@@ -60,6 +71,21 @@ export function setSyntax(delimiter: u8, mark: u8, powersAt: usize, sentinelsAt:
 export function setDictionary(bucketsAt: usize, wordsAt: usize): void {
   buckets = bucketsAt;
   words = wordsAt;
+}
+
+/**
+ * Where `scanRows` lists each row's line, the start and end of each of its text cells, and the large numbers.
+ * A large number takes 24 bytes: its index among the features, its column, its start and end, and its float64.
+ */
+export function setLists(rowLinesAt: usize, spansAt: usize, textColumns: u32, largeCellsAt: usize): void {
+  rowLines = rowLinesAt;
+  spans = spansAt;
+  spansPerRow = textColumns;
+  largeCells = largeCellsAt;
+}
+
+export function largeCellsFound(): u32 {
+  return largeCount;
 }
 
 export function wordsFound(): u32 {
@@ -159,6 +185,7 @@ function readNumber(start: usize, offset: f64, target: usize): usize {
   if (digitCount > 15) return 0;
   let value = <f64>whole;
   let error: f64 = 0;
+  let decimals = 0;
   if (load<u8>(at) === decimalMark) {
     const count = countDigits(at + 1);
     const fraction = fractionAt(at + 1, count);
@@ -166,6 +193,7 @@ function readNumber(start: usize, offset: f64, target: usize): usize {
     at += 1 + count;
     for (let digit = digitAt(at); digit < 10; digit = digitAt(++at)) dropped |= digit;
     digitCount += count;
+    decimals = count;
     value += fraction;
     error = min<f64>(fraction * 1e32, value) * RELATIVE_ERROR + <f64>(<i32>dropped) * 1e-16;
   }
@@ -179,6 +207,7 @@ function readNumber(start: usize, offset: f64, target: usize): usize {
     if (exponent > <u32>MAX_EXPONENT) return 0;
     const power = load<f64>(powers + (MAX_EXPONENT + <i32>exponent * (1 - 2 * <i32>(sign === MINUS))) * 8);
     value *= power;
+    decimals = -1;
     error = error * power + value * RELATIVE_ERROR;
   }
   if (load<u8>(at) !== separator) {
@@ -196,7 +225,24 @@ function readNumber(start: usize, offset: f64, target: usize): usize {
   // The difference is NaN where both are infinite.
   if (low - <f32>(value + error - offset) !== 0) return 0;
   store<f32>(target, low);
+  isLarge = abs<f64>(low) >= LARGE && (error > 0 || <f64>low + offset !== value);
+  if (isLarge) largeNumber = decimals < 0 || digitCount > 15 ? NaN : withDecimals(value, decimals);
   return at;
+}
+
+/** The float64 nearest to a number of at most 15 digits, given nearly. Both sides of the division are exact. */
+function withDecimals(nearly: f64, decimals: i32): f64 {
+  const power = load<f64>(powers + (MAX_EXPONENT + decimals) * 8);
+  return nearest<f64>(nearly * power) / power;
+}
+
+function listLargeCell(cell: u32, column: u32, start: usize, end: usize): void {
+  const entry = largeCells + largeCount++ * 24;
+  store<u32>(entry, cell);
+  store<u32>(entry, column, 4);
+  store<usize>(entry, start, 8);
+  store<usize>(entry, end, 12);
+  store<f64>(entry, largeNumber, 16);
 }
 
 /** Comments and sparse rows begin with these. */
@@ -221,12 +267,14 @@ export function scanRows(
   let rows: u32 = 0;
   wordCount = 0;
   oddCount = 0;
+  largeCount = 0;
   lineCount = 0;
   for (let at = text; at < end; at++) {
     at = skipBlanks(at);
     if (opensSpecialLine(load<u8>(at))) return IRREGULAR;
     if (!isLineEnd(load<u8>(at))) {
       store<i32>(labels + rows * 4, -1);
+      store<u32>(rowLines + rows * 4, lineCount);
       for (let column: u32 = 0; column < columns; column++) {
         if (column > 0) {
           if (isLineEnd(load<u8>(at))) return IRREGULAR;
@@ -246,8 +294,17 @@ export function scanRows(
           if (cellsRead > 0) continue;
         }
         at = role === NUMBER ? readNumber(start, load<f64>(offsets + column * 8), features + cell * 4) : 0;
-        if (at !== 0) continue;
+        if (at !== 0) {
+          if (isLarge) listLargeCell(cell, column, start, at);
+          continue;
+        }
         at = endOfCell(start);
+        if (role === TEXT) {
+          const span = spans + (rows * spansPerRow + load<u32>(slots + column * 4)) * 8;
+          store<usize>(span, start);
+          store<usize>(span, at, 4);
+          continue;
+        }
         if (role === SKIP && !listsSkipped) {
           if (isClosed(start, at)) continue;
           return IRREGULAR;

@@ -2,12 +2,12 @@ import { wasm } from '../generated/scanner.js';
 import { Heap } from '../memory/heap.js';
 
 /** What becomes of a column of text. */
-export const ROLE = { skip: 0, number: 1, word: 2, label: 3 } as const;
+export const ROLE = { skip: 0, number: 1, word: 2, label: 3, text: 4 } as const;
 
 /** One entry per column in each array. */
 export interface ColumnMap {
   roles: Uint8Array;
-  /** Which feature a number or word column becomes. */
+  /** Which feature a number or word column becomes. Text columns are numbered among themselves. */
   slots: Uint32Array;
   offsets: Float64Array;
   /** The number of features. */
@@ -24,7 +24,10 @@ export interface ScanSyntax {
   listSkipped?: boolean;
 }
 
-/** Cells that are no plain numbers hold an index into `words`. */
+/** Numbers of about 2^16 or more, once the offset is subtracted, that float32 may have rounded. */
+export type LargeCellVisitor = (cell: number, column: number, numberOrText: number | string) => void;
+
+/** Cells that are no plain numbers hold an index into `words`. All of it is valid only until the next text. */
 export interface Scan {
   lines: number;
   features: Float32Array;
@@ -32,8 +35,13 @@ export interface Scan {
   labels: Int32Array;
   /** Each column's distinct texts as they are written, in order of first appearance. */
   words: { column: number; text: string }[];
-  /** Where in `features` a numeric column holds a word. Valid until the next scan. */
+  /** Where in `features` a numeric column holds a word. */
   oddCells: Uint32Array;
+  /** The line of each row, from 0. */
+  rowLines: Uint32Array;
+  /** The cell of a text column, as it is written. */
+  textAt(row: number, slot: number): string;
+  visitLargeCells(visit: LargeCellVisitor): void;
 }
 
 interface Kernels {
@@ -49,6 +57,8 @@ interface Kernels {
     labels: number,
     odd: number,
   ): number;
+  setLists(rowLines: number, spans: number, textColumns: number, largeCells: number): void;
+  largeCellsFound(): number;
   wordsFound(): number;
   oddCellsFound(): number;
   linesFound(): number;
@@ -56,6 +66,7 @@ interface Kernels {
 
 const MAX_EXPONENT = 64;
 const MAX_WORDS = 32_768;
+const LARGE_CELL_BYTES = 24;
 const LINE_FEED = 10;
 const POWERS = Float64Array.from({ length: 2 * MAX_EXPONENT + 1 }, (_, at) => Number(`1e${at - MAX_EXPONENT}`));
 
@@ -93,16 +104,37 @@ export class Scanner {
     heap.kernels.setDictionary(heap.allocateZeros(2 * MAX_WORDS * 2), words);
     const mostRows = Math.floor((end - this.text) / roles.length) + 1;
     const [features, odd] = [heap.allocate(mostRows * width * 4), heap.allocate(mostRows * width * 4)];
-    const labels = heap.allocate(mostRows * 4);
+    const [labels, rowLines] = [heap.allocate(mostRows * 4), heap.allocate(mostRows * 4)];
+    const textColumns = roles.filter((role) => role === ROLE.text).length;
+    const spansAt = heap.allocate(mostRows * textColumns * 8);
+    const largeCells = heap.allocate(Math.ceil((end - this.text) / 2) * LARGE_CELL_BYTES);
+    heap.kernels.setLists(rowLines, spansAt, textColumns, largeCells);
     const rows = heap.kernels.scanRows(this.text, end, roles.length, width, features, labels, odd);
     if (rows < 0) return undefined;
+    const [memory, spans] = [this.view(0, end), heap.u32(spansAt, rows * textColumns * 2)];
     return {
       lines: heap.kernels.linesFound(),
-      features: heap.f32(features, rows * width).slice(),
-      labels: heap.i32(labels, rows).slice(),
+      features: heap.f32(features, rows * width),
+      labels: heap.i32(labels, rows),
       words: this.wordsAt(words),
       oddCells: heap.u32(odd, heap.kernels.oddCellsFound()),
+      rowLines: heap.u32(rowLines, rows),
+      textAt(row: number, slot: number): string {
+        const at = 2 * (row * textColumns + slot);
+        return memory.toString('utf8', spans[at], spans[at + 1]);
+      },
+      visitLargeCells: (visit) => this.visitLargeCells(largeCells, memory, visit),
     };
+  }
+
+  private visitLargeCells(address: number, memory: Buffer, visit: LargeCellVisitor): void {
+    const count = this.heap.kernels.largeCellsFound();
+    const [places, numbers] = [this.heap.u32(address, 6 * count), this.heap.f64(address, 3 * count)];
+    for (let entry = 0, at = 0; entry < count; entry++, at += 6) {
+      const number = numbers[3 * entry + 2];
+      const value = Number.isNaN(number) ? memory.toString('latin1', places[at + 2], places[at + 3]).trim() : number;
+      visit(places[at], places[at + 1], value);
+    }
   }
 
   private view(start: number, end: number): Buffer {

@@ -2,6 +2,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { remove, scratchFolder } from '../../cache/home.js';
+import { writing } from '../../files.js';
 
 export const CHUNK_BYTES = 2 ** 20;
 
@@ -97,7 +98,7 @@ export interface HeldFile {
 export async function spool(chunks: AsyncIterable<Buffer>): Promise<HeldFile> {
   const folder = scratchFolder();
   const path = join(folder, 'bytes');
-  await writeFile(path, chunks);
+  await writing(path, () => writeFile(path, chunks));
   return { path, release: () => remove(folder) };
 }
 

@@ -1,6 +1,7 @@
 import { UserError } from '../../../core/support/errors.js';
+import { quoted } from '../../wording.js';
 import { Bytes } from './bytes.js';
-import { inflate } from './inflate.js';
+import { gunzip } from './gzip.js';
 import { uncompress } from './lzw.js';
 
 const MAX_LAYERS = 8;
@@ -15,23 +16,44 @@ const FOREIGN: [magic: RegExp, kind: string, remedy: string][] = [
   [/^d0cf11e0/, 'an Office document', 'save the sheet as CSV'],
 ];
 
-async function* layerBelow(bytes: Bytes, magic: string, members: readonly string[]): AsyncGenerator<Bytes> {
-  const { name, meter } = bytes;
-  if (magic.startsWith('1f8b')) yield new Bytes(name, inflate(name, bytes, 'gzip'), meter);
-  else if (magic.startsWith('1f9d')) yield new Bytes(name, uncompress(name, bytes), meter);
-  else yield* (await import('./zip.js')).zipMembers(bytes, members);
+/** What the user asked of an archive, and where to tell them what was found. */
+export interface Unpacking {
+  /** The text after "#". For a zip within a zip it has a "#" of its own. */
+  member?: string;
+  notice?(text: string): void;
 }
 
-/** The data files within any layers of gzip, compress and zip. Each is closed when the next is asked for. */
-export async function* unpack(bytes: Bytes, members: readonly string[], layers = 0): AsyncGenerator<Bytes> {
+async function* unpackLayers(
+  bytes: Bytes,
+  members: readonly string[],
+  { member, notice }: Unpacking,
+  layers: number,
+): AsyncGenerator<Bytes> {
+  const { name, meter } = bytes;
+  const below = (inner: Bytes, wanted: string | undefined): AsyncGenerator<Bytes> =>
+    unpackLayers(inner, members, { member: wanted, notice }, layers + 1);
   try {
     const magic = (await bytes.peek(264)).toString('hex');
     const foreign = FOREIGN.find(([pattern]) => pattern.test(magic));
-    if (foreign) throw new UserError(`${bytes.name} is ${foreign[1]}, which wescatter does not read.`, foreign[2]);
-    if (!/^(1f8b|1f9d|504b0304|504b0506)/.test(magic)) return yield bytes;
-    if (layers === MAX_LAYERS) throw new UserError(`${bytes.name} is packed over ${MAX_LAYERS} layers deep.`);
-    for await (const inner of layerBelow(bytes, magic, members)) yield* unpack(inner, members, layers + 1);
+    if (foreign) throw new UserError(`${name} is ${foreign[1]}, which wescatter does not read.`, foreign[2]);
+    if (!/^(1f8b|1f9d|504b0304|504b0506)/.test(magic)) {
+      if (member === undefined) return yield bytes;
+      throw new UserError(`${name} is not a zip archive, so it has no member ${quoted(member)}.`, 'the name without #');
+    }
+    if (layers === MAX_LAYERS) throw new UserError(`${name} is compressed or archived over ${MAX_LAYERS} layers deep.`);
+    if (magic.startsWith('1f8b')) return yield* below(new Bytes(name, gunzip(name, bytes, notice), meter), member);
+    if (magic.startsWith('1f9d')) return yield* below(new Bytes(name, uncompress(name, bytes), meter), member);
+    const { zipMembers } = await import('./zip.js');
+    for await (const [inner, within] of zipMembers(bytes, members, member)) yield* below(inner, within);
   } finally {
     bytes.close();
   }
+}
+
+/**
+ * The data files within any layers of gzip, compress and zip. Each is closed when the next is asked for.
+ * `members` are the files that a dataset has in its archive.
+ */
+export function unpack(bytes: Bytes, members: readonly string[], unpacking: Unpacking = {}): AsyncGenerator<Bytes> {
+  return unpackLayers(bytes, members, unpacking, 0);
 }

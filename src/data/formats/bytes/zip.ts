@@ -1,37 +1,46 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, fstatSync, openSync, read, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { UserError } from '../../../core/support/errors.js';
-import { asArgument, listed } from '../../wording.js';
 import { asFile, type Bytes, CHUNK_BYTES, meteredBytes } from './bytes.js';
 import { damaged, inflate } from './inflate.js';
-import { stemOf } from './members.js';
+import { Input } from './input.js';
+import { expectedMembers, memberName, namedMember } from './members.js';
 
 const [STORED, DEFLATED] = [0, 8];
-const NO_DATA =
-  /\/$|^__MACOSX\/|(^|\/)(\.[^./]|(readme|licen[cs]e|index|documentation)(\.txt)?$)|\.(names|info|md|pdf|html?|docx?|png|jpg)$/i;
+const END_RECORD = { signature: Buffer.from('PK\x05\x06'), bytes: 22, commentLengthAt: 20 };
+/** How far from the end of the file the end of the archive is looked for. */
+const SEARCHED_BYTES = 2 ** 20;
 
 /** A member's name is only ever compared and shown. It never becomes a path. */
-const nameOf = (entry: Entry): string => entry.fileNameRaw.toString().replace(/\p{Cc}/gu, '?');
+const nameOf = (entry: Entry): string => memberName(entry.fileNameRaw.toString());
 
-function choose(archive: string, entries: Entry[], wanted: readonly string[]): Entry[] {
-  if (entries.some((entry) => nameOf(entry) === '[Content_Types].xml')) {
-    throw new UserError(`${archive} is an Office document.`, 'save the sheet as CSV');
+/** Lets yauzl see a file as shorter than it is, since it refuses bytes after the end of the archive. */
+class FileReader extends yauzl.RandomAccessReader {
+  constructor(private readonly file: number) {
+    super();
   }
-  const candidates = entries.filter((entry) => !NO_DATA.test(nameOf(entry)));
-  const chosen = wanted.flatMap(
-    (name) =>
-      entries.find((entry) => nameOf(entry) === name) ??
-      candidates.find((entry) => stemOf(nameOf(entry)) === stemOf(name)) ??
-      [],
-  );
-  if (chosen.length > 0) return chosen;
-  if (candidates.length === 1) return candidates;
-  if (candidates.length === 0) throw new UserError(`${archive} holds no data file.`);
-  const names = candidates.map(nameOf);
-  throw new UserError(
-    `${archive} holds several files: ${listed(names)}.`,
-    `name one, as in ${asArgument(`${archive}#${names[0]}`)}`,
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null) => void,
+  ): void {
+    read(this.file, buffer, offset, length, position, done);
+  }
+}
+
+function archiveSize(file: number): number {
+  const { size } = fstatSync(file);
+  const tail = Buffer.alloc(Math.min(size, SEARCHED_BYTES));
+  readSync(file, tail, 0, tail.length, size - tail.length);
+  const at = tail.subarray(0, END_RECORD.signature.length - END_RECORD.bytes).lastIndexOf(END_RECORD.signature);
+  if (at < 0) return size;
+  return Math.min(
+    size,
+    size - tail.length + at + END_RECORD.bytes + tail.readUInt16LE(at + END_RECORD.commentLengthAt),
   );
 }
 
@@ -46,16 +55,23 @@ async function* contents(name: string, path: string, zip: ZipFile, entry: Entry)
   });
   const stored = createReadStream(path, { start, end: start + entry.compressedSize - 1, highWaterMark: CHUNK_BYTES });
   let checksum = 0;
-  for await (const chunk of entry.compressionMethod === STORED ? stored : inflate(name, stored, 'deflate')) {
-    checksum = crc32(chunk, checksum);
-    yield chunk;
+  try {
+    for await (const chunk of entry.compressionMethod === STORED ? stored : inflate(name, new Input(stored))) {
+      checksum = crc32(chunk, checksum);
+      yield chunk;
+    }
+  } finally {
+    stored.destroy();
   }
   if (checksum !== entry.crc32) throw damaged(name, 'its checksum is wrong');
 }
 
-async function readDirectory(name: string, path: string): Promise<[ZipFile, Entry[]]> {
+async function readDirectory(name: string, file: number): Promise<[ZipFile, Entry[]]> {
   try {
-    const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
+    const zip = await yauzl.fromRandomAccessReaderPromise(new FileReader(file), archiveSize(file), {
+      autoClose: false,
+      decodeStrings: false,
+    });
     const entries: Entry[] = [];
     for await (const entry of zip.eachEntry()) entries.push(entry);
     return [zip, entries];
@@ -64,17 +80,27 @@ async function readDirectory(name: string, path: string): Promise<[ZipFile, Entr
   }
 }
 
-/** The wanted members in the order given or, if it has none of them, the archive's only data file. */
-export async function* zipMembers(archive: Bytes, wanted: readonly string[]): AsyncGenerator<Bytes> {
+/** The member that the user `named`, or else the `expected` ones. Each comes with the member to look for within it. */
+export async function* zipMembers(
+  archive: Bytes,
+  expected: readonly string[],
+  named: string | undefined,
+): AsyncGenerator<[contents: Bytes, within?: string]> {
   const { path, release } = await asFile(archive);
-  const [zip, entries] = await readDirectory(archive.name, path);
+  const file = openSync(path, 'r');
   try {
-    for (const entry of choose(archive.name, entries, wanted)) {
-      const name = `${archive.name}#${nameOf(entry)}`;
-      yield meteredBytes(name, contents(name, path, zip, entry), entry.uncompressedSize);
+    const [zip, entries] = await readDirectory(archive.name, file);
+    const names = entries.map(nameOf);
+    if (names.includes('[Content_Types].xml')) {
+      throw new UserError(`${archive.name} is an Office document.`, 'save the sheet as CSV');
+    }
+    const member = named === undefined ? undefined : namedMember(archive.name, names, named);
+    for (const chosen of member ? [member.name] : expectedMembers(archive.name, names, expected)) {
+      const [name, entry] = [`${archive.name}#${chosen}`, entries[names.indexOf(chosen)]];
+      yield [meteredBytes(name, contents(name, path, zip, entry), entry.uncompressedSize), member?.within];
     }
   } finally {
-    zip.close();
+    closeSync(file);
     release();
   }
 }

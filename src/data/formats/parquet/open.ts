@@ -1,81 +1,95 @@
-import { asyncBufferFromFile, type ColumnData, parquetMetadataAsync, parquetRead, parquetSchema } from 'hyparquet';
-import { compressors as codecs, decompressLz4Raw } from 'hyparquet-compressors';
+import { UserError } from '../../../core/support/errors.js';
+import { ROLE } from '../../../kernels/reading/scanner.js';
 import { cellBlocks } from '../../table/cells/cell-blocks.js';
-import { type Cell, PLAIN_NUMBERS } from '../../table/cells/cells.js';
+import { type Cell, isDate, isNumeric, PLAIN_NUMBERS } from '../../table/cells/cells.js';
 import { type Declaration, type RowSource, SAMPLE_ROWS } from '../../table/columns/row-source.js';
+import { listed, quoted } from '../../wording.js';
 import type { Meter } from '../bytes/bytes.js';
-import { damaged } from '../bytes/inflate.js';
+import { bytesColumns, declarationsOf } from './declarations.js';
+import type { ParquetPart } from './parts.js';
+import { metadataOf, rowGroups } from './rows.js';
 
-/** The package's LZ4 fails on an empty block, which a column with only nulls has. */
-const compressors = {
-  ...codecs,
-  LZ4_RAW: (input: Uint8Array, length: number) => (length === 0 ? new Uint8Array(0) : decompressLz4Raw(input, length)),
-};
+const NOT_TEXT = /\ufffd|[^\P{Cc}\s]/u;
 
-function cellOf(value: unknown): Cell {
-  if (typeof value === 'number') return value;
-  if (typeof value === 'bigint') return Number(value);
-  if (value instanceof Date) return value.toJSON() ?? '';
-  return typeof value === 'object' ? '' : String(value ?? '').trim();
+/** Folder names declare no type, so it is told from all their values, as Spark does. */
+function partitionType(parts: ParquetPart[], key: string): Declaration {
+  const values = parts.flatMap(({ partition }) => partition.get(key) ?? []);
+  if (values.every(isNumeric)) return 'numeric';
+  return values.every(isDate) ? 'dates' : 'nominal';
 }
 
-/** `pages` holds each column's values in consecutive parts. */
-function* rowsOf(pages: ColumnData[][], start: number, end: number): Generator<Cell[]> {
-  const current = pages.map(() => 0);
-  for (let row = start; row < end; row++) {
-    yield pages.map((parts, column) => {
-      while (parts[current[column]]?.rowEnd <= row) current[column]++;
-      const part: ColumnData | undefined = parts[current[column]];
-      return cellOf(part?.columnData[row - part.rowStart]);
-    });
-  }
-}
-
-/** Reads one row group at a time. Lists, maps and structs are left out. */
-export async function openParquet(name: string, path: string, meter: Meter): Promise<RowSource> {
-  const refuse = (error: Error): never => {
-    throw damaged(name, error.message);
-  };
-  const file = await asyncBufferFromFile(path);
-  const metadata = await parquetMetadataAsync(file).catch(refuse);
-  const fields = parquetSchema(metadata).children;
-  const names = fields.map(({ element }) => element.name);
-  const declarations = fields.map(({ children }): Declaration | undefined =>
-    children.length > 0 ? 'unusable' : undefined,
+function checkAlike(part: ParquetPart, own: Map<string, Declaration>, first: ParquetPart, shared: typeof own): void {
+  const differing = [...new Set([...own.keys(), ...shared.keys()])].filter(
+    (name) => own.get(name) !== shared.get(name),
   );
-  const columns = names.filter((_, column) => !declarations[column]);
-  const rows = Number(metadata.num_rows);
+  if (differing.length === 0) return;
+  throw new UserError(
+    `${part.name} and ${first.name} differ in the columns ${listed(differing)}.`,
+    'a folder with the parts of one table, or the name of one file',
+  );
+}
 
-  async function* groups(limit: number): AsyncGenerator<Iterable<Cell[]>> {
-    let rowStart = 0;
-    for (const group of metadata.row_groups) {
-      const rowEnd = Math.min(limit, rowStart + Number(group.num_rows));
-      if (rowEnd === rowStart) continue;
-      const pages = new Map(names.map((column): [string, ColumnData[]] => [column, []]));
-      const onChunk = (part: ColumnData): unknown => pages.get(part.columnName)?.push(part);
-      await parquetRead({ file, metadata, compressors, columns, rowStart, rowEnd, onChunk }).catch(refuse);
-      meter.done = (rowEnd / rows) * (meter.total ?? 0);
-      yield rowsOf(
-        names.map((column) => pages.get(column) ?? []),
-        rowStart,
-        rowEnd,
-      );
-      rowStart = rowEnd;
+/** The columns that all parts share, those of the folders last, and the number of rows. */
+async function describe(
+  parts: ParquetPart[],
+): Promise<{ types: Map<string, Declaration>; bytes: string[]; rows: number }> {
+  const first = await metadataOf(parts[0]);
+  const types = declarationsOf(first);
+  let rows = Number(first.num_rows);
+  for (const part of parts.slice(1)) {
+    const metadata = await metadataOf(part);
+    checkAlike(part, declarationsOf(metadata), parts[0], types);
+    rows += Number(metadata.num_rows);
+  }
+  for (const key of new Set(parts.flatMap(({ partition }) => [...partition.keys()]))) {
+    if (!types.has(key)) types.set(key, partitionType(parts, key));
+  }
+  return { types, bytes: bytesColumns(first), rows };
+}
+
+function partitionNotice(name: string, [{ partition }]: ParquetPart[]): string[] {
+  if (partition.size === 0) return [];
+  const keys = [...partition.keys()];
+  return [
+    `The folders of ${name} give its last columns, ${listed(keys)}, and its rows come folder by folder. ` +
+      `Unless --target names another, ${quoted(keys[keys.length - 1])} may be taken for the label.`,
+  ];
+}
+
+/** Reads the parts of one table in order, one row group at a time. */
+export async function openParquet(name: string, parts: ParquetPart[], meter: Meter): Promise<RowSource> {
+  const { types, bytes, rows } = await describe(parts);
+  const names = [...types.keys()];
+
+  async function* groups(wanted: string[], limit: number): AsyncGenerator<Iterable<Cell[]>> {
+    let done = 0;
+    for (let at = 0; at < parts.length && done < limit; at++) {
+      for await (const group of rowGroups(parts[at], names, wanted, limit - done)) {
+        done += group.count;
+        meter.done = (done / rows) * (meter.total ?? 0);
+        yield group.rows;
+      }
     }
   }
 
   const sample: Cell[][] = [];
-  for await (const group of groups(SAMPLE_ROWS)) sample.push(...group);
+  const usable = names.filter((column) => types.get(column) !== 'unusable');
+  for await (const group of groups(usable, SAMPLE_ROWS)) sample.push(...group);
+  for (const column of bytes) {
+    const at = names.indexOf(column);
+    if (sample.some((cells) => NOT_TEXT.test(String(cells[at])))) types.set(column, 'unusable');
+  }
   return {
     name,
     names,
     header: null,
-    declarations,
+    declarations: [...types.values()],
     sample,
     numbers: PLAIN_NUMBERS,
-    notices: [],
-    async *blocks(layout, limit) {
-      yield* cellBlocks(name, groups(limit), layout, limit);
+    notices: partitionNotice(name, parts),
+    async *blocks({ layout }, limit) {
+      const wanted = names.filter((_, column) => layout.roles[column] !== ROLE.skip);
+      yield* cellBlocks(name, groups(wanted, limit), layout, limit);
       return rows > limit;
     },
   };

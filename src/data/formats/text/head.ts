@@ -2,10 +2,9 @@ import { faultAt } from '../../table/cells/fault.js';
 import { SAMPLE_ROWS } from '../../table/columns/row-source.js';
 import { MAX_LINE_BYTES } from '../../table/limits.js';
 import type { Bytes } from '../bytes/bytes.js';
-import { afterLastLine, afterLines, textOf } from './lines.js';
-import { notUtf8, validLines } from './parsing/general-parser.js';
+import { afterLastLine, afterLine, afterLines, countLines, notUtf8, textOf, validLines } from './lines.js';
 import { lineTooLong } from './parsing/pieces.js';
-import type { Body } from './parsing/text-blocks.js';
+import type { Body } from './parsing/syntax.js';
 
 const SAMPLE_BYTES = 2 ** 18;
 /** Enough to get past a title and to compare some rows, however long they are. */
@@ -21,11 +20,31 @@ function checkIsText(name: string, start: Buffer): void {
   });
 }
 
+function checkLineLengths(name: string, bytes: Buffer): void {
+  if (bytes.length <= MAX_LINE_BYTES) return;
+  for (let start = 0, line = 1; start < bytes.length; line++) {
+    const end = afterLine(bytes, start);
+    if (end - start > MAX_LINE_BYTES) throw faultAt(`${name}, line ${line}`, lineTooLong());
+    start = end;
+  }
+}
+
+/** Just past the comments and empty lines at the start, if they are so many that they would crowd out the sample. */
+function afterComments(bytes: Buffer): number {
+  let [start, count] = [0, 0];
+  for (; start < bytes.length; count++) {
+    const end = afterLine(bytes, start);
+    if (!/^\s*(%|#[\s#]|$)/.test(bytes.toString('utf8', start, Math.min(end, start + 64)))) break;
+    start = end;
+  }
+  return count > SAMPLE_ROWS / 2 || start > SAMPLE_BYTES / 2 ? start : 0;
+}
+
 /** The first lines of a text. They depend on its bytes alone, not on how those arrive. */
 export class Head {
   readonly text: string;
 
-  private constructor(
+  constructor(
     private readonly name: string,
     private readonly bytes: Buffer,
     /** Whether nothing follows. */
@@ -34,29 +53,32 @@ export class Head {
     this.text = textOf(bytes).replace(/^\ufeff/, '');
   }
 
-  /** A sample's worth of lines, or more until `suffices`. */
+  /** A sample's worth of lines after any long run of comments, or more until `suffices`. */
   static async of(source: Bytes, suffices?: (text: string) => boolean): Promise<Head> {
-    for (let size = SAMPLE_BYTES; ; size *= 4) {
+    for (let size = SAMPLE_BYTES; ; size = size < MAX_LINE_BYTES ? 4 * size : size + MAX_LINE_BYTES) {
       const peeked = await source.peek(size);
       checkIsText(source.name, peeked.subarray(0, 1024));
       const ended = peeked.length < size;
       const lines = ended && !source.failed ? peeked : peeked.subarray(0, afterLastLine(peeked));
-      if (lines.length === 0 && size >= MAX_LINE_BYTES && !ended)
-        throw faultAt(`${source.name}, line 1`, lineTooLong());
-      const kept = suffices ? lines : lines.subarray(0, afterLines(lines, SAMPLE_ROWS));
-      const isEnough = suffices ? suffices(textOf(kept)) : afterLines(kept, FEWEST_LINES) < kept.length;
-      if (!isEnough) source.checkWhole();
-      if (isEnough || ended || size >= MAX_LINE_BYTES)
+      const comments = suffices ? 0 : afterComments(lines);
+      const rest = lines.subarray(comments);
+      const kept = suffices ? lines : lines.subarray(0, comments + afterLines(rest, SAMPLE_ROWS));
+      const isEnough = suffices ? suffices(textOf(kept)) : comments + afterLines(rest, FEWEST_LINES) < kept.length;
+      if (!isEnough) {
+        source.checkWhole();
+        checkLineLengths(source.name, peeked);
+      }
+      const isCutShort = size === MAX_LINE_BYTES && lines.length < size / 2;
+      if (isEnough || ended || (size >= MAX_LINE_BYTES && !isCutShort))
         return new Head(source.name, kept, ended && kept.length === peeked.length);
     }
   }
 
-  /** Where the rows start, given the number of lines before them. */
-  after(lines: number): Body['start'] {
+  /** Where the rows start, given the number of lines before them. Those may have comments that begin with a sign. */
+  after(lines: number, comment?: string): Body['start'] {
     const skipped = this.bytes.subarray(0, afterLines(this.bytes, lines));
-    const valid = validLines(skipped);
-    if (valid.length < skipped.length)
-      throw faultAt(`${this.name}, line ${textOf(valid).split('\n').length}`, notUtf8());
+    const valid = validLines(skipped, comment);
+    if (valid.length < skipped.length) throw faultAt(`${this.name}, line ${countLines(textOf(valid)) + 1}`, notUtf8());
     const mark = this.bytes.subarray(0, 3).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
     return { bytes: Math.max(mark, skipped.length), lines };
   }

@@ -1,3 +1,6 @@
+import { isUtf8 } from 'node:buffer';
+import { RowFault } from '../../table/cells/fault.js';
+
 const LINE_FEED = 10;
 const RETURN = 13;
 
@@ -31,4 +34,35 @@ export function* linesOf(text: string): Generator<string> {
   for (let start = 0, end = text.indexOf('\n'); end >= 0; start = end + 1, end = text.indexOf('\n', start)) {
     yield text.slice(start, end);
   }
+}
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+export function notUtf8(): RowFault {
+  return new RowFault(
+    'the text is not UTF-8.',
+    'name its encoding, as in --encoding windows-1252 or --encoding utf-16',
+  );
+}
+
+/** The lines before the first that is not UTF-8. Bytes after a line's `comment` sign do not matter. */
+export function validLines(bytes: Buffer, comment?: string): Buffer {
+  if (isUtf8(bytes)) return bytes;
+  const isValid = (line: Buffer): boolean =>
+    isUtf8(line) || (comment !== undefined && !withoutComment(line.toString(), comment).includes('\ufffd'));
+  let start = 0;
+  while (start < bytes.length && isValid(bytes.subarray(start, afterLine(bytes, start))))
+    start = afterLine(bytes, start);
+  return bytes.subarray(0, start);
+}
+
+/** Nothing reads the name of an ARFF relation, so that line counts as a comment too. */
+function withoutComment(line: string, sign: string): string {
+  if (/^\s*@relation\b/i.test(line)) return '';
+  const marks = line.matchAll(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[%#]/g);
+  return line.slice(0, [...marks].find(([mark]) => mark === sign)?.index);
 }

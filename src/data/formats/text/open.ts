@@ -3,10 +3,12 @@ import type { Engine } from '../../../engines/engine.js';
 import type { RowSource } from '../../table/columns/row-source.js';
 import type { ReadOptions } from '../../table/reading.js';
 import { Bytes } from '../bytes/bytes.js';
-import { isArff, openArff } from './arff/open.js';
-import { openDelimited } from './delimited/open.js';
+import { describeArff, isArff } from './arff/describe.js';
+import { describeDelimited } from './delimited/describe.js';
 import { Head } from './head.js';
+import { describeJsonLines, isJsonLines } from './json-lines/describe.js';
 import { isLibsvm, openLibsvm } from './libsvm/open.js';
+import { textSource } from './parsing/text-blocks.js';
 
 function decoderFor(encoding: string): TextDecoder {
   try {
@@ -26,18 +28,31 @@ async function* recode(bytes: Bytes, decoder: TextDecoder): AsyncGenerator<Buffe
   }
 }
 
+/** The bytes in UTF-8. */
+export function decoded(raw: Bytes, { encoding = 'utf-8' }: ReadOptions): Bytes {
+  const decoder = decoderFor(encoding);
+  return decoder.encoding === 'utf-8' ? raw : new Bytes(raw.name, recode(raw, decoder), raw.meter);
+}
+
+export function checkNotMarkup(name: string, text: string): void {
+  if (!/^\s*(\[\s*[[{]|\{\s*"|<[!?]|<html)/i.test(text)) return;
+  throw new UserError(
+    `${name} is JSON, XML or a web page, and not a table.`,
+    "CSV, ARFF, LIBSVM, Parquet, or JSON Lines with one object on each line, as jq -c '.[]' makes of a JSON list",
+  );
+}
+
 /** Tells the text formats apart by their first lines, and yields the one source that the text is. */
 export async function* openText(raw: Bytes, options: ReadOptions, engine: Engine): AsyncGenerator<RowSource> {
-  const decoder = decoderFor(options.encoding ?? 'utf-8');
-  const bytes = decoder.encoding === 'utf-8' ? raw : new Bytes(raw.name, recode(raw, decoder), raw.meter);
+  const bytes = decoded(raw, options);
+  const { name } = bytes;
   const head = await Head.of(bytes);
   if (head.whole && head.text.trim() === '') {
-    throw new UserError(`${bytes.name} is empty: it has no rows.`, 'a file with a row for each example');
+    throw new UserError(`${name} is empty: it has no rows.`, 'a file with a row for each example');
   }
-  if (/^\s*(\[\s*[[{]|\{\s*"|<[!?]|<html)/i.test(head.text)) {
-    throw new UserError(`${bytes.name} is JSON, XML or a web page.`, 'CSV, ARFF, LIBSVM or Parquet');
-  }
-  if (isArff(head.text)) yield await openArff(bytes, engine);
+  if (isJsonLines(head.text)) return yield textSource(bytes, describeJsonLines(name, head, options), engine);
+  checkNotMarkup(name, head.text);
+  if (isArff(head.text)) yield textSource(bytes, await describeArff(bytes), engine);
   else if (options.delimiter === undefined && isLibsvm(head.text)) yield* openLibsvm(bytes, head, options, engine);
-  else yield openDelimited(bytes, head, options, engine);
+  else yield textSource(bytes, describeDelimited(name, head, options), engine);
 }

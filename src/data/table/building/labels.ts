@@ -3,21 +3,22 @@ import { sum } from '../../../core/support/arrays.js';
 import { UserError } from '../../../core/support/errors.js';
 import { whole } from '../../../core/support/wording.js';
 import { asArgument, columnArgument, listed, quoted } from '../../wording.js';
+import type { Word } from '../cells/block.js';
 import { nameIn, PLAIN_NUMBERS } from '../cells/cells.js';
-import type { Columns } from '../columns/choose.js';
+import type { Columns } from '../columns/columns.js';
+import type { SourceStart } from '../columns/row-source.js';
 import { MAX_CLASSES } from '../limits.js';
 import type { ReadOptions } from '../reading.js';
-import { negativeAmong, otherThan } from './negative.js';
+import { compoundNotice, looksContinuous, minusOneNotice, missingNotice } from './label-checks.js';
+import { mergedName, negativeAmong, otherThan } from './negative.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
 
-/** More distinct labels than this are suspect when they are fractions, or nearly one per row. */
-const FEW_CLASSES = 20;
 /** Among fewer rows, a label that occurs once is no surprise. */
 const FEWEST_USUAL_ROWS = 10;
 
 export interface Classes {
   classes: string[];
-  /** By the number that `Labels.add` gave. */
+  /** By the number that `Labels.number` gave. */
   classOf: number[];
   sorted: boolean;
   notices: string[];
@@ -31,45 +32,68 @@ export class Labels {
   private changes = 0;
   private previous = NO_LABEL;
   private rows = 0;
+  private first?: number;
   private last = NO_LABEL;
+  private readonly source: string;
+  /** How many labels are missing, by the text that stood for them. */
+  private readonly missing = new Map<string | null, number>();
 
   constructor(
-    private readonly source: string,
+    private readonly start: SourceStart,
     private readonly columns: Columns,
     private readonly options: ReadOptions,
     declared: readonly string[],
   ) {
+    this.source = start.name;
     this.column = columns.names[columns.target ?? -1] ?? '';
     this.vocabulary = new Vocabulary([]);
     const unlabelled = [...(options.unlabelled ?? []), ...(options.missing ?? [])];
     if (!options.known) for (const name of declared) if (!unlabelled.includes(name)) this.add(name);
   }
 
-  add(name: string): number {
+  private add(name: string): number {
     const { rename = {} } = this.options;
     const index = this.vocabulary.add(Object.hasOwn(rename, name) ? rename[name] : name);
     if (index < MAX_CLASSES) return index;
     throw this.notClasses(`over ${whole(MAX_CLASSES)} distinct values, which is the limit on classes`, '');
   }
 
-  /** Turns a block's words into the numbers that `add` gave them. */
-  number(words: Int32Array, numberOfWord: Float32Array): Int16Array {
-    const labels = new Int16Array(words.length).fill(NO_LABEL);
-    for (let row = 0; row < words.length; row++) {
-      if (words[row] < 0 || Number.isNaN(numberOfWord[words[row]])) continue;
-      const label = numberOfWord[words[row]];
+  /** Turns a block's labels, which are indices into its words, into numbers that hold for the whole table. */
+  number(indices: Int32Array, words: Word[]): Int16Array {
+    const { target } = this.columns;
+    const numbers = words.map(({ column, name }) => (column === target && name !== null ? this.add(name) : NO_LABEL));
+    const labels = new Int16Array(indices.length).fill(NO_LABEL);
+    const uses = new Uint32Array(words.length);
+    for (let row = 0; row < indices.length && target !== undefined; row++) {
+      const label = numbers[indices[row]];
+      uses[indices[row]]++;
+      if (label === NO_LABEL) continue;
       labels[row] = label;
-      this.counts[label]++;
       if (label !== this.previous) this.changes++;
       this.previous = label;
     }
+    words.forEach(({ missingAs = null }, word) => {
+      if (numbers[word] !== NO_LABEL) this.counts[numbers[word]] += uses[word];
+      else if (uses[word] > 0) this.missing.set(missingAs, (this.missing.get(missingAs) ?? 0) + uses[word]);
+    });
     this.rows += labels.length;
+    this.first ??= labels[0];
     this.last = labels.at(-1) ?? this.last;
     return labels;
   }
 
+  /** A header that was taken for a row shows as a first label unlike all others. */
+  private firstRowNotice(): string[] {
+    const { first = NO_LABEL, counts } = this;
+    const isAlone = first !== NO_LABEL && counts.indexOf(1) === first && counts.lastIndexOf(1) === first;
+    if (!isAlone || this.rows < FEWEST_USUAL_ROWS || this.start.header !== false || this.options.header === false)
+      return [];
+    const label = quoted(this.vocabulary.names[first]);
+    return [`Only the first row of ${this.source} has the label ${label}. If that row is a header, add --header.`];
+  }
+
   /** A row of totals, or a row that lost its end, shows as a last label unlike all before. */
-  lastRowNotice(): string[] {
+  private lastRowNotice(): string[] {
     const { rows, last, counts } = this;
     const isAlone =
       last === NO_LABEL ? sum(counts) === rows - 1 : counts.indexOf(1) === last && counts.lastIndexOf(1) === last;
@@ -81,23 +105,26 @@ export class Labels {
     ];
   }
 
-  finish(): Classes {
+  /** `limited` says that the last row read is not the source's last. */
+  finish(limited: boolean): Classes {
     const { known } = this.options;
     const { names } = this.vocabulary;
-    if (!known?.labelsOptional) this.checkLooksLikeClasses();
+    const doubts = known?.labelsOptional ? [] : this.doubts();
     const negative = known ? negativeAmong(known.schema.classes) : this.negativeLabel();
-    const merged = names.map((name) => (negative === undefined || name === negative ? name : otherThan(negative)));
+    const merged = names.map((name) => mergedName(name, negative));
     const classes =
       known?.schema.classes ?? (negative === undefined ? [...names] : [negative, otherThan(negative)]).sort();
-    const classOf = merged.map((name) => classes.indexOf(name));
+    const listing = new Vocabulary(classes);
+    const classOf = merged.map((name) => listing.find(name) ?? NO_LABEL);
     const unknown = names.filter((_, label) => classOf[label] === NO_LABEL);
-    const notices = [...this.unknownNotice(unknown, classes), ...lookalikeNotice(this.column, names)];
+    const notices = [...doubts, ...this.unknownNotice(unknown, classes), ...lookalikeNotice(this.column, names)];
     const present = new Set(merged.filter((_, label) => this.counts[label] > 0));
     if (present.size === 1 && !known?.labelsOptional) {
       notices.push(
         `Every label in ${quoted(this.column)} is ${listed([...present])}. With one class, scores say nothing.`,
       );
     }
+    notices.push(...this.firstRowNotice(), ...(limited ? [] : this.lastRowNotice()));
     return { classes, classOf, sorted: !known?.labelsOptional && this.comeInRuns(), notices };
   }
 
@@ -122,21 +149,24 @@ export class Labels {
     throw new UserError(problem, `--unlabelled ${asArgument(unknown[0])}, or learn a new model`);
   }
 
-  private checkLooksLikeClasses(): void {
+  /** Notices about labels that may not mean what they are taken for. Throws if they cannot be classes. */
+  private doubts(): string[] {
+    const { column, columns, options } = this;
     const { names } = this.vocabulary;
     const labelled = sum(this.counts);
+    const missing = missingNotice(column, this.missing, [...(options.unlabelled ?? []), ...(options.missing ?? [])]);
     if (labelled === 0) throw this.notClasses('no labels', '');
-    if (this.columns.nominalTarget) return;
-    const hasFractions = names.some((name) => Number(name) % 1 !== 0 && !Number.isNaN(Number(name)));
-    const isVaried = names.length > labelled / 2;
-    const isMany = names.length > FEW_CLASSES;
-    if (hasFractions ? isMany || (isVaried && names.length > 3) : isMany && isVaried) {
-      const found = `${whole(names.length)} distinct values in ${whole(labelled)} rows, so it looks continuous`;
-      throw this.notClasses(
-        found,
-        `, or --nominal ${columnArgument(this.column, this.columns.target ?? 0)} if these are the classes`,
-      );
-    }
+    if (options.known) return missing;
+    const notices = [...missing, ...minusOneNotice(column, names)];
+    if (columns.nominalTarget) return notices;
+    const verdict = looksContinuous(names, labelled);
+    if (verdict === 'no') return [...notices, ...compoundNotice(column, names)];
+    const doubt = this.notClasses(
+      `${whole(names.length)} distinct values in ${whole(labelled)} rows, so it looks continuous`,
+      `, or add --nominal ${columnArgument(column, columns.target ?? 0)} if these are the classes`,
+    );
+    if (verdict === 'surely') throw doubt;
+    return [...notices, `${doubt.message} Each value counts as a class. Either ${doubt.remedy}.`];
   }
 
   private notClasses(finding: string, otherRemedy: string): UserError {

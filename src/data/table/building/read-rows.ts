@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../../core/support/errors.js';
 import { CutOff } from '../cells/fault.js';
-import { chooseColumns, layoutOf } from '../columns/choose.js';
+import { chooseColumns } from '../columns/choose.js';
 import { matchColumns } from '../columns/known.js';
 import { distinctNames } from '../columns/names.js';
 import type { RowSource } from '../columns/row-source.js';
@@ -12,7 +12,7 @@ import { noRows, TableBuilder } from './table-builder.js';
 
 function startTable(source: RowSource, options: ReadOptions, admit: Admit | undefined): TableBuilder {
   checkColumns(source.name, source.names.length);
-  if (source.sample.length === 0 && !source.declarations) throw noRows(source.name);
+  if (source.sample.length === 0 && source.header !== null) throw noRows(source.name);
   const names = distinctNames(source.names);
   const { known } = options;
   const columns = known ? matchColumns(source, names, options, known) : chooseColumns(source, names, options);
@@ -23,9 +23,10 @@ function startTable(source: RowSource, options: ReadOptions, admit: Admit | unde
   return new TableBuilder(source, columns, options);
 }
 
-function checkWidth(source: RowSource, expected = source.names.length): void {
-  if (source.names.length === expected) return;
-  throw new UserError(`${source.name} has ${source.names.length} columns, but the dataset has ${expected}.`);
+function checkWidth(source: RowSource, allowed: number | number[] = source.names.length): void {
+  const widths = [allowed].flat();
+  if (widths.includes(source.names.length)) return;
+  throw new UserError(`${source.name} has ${source.names.length} columns, but the dataset has ${widths.join(' or ')}.`);
 }
 
 /** Returns whether `--limit` left rows unread. */
@@ -38,7 +39,7 @@ async function addRows(
   for (const notice of source.notices) builder.notices.add(notice);
   const left = (options.limit ?? Number.POSITIVE_INFINITY) - builder.writer.rows;
   if (left === 0) return true;
-  const blocks = source.blocks(layoutOf(builder.columns, source, options), left);
+  const blocks = source.blocks(builder, left);
   try {
     for (;;) {
       const next = await blocks.next();
@@ -66,12 +67,13 @@ export async function readRows(
   let builder: TableBuilder | undefined;
   try {
     for await (const source of sources) {
-      checkWidth(source, options.columns ?? builder?.columns.names.length);
+      checkWidth(source, builder?.columns.names.length ?? options.columns);
+      builder?.continueWith(source);
       builder ??= startTable(source, options, admit);
-      if (await addRows(builder, source, options, onBlock)) return builder.finish(true);
+      if (await addRows(builder, source, options, onBlock)) return await builder.finish(true);
     }
     if (!builder) throw noRows('The source');
-    return builder.finish(false);
+    return await builder.finish(false);
   } catch (error) {
     builder?.writer.discard();
     throw error;

@@ -24,6 +24,10 @@ export class RisingWatch {
     });
   }
 
+  drop(slot: number): void {
+    this.candidates = this.candidates.filter((candidate) => candidate.slot !== slot);
+  }
+
   slots(): number[] {
     return this.candidates.filter(({ rises }) => rises >= FEWEST_RISES).map(({ slot }) => slot);
   }

@@ -1,103 +1,150 @@
 import type { Feature } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
-import { whole } from '../../../core/support/wording.js';
-import { columnArgument, listed, quoted } from '../../wording.js';
-import type { Block, Word } from '../cells/block.js';
-import type { Columns } from '../columns/choose.js';
-import type { RowSource } from '../columns/row-source.js';
-import { MAX_CATEGORIES } from '../limits.js';
+import { ROLE } from '../../../kernels/reading/scanner.js';
+import { columnArgument, listed } from '../../wording.js';
+import type { Layout, PlacedBlock } from '../cells/block.js';
+import { noFeatures } from '../columns/choose.js';
+import type { Columns } from '../columns/columns.js';
+import { layoutOf, withRole } from '../columns/layout.js';
+import { leftOutNotices } from '../columns/left-out.js';
+import type { BlockTaker, SourceStart } from '../columns/row-source.js';
 import type { Reading, ReadOptions } from '../reading.js';
 import { TableWriter } from '../writer.js';
+import { Categories } from './categories.js';
 import { Labels } from './labels.js';
+import { LateColumns } from './late-columns.js';
+import { applyRevision, reviseOffsets } from './revise.js';
 import { RisingWatch } from './rising.js';
-import { lookalikeNotice, Vocabulary } from './vocabulary.js';
+import { RoundedNumbers } from './rounded-numbers.js';
+import { TimeColumns } from './time-columns.js';
+import { timeNamesOf } from './time-order.js';
+
+const LISTED_FLAGS = 30;
 
 /** Joins blocks, in order, into a temporary table. End with `finish` or `writer.discard`. */
-export class TableBuilder {
+export class TableBuilder implements BlockTaker {
+  layout: Layout;
   readonly notices = new Set<string>();
   readonly writer: TableWriter;
   private readonly labels: Labels;
+  private readonly categories: Categories;
   private readonly rising: RisingWatch;
-  /** By column. */
-  private readonly vocabularies = new Map<number, Vocabulary>();
-  private readonly nominalSlots: number[] = [];
+  private readonly late: LateColumns;
+  private readonly rounded: RoundedNumbers;
+  private readonly times?: TimeColumns;
   private readonly valueNotices = new Set<string>();
 
   constructor(
-    private readonly source: RowSource,
+    private readonly source: SourceStart,
     readonly columns: Columns,
     private readonly options: ReadOptions,
   ) {
-    const numericSlots: number[] = [];
-    columns.features.forEach(({ column, feature }, slot) => {
-      if (feature.kind === 'nominal') this.vocabularies.set(column, new Vocabulary(feature.categories));
-      (feature.kind === 'nominal' ? this.nominalSlots : numericSlots).push(slot);
-    });
+    const { features } = columns;
+    const numericSlots = [...features.keys()].filter((slot) => features[slot].feature.kind === 'numeric');
     const declared = source.declarations?.[columns.target ?? -1];
-    this.labels = new Labels(source.name, columns, options, Array.isArray(declared) ? declared : []);
-    this.rising = new RisingWatch(options.known ? [] : numericSlots, columns.features.length);
+    this.layout = layoutOf(columns, source, options);
+    this.labels = new Labels(source, columns, options, Array.isArray(declared) ? declared : []);
+    this.categories = new Categories(source.name, columns, options.known !== undefined);
+    this.rising = new RisingWatch(options.known ? [] : numericSlots, features.length);
+    this.late = new LateColumns(columns);
     this.writer = new TableWriter();
+    this.rounded = new RoundedNumbers(this.writer, features.length);
+    const timeNames = timeNamesOf(columns);
+    this.times = timeNames && new TimeColumns(this.writer, timeNames);
   }
 
-  add({ features, labels, words, notices }: Block): void {
-    const numbers = Float32Array.from(words, (word) => this.numberOf(word));
-    const width = this.columns.features.length;
-    for (const slot of this.nominalSlots) {
-      for (let at = slot; at < features.length; at += width) features[at] = numbers[features[at]];
+  /** Goes on with a further file, which may spell its numbers and times differently. */
+  continueWith(source: SourceStart): void {
+    this.layout = { ...layoutOf(this.columns, source, this.options), roles: this.layout.roles };
+  }
+
+  acceptText(column: number, error: UserError): boolean {
+    if (!this.late.acceptText(column, error)) return false;
+    this.layout = withRole(this.layout, column, ROLE.word);
+    this.categories.open(column, this.layout.slots[column]);
+    this.rising.drop(this.layout.slots[column]);
+    return true;
+  }
+
+  add(block: PlacedBlock): void {
+    const { features, labels, words, ids } = block;
+    this.late.add(block);
+    for (const column of this.late.leftOut.keys()) {
+      if (this.categories.close(column)) this.layout = withRole(this.layout, column, ROLE.skip);
     }
+    this.categories.encode(block);
     this.rising.add(features);
-    for (const notice of notices) this.valueNotices.add(notice);
-    this.writer.append({ features, labels: this.labels.number(labels, numbers) });
+    this.times?.add(block);
+    this.rounded.add(block.rounded, this.writer.rows);
+    for (const notice of block.notices) this.valueNotices.add(notice);
+    this.writer.append({ features, labels: this.labels.number(labels, words), ids });
   }
 
-  finish(limited: boolean): Reading {
+  async finish(limited: boolean): Promise<Reading> {
     const { columns, source, options } = this;
     if (this.writer.rows === 0) throw noRows(source.name);
-    const { classes, classOf, sorted, notices: labelNotices } = this.labels.finish();
-    const features = columns.features.map(({ column, feature }): Feature => {
-      const categories = this.vocabularies.get(column)?.names;
-      return categories ? { name: feature.name, kind: 'nominal', categories } : feature;
-    });
+    const timeNotices = this.times?.finish() ?? [];
+    const { classes, classOf, sorted, notices: labelNotices } = this.labels.finish(limited);
+    const { features, notices: featureNotices } = await this.finishFeatures();
     const notices = [
       ...this.notices,
       ...columns.notices,
+      ...timeNotices,
+      ...featureNotices,
       ...[...this.valueNotices].sort(),
       ...this.risingNotice(),
-      ...features.flatMap((feature) =>
-        feature.kind === 'nominal' ? lookalikeNotice(feature.name, feature.categories) : [],
-      ),
+      ...this.categories.notices(),
       ...labelNotices,
-      ...(limited ? [] : this.labels.lastRowNotice()),
     ];
     const target = options.known?.target ?? columns.names[columns.target ?? -1];
     const table = this.writer.finish({ features, classes }, classOf);
-    return { table, target, header: source.header, limited, notices, sorted };
+    return { table, target, header: source.header, limited, notices, sorted, dateOrder: this.times?.order };
   }
 
-  private numberOf({ column, name }: Word): number {
-    if (name === null) return Number.NaN;
-    const vocabulary = this.vocabularies.get(column);
-    if (!vocabulary) return this.labels.add(name);
-    const columnName = this.columns.names[column];
-    const number = this.options.known ? vocabulary.find(name) : vocabulary.add(name);
-    if (number === undefined) {
-      this.valueNotices.add(`Values in ${quoted(columnName)} that the model has not seen are read as missing.`);
-    }
-    if (vocabulary.names.length <= MAX_CATEGORIES) return number ?? Number.NaN;
-    throw new UserError(
-      `${this.source.name}: ${quoted(columnName)} has over ${whole(MAX_CATEGORIES)} categories, which is the limit.`,
-      `--ignore ${columnArgument(columnName, column)}`,
+  /** Settles what only the whole of each column shows: its kind if it began empty, and its offset. */
+  private async finishFeatures(): Promise<{ features: Feature[]; notices: string[] }> {
+    const { columns, late, rounded } = this;
+    late.finish();
+    for (const column of late.leftOut.keys()) this.categories.close(column);
+    const notices = leftOutNotices(columns.names, late.leftOut);
+    const kept = [...columns.features.keys()].filter((slot) => !late.leftOut.has(columns.features[slot].column));
+    if (kept.length === 0) throw noFeatures(this.source, notices);
+    const first = columns.features.map(({ feature }) => feature);
+    const revision = reviseOffsets(first, rounded, this.options.known !== undefined);
+    await applyRevision(this.writer, rounded, revision, kept);
+    rounded.remove();
+    const features = kept.map((slot): Feature => {
+      const [{ name }, categories] = [first[slot], this.categories.of(columns.features[slot].column)];
+      return categories
+        ? { name, kind: 'nominal', categories }
+        : { name, kind: 'numeric', offset: revision.offsets[slot] };
+    });
+    const merged = kept.filter(
+      (slot) => revision.merges.get(slot) ?? columns.merged.includes(columns.features[slot].column),
     );
+    return { features, notices: [...notices, ...this.mergedNotice(merged)] };
+  }
+
+  /** The names of some features for a message, and the same as the value of a flag. */
+  private named(slots: number[]): [names: string, flag: string] {
+    const features = slots.map((slot) => this.columns.features[slot]);
+    const flags = features.slice(0, LISTED_FLAGS).map(({ column, feature }) => columnArgument(feature.name, column));
+    return [listed(features.map(({ feature }) => feature.name)), flags.join(',')];
+  }
+
+  private mergedNotice(slots: number[]): string[] {
+    if (slots.length === 0) return [];
+    const [names, flag] = this.named(slots);
+    return [
+      `Different values of ${names} are stored as one, since float32 keeps about 7 digits. ` +
+        `If they are codes, add --nominal ${flag}; otherwise rescale or split the column.`,
+    ];
   }
 
   private risingNotice(): string[] {
-    const rising = this.rising.slots().map((slot) => this.columns.features[slot]);
-    if (rising.length === 0) return [];
-    const flags = rising.slice(0, 30).map(({ column, feature }) => columnArgument(feature.name, column));
-    return [
-      `${listed(rising.map(({ feature }) => feature.name))} only ever rises, like a row number or a time. ` +
-        `If it is no feature, add --ignore ${flags.join(',')}.`,
-    ];
+    if (this.rising.slots().length === 0) return [];
+    const [names, flag] = this.named(this.rising.slots());
+    return [`${names} only ever rises, like a row number or a time. If it is no feature, add --ignore ${flag}.`];
   }
 }
 

@@ -1,4 +1,5 @@
 import { listed } from '../../wording.js';
+import { nameIn, PLAIN_NUMBERS } from '../cells/cells.js';
 
 /** Numbers the names in one column by first appearance, so that a later row never changes an earlier one's number. */
 export class Vocabulary {
@@ -10,8 +11,9 @@ export class Vocabulary {
     this.indices = new Map(known.map((name, index) => [name, index]));
   }
 
+  /** A number is also found in its plain spelling, as another format may have written it. */
   find(name: string): number | undefined {
-    return this.indices.get(name);
+    return this.indices.get(name) ?? this.indices.get(nameIn(name, PLAIN_NUMBERS));
   }
 
   add(name: string): number {

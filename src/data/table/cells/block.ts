@@ -1,28 +1,79 @@
 import type { ColumnMap } from '../../../kernels/reading/scanner.js';
 import type { NumberStyle } from './cells.js';
 
+/** The columns that describe a row without being features, by their place in the source. */
+export interface ExtraColumns {
+  time?: number;
+  labelTime?: number;
+  id?: number;
+}
+
 /** How the cells of a row become features and a label. Plain data. */
 export interface Layout extends ColumnMap {
   names: string[];
   /** The only values allowed, by column. */
   categories: Map<number, string[]>;
+  /** Columns that the format declares as text, where "NA" and "1.0" mean themselves. */
+  verbatim: Set<number>;
+  /** The unit that a numeric column's values are written with. */
+  units: Map<number, string>;
+  /** How a time column is spelled, in luxon's tokens, where that is known beforehand. */
+  timePatterns: Map<number, string>;
+  extras: ExtraColumns;
   numbers: NumberStyle;
   missing: string[];
   unlabelled: string[];
+  keep: string[];
 }
 
-/** A value of a nominal or label column; null where it is missing. */
+/** A value of a nominal or label column. */
 export interface Word {
   column: number;
+  /** Null where the value is missing. */
   name: string | null;
+  /** The text that was taken for a missing value. Absent where the format itself marks one. */
+  missingAs?: string;
+}
+
+/** A date such as 01/02/2024 has two readings, until a day above 12 rules one out. */
+export const DATE_ORDERS = ['dayFirst', 'monthFirst'] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
+
+/** Milliseconds since 1970 for each row under both readings; NaN where a reading gives no date. */
+export type Times = Record<DateOrder, Float64Array>;
+
+export interface Extras {
+  times?: Times;
+  /** Infinity stands for never. */
+  labelTimes?: Times;
+  ids?: string[];
 }
 
 /** Consecutive rows. Nominal features and labels hold an index into `words`, so blocks can be made side by side. */
-export interface Block {
+export interface Block extends Extras {
   features: Float32Array;
   /** -1 where there is no label column. */
   labels: Int32Array;
   /** Within a column, in order of first appearance. */
   words: Word[];
+  /** Pairs of an index into `features` and the source's number, for the large numbers that float32 has rounded. */
+  rounded: Float64Array;
+  /** The line of each row, counted from 0 at the start of the block's text. */
+  rowLines: Uint32Array;
   notices: string[];
+}
+
+/** A block whose place in its source is known. */
+export interface PlacedBlock extends Block {
+  /** Such as "sales.csv, line 7". */
+  placeOf(row: number): string;
+}
+
+/** From here on float32 may not keep hundredths apart. */
+const COARSE = 2 ** 16;
+
+/** Whether a number belongs in a block's `rounded`. */
+export function isRounded(number: number, offset: number): boolean {
+  const stored = Math.fround(number - offset);
+  return Math.abs(stored) >= COARSE && stored + offset !== number;
 }

@@ -1,5 +1,5 @@
 import { whole } from '../../../core/support/wording.js';
-import type { Block, Layout } from './block.js';
+import type { Layout, PlacedBlock } from './block.js';
 import { BlockBuilder } from './block-builder.js';
 import type { Cell } from './cells.js';
 import { faultAt, RowFault } from './fault.js';
@@ -12,21 +12,25 @@ export async function* cellBlocks(
   groups: AsyncIterable<Iterable<Cell[]>> | Iterable<Iterable<Cell[]>>,
   layout: Layout,
   limit: number,
-): AsyncGenerator<Block> {
+): AsyncGenerator<PlacedBlock> {
   let builder = new BlockBuilder(layout, BLOCK_ROWS);
   let rows = 0;
+  const finish = (): PlacedBlock => {
+    const first = rows - builder.rows + 1;
+    return { ...builder.finish(), placeOf: (row) => `${name}, row ${whole(first + row)}` };
+  };
   try {
     for await (const group of groups) {
       for (const cells of group) {
         builder.add(cells);
-        if (++rows === limit) return yield builder.finish();
+        if (++rows === limit) return yield finish();
         if (!builder.full) continue;
-        yield builder.finish();
+        yield finish();
         builder = new BlockBuilder(layout, BLOCK_ROWS);
       }
     }
   } catch (error) {
     throw error instanceof RowFault ? faultAt(`${name}, row ${whole(rows + 1)}`, error) : error;
   }
-  yield builder.finish();
+  yield finish();
 }

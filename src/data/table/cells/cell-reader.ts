@@ -1,8 +1,9 @@
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { asArgument, columnArgument, listed, quoted } from '../../wording.js';
 import type { Layout, Word } from './block.js';
-import { type Cell, isAmount, isBlank, isNumeric, nameIn, numberIn, Placeholders } from './cells.js';
+import { type Cell, isBlank, isNumeric, nameIn, numberIn, Placeholders } from './cells.js';
 import { RowFault } from './fault.js';
+import { amountIn, isAmount } from './units.js';
 
 const FLOAT32_MAX = 3.4028234663852886e38;
 
@@ -18,11 +19,11 @@ export class CellReader {
     this.unlabelled = new Placeholders(layout.unlabelled, layout.numbers);
   }
 
-  /** The value to store. */
+  /** The cell's number, or NaN where it is missing. The column's offset is still to be subtracted. */
   number(cell: Cell, column: number): number {
-    const number = numberIn(cell, this.layout.numbers);
-    const value = number - this.layout.offsets[column];
-    if (Math.abs(value) <= FLOAT32_MAX) return this.missing.numbers.includes(number) ? Number.NaN : value;
+    const plain = numberIn(cell, this.layout.numbers);
+    const number = Number.isNaN(plain) ? this.amount(cell, column) : plain;
+    if (Math.abs(number) <= FLOAT32_MAX) return this.missing.numbers.includes(number) ? Number.NaN : number;
     if (isBlank(cell) || this.missing.has(cell)) return Number.NaN;
     if (Number.isNaN(number)) throw this.notANumber(String(cell), column);
     const name = quoted(this.layout.names[column]);
@@ -31,23 +32,36 @@ export class CellReader {
       return Number.NaN;
     }
     this.notices.add(`Values in ${name} beyond 3.4e38, the largest that can be stored, are cut to that size.`);
-    return Math.sign(value) * FLOAT32_MAX;
+    return Math.sign(number) * FLOAT32_MAX;
   }
 
   word(cell: Cell, column: number): Word {
-    const isLabel = this.layout.roles[column] === ROLE.label;
-    if (this.missing.has(cell) || (isLabel && this.unlabelled.has(cell))) return { column, name: null };
-    const name = nameIn(cell, this.layout.numbers);
+    if (Number.isNaN(cell)) return { column, name: null };
+    const { roles, numbers, verbatim, keep } = this.layout;
+    const isLabel = roles[column] === ROLE.label;
+    const text = String(cell);
+    const missing = { column, name: null, missingAs: text };
+    if (this.missing.has(cell) || (isLabel && this.unlabelled.has(cell))) return missing;
+    const isVerbatim = verbatim.has(column) && typeof cell === 'string';
+    const name = isVerbatim ? text.normalize('NFC') : nameIn(cell, numbers);
+    const isAbsent = (isVerbatim ? text === '' : isBlank(cell)) && !keep.includes(text);
     const categories = this.layout.categories.get(column);
-    if (!categories) return { column, name: isBlank(cell) ? null : name };
+    if (!categories) return isAbsent ? missing : { column, name };
     const spellings = this.spellingsOf(column, categories);
-    const declared = spellings.get(String(cell)) ?? spellings.get(name);
-    if (declared !== undefined || isBlank(cell)) return { column, name: declared ?? null };
+    const declared = spellings.get(text) ?? spellings.get(name);
+    if (declared !== undefined) return { column, name: declared };
+    if (isAbsent) return missing;
     throw new RowFault(
       `${quoted(String(cell))} is not among the declared values ${listed(categories)}.`,
       `declare it in the header, or ${isLabel ? '--unlabelled' : '--missing'} ${asArgument(String(cell))}`,
       this.layout.names[column],
     );
+  }
+
+  private amount(cell: Cell, column: number): number {
+    const unit = this.layout.units.get(column);
+    const amount = unit === undefined ? undefined : amountIn(cell);
+    return amount && amount.unit === unit ? numberIn(amount.number, this.layout.numbers) : Number.NaN;
   }
 
   private spellingsOf(column: number, categories: string[]): Map<string, string> {
@@ -64,11 +78,14 @@ export class CellReader {
   private notANumber(cell: string, column: number): RowFault {
     const name = this.layout.names[column];
     const nominal = `--nominal ${columnArgument(name, column)}`;
-    if (isNumeric(cell)) {
+    const amount = amountIn(cell);
+    if (isNumeric(cell) || (amount && amount.unit === this.layout.units.get(column))) {
       const problem = `it is unclear whether ${quoted(cell)} has a decimal mark or a mark between thousands.`;
       return new RowFault(problem, `save the numbers with one decimal mark and no grouping, or ${nominal}`, name);
     }
-    const remedy = isAmount(cell) ? 'save the column as plain numbers' : `--missing ${asArgument(cell)}`;
-    return new RowFault(`${quoted(cell)} is not a number.`, `${remedy}, or ${nominal}`, name);
+    const remedy = isAmount(cell)
+      ? 'write the whole column in one unit, or as plain numbers'
+      : `--missing ${asArgument(cell)}`;
+    return new RowFault(`${quoted(cell)} is not a number.`, `${remedy}, or ${nominal}`, name, column);
   }
 }

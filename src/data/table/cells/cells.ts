@@ -1,4 +1,4 @@
-/** Trimmed and unquoted text, or a number from a format that has them. */
+/** Trimmed and unquoted text, or a number from a format that has them. NaN is a format's own mark for no value. */
 export type Cell = string | number;
 
 /** How a file writes its numbers. */
@@ -15,7 +15,7 @@ const GROUPED = /^[+-]?[1-9]\d{0,2}(([, '])\d{3})(\2\d{3})*(\.\d*)?$/;
 const INFINITE = /^[+-]?(inf|infinity|∞)$/i;
 const MISSING = /^(|\?|na|n\/a|#n\/a|<na>|-?nan|null)$/i;
 const DATE_OR_TIME =
-  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/. ])(\d\d?|[a-z]{3,9})\2\d{2,4}|\d\d?:\d\d:\d\d)([T\s].*|\.\d+)?$/i;
+  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/. ])(\d\d?|[a-z]{3,9})\2\d{2,4}|([a-z]{3,9},? )?[a-z]{3,9}\.? \d\d?, \d{4},?|\d\d?:\d\d:\d\d)([T\s].*|\.\d+)?$/i;
 
 /** NaN when the cell is no number. */
 export function numberIn(cell: Cell, { decimalMark, grouped }: NumberStyle): number {
@@ -32,14 +32,6 @@ export function numberIn(cell: Cell, { decimalMark, grouped }: NumberStyle): num
 export function isNumeric(cell: Cell): boolean {
   const fits = (decimalMark: '.' | ','): boolean => !Number.isNaN(numberIn(cell, { decimalMark, grouped: true }));
   return fits('.') || fits(',');
-}
-
-/** Whether the cell is a number with a unit or a currency sign, or a negative one as accountants write it. */
-export function isAmount(cell: Cell): boolean {
-  const bare = String(cell)
-    .replace(/^[-(]?\p{Sc}? ?/u, '')
-    .replace(/([-)]|\s?[%\p{Sc}]|\s[\p{L}°/]{1,5})$/u, '');
-  return isNumeric(bare);
 }
 
 export function isDate(cell: Cell): boolean {

@@ -7,13 +7,18 @@ export class RowFault extends Error {
     message: string,
     readonly remedy?: string,
     readonly column?: string,
+    /** The numeric column that holds text, if that is the fault. */
+    readonly textIn?: number,
   ) {
     super(message);
   }
 }
 
+/** A fault as plain data. */
+export type Fault = Pick<RowFault, 'message' | 'remedy' | 'column' | 'textIn'>;
+
 /** `place` is such as "sales.csv, line 7". */
-export function faultAt(place: string, { column, message, remedy }: Omit<RowFault, 'name'>): UserError {
+export function faultAt(place: string, { column, message, remedy }: Fault): UserError {
   return new UserError(`${place}${column === undefined ? '' : `, column ${quoted(column)}`}: ${message}`, remedy);
 }
 

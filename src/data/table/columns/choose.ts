@@ -1,110 +1,100 @@
 import type { Feature } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
-import { ROLE } from '../../../kernels/reading/scanner.js';
-import { columnArgument, listed } from '../../wording.js';
-import type { Layout } from '../cells/block.js';
-import { type Cell, isBlank, Placeholders } from '../cells/cells.js';
+import { listed } from '../../wording.js';
+import type { ExtraColumns } from '../cells/block.js';
 import type { ReadOptions } from '../reading.js';
-import { type ColumnKind, kindOf, offsetOf } from './kinds.js';
+import type { Columns } from './columns.js';
+import { checkApart, checkUsable, findExtras } from './extras.js';
+import { kindOf, kindOfText } from './kinds.js';
+import { leftOutNotices } from './left-out.js';
 import { columnFinder } from './names.js';
-import type { RowSource } from './row-source.js';
+import { betterOffset, firstOffset, mergesValues } from './offsets.js';
+import type { Declaration, SourceStart } from './row-source.js';
+import { Sample } from './sample.js';
 
-/** Which columns of a source become what. */
-export interface Columns {
-  names: string[];
-  /** Undefined when there is no label column. */
-  target: number | undefined;
-  /** Whether the label column is known to hold classes, however many. */
-  nominalTarget: boolean;
-  /** Nominal features list the categories that are known beforehand. */
-  features: { column: number; feature: Feature }[];
-  notices: string[];
+const NO_LABELS: (Declaration | undefined)[] = ['dates', 'index', 'unusable'];
+/** Among fewer rows, whole numbers that all differ are no surprise. */
+const FEWEST_INDEX_ROWS = 10;
+
+const isNominal = (declared: Declaration | undefined): boolean => declared === 'nominal' || Array.isArray(declared);
+
+/** `first` and `last` pass over the columns that cannot hold labels. */
+function findTarget(source: SourceStart, names: string[], extras: ExtraColumns, text = 'last'): number {
+  if (source.labelColumn !== undefined) return source.labelColumn;
+  const taken = Object.values(extras);
+  const possible = [...names.keys()].filter(
+    (column) => !taken.includes(column) && !NO_LABELS.includes(source.declarations?.[column]),
+  );
+  const target = columnFinder(source.name, names, possible)(text, '--target');
+  checkUsable(source, names, target, '--target');
+  return target;
 }
 
-const LEFT_OUT = {
-  unique: 'text with nearly a value per row',
-  dates: 'dates or times',
-  unusable: 'neither numbers nor categories',
-};
+/** pandas and R save the row index in a first column without a name. It can give the label away. */
+function indexNotice(source: SourceStart, sample: Sample): string[] {
+  if (!source.header || !['', 'Unnamed: 0'].includes(source.names[0])) return [];
+  const numbers = sample.numbers(0);
+  const isIndex = numbers.every(Number.isInteger) && new Set(numbers).size === numbers.length;
+  const rises = numbers.every((number, row) => row === 0 || number > numbers[row - 1]);
+  if (!isIndex || rises || numbers.length < FEWEST_INDEX_ROWS) return [];
+  return [`The first column of ${source.name} looks like a saved row index. If it is no feature, add --ignore 1.`];
+}
 
-function leftOutNotices(names: string[], kinds: Map<number, string>): string[] {
-  return Object.entries(LEFT_OUT).flatMap(([kind, reason]) => {
-    const columns = [...kinds.keys()].filter((column) => kinds.get(column) === kind);
-    if (columns.length === 0) return [];
-    const keep =
-      kind === 'unusable' ? '' : ` To keep one, add --nominal ${columnArgument(names[columns[0]], columns[0])}.`;
-    return `Left out ${listed(columns.map((column) => names[column]))}: ${reason}.${keep}`;
-  });
+export function noFeatures(source: SourceStart, notices: string[]): UserError {
+  const remedy =
+    source.names.length === 1 && source.header !== null
+      ? '--delimiter, if the columns were not told apart'
+      : 'fewer columns in --ignore, or --nominal COL';
+  return new UserError([`${source.name} has no feature besides its label column.`, ...notices].join(' '), remedy);
 }
 
 /** Decides from the flags, the format's declarations and the first rows. */
-export function chooseColumns(source: RowSource, names: string[], options: ReadOptions): Columns {
+export function chooseColumns(source: SourceStart, names: string[], options: ReadOptions): Columns {
   const find = columnFinder(source.name, names);
   const ignored = new Set(options.ignore?.map((text) => find(text, '--ignore')));
   const nominal = new Set(options.nominal?.map((text) => find(text, '--nominal')));
-  const target = source.labelColumn ?? find(options.target ?? 'last', '--target');
+  for (const column of nominal) checkUsable(source, names, column, '--nominal');
+  const extras = findExtras(source, names, options);
+  const target = findTarget(source, names, extras, options.target);
+  checkApart(extras, names, [target], 'the label column');
   if (ignored.has(target)) {
     throw new UserError(`--ignore names ${listed([names[target]])}, which is the label column.`, '--target COL');
   }
-  const missing = new Placeholders(options.missing ?? [], source.numbers);
-  const valuesIn = (rows: Cell[][], column: number): Cell[] =>
-    rows.map((row) => row[column]).filter((cell) => !isBlank(cell) && !missing.has(cell));
-  const sample = source.sample.slice(0, options.limit);
+  const sample = new Sample(source, options);
+  const [undecided, merged]: number[][] = [[], []];
 
-  function kindAt(column: number): ColumnKind | 'unusable' {
+  function kindAt(column: number): string {
     const declared = source.declarations?.[column];
-    if (nominal.has(column) || Array.isArray(declared)) return 'nominal';
-    return declared ?? kindOf(valuesIn(sample, column));
+    if (nominal.has(column) || isNominal(declared)) return 'nominal';
+    if (declared !== undefined && declared !== 'text') return String(declared);
+    const values = sample.values(column);
+    if (values.length === 0) undecided.push(column);
+    return declared ? kindOfText(values) : kindOf(values);
+  }
+
+  function offsetAt(column: number): number {
+    const [early, numbers] = [sample.numbers(column, 2), sample.numbers(column)];
+    const first = firstOffset(early.length > 0 ? early : numbers.slice(0, 1));
+    if (!mergesValues(numbers, first)) return first;
+    const offset = betterOffset(numbers, first);
+    if (mergesValues(numbers, offset)) merged.push(column);
+    return offset;
   }
 
   function featureAt(column: number, kind: string): Feature {
     const [name, declared] = [names[column], source.declarations?.[column]];
     if (kind === 'nominal') return { name, kind, categories: Array.isArray(declared) ? [...declared] : [] };
-    const early = valuesIn(sample.slice(0, 2), column);
-    const offset = offsetOf(early.length > 0 ? early : valuesIn(sample, column).slice(0, 1), source.numbers);
-    return { name, kind: 'numeric', offset };
+    return { name, kind: 'numeric', offset: offsetAt(column) };
   }
 
-  const candidates = [...names.keys()].filter((column) => column !== target && !ignored.has(column));
+  const taken = [target, ...Object.values(extras)];
+  const candidates = [...names.keys()].filter((column) => !taken.includes(column) && !ignored.has(column));
   const kinds = new Map(candidates.map((column) => [column, kindAt(column)]));
   const features = [...kinds]
     .filter(([, kind]) => kind === 'numeric' || kind === 'nominal')
     .map(([column, kind]) => ({ column, feature: featureAt(column, kind) }));
-  const notices = leftOutNotices(names, kinds);
-  if (features.length === 0) {
-    const remedy =
-      names.length === 1
-        ? '--delimiter, if the columns were not told apart'
-        : 'fewer columns in --ignore, or --nominal COL';
-    throw new UserError([`${source.name} has no feature besides its label column.`, ...notices].join(' '), remedy);
-  }
-  const nominalTarget = nominal.has(target) || Array.isArray(source.declarations?.[target]);
-  return { names, target, nominalTarget, features, notices };
-}
-
-export function layoutOf({ names, target, features }: Columns, source: RowSource, options: ReadOptions): Layout {
-  const roles = new Uint8Array(names.length).fill(ROLE.skip);
-  const [slots, offsets] = [new Uint32Array(names.length), new Float64Array(names.length)];
-  features.forEach(({ column, feature }, slot) => {
-    roles[column] = feature.kind === 'numeric' ? ROLE.number : ROLE.word;
-    slots[column] = slot;
-    if (feature.kind === 'numeric') offsets[column] = feature.offset;
-  });
-  if (target !== undefined) roles[target] = ROLE.label;
-  const categories = new Map<number, string[]>();
-  source.declarations?.forEach((declared, column) => {
-    if (Array.isArray(declared)) categories.set(column, declared);
-  });
-  const { missing = [], unlabelled = [] } = options;
-  return {
-    names,
-    roles,
-    slots,
-    offsets,
-    width: features.length,
-    categories,
-    numbers: source.numbers,
-    missing,
-    unlabelled,
-  };
+  const notices = [...leftOutNotices(names, kinds), ...(kinds.get(0) === 'numeric' ? indexNotice(source, sample) : [])];
+  if (features.length === 0) throw noFeatures(source, notices);
+  const nominalTarget = nominal.has(target) || isNominal(source.declarations?.[target]);
+  return { names, target, nominalTarget, features, extras, undecided, merged, notices };
 }

@@ -1,16 +1,17 @@
 import { UserError } from '../../../core/support/errors.js';
 import { listed, quoted } from '../../wording.js';
 import type { KnownSchema, ReadOptions } from '../reading.js';
-import type { Columns } from './choose.js';
+import type { Columns } from './columns.js';
+import { checkApart, findExtras } from './extras.js';
 import { columnFinder, nameFinder, positionOf } from './names.js';
-import type { RowSource } from './row-source.js';
+import type { SourceStart } from './row-source.js';
 
 interface Match {
   columns: number[];
   target: number | undefined;
 }
 
-function byName(source: RowSource, names: string[], known: KnownSchema, chosenTarget?: number): Match {
+function byName(source: SourceStart, names: string[], known: KnownSchema, chosenTarget?: number): Match {
   const find = nameFinder(names);
   const wanted = known.schema.features.map(({ name }) => name);
   const columns = wanted.flatMap((name) => find(name) ?? []);
@@ -30,7 +31,7 @@ function bySamePlaces(places: number[], target: number, count: number): Match | 
   return { columns: places.map((place) => (place > target ? place - 1 : place)), target: undefined };
 }
 
-function byOrder(source: RowSource, columns: number[], known: KnownSchema, chosenTarget?: number): Match {
+function byOrder(source: SourceStart, columns: number[], known: KnownSchema, chosenTarget?: number): Match {
   const { length } = known.schema.features;
   const target = chosenTarget ?? (columns.length === length + 1 ? columns[length] : undefined);
   const rest = columns.filter((column) => column !== target);
@@ -41,7 +42,13 @@ function byOrder(source: RowSource, columns: number[], known: KnownSchema, chose
   );
 }
 
-function match(source: RowSource, names: string[], options: ReadOptions, known: KnownSchema): Match {
+function match(
+  source: SourceStart,
+  names: string[],
+  options: ReadOptions,
+  known: KnownSchema,
+  extras: number[],
+): Match {
   const find = columnFinder(source.name, names);
   const chosenTarget =
     source.labelColumn ?? (options.target === undefined ? undefined : find(options.target, '--target'));
@@ -50,19 +57,24 @@ function match(source: RowSource, names: string[], options: ReadOptions, known: 
   if (modelHasNames && source.header !== false) return byName(source, names, known, chosenTarget);
   const place = modelHasNames ? undefined : positionOf(known.target);
   const same = place !== undefined && (chosenTarget ?? place) === place && bySamePlaces(places, place, names.length);
-  if (same) return same;
+  if (same && ![same.target, ...same.columns].some((column) => extras.includes(column ?? -1))) return same;
   const ignored = new Set(options.ignore?.map((text) => find(text, '--ignore')));
   return byOrder(
     source,
-    [...names.keys()].filter((column) => !ignored.has(column)),
+    [...names.keys()].filter(
+      (column) => !ignored.has(column) && !extras.includes(column) && source.declarations?.[column] !== 'index',
+    ),
     known,
     chosenTarget,
   );
 }
 
 /** Finds a saved model's columns in a source: by name where both have names, and otherwise by position. */
-export function matchColumns(source: RowSource, names: string[], options: ReadOptions, known: KnownSchema): Columns {
-  const { columns, target } = match(source, names, options, known);
+export function matchColumns(source: SourceStart, names: string[], options: ReadOptions, known: KnownSchema): Columns {
+  const extras = findExtras(source, names, options);
+  const { columns, target } = match(source, names, options, known, Object.values(extras));
+  checkApart(extras, names, columns, 'a feature of the model');
+  checkApart(extras, names, [target], 'the label column');
   if (target === undefined && !known.labelsOptional) {
     throw new UserError(`${source.name} lacks the model's label column, ${quoted(known.target)}.`, '--target COL');
   }
@@ -70,5 +82,5 @@ export function matchColumns(source: RowSource, names: string[], options: ReadOp
     throw new UserError(`${quoted(names[target])} is a feature of the model, so it cannot be the label column.`);
   }
   const features = known.schema.features.map((feature, slot) => ({ column: columns[slot], feature }));
-  return { names, target, nominalTarget: true, features, notices: [] };
+  return { names, target, nominalTarget: true, features, extras, undecided: [], merged: [], notices: [] };
 }

@@ -34,12 +34,16 @@ export function nameFinder(names: readonly string[]): (name: string) => number |
   return (name) => exact.get(name) ?? loose.get(loosely(name));
 }
 
-/** Reads the COL of a flag: a name, a number from 1, first or last. */
-export function columnFinder(source: string, names: readonly string[]): (text: string, flag: string) => number {
+/** Reads the COL of a flag: a name, a number from 1, or the first or last of the `possible` columns. */
+export function columnFinder(
+  source: string,
+  names: readonly string[],
+  possible: readonly number[] = [],
+): (text: string, flag: string) => number {
   const byName = nameFinder(names);
   const ends = new Map([
-    ['first', 0],
-    ['last', names.length - 1],
+    ['first', possible[0] ?? 0],
+    ['last', possible.at(-1) ?? names.length - 1],
   ]);
   return (text, flag) => {
     const wanted = text.trim();

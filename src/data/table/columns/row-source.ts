@@ -1,11 +1,23 @@
-import type { Block, Layout } from '../cells/block.js';
+import type { UserError } from '../../../core/support/errors.js';
+import type { Layout, PlacedBlock } from '../cells/block.js';
 import type { Cell, NumberStyle } from '../cells/cells.js';
 
 /** Column kinds are judged from this many rows at most. */
 export const SAMPLE_ROWS = 2000;
 
-/** What a format says about a column: numbers, a list of categories, or something that is no feature. */
-export type Declaration = 'numeric' | string[] | 'unusable';
+/**
+ * What a format says about a column. A list holds its categories, and `nominal` has categories that are not listed.
+ * `text` may be categories or free text. `index` names the rows, and `unusable` is a type such as a list.
+ */
+export type Declaration = 'numeric' | string[] | 'nominal' | 'text' | 'dates' | 'index' | 'unusable';
+
+/** Whoever takes a source's blocks. */
+export interface BlockTaker {
+  /** It may be replaced between blocks. Each block must be made with the current one. */
+  readonly layout: Layout;
+  /** Asked when a numeric column holds text. True if `layout` now reads the column as text. */
+  acceptText(column: number, error: UserError): boolean;
+}
 
 /** One file in some format, of which only the start has been read. */
 export interface RowSource {
@@ -14,6 +26,8 @@ export interface RowSource {
   names: string[];
   header: boolean | null;
   declarations?: (Declaration | undefined)[];
+  /** How a date column is spelled, in luxon's tokens, where the format says so. */
+  timePatterns?: Map<number, string>;
   /** Set where the format leaves no choice, so that `--target` does not apply. */
   labelColumn?: number;
   /** The first rows. */
@@ -21,5 +35,8 @@ export interface RowSource {
   numbers: NumberStyle;
   notices: string[];
   /** Up to `limit` rows. Ends with whether rows were left unread. */
-  blocks(layout: Layout, limit: number): AsyncGenerator<Block, boolean>;
+  blocks(taker: BlockTaker, limit: number): AsyncGenerator<PlacedBlock, boolean>;
 }
+
+/** All that the start of a source tells. */
+export type SourceStart = Omit<RowSource, 'blocks'>;

@@ -17,6 +17,11 @@ const COMMA: u8 = 44;
 /** In units of a float64's last place: over 1e-12 of the value, and ten times any error made here. */
 const MARGIN: u32 = 16384;
 
+/** From here on a number is listed if float32 may have rounded it. */
+export const LARGE: f64 = 65535;
+/** Up to here float32 holds every whole number. */
+const EXACT_WHOLE: f64 = 16777216;
+
 /** How many cells the last call of `readRun` read. */
 export let cellsRead: u32 = 0;
 
@@ -59,6 +64,7 @@ export function readRun(start: usize, target: usize, count: u32, separator: u8, 
     const first = end + 1 + negative;
     let at = first + SAVED_BYTES;
     let value: f64 = load<u8>(first, 20) === LETTER_E ? inline.always(savedNumber(first, powers)) : -1;
+    let limit = LARGE;
     if (value < 0) {
       let whole: i64 = 0;
       at = first;
@@ -70,10 +76,13 @@ export function readRun(start: usize, target: usize, count: u32, separator: u8, 
         value += inline.always(fractionAt(at, digits));
         at += digits;
         if (digits === 16 && value >= 1e-3) while (digitAt(at) < 10) at++;
+      } else {
+        limit = EXACT_WHOLE;
       }
     }
     const next = load<u8>(at);
-    if ((next !== separator && next !== 10 && next !== 13) || inline.always(isInDoubt(value))) break;
+    if ((next !== separator && next !== 10 && next !== 13) || value >= limit) break;
+    if (inline.always(isInDoubt(value))) break;
     store<u32>(target + 4 * done++, reinterpret<u32>(<f32>value) | (negative << 31));
     end = at;
     if (next !== separator) break;

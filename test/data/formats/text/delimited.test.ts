@@ -101,3 +101,40 @@ test('input past a limit is refused', async () => {
   );
   expect(await refusal(read('1 1:1 2000000000:1\n0 2:1\n'))).toMatch(/The limit is 100,000/);
 });
+
+test.each([
+  ['the first line', '', 1],
+  ['the first row below a header', 'x,y\n', 2],
+])('%s is named when it is over the limit', async (_, before, line) => {
+  const text = `${before}${'7'.repeat(17 * 2 ** 20)},1\n2,0\n`;
+  expect(await refusal(reader().read(text))).toMatch(new RegExp(`line ${line}: .*limit of 16 MB`));
+});
+
+test('thousands of comment lines above the header change nothing', async () => {
+  expect(await reader().rows(lines(3000, (row) => `# note ${row}, of many`) + CLEAN.replaceAll(',', '\t'))).toEqual(
+    ROWS,
+  );
+});
+
+test.each([' ', '\t', ','])("R's row names are left out between %j", async (delimiter) => {
+  const text = '"a" "b" "y"\n"Fiat" 9 2 "q"\n"Volvo" 4 2 "p"\n"Lotus" 5 0 "q"\n'.replaceAll(' ', delimiter);
+  const { names, rows } = await reader().read(text);
+  expect([names, rows()[0]]).toEqual([
+    ['a', 'b'],
+    [9, 2, 'q'],
+  ]);
+});
+
+const measurements = lines(60, (row) => `${(row * 7) % 10},${(row * 3) % 11},${(row * 5) % 13},${row % 2}`);
+
+test.each(['2019,2020,2021,result', '1,2,3,y', '400,500,600,700', '5,1,7,Class', '5%,50%,95%,kind'])(
+  '%s heads columns of numbers',
+  async (row) => {
+    expect((await reader().read(`${row}\n${measurements}`)).record).toMatchObject({ header: true, rows: 60 });
+  },
+);
+
+test('a first row of ordinary numbers with a rare class stays a row, with a notice', async () => {
+  const { record, notices } = await reader().read(`5,1,7,2\n${measurements}`);
+  expect([record.rows, notices]).toEqual([61, expect.stringMatching(/Only the first row .* add --header/)]);
+});

@@ -71,3 +71,35 @@ test('a file too wide for the learner is refused before its rows are stored', as
   ]);
   expect((await run(['cache'])).stdout).not.toContain('wide.libsvm');
 });
+
+const SMALL =
+  '@relation r\n@attribute a numeric\n@attribute b numeric\n@attribute class {p, q, r}\n@data\n1,2,p\n3,4,q\n';
+
+test.each([
+  ['commas and blanks mixed', SMALL.replace('1,2,p', '1 2,p').replace('3,4,q', '3,4\tq').replace('p, q', 'p q')],
+  ['sparse rows without commas', SMALL.replace('1,2,p', '{0 1 1 2}').replace('3,4,q', '{0,3,1,4,2,q}')],
+  ['Latin-1 in comments', Buffer.from(`% Jos\xe9\n${SMALL.replace('3,4,q', '% caf\xe9\n3,4,q % \xe9')}`, 'latin1')],
+  ['thousands of comment lines', `${lines(9000, (row) => `% A long note about the data, number ${row}`)}${SMALL}`],
+  ['thousands of comment lines below @data', SMALL.replace('@data\n', `@data\n${'% note\n'.repeat(60_000)}`)],
+])('ARFF with %s is read as Weka reads it', async (_, text) => {
+  const { rows, record } = await reader().read(text);
+  expect([rows().join(' '), record.classes]).toEqual(['1,2,p 3,4,q', ['p', 'q', 'r']]);
+});
+
+test("ARFF's quotes and strings mean what they hold", async () => {
+  const header = "@attribute code string\n@attribute class {a, 'a ', NA}\n@data\n";
+  expect(await reader().rows(`${header}007,a\n'?','a '\n?,NA\n`)).toEqual([
+    ['007', 'a'],
+    ['?', 'a '],
+    [null, 'NA'],
+  ]);
+});
+
+test('a value of several words without quotes is one value where the rows use it so', async () => {
+  const text = '@attribute x real\n@attribute class {light blue, red}\n@data\n1,light blue\n2,red\n';
+  expect((await reader().read(text)).record.classes).toEqual(['light blue', 'red']);
+});
+
+test('signed LIBSVM labels may have weights', async () => {
+  expect((await reader().rows('-1:0.5 2:1\n1:2 3:4\n')).join(' ')).toBe('0,1,0,-1 0,0,4,1');
+});

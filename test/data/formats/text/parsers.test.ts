@@ -53,6 +53,7 @@ const rarely = (usual, rare, weight) => fc.oneof({ arbitrary: usual, weight }, {
 const pieces = fc
   .record({
     roles: fc.array(fc.constantFrom(ROLE.number, ROLE.number, ROLE.word, ROLE.skip), { maxLength: 4 }),
+    id: fc.constantFrom([], [ROLE.text]),
     labelAt: fc.nat(5),
     dialect: fc.constantFrom(',.', ';,', '\t.', ' .', '|.', 'arff'),
     ending: fc.constantFrom('\n', '\n', '\r\n', '\r', '\n\n'),
@@ -61,7 +62,7 @@ const pieces = fc
     missing: fc.constantFrom([], ['-999']),
   })
   .chain((form) => {
-    const roles = [ROLE.number, ...form.roles].toSpliced(form.labelAt, 0, ROLE.label);
+    const roles = [ROLE.number, ...form.roles, ...form.id].toSpliced(form.labelAt, 0, ROLE.label);
     const [delimiter, decimalMark] = form.dialect === 'arff' ? ',.' : form.dialect;
     const number = rarely(plainNumber, oddNumber, 8).map((text) => text.replace('.', decimalMark));
     const row = fc.tuple(...roles.map((role) => rarely(role === ROLE.number ? number : word, trouble, 50)));
@@ -77,6 +78,11 @@ const pieces = fc
       numbers: { decimalMark, grouped: false },
       missing: form.missing,
       unlabelled: [],
+      keep: [],
+      verbatim: new Set(),
+      units: new Map(),
+      timePatterns: new Map(),
+      extras: roles.includes(ROLE.text) ? { id: roles.indexOf(ROLE.text) } : {},
     };
     const syntax = form.dialect === 'arff' ? { format: 'arff' } : { format: 'delimited', delimiter };
     return fc.array(row, { minLength: 1, maxLength: 6 }).map((rows) => {
@@ -86,10 +92,21 @@ const pieces = fc
   });
 
 /** The two parsers may number a block's words differently. */
-function spelledOut({ block: { features, labels, words, notices }, lines }, { roles, slots, width }) {
+function spelledOut(
+  { block: { features, labels, words, notices, rounded, rowLines, ids }, lines },
+  { roles, slots, width },
+) {
   const nominal = [...slots].filter((_, column) => roles[column] === ROLE.word);
   const values = Array.from(features, (value, at) => (nominal.includes(at % width) ? words[value].name : value));
-  return { lines, values, labels: Array.from(labels, (label) => words[label].name), notices: notices.toSorted() };
+  return {
+    lines,
+    values,
+    labels: Array.from(labels, (label) => words[label].name),
+    notices: notices.toSorted(),
+    rounded,
+    rowLines,
+    ids,
+  };
 }
 
 test('whatever the scanner kernel reads, papaparse reads the same', () => {

@@ -1,5 +1,6 @@
 import { UserError } from '../../../../core/support/errors.js';
 import { isNumeric, type NumberStyle, numberIn } from '../../../table/cells/cells.js';
+import { amountIn, isSign } from '../../../table/cells/units.js';
 import { type Fields, isEmpty, splitRows } from './records.js';
 
 /** In order of preference. */
@@ -38,16 +39,29 @@ function plausibility(text: string, delimiter: string): number {
   if (length < 2) return 0;
   const usual = rows.filter((cells) => cells.length === length);
   const cells = usual.flatMap((row) => row.slice(0, COMPARED_COLUMNS));
-  return usual.length / rows.length + cells.filter(isNumeric).length / cells.length;
+  return (
+    usual.length / rows.length +
+    cells.filter((cell) => isNumeric(cell) || isSign(amountIn(cell)?.unit ?? '')).length / cells.length
+  );
 }
 
 export function detectDelimiter(text: string): string {
   const hint = /^"?sep=(.)"?\n/i.exec(text);
   if (hint) return hint[1];
-  const compared = `${text.split('\n', COMPARED_LINES).join('\n')}\n`;
+  const lines = text.split('\n');
+  const first = Math.max(
+    0,
+    lines.findIndex((line) => !/^(#[\s#]|%|$)/.test(line)),
+  );
+  const compared = `${lines.slice(first, first + COMPARED_LINES).join('\n')}\n`;
   const scores = DELIMITERS.map((delimiter) => (compared.includes(delimiter) ? plausibility(compared, delimiter) : 0));
-  const best = Math.max(...scores);
-  return best > 0 ? DELIMITERS[scores.indexOf(best)] : ',';
+  const best = DELIMITERS[scores.indexOf(Math.max(...scores))];
+  const splitsAll = (delimiter: string, at: number): boolean =>
+    scores[at] >= 1 &&
+    new Set(rowsOf(compared, delimiter).flatMap(({ cells }) => (isEmpty(cells) ? [] : cells.length))).size === 1;
+  // Blanks within the values must not win over a delimiter that also splits the header.
+  if (best === ' ' && !/\s/.test(lines[first].trim())) return DELIMITERS.find(splitsAll) ?? best;
+  return Math.max(...scores) > 0 ? best : ',';
 }
 
 /**
@@ -57,7 +71,8 @@ export function detectDelimiter(text: string): string {
 export function detectNumbers(rows: string[][], delimiter: string): NumberStyle {
   if (!rows.some((cells) => cells.some((cell) => cell.includes(',')))) return { decimalMark: '.', grouped: false };
   const votes = { point: 0, comma: 0, either: 0 };
-  for (const cell of rows.flat()) {
+  for (const text of rows.flat()) {
+    const cell = isNumeric(text) ? text : (amountIn(text)?.number ?? '');
     const point = !Number.isNaN(numberIn(cell, { decimalMark: '.', grouped: true }));
     const comma = !Number.isNaN(numberIn(cell, { decimalMark: ',', grouped: true }));
     if (point !== comma) votes[point ? 'point' : 'comma']++;

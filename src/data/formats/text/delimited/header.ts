@@ -1,9 +1,13 @@
 import { isBlank, isNumeric } from '../../../table/cells/cells.js';
+import { amountIn, isSign } from '../../../table/cells/units.js';
 import { nameFinder } from '../../../table/columns/names.js';
 import type { ReadOptions } from '../../../table/reading.js';
 import { fits, isEmpty } from './records.js';
 
 const COMPARED_ROWS = 20;
+/** Among fewer rows, a label that occurs once is no surprise. */
+const FEWEST_USUAL_ROWS = 10;
+const LABEL_HEADING = /^(class|label|target|outcome|category|response)(es|s)?$/i;
 const COMMENT = /^(#|%|\/\/|```)/;
 
 /** What stands above the rows. */
@@ -16,6 +20,8 @@ export interface Top {
 
 const filled = (cells: string[]): number => cells.filter((cell) => cell !== '').length;
 
+const isQuantity = (cell: string): boolean => isNumeric(cell) || isSign(amountIn(cell)?.unit ?? '');
+
 /** How a row compares with those below it. */
 function compare(row: string[], below: string[][], options: ReadOptions) {
   const isAbsent = (cell: string): boolean => isBlank(cell) || options.missing?.includes(cell) === true;
@@ -24,8 +30,8 @@ function compare(row: string[], below: string[][], options: ReadOptions) {
   row.forEach((cell, column) => {
     if (isAbsent(cell)) return;
     const values = near.map((cells) => cells[column]).filter((value) => !isAbsent(value));
-    if (isNumeric(cell)) found.numbers++;
-    else if (values.length > 0 && 2 * values.filter(isNumeric).length >= values.length) found.wordsOverNumbers++;
+    if (isNumeric(cell) || (isQuantity(cell) && !values.every(isNumeric))) found.numbers++;
+    else if (values.length > 0 && 2 * values.filter(isQuantity).length >= values.length) found.wordsOverNumbers++;
     else if (below.some((cells) => cells[column] === cell)) found.repeatedTexts++;
     else found.newTexts++;
   });
@@ -41,14 +47,69 @@ function countsColumns(row: string[], below: string[][]): boolean {
   return cells.length > 3 || !isNumeric(row[last]);
 }
 
+/** Whether a flag names a column by a word of this row. */
+function isNamedByFlags(row: string[], { target, time, labelTime, id }: ReadOptions): boolean {
+  const names = [target, time, labelTime, id].filter((name) => name !== undefined && !/^(first|last|\d+)$/i.test(name));
+  return names.some((name) => row.includes(name as string));
+}
+
+/**
+ * Wavelengths or years can head columns of numbers. Such a row shows by its label, which never recurs where all others
+ * do. A rare class could stand there too, so the row must also be unlike a row of data in some other way.
+ */
+function headsWithNumbers(row: string[], below: string[][], { target = 'last' }: ReadOptions): boolean {
+  const column = target === 'first' ? 0 : /^\d+$/.test(target) ? Number(target) - 1 : row.length - 1;
+  const labels = below.map((cells) => cells[column]);
+  const label = row[column] ?? '';
+  if (isBlank(label) || new Set(row).size < row.length || labels.includes(label)) return false;
+  if (LABEL_HEADING.test(label) && below.length > 1) return true;
+  if (below.length < FEWEST_USUAL_ROWS || new Set(labels).size > below.length / 4) return false;
+  if (labels.some((other) => Number(other) === Number(label))) return false;
+  if (label === 'y') return true;
+  const others = [...row.keys()].filter((at) => at !== column && isNumeric(row[at]));
+  const steps = (cells: string[]): number[] =>
+    others.slice(1).map((at, before) => Number(cells[at]) - Number(cells[others[before]]));
+  const isSeries = (cells: string[]): boolean => [1, -1].some((sign) => steps(cells).every((step) => sign * step > 0));
+  const isEven = steps(row).every((step, _, [first]) => Math.abs(step - first) < 0.1 * Math.abs(first));
+  const isOutside = (at: number): boolean =>
+    [1, -1].some((sign) => below.every((cells) => !(sign * (Number(cells[at]) - Number(row[at])) >= 0)));
+  if (others.length > 0 && others.every((at) => Number.isFinite(Number(row[at])) && isOutside(at))) return true;
+  return (
+    others.length >= 3 &&
+    isSeries(row) &&
+    (isEven || others.length >= 6) &&
+    !below.slice(0, COMPARED_ROWS).every(isSeries)
+  );
+}
+
 function looksLikeHeader(row: string[], below: string[][], options: ReadOptions): boolean {
   const modelNames = options.known?.schema.features.map(({ name }) => name);
   const find = nameFinder(modelNames ?? []);
   if (modelNames && row.some((cell) => !isNumeric(cell) && find(cell) !== undefined)) return true;
-  if (countsColumns(row, below)) return true;
+  if (modelNames?.every((name) => row.includes(name))) return true;
+  if (countsColumns(row, below) || isNamedByFlags(row, options)) return true;
   const { numbers, wordsOverNumbers, newTexts, repeatedTexts } = compare(row, below, options);
+  if (numbers > 0 && !modelNames && headsWithNumbers(row, below, options)) return true;
   if (wordsOverNumbers === 0) return !modelNames && numbers === 0 && newTexts > repeatedTexts;
   return numbers === 0 || (repeatedTexts === 0 && wordsOverNumbers + newTexts >= Math.min(2, numbers));
+}
+
+/**
+ * R's write.table gives no heading to the row names, so its header is one field short. If `rows` have such a header,
+ * this adds the heading and returns true.
+ */
+export function addRowNamesHeading(rows: string[][], columns: number, options: ReadOptions): boolean {
+  const first = rows.findIndex((cells) => fits(cells, columns) && !isEmpty(cells) && !COMMENT.test(cells[0]));
+  const above = rows[first - 1];
+  if (options.header === false || columns < 3 || above?.length !== columns - 1 || COMMENT.test(above[0])) return false;
+  const below = rows.slice(first).filter((cells) => fits(cells, columns) && !isEmpty(cells));
+  const names = new Set(below.map(([name]) => name));
+  if (names.size < below.length || below.some(([name]) => isNumeric(name) && !/^\d+(\.\d)?$/.test(name))) return false;
+  const values = below.map((cells) => cells.slice(1, columns));
+  if (filled(above) < above.length || looksLikeHeader(values[0], values.slice(1), options)) return false;
+  if (!(options.header ?? looksLikeHeader(above, values, options))) return false;
+  above.unshift('row names');
+  return true;
 }
 
 /** Finds the header and the first row of data below any titles, comments, group names and units. */

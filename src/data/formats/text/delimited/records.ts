@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import type { Cell } from '../../../table/cells/cells.js';
 import { RowFault } from '../../../table/cells/fault.js';
 
 /** One row of delimited text, as papaparse splits it. */
@@ -42,10 +43,10 @@ export function splitRows(text: string, delimiter: string, visit: (fields: Field
   });
 }
 
-export const isEmpty = (cells: string[]): boolean => cells.every((cell) => cell === '');
+export const isEmpty = (cells: Cell[]): boolean => cells.every((cell) => cell === '');
 
 /** Empty fields after the last column are allowed. */
-export function fits(cells: string[], columns: number): boolean {
+export function fits(cells: Cell[], columns: number): boolean {
   return cells.length === columns || (cells.length > columns && isEmpty(cells.slice(columns)));
 }
 

@@ -5,21 +5,22 @@ import { whole } from '../../../../core/support/wording.js';
 import type { Engine } from '../../../../engines/engine.js';
 import { PLAIN_NUMBERS } from '../../../table/cells/cells.js';
 import { faultAt, RowFault } from '../../../table/cells/fault.js';
-import type { RowSource } from '../../../table/columns/row-source.js';
+import type { RowSource, SourceStart } from '../../../table/columns/row-source.js';
 import { checkColumns } from '../../../table/limits.js';
 import type { ReadOptions } from '../../../table/reading.js';
-import { sizeText } from '../../../wording.js';
+import { sizeText, weightsNotice } from '../../../wording.js';
 import { type Bytes, fileBytes, spool } from '../../bytes/bytes.js';
 import type { Head } from '../head.js';
 import { linesOf, textOf } from '../lines.js';
 import { streamPieces } from '../parsing/pieces.js';
-import { type Body, textBlocks } from '../parsing/text-blocks.js';
-import { libsvmTokens } from './rows.js';
+import { textSource } from '../parsing/text-blocks.js';
+import { libsvmTokens, showsWeight, takeLabel } from './rows.js';
 
 const PAIR = /^\d+:[^,;:|]+$/;
 
 export function isLibsvm(text: string): boolean {
-  const tokens = text.split('\n', 100).flatMap((line) => libsvmTokens(line).slice(1, 50));
+  const lines = text.split('\n').filter((line) => !line.startsWith('#'));
+  const tokens = lines.slice(0, 100).flatMap((line) => libsvmTokens(line).slice(1, 50));
   return tokens.filter((token) => PAIR.test(token)).length > 0.75 * tokens.length;
 }
 
@@ -27,33 +28,52 @@ export function isLibsvm(text: string): boolean {
 class Extent {
   lines = 0;
   rows = 0;
-  firstIndex = 1;
-  lastIndex = 0;
-  /** The pairs of the first two rows. */
-  readonly sample: Map<number, string>[] = [];
+  /** Whether labels are written as label:weight. */
+  weighted = false;
+  /** The tokens of the first two rows. */
+  readonly sample: string[][] = [];
+  /** The lowest and highest index, among the first tokens of the lines and among the others. */
+  private readonly leading = { first: 1, last: 0 };
+  private readonly later = { first: 1, last: 0 };
 
   /** Passes the text on, up to the piece that has a row beyond the limit. */
   async *survey(bytes: Bytes, limit: number): AsyncGenerator<Buffer> {
     for await (const piece of streamPieces(bytes, 0, 1)) {
       for (const line of linesOf(textOf(piece.bytes))) this.add(libsvmTokens(line), limit);
-      checkColumns(bytes.name, this.lastIndex);
+      checkColumns(bytes.name, this.later.last);
       yield piece.bytes;
       if (this.rows > limit) return;
     }
   }
 
-  include(index: number): void {
-    if (index > this.lastIndex) this.lastIndex = index;
-    if (index === 0) this.firstIndex = 0;
+  include(index: number, range = this.later): void {
+    if (index > range.last) range.last = index;
+    if (index === 0) range.first = 0;
+  }
+
+  /** The first and last index of the features. */
+  range(): { first: number; last: number } {
+    const { leading, later } = this;
+    return this.weighted
+      ? later
+      : { first: Math.min(leading.first, later.first), last: Math.max(leading.last, later.last) };
   }
 
   private add(tokens: string[], limit: number): void {
     this.lines++;
     if (tokens.length === 0 || ++this.rows > limit) return;
-    const pairs = tokens.filter((token) => token.includes(':'));
-    for (const pair of pairs) this.include(Number.parseInt(pair, 10));
-    if (this.rows <= 2) this.sample.push(new Map(pairs.map((pair) => [Number.parseInt(pair, 10), pair.split(':')[1]])));
+    this.weighted ||= showsWeight(tokens);
+    tokens.forEach((token, at) => {
+      if (token.includes(':')) this.include(Number.parseInt(token, 10), at === 0 ? this.leading : this.later);
+    });
+    if (this.rows <= 2) this.sample.push(tokens);
   }
+}
+
+function sampleRow(tokens: string[], indices: number[], weighted: boolean): string[] {
+  const label = takeLabel(tokens, weighted);
+  const values = new Map(tokens.map((pair) => [Number.parseInt(pair, 10), pair.split(':')[1]]));
+  return [...indices.map((index) => values.get(index) ?? '0'), label];
 }
 
 function checkRoom(name: string, rows: number, features: number, folder: string): void {
@@ -83,21 +103,25 @@ export async function* openLibsvm(
   const bytes = fileBytes(name, path);
   try {
     for (const feature of known?.schema.features ?? []) extent.include(Number(/^x(\d+)$/.exec(feature.name)?.[1]));
-    const { firstIndex, lastIndex } = extent;
+    const [{ weighted }, { first: firstIndex, last: lastIndex }] = [extent, extent.range()];
+    checkColumns(name, lastIndex);
     const indices = Array.from({ length: lastIndex - firstIndex + 1 }, (_, at) => firstIndex + at);
     checkRoom(name, Math.min(limit, extent.rows), indices.length, dirname(path));
-    const body: Body = { bytes, syntax: { format: 'libsvm', firstIndex }, start: head.after(0) };
-    yield {
+    const start: SourceStart = {
       name,
       names: [...indices.map((index) => `x${index}`), 'class'],
       header: null,
       declarations: new Array(indices.length + 1).fill('numeric'),
-      sample: extent.sample.map((pairs) => [...indices.map((index) => pairs.get(index) ?? '0'), '']),
+      sample: extent.sample.map((tokens) => sampleRow(tokens, indices, weighted)),
       numbers: PLAIN_NUMBERS,
-      notices: [],
+      notices: weighted ? [weightsNotice(name)] : [],
       labelColumn: indices.length,
-      blocks: (layout, rows) => textBlocks(body, layout, rows, engine),
     };
+    yield textSource(
+      bytes,
+      { source: start, syntax: { format: 'libsvm', firstIndex, weighted }, start: head.after(0) },
+      engine,
+    );
   } finally {
     bytes.close();
     release();

@@ -1,3 +1,4 @@
+import type { Cell } from '../../../table/cells/cells.js';
 import { RowFault } from '../../../table/cells/fault.js';
 import { quoted } from '../../../wording.js';
 import { setOnce } from '../parsing/sparse-row.js';
@@ -8,11 +9,31 @@ export function libsvmTokens(line: string): string[] {
   return text === '' ? [] : text.split(/\s+/).filter((token) => !token.startsWith('qid:'));
 }
 
-/** A line that starts with a pair has no label. */
-export function libsvmRow(line: string, columns: number, firstIndex: number): string[] | Map<number, string> {
+/**
+ * Whether a line's first token is label:weight. It could also be the first feature of a row without a label, so it
+ * counts only if it cannot be: its index is signed, or is not below the next although the others rise.
+ */
+export function showsWeight([first, ...pairs]: string[]): boolean {
+  if (!first.includes(':')) return false;
+  if (!/^\d+:/.test(first)) return true;
+  const indices = pairs.map((pair) => Number.parseInt(pair, 10));
+  const rises = indices.every((index, at) => at === 0 || index > indices[at - 1]);
+  return rises && Number.parseInt(first, 10) >= indices[0];
+}
+
+/** Takes the label from a line's tokens. Unless the file is `weighted`, a line that starts with a pair has none. */
+export function takeLabel(tokens: string[], weighted = false): string {
+  return tokens[0].includes(':') && !weighted ? '' : (tokens.shift() as string).split(':')[0];
+}
+
+export function libsvmRow(
+  line: string,
+  columns: number,
+  { firstIndex, weighted }: { firstIndex: number; weighted?: boolean },
+): Cell[] | Map<number, Cell> {
   const tokens = libsvmTokens(line);
   if (tokens.length === 0) return [];
-  const row = new Map([[columns - 1, tokens[0].includes(':') ? '' : (tokens.shift() as string)]]);
+  const row = new Map<number, Cell>([[columns - 1, takeLabel(tokens, weighted)]]);
   for (const token of tokens) {
     const [, index, value] = /^(\d+):(.+)$/.exec(token) ?? [];
     if (!index) throw new RowFault(`${quoted(token)} is not an index:value pair.`, 'complete or remove it');

@@ -1,40 +1,30 @@
-import { isUtf8 } from 'node:buffer';
 import { ROLE } from '../../../../kernels/reading/scanner.js';
 import type { Layout } from '../../../table/cells/block.js';
 import { BlockBuilder } from '../../../table/cells/block-builder.js';
-import { isBlank, isNumeric } from '../../../table/cells/cells.js';
-import { RowFault } from '../../../table/cells/fault.js';
+import { type Cell, isBlank, isNumeric } from '../../../table/cells/cells.js';
+import { type Fault, RowFault } from '../../../table/cells/fault.js';
 import { arffRow } from '../arff/rows.js';
 import { badQuotes, fits, isEmpty, ragged, splitRows } from '../delimited/records.js';
+import { jsonRowReader } from '../json-lines/rows.js';
 import { libsvmRow } from '../libsvm/rows.js';
-import { afterLine, afterLines, linesOf, textOf } from '../lines.js';
+import { afterLines, countLines, linesOf, notUtf8, textOf, validLines } from '../lines.js';
 import type { ParsedPiece } from './job.js';
 import type { Syntax } from './syntax.js';
 
-export function notUtf8(): RowFault {
-  return new RowFault(
-    'the text is not UTF-8.',
-    'name its encoding, as in --encoding windows-1252 or --encoding utf-16',
-  );
-}
-
-/** The lines before the first that is not UTF-8. */
-export function validLines(bytes: Buffer): Buffer {
-  if (isUtf8(bytes)) return bytes;
-  let start = 0;
-  while (isUtf8(bytes.subarray(start, afterLine(bytes, start)))) start = afterLine(bytes, start);
-  return bytes.subarray(0, start);
-}
+/** Sees a line's cells before they become a row, and returns true to keep them out of the block. */
+export type Divert = (cells: Cell[], line: number) => boolean;
 
 /** Feeds a builder until it is full, the text ends or a row is at fault. */
 class GeneralParser {
   lines = 0;
   stop: ParsedPiece['stop'];
+  readonly notices = new Set<string>();
   private readonly columns: number;
 
   constructor(
     private readonly builder: BlockBuilder,
     private readonly layout: Layout,
+    private readonly divert?: Divert,
   ) {
     this.columns = layout.roles.length;
   }
@@ -48,11 +38,15 @@ class GeneralParser {
       });
       return;
     }
-    for (const line of linesOf(text)) {
-      const row =
-        syntax.format === 'arff' ? arffRow(line, this.columns) : libsvmRow(line, this.columns, syntax.firstIndex);
-      if (!this.add(row, 1)) return;
-    }
+    const rowOf = this.lineReader(syntax);
+    for (const line of linesOf(text)) if (!this.add(rowOf(line), 1)) return;
+  }
+
+  /** For the formats that have one row on each line. */
+  private lineReader(syntax: Exclude<Syntax, { format: 'delimited' }>): (line: string) => Cell[] | Map<number, Cell> {
+    if (syntax.format === 'arff') return (line) => arffRow(line, this.columns, syntax.padded);
+    if (syntax.format === 'libsvm') return (line) => libsvmRow(line, this.columns, syntax);
+    return jsonRowReader(syntax.keys, (notice) => this.notices.add(notice));
   }
 
   /** A comment that cannot be a row, the end of a Markdown block, or the header again where files were joined. */
@@ -66,38 +60,46 @@ class GeneralParser {
     return !fits(cells, this.columns) || (roles[0] === ROLE.number && !/^#\S*[!?A]$/.test(cells[0]));
   }
 
-  private add(row: string[] | Map<number, string>, lines: number): boolean {
+  private add(row: Cell[] | Map<number, Cell>, lines: number): boolean {
     if (!Array.isArray(row) || !isEmpty(row)) {
       if (this.builder.full) this.stop = 'full';
-      else if (!Array.isArray(row)) this.builder.addSparse(row);
-      else if (fits(row, this.columns)) this.builder.add(row);
-      else throw ragged(row.length, this.columns);
+      else if (!Array.isArray(row)) this.builder.addSparse(row, this.lines);
+      else if (!this.divert?.(row, this.lines)) this.addDense(row);
     }
     if (!this.stop) this.lines += lines;
     return !this.stop;
   }
+
+  private addDense(cells: Cell[]): void {
+    if (!fits(cells, this.columns)) throw ragged(cells.length, this.columns);
+    this.builder.add(cells, this.lines);
+  }
 }
 
-function countLines(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
-}
+const COMMENT_SIGNS: Partial<Record<Syntax['format'], string>> = { arff: '%', libsvm: '#' };
 
 /** Reads up to `mostRows` rows of any text. A fault is returned, with the rows before it. */
-export function parseGenerally(bytes: Buffer, syntax: Syntax, layout: Layout, mostRows: number): ParsedPiece {
-  const valid = validLines(bytes);
+export function parseGenerally(
+  bytes: Buffer,
+  syntax: Syntax,
+  layout: Layout,
+  mostRows: number,
+  divert?: Divert,
+): ParsedPiece {
+  const valid = validLines(bytes, COMMENT_SIGNS[syntax.format]);
   const text = textOf(valid);
   const builder = new BlockBuilder(layout, Math.min(mostRows, countLines(text)));
-  const parser = new GeneralParser(builder, layout);
+  const parser = new GeneralParser(builder, layout, divert);
+  let fault: Fault | undefined;
   try {
     if (text !== '') parser.parse(text, syntax);
     if (parser.stop !== 'full' && valid.length < bytes.length) throw notUtf8();
   } catch (error) {
     if (!(error instanceof RowFault)) throw error;
-    const { message, remedy, column } = error;
-    return { block: builder.finish(), lines: parser.lines, bytes: 0, fault: { message, remedy, column } };
+    fault = { message: error.message, remedy: error.remedy, column: error.column, textIn: error.textIn };
   }
-  const { lines, stop } = parser;
-  return { block: builder.finish(), lines, bytes: stop ? afterLines(bytes, lines) : bytes.length, stop };
+  const [{ lines, stop }, block] = [parser, builder.finish()];
+  block.notices.push(...parser.notices);
+  if (fault) return { block, lines, bytes: afterLines(bytes, lines), fault };
+  return { block, lines, bytes: stop ? afterLines(bytes, lines) : bytes.length, stop };
 }

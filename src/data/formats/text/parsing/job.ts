@@ -1,5 +1,5 @@
 import type { Block, Layout } from '../../../table/cells/block.js';
-import type { RowFault } from '../../../table/cells/fault.js';
+import type { Fault } from '../../../table/cells/fault.js';
 import type { Piece } from './pieces.js';
 import type { Syntax } from './syntax.js';
 
@@ -18,5 +18,5 @@ export interface ParsedPiece {
   /** Why that is not all: another row follows but the block has no room, or the piece ends within a row. */
   stop?: 'full' | 'inside quotes';
   /** What is wrong with the row that follows. */
-  fault?: Pick<RowFault, 'message' | 'remedy' | 'column'>;
+  fault?: Fault;
 }

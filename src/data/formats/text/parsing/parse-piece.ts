@@ -4,7 +4,7 @@ import { UserError } from '../../../../core/support/errors.js';
 import { Scanner } from '../../../../kernels/reading/scanner.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 import { type Piece, sizeOf } from './pieces.js';
-import { parsePlainly, plainDelimiter } from './plain-parser.js';
+import { detached, parsePlainly, plainDelimiter } from './plain-parser.js';
 
 let scanner: Scanner | undefined;
 
@@ -27,7 +27,8 @@ export async function parsePiece({ piece, syntax, layout, mostRows }: PieceJob):
     scanner ??= new Scanner();
     const isText = isUtf8(loadPiece(piece, scanner.reserve(sizeOf(piece))));
     const parsed = isText && sizeOf(piece) > 0 && parsePlainly(scanner, delimiter, syntax, layout);
-    if (parsed && parsed.block.labels.length <= mostRows) return { ...parsed, bytes: sizeOf(piece) };
+    if (parsed && parsed.block.labels.length <= mostRows)
+      return { block: detached(parsed.block), lines: parsed.lines, bytes: sizeOf(piece) };
   }
   const { parseGenerally } = await import('./general-parser.js');
   return parseGenerally(loadPiece(piece), syntax, layout, mostRows);

@@ -1,13 +1,16 @@
 import { ROLE, type Scan, type Scanner } from '../../../../kernels/reading/scanner.js';
-import type { Block, Layout, Word } from '../../../table/cells/block.js';
+import { type Block, type Extras, isRounded, type Layout, type Word } from '../../../table/cells/block.js';
 import { CellReader } from '../../../table/cells/cell-reader.js';
+import type { Cell } from '../../../table/cells/cells.js';
+import { ExtrasBuilder } from '../../../table/cells/extras-builder.js';
 import { RowFault } from '../../../table/cells/fault.js';
 import type { Syntax } from './syntax.js';
 
 /** The cell that a general parser would make of this text, or undefined if that takes a look at its neighbours. */
-function cellOf(text: string, syntax: Syntax): string | undefined {
-  if (syntax.format === 'arff') return /^(?:'([^'\\]*)'|([^\s'"{}%]*))\s*$/.exec(text)?.slice(1).join('').trim();
-  return text.startsWith('"') ? /^"([^"]+)" *$/.exec(text)?.[1].trim() : text.trim();
+function cellOf(text: string, syntax: Syntax): Cell | undefined {
+  if (syntax.format !== 'arff') return text.startsWith('"') ? /^"([^"]+)" *$/.exec(text)?.[1].trim() : text.trim();
+  const [, inQuotes, bare] = /^(?:'([^'\\]*)'|([^\s'"{}%]*))\s*$/.exec(text) ?? [];
+  return bare === '?' ? Number.NaN : (inQuotes?.trim() ?? bare);
 }
 
 /** Such a row may be a line of bare delimiters, which is no row at all. */
@@ -24,9 +27,31 @@ function hasRowOfNothing({ features, labels, words }: Block, { roles, slots, wid
   return false;
 }
 
+function roundedIn(scan: Scan, { offsets }: Layout, reader: CellReader): Float64Array {
+  const pairs: number[] = [];
+  scan.visitLargeCells((cell, column, value) => {
+    const number = typeof value === 'number' ? value : reader.number(value, column);
+    if (isRounded(number, offsets[column])) pairs.push(cell, number);
+  });
+  return Float64Array.from(pairs);
+}
+
+function extrasIn(scan: Scan, syntax: Syntax, layout: Layout): Extras | undefined {
+  const rows = scan.labels.length;
+  const builder = new ExtrasBuilder(layout, rows);
+  for (const column of new Set(Object.values(layout.extras))) {
+    for (let row = 0; row < rows; row++) {
+      const cell = cellOf(scan.textAt(row, layout.slots[column]), syntax);
+      if (cell === undefined) return undefined;
+      builder.set(row, column, cell);
+    }
+  }
+  return builder.finish(rows);
+}
+
 function blockOf(scan: Scan, syntax: Syntax, layout: Layout, reader: CellReader): Block | undefined {
-  const { features, labels, oddCells } = scan;
-  const numbers = new Float32Array(scan.words.length);
+  const { features, labels, oddCells, rowLines } = scan;
+  const numbers = new Float64Array(scan.words.length);
   const words: Word[] = [];
   for (const { column, text } of scan.words) {
     const cell = cellOf(text, syntax);
@@ -35,20 +60,37 @@ function blockOf(scan: Scan, syntax: Syntax, layout: Layout, reader: CellReader)
     if (role === ROLE.number) numbers[words.length] = reader.number(cell, column);
     words.push(role === ROLE.word || role === ROLE.label ? reader.word(cell, column) : { column, name: null });
   }
-  for (const cell of oddCells) features[cell] = numbers[features[cell]];
-  const block = { features, labels, words, notices: [...reader.notices] };
-  return hasRowOfNothing(block, layout) ? undefined : block;
+  let rounded = roundedIn(scan, layout, reader);
+  const oddRounded: number[] = [];
+  for (const cell of oddCells) {
+    const [number, offset] = [numbers[features[cell]], layout.offsets[words[features[cell]].column]];
+    features[cell] = number - offset;
+    if (isRounded(number, offset)) oddRounded.push(cell, number);
+  }
+  if (oddRounded.length > 0) rounded = inOrder([...rounded, ...oddRounded]);
+  const extras = extrasIn(scan, syntax, layout);
+  const block = { features, labels, words, rounded, rowLines, notices: [...reader.notices], ...extras };
+  return !extras || hasRowOfNothing(block, layout) ? undefined : block;
+}
+
+/** Sorts pairs of a cell and a number by the cell. */
+function inOrder(pairs: number[]): Float64Array {
+  const starts = Array.from({ length: pairs.length / 2 }, (_, at) => 2 * at).sort((a, b) => pairs[a] - pairs[b]);
+  return Float64Array.from(starts.flatMap((at) => [pairs[at], pairs[at + 1]]));
 }
 
 /** The delimiter, if the scanner can read this syntax at all. */
 export function plainDelimiter(syntax: Syntax, { numbers }: Layout): string | undefined {
-  if (syntax.format !== 'delimited') return syntax.format === 'arff' ? ',' : undefined;
+  if (syntax.format !== 'delimited') return syntax.format === 'arff' && !syntax.padded ? ',' : undefined;
   return /^[\t ,;:|]$/.test(syntax.delimiter) && syntax.delimiter !== numbers.decimalMark
     ? syntax.delimiter
     : undefined;
 }
 
-/** Reads the text in the scanner. Undefined when it takes the general parser, if only to say what is wrong. */
+/**
+ * Reads the text in the scanner. Undefined when it takes the general parser, if only to say what is wrong.
+ * The block's features, labels and lines lie in the scanner's memory: see `detached`.
+ */
 export function parsePlainly(
   scanner: Scanner,
   delimiter: string,
@@ -69,4 +111,9 @@ export function parsePlainly(
     if (error instanceof RowFault) return undefined;
     throw error;
   }
+}
+
+/** A copy of a block from `parsePlainly` that outlasts the scanner's next text. */
+export function detached(block: Block): Block {
+  return { ...block, features: block.features.slice(), labels: block.labels.slice(), rowLines: block.rowLines.slice() };
 }

@@ -1,6 +1,24 @@
+import type { SourceStart } from '../../../table/columns/row-source.js';
+
+/** How the lines of a text become cells. Plain data. */
 export type Syntax =
   /** A space as the delimiter stands for any run of spaces and tabs. */
   | { format: 'delimited'; delimiter: string; header?: string[] }
-  | { format: 'arff' }
-  /** `firstIndex` is the feature in column 0. The label is the last column. */
-  | { format: 'libsvm'; firstIndex: number };
+  /** With `padded`, blanks at the ends of quoted values are kept, since they tell declared values apart. */
+  | { format: 'arff'; padded?: boolean }
+  /** `firstIndex` is the feature in column 0, and the label is the last column. With `weighted` it is label:weight. */
+  | { format: 'libsvm'; firstIndex: number; weighted?: boolean }
+  /** Each column's key. The keys of a nested object follow its own key and a full stop. */
+  | { format: 'json-lines'; keys: string[] };
+
+/** The rows of a text: all that comes after its header. */
+export interface Body {
+  syntax: Syntax;
+  /** How much comes before it. */
+  start: { bytes: number; lines: number };
+}
+
+/** All that the first lines of a text tell. */
+export interface TextStart extends Body {
+  source: SourceStart;
+}

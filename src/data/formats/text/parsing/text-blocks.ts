@@ -1,6 +1,7 @@
 import { call, type Engine } from '../../../../engines/engine.js';
-import type { Block, Layout } from '../../../table/cells/block.js';
+import type { Block, Layout, PlacedBlock } from '../../../table/cells/block.js';
 import { CutOff, faultAt, RowFault } from '../../../table/cells/fault.js';
+import type { BlockTaker, RowSource } from '../../../table/columns/row-source.js';
 import { MAX_LINE_BYTES } from '../../../table/limits.js';
 import type { Bytes } from '../../bytes/bytes.js';
 import { badQuotes } from '../delimited/records.js';
@@ -8,21 +9,15 @@ import type { ParsedPiece, PieceJob } from './job.js';
 import { loadPiece, parsePiece } from './parse-piece.js';
 import { FIRST_PIECE_BYTES, type Piece, piecesOf, sizeOf } from './pieces.js';
 import { parsePieceRoutine } from './routine.js';
-import type { Syntax } from './syntax.js';
+import type { Body, TextStart } from './syntax.js';
 
 /** More than this would only hold memory: one thread stores all that the workers parse. */
 const MOST_IN_FLIGHT = 24;
 
-/** The rows of a text: all that comes after its header. */
-export interface Body {
-  bytes: Bytes;
-  syntax: Syntax;
-  /** How much comes before it. */
-  start: { bytes: number; lines: number };
-}
-
 interface Started {
   piece: Piece;
+  /** The layout that it is being parsed with. */
+  layout: Layout;
   parsed: Promise<ParsedPiece>;
 }
 
@@ -30,15 +25,15 @@ interface Started {
 async function* ahead(
   pieces: AsyncIterable<Piece>,
   depth: number,
-  parse: (piece: Piece) => Promise<ParsedPiece>,
+  start: (piece: Piece) => Started,
 ): AsyncGenerator<Started> {
   const queue: Started[] = [];
   let taken = 0;
   try {
     for await (const piece of pieces) {
-      const parsed = parse(piece);
-      parsed.catch(() => {});
-      queue.push({ piece, parsed });
+      const started = start(piece);
+      started.parsed.catch(() => {});
+      queue.push(started);
       if (queue.length <= Math.min(depth, Math.floor(taken / 2))) continue;
       taken++;
       yield queue.shift() as Started;
@@ -54,35 +49,46 @@ function restOf(piece: Piece, from: number): Piece {
   return 'bytes' in piece ? { bytes: piece.bytes.subarray(from) } : { ...piece, start: piece.start + from };
 }
 
+/** `line` is where the block's text starts. */
+export function placed(block: Block, name: string, line: number): PlacedBlock {
+  return { ...block, placeOf: (row) => `${name}, line ${line + block.rowLines[row]}` };
+}
+
 /**
  * Parses pieces side by side on the engine, and yields their blocks in order. Each piece is taken to begin with a
  * row. Where the one before turns out to end inside quotes, it is parsed again with that row's start in front.
  */
-export async function* textBlocks(
-  { bytes, syntax, start }: Body,
-  layout: Layout,
+async function* textBlocks(
+  bytes: Bytes,
+  { syntax, start }: Body,
+  taker: BlockTaker,
   limit: number,
   engine: Engine,
-): AsyncGenerator<Block, boolean> {
+): AsyncGenerator<PlacedBlock, boolean> {
   let [left, line] = [limit, start.lines + 1];
   let unfinished: Buffer | undefined;
-  const job = (piece: Piece): PieceJob => ({ piece, syntax, layout, mostRows: left });
-  const parse = (piece: Piece): Promise<ParsedPiece> =>
-    sizeOf(piece) <= FIRST_PIECE_BYTES ? parsePiece(job(piece)) : call(engine, parsePieceRoutine, job(piece));
+  const job = (piece: Piece): PieceJob => ({ piece, syntax, layout: taker.layout, mostRows: left });
+  const begin = (piece: Piece): Started => ({
+    piece,
+    layout: taker.layout,
+    parsed: sizeOf(piece) <= FIRST_PIECE_BYTES ? parsePiece(job(piece)) : call(engine, parsePieceRoutine, job(piece)),
+  });
   const depth = engine.workers === 1 ? 0 : Math.min(2 * engine.workers, MOST_IN_FLIGHT);
   try {
-    for await (const started of ahead(piecesOf(bytes, start.bytes, depth + 1), depth, parse)) {
+    for await (const started of ahead(piecesOf(bytes, start.bytes, depth + 1), depth, begin)) {
       let piece = unfinished ? { bytes: Buffer.concat([unfinished, loadPiece(started.piece)]) } : started.piece;
-      let parsed = await (unfinished ? parsePiece(job(piece)) : started.parsed);
-      if (parsed.block.labels.length >= left) parsed = await parsePiece(job(piece));
+      let parsed = await started.parsed;
+      const isStale = unfinished || started.layout !== taker.layout || parsed.block.labels.length >= left;
+      if (isStale) parsed = await parsePiece(job(piece));
       for (;;) {
-        if (parsed.fault && parsed.block.labels.length < left)
-          throw faultAt(`${bytes.name}, line ${line + parsed.lines}`, parsed.fault);
-        [left, line] = [left - parsed.block.labels.length, line + parsed.lines];
-        yield parsed.block;
-        if (left === 0 && (parsed.stop || parsed.fault)) return true;
+        const { block, fault } = parsed;
+        yield placed(block, bytes.name, line);
+        [left, line] = [left - block.labels.length, line + parsed.lines];
+        if (left === 0 && (parsed.stop || fault)) return true;
+        const error = fault && faultAt(`${bytes.name}, line ${line}`, fault);
+        if (error && (fault.textIn === undefined || !taker.acceptText(fault.textIn, error))) throw error;
         piece = restOf(piece, parsed.bytes);
-        if (parsed.stop !== 'full') break;
+        if (!fault && parsed.stop !== 'full') break;
         parsed = await parsePiece(job(piece));
       }
       unfinished = parsed.stop ? loadPiece(piece) : undefined;
@@ -94,4 +100,9 @@ export async function* textBlocks(
     if (left === 0 && (error instanceof RowFault || error instanceof CutOff)) return true;
     throw error instanceof RowFault ? faultAt(`${bytes.name}, line ${line}`, error) : error;
   }
+}
+
+/** The source of a text whose start has been read. */
+export function textSource(bytes: Bytes, text: TextStart, engine: Engine): RowSource {
+  return { ...text.source, blocks: (taker, limit) => textBlocks(bytes, text, taker, limit, engine) };
 }

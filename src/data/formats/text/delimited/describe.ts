@@ -1,16 +1,14 @@
 import { sum } from '../../../../core/support/arrays.js';
 import type { UserError } from '../../../../core/support/errors.js';
-import type { Engine } from '../../../../engines/engine.js';
 import { faultAt } from '../../../table/cells/fault.js';
-import type { RowSource } from '../../../table/columns/row-source.js';
+import type { SourceStart } from '../../../table/columns/row-source.js';
 import { checkColumns } from '../../../table/limits.js';
 import type { ReadOptions } from '../../../table/reading.js';
 import { quoted } from '../../../wording.js';
-import type { Bytes } from '../../bytes/bytes.js';
 import type { Head } from '../head.js';
-import { type Body, textBlocks } from '../parsing/text-blocks.js';
+import type { TextStart } from '../parsing/syntax.js';
 import { detectDelimiter, detectNumbers, namedDelimiter, rowsOf, usualLength } from './dialect.js';
-import { findTop, firstMisfit, type Top } from './header.js';
+import { addRowNamesHeading, findTop, firstMisfit, type Top } from './header.js';
 import { badQuotes, fits, isEmpty, ragged } from './records.js';
 
 /** Columns at the end that have neither a name nor a value come from a delimiter after each row. */
@@ -33,8 +31,7 @@ function skippedNotice(name: string, rows: string[][], { header, data }: Top): s
   ];
 }
 
-export function openDelimited(bytes: Bytes, head: Head, options: ReadOptions, engine: Engine): RowSource {
-  const { name } = bytes;
+export function describeDelimited(name: string, head: Head, options: ReadOptions): TextStart {
   const delimiter = options.delimiter === undefined ? detectDelimiter(head.text) : namedDelimiter(options.delimiter);
   const all = rowsOf(head.text, delimiter);
   const bad = all.findIndex(({ quotes }) => quotes);
@@ -46,6 +43,7 @@ export function openDelimited(bytes: Bytes, head: Head, options: ReadOptions, en
 
   const columns = countColumns(rows);
   checkColumns(name, columns);
+  const hasRowNames = addRowNamesHeading(rows, columns, options);
   const top = findTop(rows, columns, options);
   const start = head.after(linesBefore(top.data));
   const misfit = firstMisfit(rows, columns, top);
@@ -59,14 +57,14 @@ export function openDelimited(bytes: Bytes, head: Head, options: ReadOptions, en
 
   const header = top.header === undefined ? undefined : rows[top.header]?.slice(0, columns);
   const names = header?.map((cell, column) => (column === 0 ? cell.replace(/^#\s*(?=\S)/, '') : cell));
-  const body: Body = { bytes, syntax: { format: 'delimited', delimiter, header }, start };
-  return {
+  const source: SourceStart = {
     name,
     names: names ?? new Array(columns).fill(''),
     header: header !== undefined,
+    declarations: hasRowNames ? ['index'] : undefined,
     sample,
     numbers: detectNumbers(sample, delimiter),
     notices: skippedNotice(name, rows, top),
-    blocks: (layout, limit) => textBlocks(body, layout, limit, engine),
   };
+  return { source, syntax: { format: 'delimited', delimiter, header }, start };
 }

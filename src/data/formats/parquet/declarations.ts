@@ -1,0 +1,57 @@
+import { type FileMetaData, parquetSchema, type SchemaTree } from 'hyparquet';
+import type { Declaration } from '../../table/columns/row-source.js';
+
+/** What pandas records of a data frame. An index that only counts the rows is an object, and has no column. */
+interface PandasMetadata {
+  index_columns?: unknown[];
+  columns?: { field_name?: string; pandas_type?: string }[];
+}
+
+const DATES = /^(DATE|TIMESTAMP)/;
+const UNUSABLE = /^(JSON|BSON|INTERVAL|GEOMETRY|GEOGRAPHY|NULL|UNKNOWN|VARIANT)$/;
+const NUMBERS_IN_BYTES = /^(DECIMAL|FLOAT16)$/;
+
+function declaredType({ element, children }: SchemaTree): Declaration {
+  const annotation = element.logical_type?.type ?? element.converted_type ?? '';
+  if (children.length > 0 || element.repetition_type === 'REPEATED' || UNUSABLE.test(annotation)) return 'unusable';
+  if (element.type === 'INT96' || DATES.test(annotation)) return 'dates';
+  if (element.type === 'BOOLEAN') return 'nominal';
+  if (NUMBERS_IN_BYTES.test(annotation)) return 'numeric';
+  if (element.type === 'FIXED_LEN_BYTE_ARRAY') return annotation === 'UUID' ? 'text' : 'unusable';
+  return element.type === 'BYTE_ARRAY' ? 'text' : 'numeric';
+}
+
+/** The names of the columns that pandas marks as its index, and as categories. Unreadable notes mark none. */
+function pandasColumns({ key_value_metadata: entries }: FileMetaData): Record<'index' | 'categorical', Set<unknown>> {
+  try {
+    const notes: PandasMetadata = JSON.parse(entries?.find(({ key }) => key === 'pandas')?.value ?? '{}');
+    const categorical = notes.columns?.filter((column) => column.pandas_type === 'categorical');
+    return {
+      index: new Set(notes.index_columns),
+      categorical: new Set(categorical?.map((column) => column.field_name)),
+    };
+  } catch {
+    return { index: new Set(), categorical: new Set() };
+  }
+}
+
+/** What a file declares of each of its columns, by name and in their order. */
+export function declarationsOf(metadata: FileMetaData): Map<string, Declaration> {
+  const { index, categorical } = pandasColumns(metadata);
+  return new Map(
+    parquetSchema(metadata).children.map((field): [string, Declaration] => {
+      const [{ name }, type] = [field.element, declaredType(field)];
+      if (type === 'unusable' || type === 'dates') return [name, type];
+      if (index.has(name) || /^__index_level_\d+__$/.test(name)) return [name, 'index'];
+      return [name, categorical.has(name) ? 'nominal' : type];
+    }),
+  );
+}
+
+/** The columns of bytes that are not declared as text. Older programs write their text so. */
+export function bytesColumns(metadata: FileMetaData): string[] {
+  const elements = parquetSchema(metadata).children.map(({ element }) => element);
+  return elements
+    .filter((element) => element.type === 'BYTE_ARRAY' && !element.logical_type && !element.converted_type)
+    .map(({ name }) => name);
+}

@@ -1,0 +1,75 @@
+import { UserError } from '../../../core/support/errors.js';
+import { whole } from '../../../core/support/wording.js';
+import { columnArgument, quoted } from '../../wording.js';
+import type { Block, Word } from '../cells/block.js';
+import type { Columns } from '../columns/columns.js';
+import { MAX_CATEGORIES } from '../limits.js';
+import { lookalikeNotice, Vocabulary } from './vocabulary.js';
+
+/** Numbers the categories of all nominal features. */
+export class Categories {
+  /** By column. */
+  private readonly nominal = new Map<number, { slot: number; vocabulary: Vocabulary }>();
+  /** The columns that have had a value outside their fixed categories. */
+  private readonly withUnseen = new Set<number>();
+
+  /** If the categories are `fixed`, as a saved model's are, any other value is missing. */
+  constructor(
+    private readonly source: string,
+    private readonly columns: Columns,
+    private readonly fixed: boolean,
+  ) {
+    columns.features.forEach(({ column, feature }, slot) => {
+      if (feature.kind === 'nominal') this.open(column, slot, feature.categories);
+    });
+  }
+
+  open(column: number, slot: number, known: readonly string[] = []): void {
+    this.nominal.set(column, { slot, vocabulary: new Vocabulary(known) });
+  }
+
+  /** Stops numbering a column. Returns whether it was being numbered. */
+  close(column: number): boolean {
+    return this.nominal.delete(column);
+  }
+
+  /** Undefined unless the column is nominal. */
+  of(column: number): string[] | undefined {
+    return this.nominal.get(column)?.vocabulary.names;
+  }
+
+  /** Turns the words in a block's features into the numbers of their categories. */
+  encode({ features, words }: Block): void {
+    const numbers = Float32Array.from(words, (word) => this.numberOf(word));
+    const width = this.columns.features.length;
+    for (const { slot } of this.nominal.values()) {
+      for (let at = slot; at < features.length; at += width) features[at] = numbers[features[at]];
+    }
+  }
+
+  unseenNotices(): string[] {
+    const names = [...this.withUnseen].sort((a, b) => a - b).map((column) => this.columns.names[column]);
+    return names.map((name) => `Values in ${quoted(name)} that the model has not seen are read as missing.`);
+  }
+
+  notices(): string[] {
+    const { names } = this.columns;
+    const lookalikes = [...this.nominal].flatMap(([column, { vocabulary }]) =>
+      lookalikeNotice(names[column], vocabulary.names),
+    );
+    return [...this.unseenNotices(), ...lookalikes];
+  }
+
+  private numberOf({ column, name }: Word): number {
+    const vocabulary = this.nominal.get(column)?.vocabulary;
+    if (name === null || !vocabulary) return Number.NaN;
+    const number = this.fixed ? vocabulary.find(name) : vocabulary.add(name);
+    if (number === undefined) this.withUnseen.add(column);
+    if (vocabulary.names.length <= MAX_CATEGORIES) return number ?? Number.NaN;
+    const columnName = this.columns.names[column];
+    throw new UserError(
+      `${this.source}: ${quoted(columnName)} has over ${whole(MAX_CATEGORIES)} categories, which is the limit.`,
+      `--ignore ${columnArgument(columnName, column)}`,
+    );
+  }
+}

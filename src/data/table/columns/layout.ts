@@ -1,0 +1,56 @@
+import { ROLE } from '../../../kernels/reading/scanner.js';
+import type { Layout } from '../cells/block.js';
+import { compactPattern } from '../cells/times.js';
+import { unitOf } from '../cells/units.js';
+import type { ReadOptions } from '../reading.js';
+import type { Columns } from './columns.js';
+import type { SourceStart } from './row-source.js';
+import { Sample } from './sample.js';
+
+/** How to read the cells of a source, now that its columns are chosen. */
+export function layoutOf(columns: Columns, source: SourceStart, options: ReadOptions): Layout {
+  const { names, target, features, extras } = columns;
+  const { missing = [], unlabelled = [], keep = [] } = options;
+  const sample = new Sample(source, options);
+  const layout: Layout = {
+    names,
+    roles: new Uint8Array(names.length).fill(ROLE.skip),
+    slots: new Uint32Array(names.length),
+    offsets: new Float64Array(names.length),
+    width: features.length,
+    categories: new Map(),
+    verbatim: new Set(),
+    units: new Map(),
+    timePatterns: new Map(),
+    extras,
+    numbers: source.numbers,
+    missing,
+    unlabelled,
+    keep,
+  };
+  features.forEach(({ column, feature }, slot) => {
+    layout.roles[column] = feature.kind === 'numeric' ? ROLE.number : ROLE.word;
+    layout.slots[column] = slot;
+    if (feature.kind !== 'numeric') return;
+    layout.offsets[column] = feature.offset;
+    const unit = source.declarations?.[column] === 'numeric' ? undefined : unitOf(sample.values(column));
+    if (unit !== undefined) layout.units.set(column, unit);
+  });
+  if (target !== undefined) layout.roles[target] = ROLE.label;
+  [...new Set(Object.values(extras))].forEach((column, slot) => {
+    layout.roles[column] = ROLE.text;
+    layout.slots[column] = slot;
+    const pattern = source.timePatterns?.get(column) ?? compactPattern(sample.values(column));
+    if (pattern !== undefined) layout.timePatterns.set(column, pattern);
+  });
+  source.declarations?.forEach((declared, column) => {
+    if (Array.isArray(declared)) layout.categories.set(column, declared);
+    else if (declared === 'text' || declared === 'nominal') layout.verbatim.add(column);
+  });
+  return layout;
+}
+
+/** A copy in which one column has another role. */
+export function withRole(layout: Layout, column: number, role: number): Layout {
+  return { ...layout, roles: layout.roles.with(column, role) };
+}

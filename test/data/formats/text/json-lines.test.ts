@@ -1,0 +1,47 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { extrasOf, lines, reader, refusal } from '../../../support/reading.js';
+
+test('JSON Lines gives the table of the same rows in CSV, also compressed', async () => {
+  const { read } = reader();
+  const row = (at) => ({ x: Math.sin(at), n: at % 7 ? at % 100 : null, kind: `k${at % 5}`, label: at % 3 });
+  const csv = await read(`x,n,kind,label\n${lines(9000, (at) => Object.values(row(at)).join())}`);
+  const json = await read(gzipSync(lines(9000, (at) => JSON.stringify(row(at)))));
+  expect([json.table.schema, json.record.fingerprint]).toEqual([csv.table.schema, csv.record.fingerprint]);
+});
+
+test('keys may be nested, absent or in another order, and lists are left out', async () => {
+  const { names, rows, notices } = await reader().read(
+    '\ufeff{"user":{"age":30},"y":true,"tags":[1]}\r\n\n{"y":false,"user":{"age":NaN}}\n{"user":{"age":5},"new":"7.5","y":null}',
+  );
+  expect(names).toEqual(['user.age', 'new']);
+  expect(rows()).toEqual([
+    [30, null, 'true'],
+    [null, null, 'false'],
+    [5, 7.5, null],
+  ]);
+  expect(notices).toMatch(/Left out "tags"/);
+});
+
+test('64-bit ids and labels keep their digits', async () => {
+  const text =
+    '{"id":9007199254740993,"x":0.12345678901234567,"y":9007199254740995}\n{"id":"a","x":2,"y":9007199254740997}\n';
+  const { table, record } = await reader().read(text, { id: 'id' });
+  expect([extrasOf(table).ids, record.classes]).toEqual([
+    ['9007199254740993', 'a'],
+    ['9007199254740995', '9007199254740997'],
+  ]);
+});
+
+test('a key that first comes after the sample is named', async () => {
+  const text = lines(2500, (row) => JSON.stringify({ x: row % 9, ...(row === 2400 && { late: 1 }), y: row % 2 }));
+  expect((await reader().read(text)).notices).toMatch(/Left out the key "late"/);
+});
+
+test.each([
+  ['a line that is cut off', '{"x":1,"y":"a"}\n{"x":2,"y":', /line 2: .* is not a JSON object/],
+  ['a word among numbers', `${lines(30, (row) => `{"x":${row},"y":1}`)}{"x":"high","y":0}\n`, /line 31, column "x"/],
+  ['one object over several lines', '{\n  "x": [1, 2]\n}\n', /is JSON.*one object on each line/],
+])('%s is refused with its cause', async (_, text, message) => {
+  expect(await refusal(reader().read(text))).toMatch(message);
+});

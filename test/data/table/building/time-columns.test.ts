@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { selectRows } from '../../../../src/data/table/select.js';
+import { readIds } from '../../../../src/data/table/table.js';
+import { extrasOf, lines, reader, refusal } from '../../../support/reading.js';
+
+const HOUR = 3_600_000;
+const MOMENT = Date.UTC(2024, 2, 25, 14, 5, 9);
+const DAY = Date.UTC(2024, 2, 25);
+const timed = (times, options = {}) =>
+  reader().read(`t,x,y\n${times.map((time, row) => `${time},${row % 3},${row % 2}`).join('\n')}`, {
+    time: 't',
+    ...options,
+  });
+const iso = (time) => new Date(time).toISOString();
+
+test.each([
+  ['2024-03-25T14:05:09Z', MOMENT],
+  ['2024-03-25 14:05:09', MOMENT],
+  ['2024-03-25T16:35:09.125+02:30', MOMENT + 125],
+  ['2024-03-25 09:05:09 -0500', MOMENT],
+  ['2024-03-25 15:05:09+01', MOMENT],
+  ['2024-03-25 14:05:09.000500 UTC', MOMENT + 0.5],
+  ['20240325T140509Z', MOMENT],
+  ['2024-03-25T14', DAY + 14 * HOUR],
+  ['2024-W13-1', DAY],
+  ['2024/3/25', DAY],
+  ['20240325', DAY],
+  ['20240325140509', MOMENT],
+  ['3/25/2024 2:05:09 PM', MOMENT],
+  ['3/25/24 12:00 AM', DAY],
+  ['25/03/2024 14:05', MOMENT - 9000],
+  ['04.03.2024', Date.UTC(2024, 2, 4)],
+  ['25-Mar-24', DAY],
+  ['"March 25, 2024 2:05:09 pm"', MOMENT],
+  ['"Mon, 25 Mar 2024 14:05:09 GMT"', MOMENT],
+  [MOMENT / 1000, MOMENT],
+  [`${MOMENT / 1000}.123`, MOMENT + 123],
+  [MOMENT + 1, MOMENT + 1],
+  [`${MOMENT + 1}000000`, MOMENT + 1],
+])('the time %s is read exactly', async (text, time) => {
+  const { table, names } = await timed([text, text]);
+  expect([extrasOf(table).times, names]).toEqual([[time, time], ['x']]);
+});
+
+test.each(['day', 'month'])('one late date shows that the %s comes first', async (first) => {
+  const times = Array.from({ length: 20_000 }, (_, row) => Date.UTC(2024, 1, 1) + row * 60_000);
+  const spelled = times.map((time) =>
+    iso(time).replace(/(....)-(..)-(..)T(.....).*/, first === 'day' ? '$3/$2/$1 $4' : '$2/$3/$1 $4'),
+  );
+  expect(extrasOf((await timed(spelled)).table).times).toEqual(times);
+});
+
+test.each([
+  [
+    ['01/01/2024', '01/02/2024'],
+    /line 3, column "t": the day and month could be either.*2024-02-01 or 2024-01-02.*year first/,
+  ],
+  [['13/01/2024', '01/14/2024'], /line 3, column "t": .*other way round/],
+  [['2024-01-02', '\n2024-01-01'], /line 4, column "t": the row is out of order.*sort the rows by "t"/],
+  [['02/01/2024', '01/01/2024', '13/01/2024'], /line 3, column "t": the row is out of order/],
+  [['2024-01-02', ''], /line 3, column "t": the row has no time/],
+  [['2024-01-02', '2024-02-30'], /line 3, column "t": "2024-02-30" is not a date or time/],
+  [['2024-01-02', '2024-01-03 25:00'], /line 3, .* is not a date or time/],
+  [['10:30:00', '10:31:00'], /line 2, .* is not a date or time/],
+])('the times %j are refused with their line', async (times, message) => {
+  expect(await refusal(timed(times))).toMatch(message);
+});
+
+test('small numbers are seconds, with a notice', async () => {
+  const { table, notices } = await timed([0, 1.5]);
+  expect([extrasOf(table).times, notices]).toEqual([[0, 1500], expect.stringMatching(/seconds since 1970/)]);
+});
+
+const EVENTS = `x,y,key,t,known\n${lines(30_000, (row) => `${row % 13},${row % 2},é0${row},${iso(DAY + row * HOUR)},${row % 3 ? iso(DAY + (row + (row % 5)) * HOUR) : ''}`)}`;
+const FLAGS = { id: 'key', time: 't', labelTime: 'known' };
+const eventsAt = (rows) => ({
+  times: rows.map((row) => DAY + row * HOUR),
+  labelTimes: rows.map((row) => (row % 3 ? DAY + (row + (row % 5)) * HOUR : Number.POSITIVE_INFINITY)),
+  ids: rows.map((row) => `é0${row}`),
+});
+
+test('times, label times and ids are no features, and last through --limit and a selection', async () => {
+  const { table, record, names } = await reader().read(EVENTS, { ...FLAGS, limit: 25_000 });
+  const rows = [...new Array(25_000).keys()];
+  expect([names, record.target, table.has]).toEqual([['x'], 'y', { time: true, labelTime: true, id: true }]);
+  expect(extrasOf(table)).toEqual(eventsAt(rows));
+  expect(extrasOf(selectRows(table, (row) => row % 700 === 3))).toEqual(
+    eventsAt(rows.filter((row) => row % 700 === 3)),
+  );
+  const ids = readIds(table);
+  expect(ids.read(99, 2)).toEqual(['é099', 'é0100']);
+  ids.close();
+});
+
+test('times are part of the fingerprint only when they are used', async () => {
+  const { read } = reader();
+  const texts = ['2024-01-01', '2024-01-02'].map((day) => `t,x,y\n${day},1,a\n2024-01-03,2,b\n`);
+  const prints = async (options) =>
+    new Set(await Promise.all(texts.map(async (text) => (await read(text, options)).record.fingerprint))).size;
+  expect([await prints({}), await prints({ time: 't' })]).toEqual([1, 2]);
+  expect((await read(texts[0])).notices).toMatch(/Left out "t": dates or times.*--time t/);
+});
+
+test('a label before its row is refused with its line', async () => {
+  const text = `${EVENTS}1,1,z,2030-01-02,2030-01-01\n`;
+  expect(await refusal(reader().read(text, FLAGS))).toMatch(
+    /line 30002, column "known": the label comes before its row/,
+  );
+});
+
+test("ARFF's own date format tells day from month", async () => {
+  const text =
+    '@attribute x real\n@attribute y {a,b}\n@attribute t date "dd/MM/yyyy HH:mmXXX"\n@data\n1,a,"01/02/2024 01:00+01:00"\n';
+  expect(extrasOf((await reader().read(text, { time: 't' })).table).times).toEqual([Date.UTC(2024, 1, 1)]);
+});
+
+test('flags that cannot go with times are refused', async () => {
+  const { open, read } = reader();
+  expect(await refusal(open('sea', { time: '1' }))).toMatch(/--time .* sea is a generator/);
+  expect(await refusal(read(EVENTS, { id: 'key', shuffle: true }))).toMatch(/--id needs the rows in their own order/);
+  expect(await refusal(read(EVENTS, { labelTime: 'known' }))).toMatch(/add --time/);
+  expect(await refusal(read(EVENTS, { time: 't', target: 't' }))).toMatch(/which is the label column/);
+});
