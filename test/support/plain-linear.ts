@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { encodingOf } from '../../src/core/learners/parts/encoding.js';
 import { Random } from '../../src/core/support/random.js';
 import { EncodedRows } from '../../src/kernels/linear/encoded-rows.js';
-import { newLinearHeap } from '../../src/kernels/linear/kernels.js';
+import { newRuleHeap } from '../../src/kernels/wescatternet/kernels.js';
 
 export const dot = (left, right) => left.reduce((total, value, at) => total + value * right[at], 0);
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);
@@ -20,7 +20,12 @@ export const SHAPES = [
   { numeric: 8, categories: [3], classes: 2, rules: 5 },
   { numeric: 0, categories: [2, 5], classes: 5, rules: 3 },
   { numeric: 13, categories: [4, 2], classes: 3, rules: 9 },
+  { numeric: 4, categories: [45, 3], classes: 2, rules: 2 },
 ];
+
+export const sourceOf = (values, width) => ({
+  read: (target, start, count) => target.set(values.subarray(start * width, (start + count) * width)),
+});
 
 /** Random rows with gaps and outliers, encoded by the kernel (`rows`) and by hand (`inputs`), with labels and rules. */
 export function problem({ numeric, categories, classes, rules }, count) {
@@ -41,13 +46,15 @@ export function problem({ numeric, categories, classes, rules }, count) {
     ...categories.flatMap((size, column) => Array.from({ length: size }, (_, category) => +(row[column] === category))),
   ]);
   const encoding = encodingOf({ features }, { means: features.map(() => 3), scales: features.map(() => 0.5) });
-  const rows = new EncodedRows(newLinearHeap(), encoding, count);
+  const rows = new EncodedRows(newRuleHeap(), encoding, count);
   const values = Float32Array.from(raw.flat());
   rows.encode(values, 0, count);
   const plane = () => inputs[0].map(() => random.normal() / 4);
   return {
     rows,
+    encoding,
     features: values,
+    source: sourceOf(values, features.length),
     inputs,
     labels: Uint16Array.from(inputs, () => random.below(classes)),
     planes: Array.from({ length: rules }, () => Array.from({ length: classes }, plane)),
@@ -60,7 +67,7 @@ export function infer(planes, input, signals, gamma) {
     const distances = planes.map(
       (rule) => Math.abs(signal - dot(rule[label], input)) / Math.sqrt(1 + dot(rule[label], rule[label])),
     );
-    return distances.map((distance) => Math.exp((-gamma * distance) / Math.max(...distances)));
+    return distances.map((distance) => Math.exp((-gamma * distance) / Math.max(1e-30, ...distances)));
   });
   return {
     scores: memberships.map(

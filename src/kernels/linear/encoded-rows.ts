@@ -1,5 +1,6 @@
 import { padded } from '../memory/heap.js';
-import type { LinearHeap } from './kernels.js';
+import type { Address, LinearHeap } from './kernels.js';
+import { lastingView, putRecord } from './records.js';
 
 /** How rows become inputs: the numeric features standardised and clipped, then a 1, then the nominal ones one-hot. */
 export interface Encoding {
@@ -16,86 +17,113 @@ export interface Encoding {
   clip: number;
 }
 
+/** Rows of features that can be copied straight into a heap. */
+export interface RowSource {
+  read(target: Float32Array, start: number, count: number): void;
+}
+
 /** Rows per kernel call where the data should stay in the first-level cache. */
 export const CHUNK_ROWS = 128;
 /** How many normal deviates `addNoise` picks from. */
 export const NORMAL_TABLE_SIZE = 4096;
 
+/**
+ * How many rows to read and predict at once, for rows of `values` features and outputs together. A piece should repay its
+ * system call and stay in the second-level cache. It is a multiple of `CHUNK_ROWS`.
+ */
+export function pieceRowsFor(values: number): number {
+  return CHUNK_ROWS * Math.max(1, Math.min(8, Math.floor(384 / values)));
+}
+
 /** Room for `capacity` encoded rows in a heap. One-hot inputs are kept as indices, so they cost by the feature. */
 export class EncodedRows {
-  /** The inputs in the dense part of a row, and the float32 it is padded to. */
-  readonly used: number;
+  readonly record: Address;
+  /** The float32 in the dense part of a row: the numeric inputs and the 1, padded. */
   readonly stride: number;
+  /** A view of `stride` lows, then as many highs, of the numeric inputs that were encoded since `resetRanges`. */
+  readonly ranges: () => Float32Array;
   private readonly width: number;
-  private readonly dense: number;
-  private readonly hot: number;
-  private readonly raw: number;
-  private readonly picks: number;
-  private readonly columns: number;
-  private readonly firstInputs: number;
-  private readonly means: number;
-  private readonly scales: number;
+  private readonly dense: Address;
+  private readonly hot: Address;
+  private readonly piece: Address;
+  private readonly pieceView: () => Float32Array;
 
+  /** `pieceRows` is how many rows it can hold before they are encoded. */
   constructor(
     readonly heap: LinearHeap,
     readonly encoding: Encoding,
-    capacity: number,
+    readonly capacity: number,
+    private readonly pieceRows = CHUNK_ROWS,
   ) {
-    const { numeric, nominal } = encoding;
+    const { numeric, nominal, inputs } = encoding;
+    const stride = padded(numeric + 1, 8);
     this.width = numeric + nominal;
-    this.used = numeric + 1;
-    this.stride = padded(this.used, 8);
-    this.dense = heap.allocate((capacity + 3) * this.stride * 4);
+    this.stride = stride;
+    this.dense = heap.allocate(capacity * stride * 4);
     this.hot = heap.allocate(capacity * nominal * 4);
-    this.raw = heap.allocate(CHUNK_ROWS * this.width * 4);
-    this.picks = heap.allocate(CHUNK_ROWS * 4);
-    this.columns = heap.put(encoding.columns);
-    this.firstInputs = heap.put(encoding.firstInputs);
-    this.means = this.putPadded(encoding.means);
-    this.scales = this.putPadded(encoding.scales);
+    this.piece = heap.allocate(pieceRows * this.width * 4);
+    this.pieceView = lastingView(() => heap.f32(this.piece, pieceRows * this.width));
+    const ranges = heap.allocateZeros(2 * stride * 4);
+    this.ranges = lastingView(() => heap.f32(ranges, 2 * stride));
+    this.record = putRecord(heap, {
+      numeric,
+      nominal,
+      inputs,
+      stride,
+      dense: this.dense,
+      hot: this.hot,
+      offsets: this.putOffsets(),
+      firstInputs: heap.put(encoding.firstInputs),
+      scaling: this.putScaling(),
+      sums: heap.allocate(stride * 4),
+      ranges,
+    });
   }
 
-  denseAt(row: number): number {
+  denseAt(row: number): Address {
     return this.dense + row * this.stride * 4;
   }
 
-  hotAt(row: number): number {
+  hotAt(row: number): Address {
     return this.hot + row * this.encoding.nominal * 4;
   }
 
   /** Replaces the first `count` rows by those of `features` from row `start`. */
   encode(features: Float32Array, start: number, count: number): void {
-    const { width } = this;
+    const { heap, width } = this;
     for (let done = 0; done < count; done += CHUNK_ROWS) {
       const rows = Math.min(CHUNK_ROWS, count - done);
-      this.heap.copyFloats(this.raw, features, (start + done) * width, rows * width);
-      this.encodeRaw(done, rows);
+      heap.copyFloats(this.piece, features, (start + done) * width, rows * width);
+      heap.kernels.encodeRows(this.record, this.piece, done, rows);
     }
   }
 
-  /**
-   * Replaces the first rows by the chosen ones of `features`, which ascend. One copy of a whole stretch is faster than
-   * one for each chosen row in it.
-   */
-  encodeChosen(features: Float32Array, chosen: Uint32Array): void {
-    const { heap, width } = this;
-    const picks = heap.u32(this.picks, CHUNK_ROWS);
-    for (let done = 0, rows = 0; done < chosen.length; done += rows) {
-      const first = chosen[done];
-      for (rows = 0; done + rows < chosen.length && chosen[done + rows] < first + CHUNK_ROWS; rows++) {
-        picks[rows] = chosen[done + rows] - first;
+  /** Replaces the first `count` rows by those of `source` from row `start`. */
+  encodeFrom(source: RowSource, start: number, count: number): void {
+    for (let done = 0; done < count; done += this.pieceRows) {
+      const rows = Math.min(this.pieceRows, count - done);
+      this.readPiece(source, start + done, rows);
+      for (let row = 0; row < rows; row += CHUNK_ROWS) {
+        const from = this.piece + row * this.width * 4;
+        this.heap.kernels.encodeRows(this.record, from, done + row, Math.min(CHUNK_ROWS, rows - row));
       }
-      heap.copyFloats(this.raw, features, first * width, (picks[rows - 1] + 1) * width);
-      this.encodeRaw(done, rows, this.picks);
     }
   }
 
-  /** Allocates one row written out in full as float64, and returns its address. */
-  expand(row: number): number {
-    const { nominal, inputs } = this.encoding;
-    const address = this.heap.allocate(inputs * 8);
-    this.heap.kernels.expandRow(this.denseAt(row), this.used, this.hotAt(row), nominal, inputs, address);
-    return address;
+  /** Reads up to `pieceRows` rows, for `encodeAndSum`. */
+  readPiece(source: RowSource, start: number, count: number): void {
+    source.read(this.pieceView(), start, count);
+  }
+
+  /** Encodes some rows of the piece, each in its own place, and adds each input's sum over them to float64 `sums`. */
+  encodeAndSum(first: number, count: number, sums: Address): void {
+    const { kernels } = this.heap;
+    kernels.encodeRows(this.record, this.piece + first * this.width * 4, first, count);
+    kernels.addEncodedSums(this.record, first, count, sums);
+  }
+
+  resetRanges(): void {
+    this.ranges().fill(Number.POSITIVE_INFINITY).fill(Number.NEGATIVE_INFINITY, this.stride);
   }
 
   /** Adds to each numeric input `deviation` times a random entry of `normals`. */
@@ -103,93 +131,47 @@ export class EncodedRows {
     const { heap } = this;
     const mark = heap.top;
     const deviations = heap.allocateZeros(this.stride * 4);
-    heap.f32(deviations, this.encoding.numeric).fill(deviation);
-    heap.kernels.addNoise(this.dense, this.stride, count, deviations, heap.put(normals), seed);
-    heap.top = mark;
-  }
-
-  /** Adds each input's sum over some rows to `sums`. The last row counts fully, and each before it `decay` times less. */
-  addSums(sums: Float64Array, from: number, count: number, decay = 1): void {
-    const { heap, stride, used } = this;
-    const mark = heap.top;
-    const scratch = heap.allocate(stride * 4);
-    const totals = heap.put(sums);
-    heap.kernels.columnSums(
-      this.denseAt(from),
-      stride,
-      used,
-      this.hotAt(from),
-      this.encoding.nominal,
-      count,
-      decay,
-      scratch,
-      totals,
-    );
-    heap.copyOut(sums, 0, totals, sums.length);
-    heap.top = mark;
-  }
-
-  /** `ranges` holds `stride` lows, then as many highs. Widens them to take in the first `count` rows. */
-  widenRanges(ranges: Float32Array, count: number): void {
-    const { heap, stride } = this;
-    const mark = heap.top;
-    const lows = heap.put(ranges);
-    heap.kernels.widenRanges(this.dense, stride, count, lows, lows + stride * 4);
-    heap.copyOut(ranges, 0, lows, ranges.length);
+    heap.fillFloats(deviations, deviation, this.encoding.numeric);
+    heap.kernels.addNoise(this.record, count, deviations, heap.put(normals), seed);
     heap.top = mark;
   }
 
   /** Counts of every `step`th row: `bins` per numeric feature over [-reach, reach], then one per category. */
   histograms(from: number, count: number, step: number, bins: number, reach: number): Uint32Array {
-    const { heap, stride, used } = this;
-    const { numeric, nominal, inputs } = this.encoding;
+    const { heap } = this;
+    const { numeric, inputs } = this.encoding;
+    const categories = inputs - numeric - 1;
     const mark = heap.top;
-    const counts = heap.allocateZeros(stride * bins * 4);
+    const counts = heap.allocateZeros((this.stride * bins + categories) * 4);
     const hotCounts = heap.allocateZeros(inputs * 4);
-    heap.kernels.addHistograms(
-      this.denseAt(from),
-      stride,
-      this.hotAt(from),
-      nominal,
-      count,
-      step,
-      bins,
-      reach,
-      counts,
-      hotCounts,
-    );
-    const all = new Uint32Array(numeric * bins + inputs - used);
-    all.set(heap.u32(counts, numeric * bins));
-    all.set(heap.u32(hotCounts + used * 4, inputs - used), numeric * bins);
+    heap.kernels.addHistograms(this.record, from, count, step, bins, reach, counts, hotCounts);
+    const all = heap.u32(counts, numeric * bins + categories).slice();
+    if (categories > 0) all.set(heap.u32(hotCounts + (numeric + 1) * 4, categories), numeric * bins);
     heap.top = mark;
     return all;
   }
 
-  private encodeRaw(first: number, count: number, picks = 0): void {
-    const { raw, width, columns, firstInputs, means, scales, stride } = this;
-    const { numeric, nominal, clip } = this.encoding;
-    const [dense, hot] = [this.denseAt(first), this.hotAt(first)];
-    this.heap.kernels.encodeRows(
-      raw,
-      picks,
-      width,
-      count,
-      columns,
-      numeric,
-      nominal,
-      firstInputs,
-      means,
-      scales,
-      clip,
-      dense,
-      stride,
-      hot,
-    );
+  /** A cell past the numeric ones reads on from the last of them. Its bounds make it a constant, whatever it reads. */
+  private putOffsets(): Address {
+    const { heap, stride } = this;
+    const { numeric, nominal, columns } = this.encoding;
+    const address = heap.allocate((stride + nominal) * 4);
+    const offsets = heap.i32(address, stride + nominal);
+    for (let at = 0; at < stride; at++) offsets[at] = at < numeric ? 4 * columns[at] : 4 + (offsets[at - 1] ?? 0);
+    for (let at = 0; at < nominal; at++) offsets[stride + at] = 4 * columns[numeric + at];
+    return address;
   }
 
-  private putPadded(values: Float32Array): number {
-    const address = this.heap.allocateZeros(this.stride * 4);
-    this.heap.copyFloats(address, values, 0, values.length);
+  private putScaling(): Address {
+    const { heap, stride } = this;
+    const { numeric, means, scales, clip } = this.encoding;
+    const address = heap.allocateZeros(4 * stride * 4);
+    const scaling = heap.f32(address, 4 * stride);
+    scaling.set(means);
+    scaling.set(scales, stride);
+    scaling.fill(-clip, 2 * stride, 2 * stride + numeric).fill(clip, 3 * stride, 3 * stride + numeric);
+    scaling[2 * stride + numeric] = 1;
+    scaling[3 * stride + numeric] = 1;
     return address;
   }
 }

@@ -1,35 +1,60 @@
 import { wasm } from '../generated/linear.js';
 import { Heap } from '../memory/heap.js';
 
-type Procedure = (...addressesAndSizes: number[]) => void;
-type Measure = (...addressesAndSizes: number[]) => number;
+/** A place in a heap. */
+export type Address = number;
+/** A boolean as WebAssembly passes it. */
+export type Flag = 0 | 1;
 
-/** The exports of `assembly/linear.ts`, where their parameters are described. */
-interface LinearKernels {
-  addGram: Procedure;
-  addHistograms: Procedure;
-  addMultiple: Procedure;
-  addMultiple32: Procedure;
-  addNoise: Procedure;
-  addStrided: Procedure;
-  addSymmetricProduct: Procedure;
-  agreeOnClass: Procedure;
-  cholesky: Measure;
-  columnSums: Procedure;
-  countHits: Procedure;
-  encodeRows: Procedure;
-  expandRow: Procedure;
-  fixedGainStep: Procedure;
-  infer: Procedure;
-  placeHyperplanes: Procedure;
-  project: Procedure;
-  rankOneUpdate: Procedure;
-  rewardWalk: Measure;
-  solve: Procedure;
-  tallyFiring: Procedure;
-  transposeProduct: Procedure;
-  weighResiduals: Procedure;
-  widenRanges: Procedure;
+/** The exports of `assembly/linear.ts`, where each is described. `rows` and `solver` are addresses of records. */
+export interface LinearKernels {
+  encodeRows(rows: Address, source: Address, first: number, count: number): void;
+  addEncodedSums(rows: Address, first: number, count: number, sums: Address): void;
+  expandRow(rows: Address, row: number, target: Address): void;
+  addNoise(rows: Address, count: number, deviations: Address, normals: Address, seed: number): void;
+  addDecayedSums(
+    rows: Address,
+    from: number,
+    count: number,
+    decay: number,
+    kept: number,
+    total: number,
+    means: Address,
+  ): void;
+  addHistograms(
+    rows: Address,
+    from: number,
+    count: number,
+    step: number,
+    bins: number,
+    reach: number,
+    counts: Address,
+    hotCounts: Address,
+  ): void;
+  placePlane(matrix: Address, inputs: number, column: number, plane: Address): void;
+  project(
+    rows: Address,
+    from: number,
+    count: number,
+    steps: number,
+    matrix: Address,
+    columns: number,
+    out: Address,
+  ): void;
+  unpackQuads(quads: Address, quadStep: number, columns: number, steps: number, out: Address, outStep: number): void;
+  subtractFromTargets(outputs: Address, count: number, classes: number, labels: Address): void;
+  addNormalEquations(
+    rows: Address,
+    from: number,
+    count: number,
+    weights: Address,
+    errors: Address,
+    solvers: Address,
+    solverCount: number,
+    scratch: Address,
+  ): void;
+  stepSolver(solver: Address, decay: number): Flag;
+  addToPool(solver: Address, information: Address, weights: Address, share: number): void;
 }
 
 export type LinearHeap = Heap<LinearKernels>;

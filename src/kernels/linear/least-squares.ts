@@ -1,13 +1,8 @@
+import { padded } from '../memory/heap.js';
 import { packedDiagonal, packedLength } from '../memory/packed.js';
-import { CHUNK_ROWS, type EncodedRows } from './encoded-rows.js';
-import type { LinearHeap } from './kernels.js';
-
-/**
- * Products are summed in float32, so the information matrix is right to about 1e-6. Raising its diagonal by this share
- * when it is factored keeps it definite on collinear inputs, for any length of stream. That shortens a step in such
- * directions and leaves the fixed point where it is.
- */
-const DAMPING = 1e-5;
+import { CHUNK_ROWS, type Encoding } from './encoded-rows.js';
+import type { Address, Flag, LinearHeap } from './kernels.js';
+import { lastingView, putRecord } from './records.js';
 
 /** The state of recursive least squares in information form. Plain data. */
 export interface Regression {
@@ -23,37 +18,79 @@ export function newRegression(inputs: number, classes: number, weight: number, o
   return { weights: new Float64Array(classes * inputs).fill(weight), information };
 }
 
+/** Checks the answer of a kernel that had to factor an information matrix. */
+export function requireSolved(solved: Flag): void {
+  if (!solved) throw new Error('An information matrix holds a value that is not finite.');
+}
+
+/** The scratch memory of the kernel `addNormalEquations`. */
+export function allocateEquationScratch(heap: LinearHeap, { inputs, nominal }: Encoding): Address {
+  return heap.allocate(16 * (inputs + CHUNK_ROWS * nominal + 1));
+}
+
+function putFactor(heap: LinearHeap, { inputs, numeric }: Encoding): Address {
+  const size = padded(inputs, 4);
+  return putRecord(heap, {
+    size: inputs,
+    constant: numeric,
+    blocks: heap.allocate(packedLength(size / 4) * 16 * 8),
+    reciprocals: heap.allocateZeros(size * 8),
+    groups: heap.allocate(size),
+    groupCount: 0,
+    zeros: heap.allocateZeros(size * 8),
+    scratch: heap.allocate(2 * size * 8),
+  });
+}
+
 /**
  * A regression in a heap. Weighted recursive least squares over a block of rows is one rank-k update of the
  * information matrix and one solve, which costs a small part of updating Omega after every row.
  */
 export class LeastSquares {
-  readonly weightsAt: number;
-  /** X' diag(w) (Y - X W) of the rows added since the last step, classes x inputs. */
-  readonly gradientAt: number;
-  private readonly informationAt: number;
-  private readonly factorAt: number;
-  private readonly anchorAt: number;
-  private readonly size: number;
-  private factored = false;
+  readonly record: Address;
+  readonly weightsAt: Address;
+  /** Views. The gradient is X' diag(w) (Y - X W) of the rows added since the last step, classes x inputs. */
+  readonly weights: () => Float64Array;
+  readonly gradient: () => Float64Array;
+  readonly information: () => Float64Array;
+  private readonly anchor: () => Float64Array;
 
   constructor(
     private readonly heap: LinearHeap,
-    private readonly inputs: number,
-    private readonly classes: number,
+    encoding: Encoding,
+    classes: number,
   ) {
-    this.size = inputs * classes;
-    this.weightsAt = heap.allocate(this.size * 8);
-    this.gradientAt = heap.allocateZeros(this.size * 8);
-    this.anchorAt = heap.allocate(this.size * 8);
-    this.informationAt = heap.allocate(packedLength(inputs) * 8);
-    this.factorAt = heap.allocate(packedLength(inputs) * 8);
+    const { inputs } = encoding;
+    const size = inputs * classes;
+    const weights = heap.allocate(size * 8);
+    const gradient = heap.allocateZeros(size * 8);
+    const anchor = heap.allocate(size * 8);
+    // A strip of four sums may be written past the end of the last row.
+    const information = heap.allocate((packedLength(inputs) + 4) * 8);
+    const factor = putFactor(heap, encoding);
+    const scratch = heap.allocate(2 * inputs * 8);
+    this.record = putRecord(heap, {
+      factored: 0,
+      inputs,
+      classes,
+      weights,
+      gradient,
+      anchor,
+      information,
+      factor,
+      scratch,
+    });
+    this.weightsAt = weights;
+    this.weights = lastingView(() => heap.f64(weights, size));
+    this.gradient = lastingView(() => heap.f64(gradient, size));
+    this.anchor = lastingView(() => heap.f64(anchor, size));
+    this.information = lastingView(() => heap.f64(information, packedLength(inputs)));
   }
 
   write({ weights, information }: Regression): this {
     this.weights().set(weights);
     this.information().set(information);
-    this.factored = false;
+    this.changed();
     return this;
   }
 
@@ -61,48 +98,10 @@ export class LeastSquares {
     return { weights: this.weights().slice(), information: this.information().slice() };
   }
 
-  /** These three are views. */
-  weights(): Float64Array {
-    return this.heap.f64(this.weightsAt, this.size);
-  }
-
-  gradient(): Float64Array {
-    return this.heap.f64(this.gradientAt, this.size);
-  }
-
-  information(): Float64Array {
-    return this.heap.f64(this.informationAt, packedLength(this.inputs));
-  }
-
-  /** Adds weighted rows to the information matrix. Their float32 weights lie `weightStep` apart from `weightsAt`. */
-  addRows(rows: EncodedRows, from: number, count: number, weightsAt: number, weightStep: number): void {
-    const { heap } = this;
-    const { stride, used } = rows;
-    const mark = heap.top;
-    const scaled = heap.allocate(CHUNK_ROWS * stride * 4);
-    const band = heap.allocate(4 * stride * 4);
-    for (let done = 0; done < count; done += CHUNK_ROWS) {
-      const [row, chunk] = [from + done, Math.min(CHUNK_ROWS, count - done)];
-      heap.kernels.addGram(
-        rows.denseAt(row),
-        stride,
-        used,
-        rows.hotAt(row),
-        rows.encoding.nominal,
-        chunk,
-        weightsAt + done * weightStep * 4,
-        weightStep,
-        scaled,
-        band,
-        this.informationAt,
-      );
-    }
-    if (count === 1 && this.factored) {
-      const rotations = heap.allocate(2 * this.inputs * 8);
-      const row = rows.expand(from);
-      heap.kernels.rankOneUpdate(this.factorAt, this.inputs, row, heap.float(weightsAt), rotations);
-    } else this.factored = false;
-    heap.top = mark;
+  /** Leaves the weights, and empties the information and the gradient. */
+  clear(): void {
+    this.information().fill(0);
+    this.changed();
   }
 
   /**
@@ -110,74 +109,31 @@ export class LeastSquares {
    * each direction weighted by the information in it. That is the least squares fit to all their rows together.
    */
   pool(parts: readonly Regression[], shares: readonly number[]): this {
-    const { heap, inputs, classes, informationAt, weightsAt } = this;
-    const { kernels } = heap;
+    const { heap } = this;
+    const mark = heap.top;
     this.weights().set(parts[0].weights);
-    this.information().fill(0);
-    parts.forEach((part, at) => {
-      const mark = heap.top;
-      const [information, difference] = [heap.put(part.information), heap.put(part.weights)];
-      kernels.addMultiple(informationAt, information, shares[at], packedLength(inputs));
-      kernels.addMultiple(difference, weightsAt, -1, this.size);
-      kernels.addSymmetricProduct(this.gradientAt, information, difference, shares[at], inputs, classes);
+    this.clear();
+    for (let at = 0; at < parts.length; at++) {
+      heap.kernels.addToPool(this.record, heap.put(parts[at].information), heap.put(parts[at].weights), shares[at]);
       heap.top = mark;
-    });
-    this.factored = false;
-    this.step(0);
+    }
+    this.step();
     return this;
   }
 
-  /** W += Omega (gradient - decay W), which lands on the least squares solution for all rows so far. */
-  step(decay: number): void {
-    const { kernels } = this.heap;
-    kernels.addMultiple(this.gradientAt, this.weightsAt, -decay, this.size);
-    this.addGradient(true, 1);
-  }
-
-  /** One row's step with weight `weight` that leaves Omega as it is. */
-  fixedGainStep(rows: EncodedRows, row: number, weight: number, label: number): void {
-    const { heap, inputs } = this;
-    const mark = heap.top;
-    const gain = heap.allocate(inputs * 8);
-    heap.kernels.fixedGainStep(
-      this.factor(),
-      inputs,
-      rows.expand(row),
-      weight,
-      label,
-      this.classes,
-      this.weightsAt,
-      gain,
-    );
-    heap.top = mark;
+  /** W += Omega gradient, which lands on the least squares solution for all rows so far. */
+  step(): void {
+    requireSolved(this.heap.kernels.stepSolver(this.record, 0));
   }
 
   /** Remembers the present weights as W*. */
   setAnchor(): void {
-    this.heap.f64(this.anchorAt, this.size).set(this.weights());
+    this.anchor().set(this.weights());
   }
 
-  /** W -= rate (W - W*), or rate Omega (W - W*). */
-  pullToAnchor(rate: number, throughOmega: boolean): void {
-    const { kernels } = this.heap;
-    kernels.addMultiple(this.gradientAt, this.anchorAt, 1, this.size);
-    kernels.addMultiple(this.gradientAt, this.weightsAt, -1, this.size);
-    this.addGradient(throughOmega, rate);
-  }
-
-  /** Moves the weights by the gradient and clears it. */
-  private addGradient(throughOmega: boolean, rate: number): void {
-    const { kernels } = this.heap;
-    if (throughOmega) kernels.solve(this.factor(), this.inputs, this.gradientAt, this.classes);
-    kernels.addMultiple(this.weightsAt, this.gradientAt, rate, this.size);
-    this.heap.fillFloats(this.gradientAt, 0, 2 * this.size);
-  }
-
-  private factor(): number {
-    for (let damping = DAMPING; !this.factored; damping *= 10) {
-      if (damping > this.inputs) throw new Error('An information matrix holds a value that is not finite.');
-      this.factored = this.heap.kernels.cholesky(this.informationAt, this.inputs, damping, this.factorAt) === 1;
-    }
-    return this.factorAt;
+  /** Clears the gradient, and `factored`, which is the record's first field. */
+  private changed(): void {
+    this.gradient().fill(0);
+    this.heap.fillFloats(this.record, 0, 1);
   }
 }

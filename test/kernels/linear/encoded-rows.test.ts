@@ -1,9 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { normalTable } from '../../../src/core/learners/wescatternet/noise.js';
+import { normalTable } from '../../../src/core/learners/wescatternet/training/noise.js';
 import { dot, expectClose, problem, SHAPES, total } from '../../support/plain-linear.js';
 
 const COUNT = 301;
-const expanded = (rows, row) => [...rows.heap.f64(rows.expand(row), rows.encoding.inputs)];
+
+function expanded({ heap, record, encoding }, row) {
+  const address = heap.allocate(encoding.inputs * 8);
+  heap.kernels.expandRow(record, row, address);
+  return [...heap.f64(address, encoding.inputs)];
+}
 
 describe.each(SHAPES)('rows of $numeric numbers and the categories $categories', (shape) => {
   test('are standardised, clipped and one-hot, with gaps as zeros', () => {
@@ -11,30 +16,23 @@ describe.each(SHAPES)('rows of $numeric numbers and the categories $categories',
     for (const [row, input] of inputs.entries()) expectClose(expanded(rows, row), input, 1e-6);
   });
 
-  test('can be chosen, near each other or far apart', () => {
-    const { rows, inputs, features } = problem(shape, COUNT);
-    const chosen = [2, 3, 60, 129, 130, 300];
-    rows.encodeChosen(features, Uint32Array.from(chosen));
-    for (const [at, row] of chosen.entries()) expectClose(expanded(rows, at), inputs[row], 1e-6);
+  test('can be read from a source, from any row on', () => {
+    const { rows, inputs, source } = problem(shape, COUNT);
+    rows.encodeFrom(source, 7, 200);
+    for (const row of [0, 127, 128, 199]) expectClose(expanded(rows, row), inputs[7 + row], 1e-6);
   });
 
-  test('are summed with older rows counting less', () => {
+  test('are averaged with older rows counting less', () => {
     const { rows, inputs } = problem(shape, COUNT);
-    const sums = new Float64Array(inputs[0].length).fill(1);
-    rows.addSums(sums, 7, 200, 0.98);
+    const means = rows.heap.put(new Float64Array(inputs[0].length).fill(1));
+    rows.heap.kernels.addDecayedSums(rows.record, 7, 200, 0.98, 3, 50, means);
     const part = inputs.slice(7, 207);
-    const expected = inputs[0].map((_, at) => 1 + total(part.map((input, row) => input[at] * 0.98 ** (199 - row))));
-    expectClose(sums, expected, 1e-3);
-  });
-
-  test('widen the ranges that they are given', () => {
-    const { rows, inputs } = problem(shape, COUNT);
-    const ranges = new Float32Array(2 * rows.stride);
-    rows.widenRanges(ranges, 9);
-    for (let at = 0; at < shape.numeric; at++) {
-      const column = inputs.slice(0, 9).map((input) => input[at]);
-      expectClose([ranges[at], ranges[rows.stride + at]], [Math.min(0, ...column), Math.max(0, ...column)], 1e-6);
-    }
+    const sums = inputs[0].map((_, at) => total(part.map((input, row) => input[at] * 0.98 ** (199 - row))));
+    expectClose(
+      rows.heap.f64(means, sums.length),
+      sums.map((sum) => (3 + sum) / 50),
+      1e-5,
+    );
   });
 
   test('are counted into bins and categories', () => {

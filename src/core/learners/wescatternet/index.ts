@@ -3,10 +3,10 @@ import { oneHotWidth, type Schema } from '../../schema.js';
 import { withDefaults } from '../../settings/options.js';
 import { defineLearner, type LearnerDefinition } from '../definition.js';
 import { momentsTask } from '../parts/scaler.js';
+import { testPass } from './ensemble/test-pass.js';
 import { WeScatterNet } from './learner.js';
 import { OPTIONS, type Options } from './options.js';
-import { surveyTask } from './survey.js';
-import { trainTask } from './train.js';
+import { trainPass } from './training/train-pass.js';
 
 /** Every partition may return a full set of rules, a trainer holds two matrices for each, and fusion leaves ten or Z. */
 function memory(schema: Schema, options: Options, protocol: { batchSize: number; partitions: number }): number {
@@ -17,18 +17,28 @@ function memory(schema: Schema, options: Options, protocol: { batchSize: number;
 }
 
 const common = {
-  tasks: [momentsTask, surveyTask, trainTask],
+  tasks: [momentsTask, testPass, trainPass],
   memory,
+  tuning: { omega: [100, 1], z: [0, 1] },
   create: (...parameters: ConstructorParameters<typeof WeScatterNet>) => new WeScatterNet(...parameters),
 };
 
 const singleNode = { help: 'One partition, and so one worker', partitions: 1 };
 
+/**
+ * WeScatterNet is an ensemble of fuzzy rule systems for large streams with few labels. Partitions of a batch train copies
+ * of one member, which are then fused. See Pratama, Za'in, Lughofer, Pardede and Rahayu, "Scalable Teacher Forcing Network
+ * for Semi-Supervised Large Scale Data Streams", and docs/methods/wescatternet.md.
+ *
+ *     wescatter run sea --learner wescatternet --labels 0.25
+ */
 export const wescatternetLearners: LearnerDefinition[] = [
   defineLearner({
     ...common,
     name: 'wescatternet',
     summary: 'WeScatterNet: an evolving ensemble of hyperplane rules that also learns from pseudo-labels',
+    caveat:
+      'It departs from its paper: votes also count mistakes on bought labels (audit), and the regulariser is stronger than printed. Its test time includes voting and pseudo-labelling.',
     options: OPTIONS,
     defaultLabels: 0.25,
     variants: {
@@ -46,6 +56,8 @@ export const wescatternetLearners: LearnerDefinition[] = [
     ...common,
     name: 'scatternet',
     summary: "ScatterNet: WeScatterNet's supervised predecessor",
+    caveat:
+      'It departs from its paper: votes also count mistakes on bought labels (audit). Its test time includes voting.',
     options: withDefaults(OPTIONS, { gamma: 1.4, k3: 0.4, augment: false, pseudo: false, forgetting: 1 }),
     defaultLabels: 1,
     variants: { full: { help: 'The full method' }, 'single-node': singleNode },

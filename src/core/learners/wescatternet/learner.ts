@@ -1,51 +1,44 @@
-import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
-import { scratchHeap } from '../../../kernels/linear/kernels.js';
-import type { Diagnostics, LabelOracle, Learner, Revealed } from '../../learner.js';
-import { NO_LABEL, type Schema } from '../../schema.js';
-import { concatenate, sum } from '../../support/arrays.js';
-import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
-import { andThen, type PartitionedBatch, revealedIn } from '../../task.js';
-import { encodingOf } from '../parts/encoding.js';
-import { isFrozen, newScaler, type Scaler, updateScaler } from '../parts/scaler.js';
-import { addBatch, detectsDrift, type InputStatistics } from './drift.js';
-import { fuse } from './fusion.js';
-import { type BaseLearner, type Member, newMember } from './model.js';
+import type { Diagnostics, LabelOracle } from '../../learner.js';
+import { buyLabels, type Purchase, type Tested, testBatch, trainBatch } from '../../passes.js';
+import type { Schema } from '../../schema.js';
+import { sum } from '../../support/arrays.js';
+import type { Snapshot } from '../../support/snapshot.js';
+import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../task.js';
+import { isFrozen } from '../parts/scaler.js';
+import { InputScaling } from '../parts/scaling/index.js';
+import { inputDrift } from './ensemble/drift.js';
+import { type Committee, committeeOf, type TestOutput, testPass } from './ensemble/test-pass.js';
+import { admit, audit, dropWeakMembers, replace, reweigh, strongest } from './ensemble/voting.js';
+import { fuse } from './fusion/fuse.js';
+import { latestOf, renewSample, validationSetOf } from './fusion/sample.js';
+import { type BaseLearner, type ModelSettings, newVotingLearner, type VotingLearner, weightsOfRules } from './model.js';
 import type { Options } from './options.js';
-import { addToBuffer, bufferedLesson, type Lesson, newRowBuffer, type RowBuffer } from './row-buffer.js';
-import { latestOf, NO_SAMPLE, renewSample, type Sample } from './sample.js';
-import { type Committee, type PartitionSurvey, type SurveyInput, surveyTask } from './survey.js';
-import { pseudoLabelsThatCount, type Training, trainTask } from './train.js';
-import { Trial } from './trial.js';
-import { admit, audit, dropWeakMembers, replace, reweigh, strongest, votes } from './voting.js';
+import { addToBuffer, emptyBuffer, type TrainingBatch } from './row-buffer.js';
+import { newState, restoreState, type State, saveState } from './state.js';
+import { mostPseudoRows } from './training/rule-base.js';
+import { trainPass } from './training/train-pass.js';
 
-const STATE_VERSION = 1;
 /** A batch with fewer rows waits in the buffer, until that has `BUFFER_LABELS` labels or `BUFFER_ROWS` rows. */
 const SMALL_BATCH = 100;
 const BUFFER_LABELS = 32;
 const BUFFER_ROWS = 1000;
 
-interface State {
-  scaler: Scaler;
-  /** Empty until the first label. */
-  members: Member[];
-  buffer: RowBuffer;
-  sample: Sample;
-  /** Of the rows since the last drift test. */
-  untested?: InputStatistics;
-  rounds: number;
-  labelsSeen: number;
-  labelsSinceReview: number;
+/** What happened in one round of training. */
+interface Round {
+  events: Record<string, number>;
+  pseudoLabelsLearned: number;
 }
 
-type Events = Record<string, number>;
-
-export class WeScatterNet implements Learner<PartitionedBatch> {
+export class WeScatterNet implements PartitionedLearner {
   private readonly state: State;
-  private readonly classes: number;
-  private encoding: Encoding;
-  /** Derived from the state, and dropped when that changes. */
-  private committee?: Committee;
-  private lastSurvey?: { batch: PartitionedBatch; parts: PartitionSurvey[] };
+  private readonly scaling: InputScaling;
+  private readonly pseudoRows: number;
+  private settings: ModelSettings;
+  /** Derived from the members, and dropped when they change. */
+  private committee: Committee | undefined;
+  /** The last test pass, kept so that learning the same batch need not repeat it, and for the batch's next piece. */
+  private testedBatch: PartitionedBatch | undefined;
+  private tested: Tested<TestOutput> | undefined;
 
   constructor(
     private readonly schema: Schema,
@@ -53,157 +46,160 @@ export class WeScatterNet implements Learner<PartitionedBatch> {
     private readonly seed: number,
     snapshot?: Snapshot,
   ) {
-    const counters = { rounds: 0, labelsSeen: 0, labelsSinceReview: 0 };
-    this.state = snapshot
-      ? unpack(STATE_VERSION, snapshot)
-      : { scaler: newScaler(schema), members: [], buffer: newRowBuffer(), sample: NO_SAMPLE, ...counters };
-    this.classes = schema.classes.length;
-    this.encoding = encodingOf(schema, this.state.scaler);
+    this.state = snapshot ? restoreState(snapshot) : newState(schema);
+    this.scaling = new InputScaling(schema, options.scaling, this.state.scaler);
+    this.pseudoRows = mostPseudoRows(options);
+    this.settings = { encoding: this.scaling.encoding, classes: schema.classes.length, options };
+  }
+
+  /** Rows that wait in the buffer are joined with the next batch on this thread. */
+  get scoresOnHosts(): boolean {
+    return this.state.buffer.pseudoLabels.length === 0;
   }
 
   predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
-    if (this.state.members.length === 0) return new Float32Array(batch.rows * this.classes).fill(1 / this.classes);
-    return andThen(this.survey(batch, batch.rows >= SMALL_BATCH), scoresOf);
+    const { classes } = this.settings;
+    if (this.state.members.length === 0) return new Float32Array(batch.rows * classes).fill(1 / classes);
+    const tested = batch.offset
+      ? this.test(batch, false, this.tested?.outputs.at(-1)?.teachers)
+      : this.test(batch, batch.rows >= SMALL_BATCH);
+    return andThen(tested, scoresOf);
   }
 
   learn(batch: PartitionedBatch, oracle: LabelOracle): Diagnostics | Promise<Diagnostics> {
-    const revealed = oracle.draw();
-    const surveyed = this.options.pseudo ? (this.surveyed(batch) ?? this.survey(batch, batch.rows >= SMALL_BATCH)) : [];
-    return andThen(surveyed, (parts) => {
-      const given = { batch, revealed, pseudoLabels: pseudoLabelsOf(parts, batch.rows, revealed) };
-      const lesson = this.gather(given);
-      if (!lesson) return this.diagnose(given);
-      return this.learnLesson(lesson).then((events) => this.diagnose(given, events));
-    });
+    const tested = this.options.pseudo ? this.testOnce(batch, batch.rows >= SMALL_BATCH) : undefined;
+    if (tested instanceof Promise) return tested.then((done) => this.learnTested(batch, oracle, done));
+    return this.learnTested(batch, oracle, tested);
   }
 
   async snapshot(): Promise<Snapshot> {
-    return pack(STATE_VERSION, this.state);
+    return saveState(this.state);
   }
 
-  private diagnose({ revealed, pseudoLabels }: Lesson, events?: Events): Diagnostics {
-    const { members } = this.state;
-    let rules = 0;
-    for (const member of members) rules += member.rules.length;
-    const augmented = this.options.augment ? revealed.rows.length : 0;
-    return { models: members.length, rules, augmented, pseudoLabels, events };
+  private learnTested(
+    batch: PartitionedBatch,
+    oracle: LabelOracle,
+    tested?: Tested<TestOutput>,
+  ): Diagnostics | Promise<Diagnostics> {
+    const purchase = buyLabels(batch, oracle, tested);
+    const training = this.gather(batch, purchase);
+    if (!training) return this.diagnose(purchase, undefined);
+    return this.learnRound(training).then((round) => this.diagnose(purchase, round));
   }
 
   /** Algorithm 1: one batch of WeScatterNet. */
-  private async learnLesson(lesson: Lesson): Promise<Events | undefined> {
+  private async learnRound(training: TrainingBatch): Promise<Round | undefined> {
     const { state, options } = this;
-    const surveyed = this.surveyed(lesson.batch) ?? (await this.survey(lesson.batch, true));
+    const { batch, purchase } = training;
+    const outputs = (await this.testOnce(batch, true))?.outputs ?? [];
     const reweighed = reweigh(
       state.members,
-      surveyed.map(({ votingWeights }) => votingWeights),
+      outputs.map(({ votingWeights }) => votingWeights),
     );
     const members = dropWeakMembers(reweighed, options);
     const learnersRemoved = reweighed.length - members.length;
-    const isReview = this.countLabels(lesson.revealed.rows.length);
-    const drifted = this.testForDrift(surveyed, isReview);
-    await this.rescale(lesson.batch);
+    const isReview = this.countLabels(purchase.count);
+    const drifted = this.testForDrift(outputs, isReview);
+    await this.rescale(batch);
     if (state.labelsSeen === 0) return undefined;
-    if (members.length === 0) members.push(newMember(this.encoding.inputs, this.classes, options));
+    if (members.length === 0)
+      members.push(newVotingLearner(this.settings.encoding.inputs, this.settings.classes, options));
     const winner = strongest(members, options);
-    const { trained, events } = await this.train(members[winner], lesson, isReview);
-    const audited = this.audit(members, lesson);
+    const { trained, events, pseudoLabelsLearned } = await this.train(members[winner], training, isReview);
+    const audited = this.audit(members, purchase.count);
     state.members = drifted ? admit(audited, trained, options) : replace(audited, winner, trained);
     this.committee = undefined;
-    this.lastSurvey = undefined;
-    return { ...events, drifts: +drifted, learnersRemoved };
+    this.testedBatch = undefined;
+    this.tested = undefined;
+    events.drifts = +drifted;
+    events.learnersRemoved = learnersRemoved;
+    return { events, pseudoLabelsLearned };
   }
 
   /** Steps Tr2 to Tr4: the winner learns each partition, and the results are fused. */
   private async train(
-    winner: Member,
-    lesson: Lesson,
+    winner: BaseLearner,
+    { batch, purchase }: TrainingBatch,
     isReview: boolean,
-  ): Promise<{ trained: BaseLearner; events: Events }> {
-    const { state, options, encoding, classes, seed } = this;
-    const { batch, revealed, pseudoLabels } = lesson;
-    const sampleStep = Math.max(1, Math.ceil(revealed.rows.length / options.sample));
-    const training: Training = {
-      winner,
-      encoding,
-      classes,
-      options,
-      mayChangeRules: isReview,
-      seed,
-      round: state.rounds++,
-      sampleStep,
-    };
-    const parts = await batch.map(trainTask, (part) => ({
-      training,
-      revealed: revealedIn(revealed, part),
-      pseudoLabels: pseudoLabelsThatCount(pseudoLabels, part, options),
-    }));
-    const fewest = Math.min(options.review, options.sample);
-    state.sample = renewSample(
-      state.sample,
-      parts.map(({ sample }) => sample),
-      fewest,
-    );
-    const mustFuse = isReview || parts.length > 1;
-    const trained = mustFuse ? fuse(parts, state.sample, encoding, classes, options) : { ...parts[0], rulesMerged: 0 };
+  ): Promise<Round & { trained: BaseLearner }> {
+    const { state, options, settings, seed, pseudoRows } = this;
+    const sampleStep = Math.max(1, Math.ceil(purchase.count / options.sample));
+    const input = { settings, winner, mayChangeRules: isReview, seed, round: state.rounds++, sampleStep };
+    const parts = await trainBatch(batch, trainPass, { input, purchase, pseudoRows });
+    const samples = parts.map(({ sample }) => sample);
+    state.sample = renewSample(state.sample, samples, Math.min(options.review, options.sample));
+    const fused = isReview || parts.length > 1 ? fuse(parts, state.sample, settings) : undefined;
     const rulesGrown = sum(parts.map((part) => part.rulesGrown));
     const rulesPruned = sum(parts.map((part) => part.rulesPruned));
-    return { trained, events: { rulesGrown, rulesPruned, rulesMerged: trained.rulesMerged } };
-  }
-
-  /** Tries the members, as they were before the lesson, on its rows in the sample. */
-  private audit(members: Member[], { revealed }: Lesson): Member[] {
-    const { state, options } = this;
-    if (members.length < 2 || options.audit === 0 || revealed.rows.length === 0) return members;
-    const unseen = latestOf(state.sample, revealed.rows.length);
-    const trial = new Trial(scratchHeap(), unseen, this.encoding, this.classes, options);
-    return audit(
-      members,
-      members.map(({ rules }) => trial.mistakes(rules)),
-      options,
-    );
-  }
-
-  /** The testing pass over the batch, if it has been made or there is no member to make it. */
-  private surveyed(batch: PartitionedBatch): PartitionSurvey[] | undefined {
-    if (this.state.members.length === 0) return [];
-    return this.lastSurvey?.batch === batch ? this.lastSurvey.parts : undefined;
-  }
-
-  /** The testing pass, kept so that learning the same batch need not repeat it. Small batches leave out the statistics. */
-  private survey(batch: PartitionedBatch, withStatistics: boolean): PartitionSurvey[] | Promise<PartitionSurvey[]> {
-    const input = this.surveyInput(batch, withStatistics);
-    const outputs = batch.map(surveyTask, () => input);
-    return andThen(outputs, (parts) => {
-      this.lastSurvey = { batch, parts };
-      return parts;
-    });
-  }
-
-  private surveyInput(batch: PartitionedBatch, withStatistics: boolean): SurveyInput {
-    const { encoding, classes, options } = this;
-    const { members } = this.state;
-    this.committee ??= {
-      encoding,
-      classes,
-      options,
-      members: members.map(({ rules }) => rules.map(({ weights }) => weights)),
-      votes: votes(members, options),
-      votingWeights: members.map(({ votingWeight }) => votingWeight),
+    return {
+      trained: fused ?? parts[0],
+      events: { rulesGrown, rulesPruned, rulesMerged: fused?.rulesMerged ?? 0 },
+      pseudoLabelsLearned: sum(parts.map((part) => part.pseudoLabelsLearned)),
     };
-    return { committee: this.committee, batchRows: withStatistics ? batch.rows : 0 };
   }
 
-  /** What to learn now, if anything. Early on the buffer is emptied sooner, so the model never lags by much of what it knows. */
-  private gather(lesson: Lesson): Lesson | undefined {
-    const { state } = this;
-    const { buffer } = state;
-    const isSmall = lesson.batch.rows < SMALL_BATCH;
-    if (!isSmall && buffer.pseudoLabels.length === 0) return lesson;
-    addToBuffer(buffer, lesson);
-    const enoughLabels = buffer.labels.length > Math.min(BUFFER_LABELS - 1, state.labelsSeen / 16);
+  /** Counts the mistakes of the members, as they were before this round, on the round's rows in the sample. */
+  private audit(members: VotingLearner[], labels: number): VotingLearner[] {
+    const { options } = this;
+    if (members.length < 2 || options.audit === 0 || labels === 0) return members;
+    const mostRules = Math.max(...members.map(({ rules }) => rules.length));
+    const validation = validationSetOf(latestOf(this.state.sample, labels), this.settings, mostRules);
+    const mistakes = members.map(({ rules }) => validation.mistakes(weightsOfRules(rules)));
+    return audit(members, mistakes, options);
+  }
+
+  private diagnose({ count, pseudoLabels }: Purchase, round: Round | undefined): Diagnostics {
+    const { members } = this.state;
+    let rules = 0;
+    for (let member = 0; member < members.length; member++) rules += members[member].rules.length;
+    return {
+      models: members.length,
+      rules,
+      augmented: this.options.augment ? count : 0,
+      pseudoLabels,
+      pseudoLabelsLearned: round?.pseudoLabelsLearned ?? 0,
+      events: round?.events,
+      notices: this.scaling.takeNotices(),
+    };
+  }
+
+  /** The test pass over a whole batch, which is made only if `predict` has not made it. Without members there is none. */
+  private testOnce(
+    batch: PartitionedBatch,
+    withStatistics: boolean,
+  ): Tested<TestOutput> | Promise<Tested<TestOutput>> | undefined {
+    if (this.state.members.length === 0) return undefined;
+    return this.testedBatch === batch ? this.tested : this.test(batch, withStatistics);
+  }
+
+  /** Small batches and later pieces leave out the statistics. */
+  private test(
+    batch: PartitionedBatch,
+    withStatistics: boolean,
+    teachers?: number[],
+  ): Tested<TestOutput> | Promise<Tested<TestOutput>> {
+    const { settings, pseudoRows } = this;
+    this.committee ??= committeeOf(this.state.members, settings);
+    const input = { committee: this.committee, batchRows: withStatistics ? batch.rows : 0, teachers };
+    const tested = testBatch(batch, testPass, { input, classes: settings.classes, pseudoRows });
+    return tested instanceof Promise ? tested.then((done) => this.keep(batch, done)) : this.keep(batch, tested);
+  }
+
+  private keep(batch: PartitionedBatch, tested: Tested<TestOutput>): Tested<TestOutput> {
+    this.testedBatch = batch.offset ? undefined : batch;
+    this.tested = tested;
+    return tested;
+  }
+
+  /** What to learn now, if anything. Early on the buffer is emptied sooner, so the model never lacks much of what was bought. */
+  private gather(batch: PartitionedBatch, purchase: Purchase): TrainingBatch | undefined {
+    const { buffer, labelsSeen } = this.state;
+    const isSmall = batch.rows < SMALL_BATCH;
+    if (!isSmall && buffer.pseudoLabels.length === 0) return { batch, purchase };
+    addToBuffer(buffer, batch, purchase);
+    const enoughLabels = buffer.labels.length > Math.min(BUFFER_LABELS - 1, labelsSeen / 16);
     if (isSmall && !enoughLabels && buffer.pseudoLabels.length < BUFFER_ROWS) return undefined;
-    state.buffer = newRowBuffer(isSmall ? buffer.features.length : 0);
-    return bufferedLesson(buffer, lesson.batch.index, this.schema.features.length);
+    return emptyBuffer(buffer, batch.index, this.schema.features.length);
   }
 
   /** Tells whether enough labels have gathered for growth, drift and fusion to act. */
@@ -216,33 +212,21 @@ export class WeScatterNet implements Learner<PartitionedBatch> {
     return true;
   }
 
-  /** Inputs can be compared only once their scaling is fixed. */
-  private testForDrift(surveyed: PartitionSurvey[], isReview: boolean): boolean {
+  /** Inputs can be compared only once the warm-up of their scaling is over. */
+  private testForDrift(outputs: TestOutput[], isReview: boolean): boolean {
     const { state } = this;
-    if (surveyed.length === 0 || !isFrozen(state.scaler)) return false;
-    const untested = addBatch(
-      state.untested,
-      surveyed.flatMap(({ inputs }) => inputs ?? []),
-    );
-    state.untested = isReview ? { ranges: untested.ranges, segments: [] } : untested;
-    return isReview && detectsDrift(untested, this.encoding.numeric, this.options.delta);
+    if (outputs.length === 0 || !isFrozen(state.scaler)) return false;
+    const detector = inputDrift(this.settings.encoding.numeric, this.options.delta);
+    return detector.update(state, { parts: outputs.flatMap(({ inputs }) => inputs ?? []), isReview }) === 'drift';
   }
 
   private async rescale(batch: PartitionedBatch): Promise<void> {
-    if (isFrozen(this.state.scaler)) return;
-    this.state.scaler = await updateScaler(this.state.scaler, batch);
-    this.encoding = encodingOf(this.schema, this.state.scaler);
+    await this.scaling.update(batch);
+    const { encoding } = this.scaling;
+    if (encoding !== this.settings.encoding) this.settings = { ...this.settings, encoding };
   }
 }
 
-function scoresOf(surveyed: PartitionSurvey[]): Float32Array {
-  return concatenate(surveyed.map(({ scores }) => scores));
-}
-
-/** Equation 18, for the rows whose label was not bought. */
-function pseudoLabelsOf(surveyed: PartitionSurvey[], rows: number, revealed: Revealed): Int16Array {
-  if (surveyed.length === 0) return new Int16Array(rows).fill(NO_LABEL);
-  const pseudoLabels = concatenate(surveyed.map(({ agreed }) => agreed));
-  for (let at = 0; at < revealed.rows.length; at++) pseudoLabels[revealed.rows[at]] = NO_LABEL;
-  return pseudoLabels;
+function scoresOf({ scores }: Tested<TestOutput>): Float32Array {
+  return scores;
 }

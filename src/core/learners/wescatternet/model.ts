@@ -1,6 +1,15 @@
+import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import { newRegression, type Regression } from '../../../kernels/linear/least-squares.js';
+import type { MonitorState } from '../../../kernels/wescatternet/structure-monitor.js';
 import type { Options } from './options.js';
-import { type Monitor, newMonitor } from './significance.js';
+import { newMonitor } from './training/monitor.js';
+
+/** What every step needs to know besides the rules. Plain data. A new object whenever the scaling has changed. */
+export interface ModelSettings {
+  encoding: Encoding;
+  classes: number;
+  options: Options;
+}
 
 /** What a rule has seen. Pseudo-labelled rows count in none of it. */
 export interface RuleHistory {
@@ -18,14 +27,19 @@ export interface Rule extends Regression, RuleHistory {}
 /** A base learner. Plain data, never changed in place. */
 export interface BaseLearner {
   rules: Rule[];
-  monitor: Monitor;
+  monitor: MonitorState;
 }
 
-export interface Member extends BaseLearner {
+/** A base learner in the ensemble. */
+export interface VotingLearner extends BaseLearner {
   /** From how well it covers the rows (4 to 6). The members' weights sum to 1. */
   votingWeight: number;
   /** How many more mistakes it has made on bought labels than the best member, up to the `audit` option. */
   lag: number;
+}
+
+export function weightsOfRules(rules: readonly Rule[]): Float64Array[] {
+  return rules.map(({ weights }) => weights);
 }
 
 /** Equation 15. */
@@ -33,6 +47,6 @@ export function newRule(inputs: number, classes: number, { k3, omega }: Options)
   return { ...newRegression(inputs, classes, k3, omega), support: 1, gained: 1, age: 0, firing: 0 };
 }
 
-export function newMember(inputs: number, classes: number, options: Options): Member {
+export function newVotingLearner(inputs: number, classes: number, options: Options): VotingLearner {
   return { rules: [newRule(inputs, classes, options)], monitor: newMonitor(inputs), votingWeight: 1, lag: 0 };
 }

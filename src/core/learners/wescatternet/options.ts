@@ -1,4 +1,5 @@
 import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
+import { scalingOption } from '../parts/scaling/index.js';
 
 /** The paper's symbols and equation numbers are in brackets. */
 export const OPTIONS = {
@@ -7,7 +8,7 @@ export const OPTIONS = {
   delta: numberOption(0.001, [0, 1], 'Chance of a false drift alarm in one test; 0 switches detection off (delta, 8)'),
   k3: numberOption(0.2, [-10, 10], 'Every weight of a new rule (k3, 15)'),
   k4: numberOption(0.4, [0, 10], 'Largest distance between rules that merge (k4, 27)'),
-  k5: numberOption(0.6, [0, 1], 'Smallest dihedral angle, as a share of pi, between rules that merge (k5, 27)'),
+  k5: numberOption(0.6, [0, 1], 'Smallest dihedral angle, as a fraction of pi, between rules that merge (k5, 27)'),
   omega: numberOption(100, [1e-6, 1e6], 'Initial covariance of a rule (omega, 15)'),
   decay: numberOption(3e-7, [0, 1e-3], 'Weight decay of FWGRLS (alpha, 19)'),
   coverage: numberOption(0.6065, [0, 1], 'Firing strength that earns a learner a reward (4)'),
@@ -26,11 +27,12 @@ export const OPTIONS = {
   confidence: numberOption(0.55, [0, 1], 'Confidence that every learner needs for a pseudo-label (18)'),
   regulariser: choiceOption('pull', ['pull', 'printed', 'none'], 'How pseudo-labelled rows are held in check (23)'),
   strength: numberOption(1, [0, 1], 'Strength of the pull back to the weights from real labels'),
-  supportFloor: numberOption(0.02, [0, 1], "Share of its partition's rows that a rule must win to enter fusion"),
+  supportFloor: numberOption(0.02, [0, 1], "Fraction of its partition's rows that a rule must win to enter fusion"),
   z: integerOption(0, [0, 100], 'Rules left by fusion; 0 chooses among 3, 5, 8 and 10 (Z, 28)'),
   sample: integerOption(400, [1, 100_000], 'Most labelled rows on which fusion ranks rules and chooses Z'),
   review: integerOption(100, [1, 100_000], 'Labels that small batches gather before growth, drift and fusion act'),
   block: integerOption(512, [1, 8192], 'Most rows in one FWGRLS update; 1 is the row-by-row form'),
+  scaling: scalingOption,
 };
 
 export type Options = ValuesOf<typeof OPTIONS>;

@@ -1,133 +1,87 @@
-// An encoded row has a dense part of `stride` float32 (numeric inputs, a 1, zeros; a multiple of 8)
-// and a hot part of `nominal` int32 (the index of each one-hot input that is 1, or -1).
+// Work on the columns of encoded rows.
+import { Rows } from './rows';
+import { addTo, addWidened } from './vectors';
 
-/**
- * Encodes the first `count` rows of `source`, or with `picks` those that it lists as int32.
- * `columns` lists the numeric columns, then the nominal ones. `firstInputs` has one more entry than those.
- */
-export function encodeRows(
-  source: usize,
-  picks: usize,
-  width: usize,
-  count: usize,
-  columns: usize,
-  numeric: usize,
-  nominal: usize,
-  firstInputs: usize,
-  means: usize,
-  scales: usize,
-  clip: f32,
-  dense: usize,
-  stride: usize,
-  hot: usize,
-): void {
-  const high = f32x4.splat(clip);
-  const low = f32x4.splat(-clip);
-  for (let row: usize = 0; row < count; row++) {
-    let from = source + (picks ? usize(load<u32>(picks + row * 4)) : row) * width * 4;
-    const to = dense + row * stride * 4;
-    if (nominal > 0) {
-      for (let at: usize = 0; at < numeric; at++)
-        store<f32>(to + at * 4, load<f32>(from + load<u32>(columns + at * 4) * 4));
-      for (let at: usize = 0; at < nominal; at++) {
-        const category = load<f32>(from + load<u32>(columns + (numeric + at) * 4) * 4);
-        const first = load<i32>(firstInputs + at * 4);
-        const known = category >= 0 && category < f32(load<i32>(firstInputs + at * 4, 4) - first);
-        store<i32>(hot + (row * nominal + at) * 4, known ? first + i32(category) : -1);
-      }
-      from = to;
-    }
-    for (let at: usize = 0; at < stride * 4; at += 16) {
-      const value = f32x4.mul(f32x4.sub(v128.load(from + at), v128.load(means + at)), v128.load(scales + at));
-      v128.store(to + at, f32x4.pmin(f32x4.pmax(v128.and(value, f32x4.eq(value, value)), low), high));
-    }
-    store<f32>(to + numeric * 4, 1);
+/** Writes one row out in full, as `inputs` float64. */
+export function expandRow(rows: Rows, row: usize, target: usize): void {
+  const dense = rows.dense + row * rows.stride * 4;
+  for (let at: usize = 0; at < rows.inputs; at++) {
+    store<f64>(target + at * 8, at <= rows.numeric ? load<f32>(dense + at * 4) : 0);
+  }
+  for (let at = row * rows.nominal; at < (row + 1) * rows.nominal; at++) {
+    const input = load<i32>(rows.hot + at * 4);
+    if (input >= 0) store<f64>(target + input * 8, 1);
   }
 }
 
-/** Adds to each cell its column's deviation times a random one of the 4,096 values in `normals`. */
-export function addNoise(
-  dense: usize,
-  stride: usize,
-  count: usize,
-  deviations: usize,
-  normals: usize,
-  seed: u32,
-): void {
+/** Adds to each dense cell its column's deviation times a random one of the 4,096 values in `normals`. */
+export function addNoise(rows: Rows, count: usize, deviations: usize, normals: usize, seed: u32): void {
   const multiplier = (u64(0x5851f42d) << 32) | 0x4c957f2d;
+  const step = rows.stride * 4;
+  const numeric = rows.numeric * 4;
   let state = u64(seed) * multiplier + 1;
-  for (let row: usize = 0; row < count; row++) {
-    const cells = dense + row * stride * 4;
-    for (let at: usize = 0; at < stride * 4; at += 16) {
+  for (let cells = rows.dense, end = cells + count * step; cells < end; cells += step) {
+    for (let at: usize = 0; at < step; at += 16) {
       state = state * multiplier + 1;
+      if (at >= numeric) continue;
       let noise = v128.load32_splat(normals + usize(state >> 52) * 4);
-      noise = v128.load32_lane(normals + (usize(state >> 40) & 4095) * 4, noise, 1);
-      noise = v128.load32_lane(normals + (usize(state >> 28) & 4095) * 4, noise, 2);
-      noise = v128.load32_lane(normals + (usize(state >> 16) & 4095) * 4, noise, 3);
+      noise = v128.load32_lane(normals + (usize(state >> 38) & 16380), noise, 1);
+      noise = v128.load32_lane(normals + (usize(state >> 26) & 16380), noise, 2);
+      noise = v128.load32_lane(normals + (usize(state >> 14) & 16380), noise, 3);
       v128.store(cells + at, f32x4.add(v128.load(cells + at), f32x4.mul(noise, v128.load(deviations + at))));
     }
   }
 }
 
-/** Adds to float64 `sums` every input summed over rows, row r of n weighted by decay^(n - 1 - r). `scratch` holds a row. */
-export function columnSums(
-  dense: usize,
-  stride: usize,
-  used: usize,
-  hot: usize,
-  nominal: usize,
+/** The decayed sums of 16 cells down the rows. Four chains at once hide part of the wait for each product. */
+function sumSixteen(cells: usize, step: usize, count: usize, decay: f32, out: usize): void {
+  const factor = f32x4.splat(decay);
+  let sum0 = f32x4.splat(0);
+  let sum1 = sum0;
+  let sum2 = sum0;
+  let sum3 = sum0;
+  for (let at = cells, end = cells + count * step; at < end; at += step) {
+    sum0 = f32x4.add(f32x4.mul(sum0, factor), v128.load(at));
+    sum1 = f32x4.add(f32x4.mul(sum1, factor), v128.load(at, 16));
+    sum2 = f32x4.add(f32x4.mul(sum2, factor), v128.load(at, 32));
+    sum3 = f32x4.add(f32x4.mul(sum3, factor), v128.load(at, 48));
+  }
+  v128.store(out, sum0);
+  v128.store(out, sum1, 16);
+  v128.store(out, sum2, 32);
+  v128.store(out, sum3, 48);
+}
+
+const SIXTEEN_SUMS = memory.data(64, 16);
+
+/** Makes float64 `means` (kept * means + sums) / total, where in the sums row r of n counts decay^(n - 1 - r). */
+export function addDecayedSums(
+  rows: Rows,
+  from: usize,
   count: usize,
   decay: f32,
-  scratch: usize,
-  sums: usize,
+  kept: f64,
+  total: f64,
+  means: usize,
 ): void {
-  const factor = f32x4.splat(decay);
-  memory.fill(scratch, 0, stride * 4);
-  for (let row: usize = 0; row < count; row++) {
-    const cells = dense + row * stride * 4;
-    for (let at: usize = 0; at < stride * 4; at += 32) {
-      v128.store(scratch + at, f32x4.add(f32x4.mul(v128.load(scratch + at), factor), v128.load(cells + at)));
-      v128.store(
-        scratch + at,
-        f32x4.add(f32x4.mul(v128.load(scratch + at, 16), factor), v128.load(cells + at, 16)),
-        16,
-      );
-    }
+  const step = rows.stride * 4;
+  const used = rows.numeric + 1;
+  const nominal = rows.nominal;
+  const end = means + rows.inputs * 8;
+  for (let at = means; at < end; at += 8) store<f64>(at, load<f64>(at) * kept);
+  for (let input: usize = 0; input < used; input += 16) {
+    sumSixteen(rows.dense + from * step + input * 4, step, count, decay, SIXTEEN_SUMS);
+    addWidened(means + input * 8, SIXTEEN_SUMS, min(16, used - input));
   }
-  for (let at: usize = 0; at < used; at++)
-    store<f64>(sums + at * 8, load<f64>(sums + at * 8) + load<f32>(scratch + at * 4));
-  if (nominal === 0) return;
   let weight: f64 = 1;
-  for (let row = count; row > 0; row--) {
+  for (let row = from + count; nominal > 0 && row > from; row--) {
     for (let at = (row - 1) * nominal; at < row * nominal; at++) {
-      const input = load<i32>(hot + at * 4);
-      if (input >= 0) store<f64>(sums + input * 8, load<f64>(sums + input * 8) + weight);
+      const input = load<i32>(rows.hot + at * 4);
+      if (input >= 0) addTo(means + input * 8, weight);
     }
     weight *= decay;
   }
-}
-
-/** Lowers `lows` and raises `highs` to take in every row. */
-export function widenRanges(dense: usize, stride: usize, count: usize, lows: usize, highs: usize): void {
-  const step = stride * 4;
-  for (let at: usize = 0; at < step; at += 32) {
-    let low0 = v128.load(lows + at);
-    let low1 = v128.load(lows + at, 16);
-    let high0 = v128.load(highs + at);
-    let high1 = v128.load(highs + at, 16);
-    for (let cell = dense + at, end = cell + count * step; cell < end; cell += step) {
-      const value0 = v128.load(cell);
-      const value1 = v128.load(cell, 16);
-      low0 = f32x4.pmin(low0, value0);
-      low1 = f32x4.pmin(low1, value1);
-      high0 = f32x4.pmax(high0, value0);
-      high1 = f32x4.pmax(high1, value1);
-    }
-    v128.store(lows + at, low0);
-    v128.store(lows + at, low1, 16);
-    v128.store(highs + at, high0);
-    v128.store(highs + at, high1, 16);
-  }
+  for (let at = means; at < end; at += 8) store<f64>(at, load<f64>(at) / total);
 }
 
 function increment(cell: usize): void {
@@ -135,14 +89,12 @@ function increment(cell: usize): void {
 }
 
 /**
- * Counts every `step`th row: each dense column into `bins` equal bins over [-reach, reach] (the ends take the rest)
- * in `counts`, and each hot input in `hotCounts`.
+ * Counts every `step`th row: each numeric input into `bins` equal bins over [-reach, reach] (the ends take the rest) in
+ * `counts`, which has room for `stride` inputs, and each hot input in `hotCounts`.
  */
 export function addHistograms(
-  dense: usize,
-  stride: usize,
-  hot: usize,
-  nominal: usize,
+  rows: Rows,
+  from: usize,
   count: usize,
   step: usize,
   bins: usize,
@@ -153,18 +105,26 @@ export function addHistograms(
   const scale = f32x4.splat(f32(bins) / (2 * reach));
   const middle = f32x4.splat(f32(bins) / 2);
   const last = f32x4.splat(f32(bins - 1));
-  for (let row: usize = 0; row < count; row += step) {
-    for (let at: usize = 0; at < stride; at += 4) {
-      const place = f32x4.add(f32x4.mul(v128.load(dense + (row * stride + at) * 4), scale), middle);
-      const bin = i32x4.trunc_sat_f32x4_s(f32x4.pmin(f32x4.pmax(place, f32x4.splat(0)), last));
-      const first = counts + at * bins * 4;
-      increment(first + i32x4.extract_lane(bin, 0) * 4);
-      increment(first + (bins + i32x4.extract_lane(bin, 1)) * 4);
-      increment(first + (2 * bins + i32x4.extract_lane(bin, 2)) * 4);
-      increment(first + (3 * bins + i32x4.extract_lane(bin, 3)) * 4);
+  const numeric = rows.numeric;
+  const nominal = rows.nominal;
+  const firstBins = i32x4.mul(i32x4(0, 4, 8, 12), i32x4.splat(i32(bins)));
+  for (let row = from; row < from + count; row += step) {
+    const cells = rows.dense + row * rows.stride * 4;
+    let firsts = i32x4.add(firstBins, i32x4.splat(i32(counts)));
+    for (let at: usize = 0; at < numeric; at += 4) {
+      const place = f32x4.add(f32x4.mul(v128.load(cells + at * 4), scale), middle);
+      const bin = f32x4.floor(f32x4.pmin(f32x4.pmax(place, f32x4.splat(0)), last));
+      // Adding 2^23 puts a small whole number in a float's low bits, and the two shifts clear the rest.
+      const bytes = i32x4.shr_u(i32x4.shl(f32x4.add(bin, f32x4.splat(8388608)), 16), 14);
+      const counters = i32x4.add(firsts, bytes);
+      increment(i32x4.extract_lane(counters, 0));
+      increment(i32x4.extract_lane(counters, 1));
+      increment(i32x4.extract_lane(counters, 2));
+      increment(i32x4.extract_lane(counters, 3));
+      firsts = i32x4.add(firsts, i32x4.splat(i32(bins * 16)));
     }
     for (let at = row * nominal; at < (row + 1) * nominal; at++) {
-      const input = load<i32>(hot + at * 4);
+      const input = load<i32>(rows.hot + at * 4);
       if (input >= 0) increment(hotCounts + input * 4);
     }
   }

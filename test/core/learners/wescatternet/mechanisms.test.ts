@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { dropWeakMembers } from '../../../../src/core/learners/wescatternet/ensemble/voting.js';
+import { dihedralAngle, groupRules } from '../../../../src/core/learners/wescatternet/fusion/merging.js';
 import { wescatternetLearners } from '../../../../src/core/learners/wescatternet/index.js';
-import { dihedralAngle, distance, groupRules } from '../../../../src/core/learners/wescatternet/merging.js';
-import { dropWeakMembers } from '../../../../src/core/learners/wescatternet/voting.js';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
 import { numericSchema } from '../../../../src/core/schema.js';
 import { resolveOptions } from '../../../../src/core/settings/options.js';
@@ -90,9 +90,8 @@ test('a learner whose concept returns is found again by its few mistakes', async
   expect(await accuracySoonAfter({})).toBeGreaterThan((await accuracySoonAfter({ audit: 0 })) + 0.1);
 });
 
-test('distance and angle between hyperplanes, by hand', () => {
+test('the angle between hyperplanes, by hand', () => {
   const [rising, falling] = [Float64Array.of(1, 2), Float64Array.of(-1, 2)];
-  expect(distance(rising, falling)).toBe(0.5);
   expect(dihedralAngle(rising, falling, 2, 1)).toBeCloseTo(0.5, 12);
   expect(dihedralAngle(rising, Float64Array.of(1, 7), 2, 1)).toBeCloseTo(1, 6);
 });
@@ -100,8 +99,9 @@ test('distance and angle between hyperplanes, by hand', () => {
 test('a rule joins the nearest dominant rule that is like it; an unlike one is dropped unless it is inherited', () => {
   const pooled = (slope, inherited = false) => ({ rule: { weights: Float64Array.of(slope, 1) }, inherited });
   const pool = [pooled(1), pooled(2), pooled(1.2), pooled(1.9), pooled(-3), pooled(30, true)];
+  const distance = ([a], [b]) => Math.abs(a - b) / Math.hypot(a + b, 2);
   const slopes = (options) =>
-    groupRules(pool, 2, { inputs: 2, numeric: 1 }, optionsWith(options)).map((group) =>
+    groupRules(pool, 2, { inputs: 2, numeric: 1 }, optionsWith(options), distance).map((group) =>
       group.map(({ weights }) => weights[0]),
     );
   expect(slopes({})).toEqual([

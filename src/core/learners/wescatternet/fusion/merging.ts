@@ -1,24 +1,15 @@
-import type { LeastSquares } from '../../../kernels/linear/least-squares.js';
-import { sum } from '../../support/arrays.js';
-import type { Rule } from './model.js';
-import type { Options } from './options.js';
-
-/** Equation 25, with the Frobenius norm over all classes. */
-export function distance(first: Float64Array, second: Float64Array): number {
-  let apart = 0;
-  let together = 0;
-  for (let at = 0; at < first.length; at++) {
-    apart += (first[at] - second[at]) * (first[at] - second[at]);
-    together += (first[at] + second[at]) * (first[at] + second[at]);
-  }
-  return apart === 0 ? 0 : Math.sqrt(apart / together);
-}
+import type { LeastSquares } from '../../../../kernels/linear/least-squares.js';
+import { sum } from '../../../support/arrays.js';
+import type { Rule } from '../model.js';
+import type { Options } from '../options.js';
 
 /** Equation 26, averaged over classes: 1 for parallel hyperplanes. Input `intercept` is no part of a normal. */
 export function dihedralAngle(first: Float64Array, second: Float64Array, inputs: number, intercept: number): number {
   let angles = 0;
   for (let start = 0; start < first.length; start += inputs) {
-    let [product, firstSquare, secondSquare] = [1, 1, 1];
+    let product = 1;
+    let firstSquare = 1;
+    let secondSquare = 1;
     for (let at = start; at < start + inputs; at++) {
       if (at === start + intercept) continue;
       product += first[at] * second[at];
@@ -46,6 +37,7 @@ export function groupRules(
   count: number,
   { inputs, numeric }: { inputs: number; numeric: number },
   { k4, k5 }: Options,
+  distance: (first: Float64Array, second: Float64Array) => number,
 ): Rule[][] {
   const groups = ranked.slice(0, count).map(({ rule }) => [rule]);
   for (const { rule, inherited } of ranked.slice(count)) {

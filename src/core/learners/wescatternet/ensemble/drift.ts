@@ -1,28 +1,21 @@
-import { addInto, sum } from '../../support/arrays.js';
-import { twoSampleBound } from '../parts/hoeffding-bound.js';
+import { type InputStatistics, QUARTERS, type Segment } from '../../../../kernels/wescatternet/quarter-sums.js';
+import { addInto, sum } from '../../../support/arrays.js';
+import type { Detector } from '../../parts/detectors/detector.js';
+import { twoSampleBound } from '../../parts/hoeffding-bound.js';
 
-export const QUARTERS = 4;
 /** A stream that brings no labels keeps only this many segments. */
 const MOST_SEGMENTS = 256;
 
-/** Consecutive rows, with each input summed over them. */
-interface Segment {
-  rows: number;
-  sums: Float64Array;
+export interface InputDriftState {
+  /** The segments since the last test, and the ranges of all rows so far. */
+  untested?: InputStatistics;
 }
 
-export interface InputStatistics {
-  segments: Segment[];
-  /** The lows of the dense inputs, then their highs, over all rows so far. */
-  ranges: Float32Array;
-}
-
-/** Four empty segments. */
-export function newStatistics(inputs: number, stride: number): InputStatistics {
-  return {
-    segments: Array.from({ length: QUARTERS }, () => ({ rows: 0, sums: new Float64Array(inputs) })),
-    ranges: new Float32Array(2 * stride).fill(Number.POSITIVE_INFINITY).fill(Number.NEGATIVE_INFINITY, stride),
-  };
+export interface BatchInputs {
+  /** One for each partition. */
+  parts: readonly InputStatistics[];
+  /** False while small batches are still gathering labels. The test then waits. */
+  isReview: boolean;
 }
 
 function join(segments: readonly Segment[]): Segment {
@@ -33,7 +26,7 @@ function join(segments: readonly Segment[]): Segment {
 }
 
 /** Adds one batch, given as its partitions' statistics, to those of the rows that have not been tested yet. */
-export function addBatch(untested: InputStatistics | undefined, parts: readonly InputStatistics[]): InputStatistics {
+function addBatch(untested: InputStatistics | undefined, parts: readonly InputStatistics[]): InputStatistics {
   const ranges = (untested ?? parts[0]).ranges.slice();
   const stride = ranges.length / 2;
   for (const part of parts) {
@@ -51,7 +44,7 @@ export function addBatch(untested: InputStatistics | undefined, parts: readonly 
  * `delta` is shared out over all these comparisons, so more features do not bring more false alarms.
  * Inputs after the first `numeric` are constant or one-hot, with range 1.
  */
-export function detectsDrift({ segments, ranges }: InputStatistics, numeric: number, delta: number): boolean {
+function meansDiffer({ segments, ranges }: InputStatistics, numeric: number, delta: number): boolean {
   const whole = join(segments);
   const inputs = whole.sums.length;
   const level = delta / (2 * (QUARTERS - 1) * (inputs - 1));
@@ -67,4 +60,16 @@ export function detectsDrift({ segments, ranges }: InputStatistics, numeric: num
     }
   }
   return false;
+}
+
+/** WeScatterNet's drift detector. It watches inputs and not errors, and after an alarm it goes on with its state. */
+export function inputDrift(numeric: number, delta: number): Detector<InputDriftState, BatchInputs> {
+  return {
+    start: () => ({}),
+    update(state, { parts, isReview }) {
+      const untested = addBatch(state.untested, parts);
+      state.untested = isReview ? { ranges: untested.ranges, segments: [] } : untested;
+      return isReview && meansDiffer(untested, numeric, delta) ? 'drift' : 'stable';
+    },
+  };
 }

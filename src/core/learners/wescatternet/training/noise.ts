@@ -1,6 +1,6 @@
-import { NORMAL_TABLE_SIZE } from '../../../kernels/linear/encoded-rows.js';
-import { mean } from '../../support/arrays.js';
-import { Random } from '../../support/random.js';
+import { NORMAL_TABLE_SIZE } from '../../../../kernels/linear/encoded-rows.js';
+import { mean } from '../../../support/arrays.js';
+import { Random } from '../../../support/random.js';
 
 let table: Float32Array | undefined;
 

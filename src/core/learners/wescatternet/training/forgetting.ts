@@ -1,5 +1,4 @@
-import type { EncodedRows } from '../../../kernels/linear/encoded-rows.js';
-import type { Monitor } from './significance.js';
+import type { EncodedRows } from '../../../../kernels/linear/encoded-rows.js';
 
 const BINS = 10;
 /** The bins cover this many deviations to either side of the mean. */
@@ -18,7 +17,8 @@ export function driftRate(rows: EncodedRows, count: number): number {
   const counted = Math.ceil(half / step);
   const early = rows.histograms(0, half, step, BINS, REACH);
   const late = rows.histograms(count - half, half, step, BINS, REACH);
-  let [distance, noise] = [0, 0];
+  let distance = 0;
+  let noise = 0;
   for (let bin = 0; bin < early.length; bin++) {
     const share = (early[bin] + late[bin]) / (2 * counted);
     distance += Math.abs(early[bin] - late[bin]) / counted;
@@ -30,20 +30,4 @@ export function driftRate(rows: EncodedRows, count: number): number {
 /** exp(-rate), stretched so that the largest possible rate gives `floor`. */
 export function forgettingFactor(rate: number, floor: number): number {
   return 1 - ((1 - floor) * Math.expm1(-rate)) / Math.expm1(-1);
-}
-
-/** Equation 11 for a block of rows at once: F = f F + 1, and the mean moves by 1 / F towards each row. */
-export function updateInputMean(
-  monitor: Monitor,
-  rows: EncodedRows,
-  from: number,
-  count: number,
-  factor: number,
-): void {
-  const { inputMean } = monitor;
-  const kept = monitor.inputWeight * factor ** count;
-  monitor.inputWeight = kept + (factor === 1 ? count : (1 - factor ** count) / (1 - factor));
-  for (let input = 0; input < inputMean.length; input++) inputMean[input] *= kept;
-  rows.addSums(inputMean, from, count, factor);
-  for (let input = 0; input < inputMean.length; input++) inputMean[input] /= monitor.inputWeight;
 }

@@ -1,0 +1,6 @@
+export * from './linear';
+export { expectOutputs, watchCharts } from './wescatternet/control-charts';
+export { inferInOrder, loadRule } from './wescatternet/inference';
+export { learnBlock, learnPseudoLabel, tallyFiring } from './wescatternet/training';
+export { countHits, countMistakes, fusionCost, packLabels, ruleDistance } from './wescatternet/validation';
+export { addVote, rewardCoverage, unpackAgreement } from './wescatternet/voting';

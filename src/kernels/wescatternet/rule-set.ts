@@ -1,0 +1,68 @@
+import type { Address } from '../linear/kernels.js';
+import { type Projection, QUAD_BYTES, stepsFor } from '../linear/projection.js';
+import { putRecord } from '../linear/records.js';
+import type { RuleHeap } from './kernels.js';
+
+const FLOAT = new Float32Array(1);
+const FLOAT_BITS = new Uint32Array(FLOAT.buffer);
+
+/** One base learner's rules, each a hyperplane per class, as some columns of a projection (equations 1 to 3). */
+export class RuleSet {
+  readonly record: Address;
+  /** Float32, per class: the output for the previous row. */
+  readonly teacher: Address;
+
+  /** The set has `rules` rules, and `resize` may make that fewer. */
+  constructor(
+    private readonly heap: RuleHeap,
+    private readonly projection: Projection,
+    private readonly classes: number,
+    public rules: number,
+    gamma: number,
+    firstColumn = 0,
+  ) {
+    const { mostSteps } = projection;
+    const columns = rules * classes;
+    this.teacher = heap.allocate(classes * 4);
+    FLOAT[0] = gamma;
+    this.record = putRecord(heap, {
+      rules,
+      projectionStep: projection.stepBytes,
+      classes,
+      matrix: projection.matrix,
+      firstColumn,
+      projections: projection.products,
+      inverseNorms: heap.allocate(columns * 4),
+      teacher: this.teacher,
+      scores: heap.allocate(mostSteps * classes * QUAD_BYTES),
+      firing: heap.allocate(mostSteps * rules * QUAD_BYTES),
+      signals: heap.allocate(classes * QUAD_BYTES),
+      scratch: heap.allocate((columns + classes + rules) * QUAD_BYTES),
+      gamma: FLOAT_BITS[0],
+    });
+    this.resetTeacher();
+  }
+
+  /** For a set that has the projection to itself. All rules must then be loaded again. */
+  resize(rules: number): void {
+    if (rules === this.rules) return;
+    this.rules = rules;
+    this.projection.columns = rules * this.classes;
+    this.heap.u32(this.record, 2).set([rules, this.projection.stepBytes]);
+  }
+
+  /** Takes one rule's float64 weights, classes x inputs, from the heap. */
+  load(rule: number, weights: Address): void {
+    this.heap.kernels.loadRule(this.record, rule, weights, this.projection.rows.encoding.inputs);
+  }
+
+  /** The previous output becomes 1 / classes. */
+  resetTeacher(): void {
+    this.heap.fillFloats(this.teacher, 1 / this.classes, this.classes);
+  }
+
+  /** Scores the rows that were projected last, each with the previous output as its teacher signal. */
+  infer(count: number): void {
+    this.heap.kernels.inferInOrder(this.record, count, stepsFor(count));
+  }
+}
