@@ -27,7 +27,8 @@ def main(script: str, name: str, path: str, batch_size: str, budget: str) -> Non
         if index > 0:
             correct += int((learner.predict(batch).argmax(axis=1) == actual).sum())
             tested += batch.rows
-        rows = np.sort(random.choice(batch.rows, int(float(budget) * batch.rows), replace=False))
+        count = int(float(budget) * batch.rows)
+        rows = np.arange(count) if count == batch.rows else np.sort(random.choice(batch.rows, count, replace=False))
         learner.learn(batch, SimpleNamespace(draw=lambda: (rows, actual[rows])))
     print(json.dumps({"seconds": time.perf_counter() - started, "accuracy": correct / tested}))
 

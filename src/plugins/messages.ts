@@ -35,13 +35,15 @@ function typeOf(name: string, array: NumberArray): string {
 }
 
 /** The pieces to write, in order. The arrays are not copied. */
-export function encodeMessage({ arrays = {}, ...fields }: Message): Uint8Array[] {
-  const listed = Object.entries(arrays).map(([name, array]) => ({
+export function encodeMessage(message: Message): Uint8Array[] {
+  const { arrays = {} } = message;
+  const listed = Object.keys(arrays).map((name) => ({
     name,
-    type: typeOf(name, array),
-    length: array.length,
+    type: typeOf(name, arrays[name]),
+    length: arrays[name].length,
   }));
-  return [Buffer.from(`${JSON.stringify({ ...fields, arrays: listed })}\n`), ...Object.values(arrays).map(bytesOf)];
+  const header = Buffer.from(`${JSON.stringify(Object.assign({}, message, { arrays: listed }))}\n`);
+  return [header, ...listed.map(({ name }) => bytesOf(arrays[name]))];
 }
 
 function allocate({ name, type, length }: { name: string; type: TypeName; length: number }): [string, NumberArray] {
@@ -61,7 +63,8 @@ function parseHeader(line: Buffer): [Message, Uint8Array[]] {
     if (typeof header.type !== 'string') throw new TypeError();
     const arrays: [string, NumberArray][] = (header.arrays ?? []).map(allocate);
     const unfilled = arrays.map(([, array]) => bytesOf(array)).filter((bytes) => bytes.length > 0);
-    return [{ ...header, arrays: Object.fromEntries(arrays) }, unfilled];
+    header.arrays = Object.fromEntries(arrays);
+    return [header, unfilled];
   } catch {
     throw notAMessage(line);
   }

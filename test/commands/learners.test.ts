@@ -33,3 +33,19 @@ test('`learners check` names the broken property, and skips those that rest on i
     'Error: ./mine.mjs breaks "the same seed gives the same result", "scores stay finite on two classes".\n',
   );
 });
+
+test('`learners check` only remarks on a learner whose scores depend on where a batch is cut', async () => {
+  const { run, write } = workspace();
+  write(
+    'mine.mjs',
+    `export const create = ({ classes }) => ({
+      learn() {},
+      predict: ({ rows }) => Array.from({ length: classes.length * rows }, (_, at) => at),
+    });`,
+  );
+  const { code, stdout } = await run(['learners', 'check', './mine.mjs']);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/remark +predicting a batch in pieces.*\n.*\n.*wescatter live/),
+  ]);
+});

@@ -7,7 +7,7 @@ import { chooseLearner } from '../../run/plan.js';
 function verdictText({ property, outcome, reason = '' }: Verdict): string {
   if (outcome === 'kept') return `ok       ${property}`;
   if (outcome === 'skipped') return `skipped  ${property} (${reason})`;
-  return `BROKEN   ${property}\n${reason.replace(/^/gm, ' '.repeat(11))}`;
+  return `${outcome === 'remark' ? 'remark' : 'BROKEN'}   ${property}\n${reason.replace(/^/gm, ' '.repeat(11))}`;
 }
 
 export default class Check extends Command {

@@ -4,18 +4,20 @@ import type { Subject } from './trace.js';
 
 export interface Verdict {
   property: string;
-  outcome: 'kept' | 'broken' | 'skipped';
+  /** A remark is a broken property that a user's learner need not keep. */
+  outcome: 'kept' | 'broken' | 'remark' | 'skipped';
   /** How it was broken, or why it was skipped. */
   reason?: string;
 }
 
-async function judge({ name: property, check }: Property, subject: Subject): Promise<Verdict> {
+async function judge({ name: property, check, ifBroken }: Property, subject: Subject): Promise<Verdict> {
   try {
     const reason = await check(subject);
     return { property, outcome: reason ? 'skipped' : 'kept', reason };
   } catch (error) {
     if (error instanceof UserError) throw error;
     const { message, remedy } = recordError(error);
+    if (ifBroken) return { property, outcome: 'remark', reason: `${message}\n${ifBroken}` };
     return { property, outcome: 'broken', reason: remedy ? `${message}\nTry this: ${remedy}` : message };
   }
 }

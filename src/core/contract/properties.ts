@@ -1,15 +1,17 @@
 import { labelsAllowed } from '../protocol/oracle.js';
 import { QUERY_STRATEGIES } from '../protocol/queries/index.js';
 import { Failure } from '../support/errors.js';
-import { extraPredictions, restarts, tasksElsewhere, watchFeatures } from './disturbances.js';
+import { extraPredictions, inPieces, restarts, tasksElsewhere, watchFeatures } from './disturbances.js';
 import { AWKWARD_STREAMS, BATCH_SIZE, driftingStream, otherClass, withFeatures, withLabels } from './streams.js';
 import { expectSameRun, expectSameScores, type Subject, trace } from './trace.js';
 
 /** Something that holds for every learner. */
 export interface Property {
   name: string;
-  /** It tells nothing about a learner that breaks this one. */
+  /** A property that must hold before this one can be judged. */
   restsOn?: Property;
+  /** Set if a user's learner may break it: what the user loses by that. */
+  ifBroken?: string;
   /** Throws if the learner breaks it. Where it does not apply, returns why. */
   check(subject: Subject): Promise<string | undefined>;
 }
@@ -62,6 +64,17 @@ const purePrediction = always('predicting changes nothing observable', sameSeed,
   expectSameRun(await trace(subject, stream), disturbed, 'once it had also predicted other rows');
 });
 
+const pieces: Property = {
+  ...always('predicting a batch in pieces gives the scores of predicting it whole', purePrediction, async (subject) => {
+    const stream = driftingStream();
+    const whole = await trace(subject, stream, { partitions: 1 });
+    const disturbed = await trace(subject, stream, { partitions: 1 }, inPieces([1, 7, 1, 2, 64, 13]));
+    expectSameRun(whole, disturbed, 'when the batch was predicted in pieces');
+  }),
+  ifBroken:
+    'Under `wescatter live`, its predictions will depend on how the rows arrive. Other commands are not affected.',
+};
+
 const workers: Property = {
   name: 'tasks give the same result on other workers',
   restsOn: sameSeed,
@@ -101,6 +114,7 @@ export const PROPERTIES: readonly Property[] = [
   hiddenLabels,
   laterRows,
   purePrediction,
+  pieces,
   always('it leaves the features unchanged', runs, (subject) => trace(subject, shortStream(), {}, watchFeatures)),
   always('it predicts before it has learned', runs, (subject) => trace(subject, shortStream(), { delay: 2 })),
   workers,

@@ -72,6 +72,7 @@ const FAULTY = {
   'later rows cannot change an earlier prediction': [scoring((batch) => total(batch.features())), /batch 4, row 1 /],
   'the budget is never exceeded': [learning((_batch, oracle) => oracle.draw(5)), /asked for 5 labels/],
   'predicting changes nothing observable': [scoring((_batch, state) => state.extra++), /predicted other rows/],
+  'predicting a batch in pieces gives the scores of predicting it whole': [scoring(({ rows }) => rows), /in pieces/],
   'it leaves the features unchanged': [learning((batch) => batch.features().fill(0)), /changed the features/],
   'it predicts before it has learned': [logOfCounts, /not finite/],
   'tasks give the same result on other workers': [scoring(countInTasks, { tasks: [sharedCounter] }), /on copies/],
