@@ -2,5 +2,5 @@ export { drawWeights, learnRow, learnRows, predictClass } from './trees/learn';
 export { childFor, leafFor, routeRows } from './trees/route';
 export { setRows, setShape } from './trees/shape';
 export { fillBranches, searchSplits } from './trees/splits';
-export { observeRow, refreshClass } from './trees/statistics';
+export { accumulateRow, refresh } from './trees/statistics';
 export { addVotes } from './trees/votes';

@@ -74,6 +74,9 @@ export const LOG_DIVISOR = 12;
 /** A float64 weight for each cell, and then a float32 log(weight + 1) for each. */
 export const CELLS = 16;
 
+/** The scratch that a search for splits needs for each threshold that it tries. */
+export const CANDIDATE_BYTES = 80;
+
 // The outcome of a search for splits.
 /** float32: the best feature's gain, or minus infinity if no feature can split. */
 export const BEST_GAIN = 0;

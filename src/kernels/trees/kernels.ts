@@ -14,10 +14,11 @@ export interface TreeKernels {
   setRows(values: number, width: number): void;
   childFor(node: number, row: number): number;
   leafFor(root: number, row: number): number;
-  routeRows(root: number, from: number, to: number, leaves: number, waiting: number): void;
+  routeRows(root: number, from: number, to: number, leaves: number, order: number): void;
   predictClass(leaf: number, row: number): number;
   addVotes(
     leaves: number,
+    order: number,
     from: number,
     to: number,
     weight: number,
@@ -26,7 +27,7 @@ export interface TreeKernels {
     stride: number,
   ): void;
   drawWeights(quantiles: number, key: number, firstNumber: number, from: number, to: number, weights: number): void;
-  observeRow(node: number, row: number, label: number, weight: number): void;
+  accumulateRow(node: number, row: number, label: number, weight: number): void;
   learnRow(leaf: number, row: number, label: number, weight: number, gracePeriod: number): number;
   learnRows(
     leaves: number,
@@ -39,5 +40,5 @@ export interface TreeKernels {
   ): number;
   searchSplits(node: number, points: number, mostBranches: number, found: number, scratch: number): number;
   fillBranches(node: number, position: number, scratch: number): void;
-  refreshClass(node: number, label: number): void;
+  refresh(node: number): void;
 }

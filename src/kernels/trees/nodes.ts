@@ -31,10 +31,11 @@ export class Nodes {
   constructor(
     readonly shape: TreeShape,
     leafPrediction: LeafPrediction,
+    private readonly splitPoints: number,
   ) {
     const { classes, subsetSize } = shape;
     this.found = this.allocate(at.GAINS + 4 * subsetSize);
-    this.searchScratch = this.allocate(32 * (classes + 1));
+    this.searchScratch = this.allocate(32 * (classes + 1) + at.CANDIDATE_BYTES * splitPoints);
     this.kernels.setShape(
       classes,
       shape.nodeBytes,
@@ -163,9 +164,9 @@ export class Nodes {
    * Finds each feature's best split with at most `mostBranches` branches, and starts a new grace period. Returns one
    * more than the node's highest class, or 0 if it has under two classes and so no split.
    */
-  searchSplits(node: number, points: number, mostBranches: number): number {
+  searchSplits(node: number, mostBranches: number): number {
     this.startGracePeriod(node);
-    return this.kernels.searchSplits(node, points, mostBranches, this.found, this.searchScratch);
+    return this.kernels.searchSplits(node, this.splitPoints, mostBranches, this.found, this.searchScratch);
   }
 
   startGracePeriod(node: number): void {

@@ -18,7 +18,7 @@ export class RowPiece {
   private readonly values: number;
   private readonly labels: number;
   private readonly leaves: number;
-  private readonly waiting: number;
+  private readonly order: number;
   private readonly weights: number;
   private readonly outcomes: number;
   private readonly evidence: number;
@@ -34,7 +34,7 @@ export class RowPiece {
     this.values = nodes.allocate(4 * capacity * this.width);
     this.labels = nodes.allocate(4 * capacity);
     this.leaves = nodes.allocate(4 * capacity);
-    this.waiting = nodes.allocate(4 * capacity);
+    this.order = nodes.allocate(4 * capacity);
     this.weights = nodes.allocate(capacity);
     this.outcomes = nodes.allocate(capacity);
     this.evidence = nodes.allocate((classes + 1) * this.stride);
@@ -55,7 +55,7 @@ export class RowPiece {
 
   /** Finds the leaves of rows `from` to `to` for `learn`. */
   route(root: number, from: number, to: number): void {
-    this.nodes.kernels.routeRows(root, from, to, this.leaves, this.waiting);
+    this.nodes.kernels.routeRows(root, from, to, this.leaves, this.order);
   }
 
   leaf(row: number): number {
@@ -73,7 +73,7 @@ export class RowPiece {
   /** Adds a tree's probabilities for rows `from` to `to`, times `weight`, to the votes. Row `from` has the first vote. */
   addVotes(root: number, from: number, to: number, weight: number): void {
     this.route(root, from, to);
-    this.nodes.kernels.addVotes(this.leaves, from, to, weight, this.evidence, this.votes, this.stride);
+    this.nodes.kernels.addVotes(this.leaves, this.order, from, to, weight, this.evidence, this.votes, this.stride);
   }
 
   /** In proportion to the latest tree's probability of a class, on the first row that it voted on. */

@@ -101,8 +101,9 @@ export function restoreTree(nodes: Nodes, { structure, numbers }: StoredTree): n
       const block = nodes.classBlock(nodes.statistics(node), label);
       nodes.bytes.fill(0, block, block + shape.classBytes);
       transferClass(nodes, block, features, write);
-      nodes.kernels.refreshClass(node, label);
+      nodes.ints[(block + at.SEEN) >> 2] = 1;
     });
+    nodes.kernels.refresh(node);
   }
   return queue[0];
 }

@@ -7,7 +7,7 @@ import { hoeffdingAdaptiveTree } from './single/adaptive-tree.js';
 import { efdt } from './single/efdt.js';
 import { naiveBayes } from './single/naive-bayes.js';
 
-export const hoeffdingTreeLearners: LearnerDefinition[] = [
+export const treeLearners: LearnerDefinition[] = [
   hoeffdingTree,
   hoeffdingAdaptiveTree,
   efdt,
@@ -17,3 +17,5 @@ export const hoeffdingTreeLearners: LearnerDefinition[] = [
   srp,
   sleade,
 ];
+
+export const hoeffdingTreeLearners = treeLearners;

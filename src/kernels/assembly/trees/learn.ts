@@ -83,7 +83,7 @@ export function drawWeights(
   weights: usize,
 ): void {
   for (let row = from; row < to; row++) {
-    let bits = (firstNumber + u32(row)) * 0x9e3779b9 + key;
+    let bits = (firstNumber + u32(row)) * 0x9e3779b9;
     bits = (bits ^ (bits >>> 16) ^ key) * 0x21f0aaad;
     bits = (bits ^ (bits >>> 15)) * 0x735a2d97;
     store<u8>(weights + row, load<u8>(quantiles + ((bits ^ (bits >>> 15)) & (WEIGHT_QUANTILES - 1))));

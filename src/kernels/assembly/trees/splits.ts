@@ -5,6 +5,7 @@ import {
   BEST_THRESHOLD,
   BRANCHES,
   BY_CATEGORY,
+  CANDIDATE_BYTES,
   CELLS,
   CENTRE,
   CHILDREN,
@@ -40,6 +41,12 @@ import { entriesEnd } from './statistics';
 const SMALLEST_BRANCH: f32 = 0.01;
 /** One category against the rest must beat a branch for each category by more than rounding can. */
 const ROUNDING_ERROR: f32 = 1e-5;
+
+// A candidate starts with a threshold for each of four features. These vectors follow.
+const SIZE_BELOW = 16;
+const SIZE_ABOVE = 32;
+const CLASS_TERMS = 48;
+const CLASS_BELOW = 64;
 
 /** In bits: the entropy of the node's classes. */
 let entropyBefore: f32 = 0;
@@ -78,6 +85,21 @@ function offer(found: usize, position: usize, entropy: f32, threshold: f32): voi
   } else if (gain > load<f32>(found, SECOND_GAIN)) store<f32>(found, gain, SECOND_GAIN);
 }
 
+/** Divides one class at each candidate. It has two loops, as the processor overlaps short chains of steps better. */
+function addClass(weight: v128, moments: usize, densities: usize, candidates: usize, end: usize): void {
+  for (let at = candidates; at < end; at += CANDIDATE_BYTES) {
+    v128.store(at, f32x4.mul(weight, inline.always(fractionUpTo(v128.load(at), moments, densities))), CLASS_BELOW);
+  }
+  for (let at = candidates; at < end; at += CANDIDATE_BYTES) {
+    const below = v128.load(at, CLASS_BELOW);
+    const above = f32x4.sub(weight, below);
+    const terms = f32x4.add(inline.always(timesLog(below)), inline.always(timesLog(above)));
+    v128.store(at, f32x4.add(v128.load(at, SIZE_BELOW), below), SIZE_BELOW);
+    v128.store(at, f32x4.add(v128.load(at, SIZE_ABOVE), above), SIZE_ABOVE);
+    v128.store(at, f32x4.add(v128.load(at, CLASS_TERMS), terms), CLASS_TERMS);
+  }
+}
+
 /** Tries `points` evenly spaced thresholds on four features. `blocks` to `end` lists the classes seen. */
 function searchNumeric(vector: usize, features: usize, points: i32, blocks: usize, end: usize, found: usize): void {
   const momentOffset = firstMoments + vector * MOMENT_BYTES;
@@ -96,26 +118,27 @@ function searchNumeric(vector: usize, features: usize, points: i32, blocks: usiz
 
   let least = f32x4.splat(Infinity);
   let best = f32x4.splat(0);
-  for (let point = 1; point <= points && v128.any_true(f32x4.lt(lowest, highest)); point++) {
-    const part = f32(point) / f32(points + 1);
-    const threshold = f32x4.add(f32x4.mul(lowest, f32x4.splat(1 - part)), f32x4.mul(highest, f32x4.splat(part)));
-    let sizeBelow = f32x4.splat(0);
-    let sizeAbove = sizeBelow;
-    let terms = sizeBelow;
+  if (v128.any_true(f32x4.lt(lowest, highest))) {
+    const candidates = end + 32;
+    const candidatesEnd = candidates + usize(points) * CANDIDATE_BYTES;
+    for (let point = 1, at = candidates; point <= points; point++, at += CANDIDATE_BYTES) {
+      const part = f32(point) / f32(points + 1);
+      v128.store(at, f32x4.add(f32x4.mul(lowest, f32x4.splat(1 - part)), f32x4.mul(highest, f32x4.splat(part))));
+      v128.store(at, f32x4.splat(0), SIZE_BELOW);
+      v128.store(at, f32x4.splat(0), SIZE_ABOVE);
+      v128.store(at, f32x4.splat(0), CLASS_TERMS);
+    }
     for (let at = blocks; at < end; at += 32) {
       const block = load<usize>(at);
-      const below = f32x4.mul(
-        v128.load(at, 16),
-        inline.always(fractionUpTo(threshold, block + momentOffset, block + densityOffset)),
-      );
-      const above = f32x4.sub(v128.load(at, 16), below);
-      sizeBelow = f32x4.add(sizeBelow, below);
-      sizeAbove = f32x4.add(sizeAbove, above);
-      terms = f32x4.add(terms, f32x4.add(inline.always(timesLog(below)), inline.always(timesLog(above))));
+      addClass(v128.load(at, 16), block + momentOffset, block + densityOffset, candidates, candidatesEnd);
     }
-    const entropy = inline.always(entropyLeft(sizeBelow, sizeAbove, terms));
-    best = v128.bitselect(threshold, best, f32x4.lt(entropy, least));
-    least = f32x4.pmin(least, entropy);
+    for (let at = candidates; at < candidatesEnd; at += CANDIDATE_BYTES) {
+      const entropy = inline.always(
+        entropyLeft(v128.load(at, SIZE_BELOW), v128.load(at, SIZE_ABOVE), v128.load(at, CLASS_TERMS)),
+      );
+      best = v128.bitselect(v128.load(at), best, f32x4.lt(entropy, least));
+      least = f32x4.pmin(least, entropy);
+    }
   }
   v128.store(end, least);
   v128.store(end, best, 16);
@@ -175,7 +198,8 @@ function searchNominal(
 
 /**
  * Writes each feature's best gain to `found`, and the best of all. Returns one more than the node's highest class, or 0
- * if it has under two classes, in which case nothing is written. `scratch` has 32 bytes for each class and 32 more.
+ * if it has under two classes, in which case nothing is written. `scratch` has 32 bytes for each class, 32 more,
+ * and CANDIDATE_BYTES for each point.
  */
 export function searchSplits(node: usize, points: i32, mostBranches: f64, found: usize, scratch: usize): usize {
   const statistics = load<usize>(node, STATISTICS);

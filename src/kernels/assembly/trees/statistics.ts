@@ -30,7 +30,7 @@ import {
   WEIGHT,
 } from '../../trees/fields';
 import { isMissing, loadNarrow, logarithm, logOf, narrow, swapHalves } from './functions';
-import { classBlock, classBytes, firstEntry, firstMoments, gathered, rowAddress } from './shape';
+import { classBlock, classBytes, classes, firstEntry, firstMoments, gathered, rowAddress } from './shape';
 
 /** The scale of a feature that has not varied: any other value lies countless deviations away. */
 const CONSTANT_SCALE = memory.data<f32>([1e30]);
@@ -95,11 +95,6 @@ function deriveDensities(moments: usize, densities: usize): void {
   const isEmpty = f32x4.eq(v128.load(moments, LOWEST), infinity);
   v128.store(densities, v128.bitselect(infinity, loadNarrow(moments + MEAN), isEmpty), CENTRE);
   v128.store(densities, v128.bitselect(scale, v128.load32_splat(CONSTANT_SCALE), varies), SCALE);
-  v128.store(
-    densities,
-    v128.and(f32x4.add(inline.always(logarithm(scale)), v128.load32_splat(LOG_NORMAL_PEAK)), varies),
-    LOG_PEAK,
-  );
 }
 
 /** Laplace's correction adds 1 for each category up to the highest that the class has had, as in MOA. */
@@ -122,36 +117,26 @@ function startClass(statistics: usize, block: usize): void {
   for (let entry = statistics + firstEntry; entry < entriesEnd(statistics); entry += ENTRY_BYTES) {
     deriveDivisor(block + load<usize>(entry, ENTRY_TABLE));
   }
-  markSeen(statistics, block);
-}
-
-function markSeen(statistics: usize, block: usize): void {
   store<i32>(block, 1, SEEN);
   store<i32>(statistics, load<i32>(statistics, CLASSES_SEEN) + 1, CLASSES_SEEN);
 }
 
-/** Adds a row that has been gathered. Missing values are left out. */
-export function observeGathered(node: usize, values: usize, label: usize, weight: f64): void {
+/** Adds a row that has been gathered, and returns its class's block. Missing values are left out. */
+function accumulate(node: usize, values: usize, label: usize, weight: f64): usize {
   const statistics = load<usize>(node, STATISTICS);
   const block = classBlock(statistics, label);
   if (!load<i32>(block, SEEN)) startClass(statistics, block);
-  const count = load<f64>(node + label * 8, COUNTS) + weight;
-  store<f64>(node + label * 8, count, COUNTS);
+  store<f64>(node + label * 8, load<f64>(node + label * 8, COUNTS) + weight, COUNTS);
   store<f64>(node, load<f64>(node, WEIGHT) + weight, WEIGHT);
-  store<f32>(block, logOf(count), LOG_PRIOR);
 
   const weights = f64x2.splat(weight);
   let moments = block + firstMoments;
-  let densities = block + DENSITIES;
-  for (let at = gathered, end = at + gatheredBytes(statistics); at < end; at += 16) {
+  for (let at = gathered, end = at + gatheredBytes(statistics); at < end; at += 16, moments += MOMENT_BYTES) {
     const vector = v128.load(at);
     inline.always(addToMoments(moments, vector, weights));
     inline.always(addToMoments(moments + 16, swapHalves(vector), weights));
     v128.store(moments, f32x4.pmin(v128.load(moments, LOWEST), vector), LOWEST);
     v128.store(moments, f32x4.pmax(v128.load(moments, HIGHEST), vector), HIGHEST);
-    inline.always(deriveDensities(moments, densities));
-    moments += MOMENT_BYTES;
-    densities += DENSITY_BYTES;
   }
 
   for (let entry = statistics + firstEntry, end = entriesEnd(statistics); entry < end; entry += ENTRY_BYTES) {
@@ -162,34 +147,63 @@ export function observeGathered(node: usize, values: usize, label: usize, weight
     store<f64>(table + category * 8, load<f64>(table + category * 8, CELLS) + weight, CELLS);
     store<f64>(table, load<f64>(table, TABLE_WEIGHT) + weight, TABLE_WEIGHT);
     store<usize>(table, max(load<usize>(table, SPAN), category + 1), SPAN);
-    deriveCell(table, entry, category);
-    deriveDivisor(table);
+  }
+  return block;
+}
+
+function deriveNumeric(node: usize, block: usize, label: usize): void {
+  store<f32>(block, inline.always(logOf(load<f64>(node + label * 8, COUNTS))), LOG_PRIOR);
+  const end = block + DENSITIES + (gatheredBytes(load<usize>(node, STATISTICS)) / 16) * DENSITY_BYTES;
+  let moments = block + firstMoments;
+  for (let densities = block + DENSITIES; densities < end; densities += DENSITY_BYTES, moments += MOMENT_BYTES) {
+    inline.always(deriveDensities(moments, densities));
+  }
+  // A loop of its own: the processor overlaps short chains of steps better than one long chain.
+  for (let densities = block + DENSITIES; densities < end; densities += DENSITY_BYTES) {
+    const scale = v128.load(densities, SCALE);
+    const logPeak = f32x4.add(inline.always(logarithm(scale)), v128.load32_splat(LOG_NORMAL_PEAK));
+    v128.store(densities, v128.and(logPeak, f32x4.ne(scale, v128.load32_splat(CONSTANT_SCALE))), LOG_PEAK);
   }
 }
 
-export function observeRow(node: usize, row: usize, label: usize, weight: f64): void {
-  inline.always(gather(load<usize>(node, STATISTICS), rowAddress(row)));
-  observeGathered(node, rowAddress(row), label, weight);
-}
-
-/** Derives the rest of a class's block from the moments, table weights and cells that a snapshot has put there. */
-export function refreshClass(node: usize, label: usize): void {
+/** Adds a row that has been gathered, and keeps the node ready to predict. */
+export function observeGathered(node: usize, values: usize, label: usize, weight: f64): void {
   const statistics = load<usize>(node, STATISTICS);
-  const block = classBlock(statistics, label);
-  markSeen(statistics, block);
-  store<f32>(block, logOf(load<f64>(node + label * 8, COUNTS)), LOG_PRIOR);
-  for (let vector: usize = 0; vector * 16 < gatheredBytes(statistics); vector++) {
-    inline.always(
-      deriveDensities(block + firstMoments + vector * MOMENT_BYTES, block + DENSITIES + vector * DENSITY_BYTES),
-    );
-  }
-  for (let entry = statistics + firstEntry; entry < entriesEnd(statistics); entry += ENTRY_BYTES) {
+  const block = accumulate(node, values, label, weight);
+  deriveNumeric(node, block, label);
+  for (let entry = statistics + firstEntry, end = entriesEnd(statistics); entry < end; entry += ENTRY_BYTES) {
+    const value = load<f32>(values + load<usize>(entry, ENTRY_COLUMN));
+    if (isMissing(value)) continue;
     const table = block + load<usize>(entry, ENTRY_TABLE);
-    store<usize>(table, 0, SPAN);
-    for (let category: usize = 0; category < load<usize>(entry, ENTRY_CELLS); category++) {
-      if (load<f64>(table + category * 8, CELLS) > 0) store<usize>(table, category + 1, SPAN);
-      deriveCell(table, entry, category);
-    }
+    deriveCell(table, entry, usize(i32(value)));
     deriveDivisor(table);
   }
+}
+
+/** Adds a row in half the time, but the node can neither predict nor search for splits until it is refreshed. */
+export function accumulateRow(node: usize, row: usize, label: usize, weight: f64): void {
+  inline.always(gather(load<usize>(node, STATISTICS), rowAddress(row)));
+  accumulate(node, rowAddress(row), label, weight);
+}
+
+/** Derives all else in a node's statistics from the moments, table weights and cells of the classes marked SEEN. */
+export function refresh(node: usize): void {
+  const statistics = load<usize>(node, STATISTICS);
+  let seen = 0;
+  for (let label: usize = 0; label < classes; label++) {
+    const block = classBlock(statistics, label);
+    if (!load<i32>(block, SEEN)) continue;
+    seen++;
+    deriveNumeric(node, block, label);
+    for (let entry = statistics + firstEntry; entry < entriesEnd(statistics); entry += ENTRY_BYTES) {
+      const table = block + load<usize>(entry, ENTRY_TABLE);
+      for (let category: usize = 0; category < load<usize>(entry, ENTRY_CELLS); category++) {
+        if (load<f64>(table + category * 8, CELLS) === 0) continue;
+        store<usize>(table, category + 1, SPAN);
+        deriveCell(table, entry, category);
+      }
+      deriveDivisor(table);
+    }
+  }
+  store<i32>(statistics, seen, CLASSES_SEEN);
 }

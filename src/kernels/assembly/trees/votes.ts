@@ -5,13 +5,15 @@ import { exponential } from './functions';
 import { classes, rowAddress } from './shape';
 
 /** Writes each row's log scores or class counts. The line after the last class is -1 for log scores and 0 for counts. */
-function writeEvidence(leaves: usize, from: usize, to: usize, evidence: usize, stride: usize): void {
-  for (let row = from, target = evidence; row < to; row++, target += 4) {
+function writeEvidence(leaves: usize, order: usize, from: usize, to: usize, evidence: usize, stride: usize): void {
+  for (let at = order, end = order + (to - from) * 4; at < end; at += 4) {
+    const row = load<usize>(at);
+    const target = evidence + (row - from) * 4;
     const leaf = load<usize>(leaves + row * 4);
     const isLogarithm = usesBayes(leaf);
     store<i32>(target + classes * stride, -i32(isLogarithm));
     if (isLogarithm) {
-      scoreClasses(load<usize>(leaf, STATISTICS), rowAddress(row), target, stride);
+      inline.always(scoreClasses(load<usize>(leaf, STATISTICS), rowAddress(row), target, stride));
       continue;
     }
     for (let label: usize = 0; label < classes; label++) {
@@ -27,6 +29,7 @@ function writeEvidence(leaves: usize, from: usize, to: usize, evidence: usize, s
  */
 export function addVotes(
   leaves: usize,
+  order: usize,
   from: usize,
   to: usize,
   weight: f32,
@@ -34,7 +37,7 @@ export function addVotes(
   votes: usize,
   stride: usize,
 ): void {
-  writeEvidence(leaves, from, to, evidence, stride);
+  writeEvidence(leaves, order, from, to, evidence, stride);
   const size = classes * stride;
   for (let first: usize = 0; first < (to - from) * 4; first += 16) {
     const isLogarithm = v128.load(evidence + size + first);

@@ -7,10 +7,12 @@ import type { Voter, Workspace } from '../tree/workspace.js';
 import { type EnsemblePlan, subsetSeed } from './plan.js';
 
 /**
- * A tree learns this many rows before its detector sees their errors. That is exact: after a drift the tree is thrown
+ * A tree learns a stretch of rows before its detector sees their errors. That is exact: after a drift the tree is thrown
  * away, so it does not matter that it has learned some later rows, and its successor learns those again.
+ * A long stretch is quicker, but wastes more at a drift. So it is an eighth of the tree's age, within these bounds.
  */
-const ROWS_AHEAD = 128;
+const SHORTEST_STRETCH = 64;
+const LONGEST_STRETCH = 1024;
 /** The part of a member's memory that is kept for its background tree. */
 const BACKGROUND_PART = 0.25;
 /** The weight of a member that has not yet been right, as if it had an accuracy of 1%. */
@@ -89,7 +91,10 @@ export class EnsembleMember implements Voter {
   learn(from: number, to: number, labelsBefore: number, alarms: Alarms): void {
     const { workspace, weightTable } = this.context;
     for (let start = from; start < to; ) {
-      const end = Math.min(to, start + ROWS_AHEAD);
+      const end = Math.min(
+        to,
+        start + Math.min(LONGEST_STRETCH, Math.max(SHORTEST_STRETCH, Math.floor(this.tested / 8))),
+      );
       workspace.piece.drawWeights(weightTable, this.weightKey, labelsBefore, start, end);
       this.tree.learnRows(start, end);
       start = this.followOutcomes(start, end, alarms);

@@ -67,7 +67,7 @@ class AnytimeTree extends Tree implements SingleTree {
     const reviews = this.labelsSeen++ % this.reviewPeriod === 0;
     let node = this.root;
     for (; nodes.branches(node) > 0; node = nodes.kernels.childFor(node, row)) {
-      nodes.kernels.observeRow(node, row, label, 1);
+      nodes.kernels.accumulateRow(node, row, label, 1);
       if (reviews && this.review(node)) return true;
     }
     if (this.learnAt(node, row, label, 1) & ATTEMPT_DUE && this.beatsNoSplit(node, row)) this.split(node);
@@ -103,6 +103,7 @@ class AnytimeTree extends Tree implements SingleTree {
   private review(node: number): boolean {
     const { nodes } = this;
     const { tieThreshold } = this.workspace.options;
+    nodes.kernels.refresh(node);
     const bound = this.searchAndRecord(node);
     if (Number.isNaN(bound)) return false;
     const lead =

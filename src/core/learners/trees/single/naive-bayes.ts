@@ -12,12 +12,20 @@ const NO_GROWTH: GrowthOptions = {
   splitPoints: 0,
 };
 
+/** With this many rows, it is quicker to derive the densities once for all of them. The result is the same. */
+const FEWEST_TO_ACCUMULATE = 16;
+
 /** A tree that stays one leaf. */
 class SingleLeaf extends Tree implements SingleTree {
   learnPiece(count: number): void {
     const { piece, nodes } = this.workspace;
+    if (count < FEWEST_TO_ACCUMULATE) {
+      for (let row = 0; row < count; row++) this.learnRow(row, piece.label(row), 1);
+      return;
+    }
     this.prepare(this.root);
-    for (let row = 0; row < count; row++) nodes.kernels.observeRow(this.root, row, piece.label(row), 1);
+    for (let row = 0; row < count; row++) nodes.kernels.accumulateRow(this.root, row, piece.label(row), 1);
+    nodes.kernels.refresh(this.root);
   }
 }
 

@@ -1,5 +1,4 @@
 import type { TreeShape } from '../../../../kernels/trees/shape.js';
-import { indices } from '../../../support/arrays.js';
 import { Random } from '../../../support/random.js';
 
 export interface SubsetState {
@@ -10,17 +9,20 @@ export interface SubsetState {
   drawn: number;
 }
 
-/** The `draw`th random subset of a seed, in ascending order. */
-export function randomSubset({ categories, subsetSize }: TreeShape, seed: number, draw = 0): Uint32Array {
-  const features = indices(categories.length);
-  if (subsetSize === features.length) return features;
-  return new Random(seed, 'tree features', draw).shuffle(features, 0, subsetSize).slice(0, subsetSize).sort();
+/** The `draw`th random subset of a seed, in ascending order (Knuth's selection sampling). */
+export function randomSubset({ categories, subsetSize }: TreeShape, seed: number, draw = 0): number[] {
+  const random = new Random(seed, 'tree features', draw);
+  const subset: number[] = [];
+  for (let feature = 0; subset.length < subsetSize; feature++) {
+    if (random.below(categories.length - feature) < subsetSize - subset.length) subset.push(feature);
+  }
+  return subset;
 }
 
 /** Chooses the features that each new leaf of a tree keeps statistics of. */
 export class FeatureSubsets {
   private drawn: number;
-  private fixed: Uint32Array | undefined;
+  private fixed: number[] | undefined;
 
   constructor(
     private readonly shape: TreeShape,
@@ -29,7 +31,7 @@ export class FeatureSubsets {
     this.drawn = start.drawn;
   }
 
-  next(): Uint32Array {
+  next(): number[] {
     if (this.start.perLeaf) return randomSubset(this.shape, this.start.seed, this.drawn++);
     this.fixed ??= randomSubset(this.shape, this.start.seed);
     return this.fixed;

@@ -105,8 +105,8 @@ export class Tree {
 
   /** Searches a node's splits. Returns the Hoeffding bound on a difference of their gains, or NaN if there are none. */
   protected searchSplits(node: number): number {
-    const { splitPoints, splitConfidence } = this.workspace.options;
-    const classSpan = this.nodes.searchSplits(node, splitPoints, this.mostBranches());
+    const { splitConfidence } = this.workspace.options;
+    const classSpan = this.nodes.searchSplits(node, this.mostBranches());
     if (classSpan === 0 || this.nodes.bestGain === Number.NEGATIVE_INFINITY) return Number.NaN;
     return hoeffdingBound(Math.log2(classSpan), this.nodes.weight(node), splitConfidence);
   }

@@ -50,7 +50,7 @@ export class Workspace {
     readonly shape: TreeShape,
     readonly options: GrowthOptions,
   ) {
-    this.nodes = new Nodes(shape, options.leafPrediction);
+    this.nodes = new Nodes(shape, options.leafPrediction, options.splitPoints);
     this.piece = new RowPiece(this.nodes);
   }
 

@@ -1,0 +1,35 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { recordedLines, targetOf } from '../../../../bench/moa/recorded.js';
+import { runExperiment } from '../../../../src/index.js';
+import { describeWith, shared } from '../../../support/available.js';
+import { workspace } from '../../../support/cli.js';
+
+const RECORDED = shared('methods', 'moa-results.csv');
+
+describeWith(RECORDED, "beside MOA's recorded accuracy, on the labels that MOA had", () => {
+  // Learners with randomness of their own get more room. `npm run bench -- moa-accuracy` has every line.
+  test.each([
+    ['naive-bayes', 'covtype.head20k.data.gz', 0.1, 0.05],
+    ['naive-bayes', 'adult.data.gz', 0.1, 0.3],
+    ['efdt', 'letter-recognition.data.gz', 0.1, 0.05],
+    ['efdt', 'elec.csv.gz', 1, 0.1],
+    ['hoeffding-adaptive-tree', 'elec.csv.gz', 0.1, 1.5],
+    ['leveraging-bagging', 'elec.csv.gz', 0.1, 1.5],
+    ['arf', 'elec.csv.gz', 0.1, 1.5],
+    ['srp', 'adult.data.gz', 0.1, 1.5],
+    ['sleade', 'elec.csv.gz', 0.05, 1.5],
+  ])('%s on %s with the fraction %d of the labels is within %d points', async (learner, file, labels, points) => {
+    vi.stubEnv('WESCATTER_HOME', workspace().home);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const line = recordedLines(RECORDED).find(
+      (each) => each.learner === learner && each.file === file && each.labels === labels,
+    );
+    const streams = { source: shared('data', file), target: targetOf(file) };
+    const learners = { name: learner, set: line.members ? { members: line.members } : {} };
+    const { runs } = await runExperiment(
+      { streams, learners, labels, 'batch-size': line.batchSize, seed: 1 },
+      { workers: 1 },
+    );
+    expect(Math.abs(100 * runs[0].summary.accuracy - line.accuracy)).toBeLessThan(points);
+  });
+});
