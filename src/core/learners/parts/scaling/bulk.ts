@@ -14,8 +14,8 @@ export interface Bulk {
   high: number;
   /** The distance between the first and the last decile. */
   spread: number;
-  /** Present if the column has hardly varied: its usual value (NaN if it has no values), and the few others. */
-  dormant?: { constant: number; others: Float32Array };
+  /** Present if the column has hardly varied: its usual value, or NaN if it has no values. */
+  constant?: number;
 }
 
 /** The finite values of one column, in ascending order. */
@@ -45,7 +45,8 @@ export function bulkOf(sorted: Float32Array): Bulk {
   const [from = Number.NaN, to = Number.NaN] = outerDeciles(sorted);
   if (to > from) return { ...fencesAround(sorted, from, to), spread: to - from };
   const others = sorted.filter((value) => value !== from);
-  if (others.length < FEWEST_OTHERS) return { low: from, high: from, spread: 0, dormant: { constant: from, others } };
+  if (others.length < FEWEST_OTHERS)
+    return { low: -Number.MAX_VALUE, high: Number.MAX_VALUE, spread: 0, constant: from };
   const [lowOther, highOther] = outerDeciles(others);
   return { ...fencesAround(sorted, Math.min(from, lowOther), Math.max(from, highOther)), spread: 0 };
 }

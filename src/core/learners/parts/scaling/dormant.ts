@@ -1,5 +1,5 @@
 import { addToMoments, newMoments } from '../../../statistics/moments.js';
-import type { Scaler } from '../scaler.js';
+import { CLIP, type Scaler } from '../scaler.js';
 import { bulkOf } from './bulk.js';
 
 /** The scale is estimated from this many values, then from twice as many new ones, and so on up to `LAST_ESTIMATE`. */
@@ -8,10 +8,11 @@ const LAST_ESTIMATE = 256;
 /** A column counts as continuous if it differs from its constant in this fraction of rows, with this many values. */
 const CONTINUOUS_FRACTION = 0.75;
 const CONTINUOUS_VALUES = 6;
-/** The scale of a column that is not continuous changes only if it is wrong by this factor. */
-const TOLERATED_FACTOR = 4;
+/** Any other column is rescaled if its typical value gives an input under `FAINT_INPUT`, so that it gives `TYPICAL_INPUT`. */
+const FAINT_INPUT = 0.5;
+const TYPICAL_INPUT = 2;
 
-/** A column that was constant or missing during the warm-up, and whose scale is not settled yet. Plain data. */
+/** A column that hardly varied during the warm-up, and whose scale is not settled yet. Plain data. */
 export interface DormantColumn {
   column: number;
   /** NaN until the column has had a value. */
@@ -33,13 +34,17 @@ export function isSettled({ needed }: DormantColumn): boolean {
   return needed > LAST_ESTIMATE;
 }
 
-/** Centres a column on its constant, and scales it so that the median other value is 1 away. */
-export function scaleAroundConstant(scaler: Scaler, { column, constant }: DormantColumn, others: Float32Array): void {
+/**
+ * For a column of flags or rare counts. Clipped values still act as flags, and the model has learned them so. They are
+ * therefore rescaled only if the warm-up gave the column no scale at all.
+ */
+function scaleAroundConstant(scaler: Scaler, { column, constant }: DormantColumn, others: Float32Array): void {
   const distances = Float64Array.from(others, (value) => Math.abs(value - constant)).sort();
-  const scale = others.length === 0 ? 1 : 1 / Math.max(distances[(others.length - 1) >> 1], 1e-35);
-  const factor = scale / scaler.scales[column];
-  scaler.means[column] = constant || 0;
-  if (Math.max(factor, 1 / factor) >= TOLERATED_FACTOR) scaler.scales[column] = scale;
+  const typical = Math.max(distances[distances.length >> 1], 1e-35);
+  const input = typical * scaler.scales[column];
+  if (input >= FAINT_INPUT && (input <= CLIP || scaler.squares[column] > 0)) return;
+  scaler.means[column] = constant;
+  scaler.scales[column] = TYPICAL_INPUT / typical;
 }
 
 /**

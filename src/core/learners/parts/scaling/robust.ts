@@ -3,7 +3,7 @@ import { concatenate } from '../../../support/arrays.js';
 import type { PartitionedBatch } from '../../../task.js';
 import { columnMoments, isFrozen, momentsTask, type Scaler, scalerOf, WARM_UP_ROWS } from '../scaler.js';
 import { bulkOf, sortedColumn } from './bulk.js';
-import { type DormantColumn, isSettled, newDormantColumn, scaleAroundConstant, watchDormant } from './dormant.js';
+import { type DormantColumn, isSettled, newDormantColumn, watchDormant } from './dormant.js';
 import type { ScalingMethod } from './method.js';
 import { sampleRows } from './sample.js';
 import { checkRow, newColumnFit, type ScaleCheck } from './scale-change.js';
@@ -59,7 +59,7 @@ export class RobustScaling implements ScalingMethod {
     if (this.changedColumns.length === 0) return undefined;
     const names = this.changedColumns.splice(0).map((column) => `"${this.schema.features[column].name}"`);
     return [
-      `By row ${this.state.rows.toLocaleString('en-US')}, the scale of ${names.join(', ')} had changed for good. ` +
+      `By row ${this.state.rows.toLocaleString('en-US')}, the scale of ${names.join(', ')} had changed, and the change has lasted. ` +
         'Inputs keep their earlier scaling, so these values are now clipped or hardly differ. ' +
         'If a unit has changed, convert it in the data.',
     ];
@@ -73,8 +73,8 @@ export class RobustScaling implements ScalingMethod {
       kind === 'numeric' ? bulkOf(sortedColumn(sample, width, column)) : undefined,
     );
     const fences = {
-      lows: Float64Array.from(bulks, (bulk) => bulk?.low || 0),
-      highs: Float64Array.from(bulks, (bulk) => bulk?.high || 0),
+      lows: Float64Array.from(bulks, (bulk) => bulk?.low ?? 0),
+      highs: Float64Array.from(bulks, (bulk) => bulk?.high ?? 0),
     };
     const parts = [columnMoments(earlier, width, fences), ...(await batch.map(momentsTask, () => fences))];
     Object.assign(scaler, scalerOf(parts, state.rows));
@@ -83,11 +83,8 @@ export class RobustScaling implements ScalingMethod {
     state.dormant = [];
     state.check.columns = [];
     bulks.forEach((bulk, column) => {
-      if (bulk?.dormant) {
-        const dormant = newDormantColumn(column, bulk.dormant.constant);
-        scaleAroundConstant(scaler, dormant, bulk.dormant.others);
-        state.dormant.push(dormant);
-      } else if (bulk) state.check.columns.push(newColumnFit(column, bulk.spread));
+      if (bulk?.constant !== undefined) state.dormant.push(newDormantColumn(column, bulk.constant));
+      else if (bulk) state.check.columns.push(newColumnFit(column, bulk.spread));
     });
     return true;
   }
