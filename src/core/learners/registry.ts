@@ -3,6 +3,7 @@ import { boostLearners } from './boost/index.js';
 import type { LearnerDefinition } from './definition.js';
 import { dsesalLearners } from './dsesal/index.js';
 import { evolvingLearners } from './evolving/index.js';
+import { knn } from './knn/index.js';
 import { linear } from './linear/index.js';
 import { majority } from './majority/index.js';
 import { hoeffdingTreeLearners } from './trees/index.js';
@@ -17,6 +18,7 @@ export const LEARNERS: readonly LearnerDefinition[] = [
   ...dsesalLearners,
   ...boostLearners,
   ...hoeffdingTreeLearners,
+  knn,
   linear,
   majority,
 ];
