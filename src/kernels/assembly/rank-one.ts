@@ -1,6 +1,5 @@
 // Float64 vectors and symmetric matrices. A symmetric matrix is packed: its lower triangle, row by row.
-import { dot } from './linear/cholesky';
-import { addMultiple } from './linear/vectors';
+import { addMultiple, dot } from './linear/vectors';
 
 function lanesSum(lanes: v128): f64 {
   return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
