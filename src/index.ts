@@ -4,5 +4,11 @@ export type { Result, RunResult } from './core/result.js';
 export type { Feature, Schema } from './core/schema.js';
 export type { OptionValues } from './core/settings/options.js';
 export type { Snapshot } from './core/support/snapshot.js';
+export {
+  type EvaluationSettings,
+  evaluateLearner,
+  type LearnerEvaluation,
+  type RowsInMemory,
+} from './run/evaluate-learner.js';
 export { type Experiment, type ExperimentOptions, runExperiment } from './run/library.js';
 export { readResult } from './store/results.js';

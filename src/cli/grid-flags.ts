@@ -1,17 +1,31 @@
 import { Args, Flags, type Interfaces } from '@oclif/core';
 import { DEFAULT_LEARNER } from '../core/learners/registry.js';
+import { type NamedSetting, settingFor, settingsIn } from '../core/settings/protocol.js';
 import { UserError } from '../core/support/errors.js';
 import { DEFAULT_STREAM } from '../data/generators/index.js';
 import { parseLearnerList } from '../run/grid/learner-list.js';
 import { type BatchChoice, type GridRequest, MOST_SEEDS } from '../run/grid/request.js';
-import type { LearnerRequest } from '../run/plan.js';
+import type { LearnerRequest } from '../run/plan/learner.js';
 import { engineFlags } from './engine-flags.js';
 import { outputFlags } from './output.js';
-import { protocolFlags, protocolRequest } from './protocol-flags.js';
-import { streamFlags, streamRequest } from './stream-flags.js';
-import { countFlag, parseAssignments, parseCount, REPEATABLE } from './values.js';
+import { checkedSetting, protocolFlags, settingFlag } from './protocol-flags.js';
+import { offlineFlag, streamFlags, streamRequest } from './stream-flags.js';
+import { countFlag, parseAssignments, REPEATABLE } from './values.js';
 
 const LIST = { ...REPEATABLE, delimiter: ',' } as const;
+
+/** A setting's flag that takes a list, and gives a run for each value. */
+function listFlag(
+  key: NamedSetting['key'],
+  helpValue = settingFor(key).placeholder,
+): Interfaces.OptionFlag<string[] | undefined> {
+  const { helpGroup, summary, exclusive } = settingFlag(settingFor(key));
+  const parse = async (text: string): Promise<string> => {
+    if (key !== 'batchSize' || !/^0\d\d$/.test(text)) return checkedSetting(settingFor(key), text);
+    throw new UserError('Commas separate the items of a list. Write a size as 10000 or 10_000.');
+  };
+  return Flags.string({ ...LIST, helpValue, helpGroup, summary, exclusive, parse });
+}
 
 export const streamsArgument = {
   streams: Args.string({ ignoreStdin: true, description: 'Datasets, generators, files, or - for standard input' }),
@@ -28,26 +42,25 @@ export const commonGridFlags = {
   set: Flags.string({
     ...REPEATABLE,
     helpValue: '[ALIAS.]KEY=VALUE',
-    summary: 'An option, or labels, delay, query or partitions, for one learner or all that have it',
+    summary: 'An option, or a setting such as labels or protocol.warmup, for one learner or all that have it',
   }),
-  'batch-size': Flags.string({
-    ...LIST,
-    helpValue: 'N,N',
-    summary: "Rows per batch (default: the dataset's, or by row count)",
-  }),
-  setting: Flags.option({ options: ['large', 'small'] as const })({
-    ...LIST,
-    exclusive: ['batch-size'],
-    summary: "Batches of 166,667 or 55,556 rows, or the dataset's own figure",
-  }),
+  'batch-size': listFlag('batchSize', 'N,N'),
+  setting: listFlag('setting'),
   seeds: countFlag({ min: 1, max: MOST_SEEDS, summary: 'Repeat each run with this many consecutive seeds' }),
   baseline: Flags.string({
     helpValue: 'NAME',
     summary: 'The learner that the others are tested against (default: the first)',
   }),
+  reference: Flags.string({
+    ...LIST,
+    helpValue: 'NAME,NAME',
+    summary: 'Learners that are shown, but never bold, ranked or tested',
+  }),
   timed: Flags.boolean({ allowNo: true, summary: 'One run at a time on all workers, so that times are not contended' }),
   resume: Flags.boolean({ summary: 'Keep the runs that already finished into --out, and do only the rest' }),
   'dry-run': Flags.boolean({ summary: 'List the runs and downloads, and do nothing' }),
+  ...protocolFlags('labels', 'batch-size', 'setting'),
+  ...offlineFlag,
   ...engineFlags,
   ...outputFlags,
 };
@@ -55,26 +68,18 @@ export const commonGridFlags = {
 export type CommonGridFlags = Interfaces.InferredFlags<typeof commonGridFlags>;
 
 export const gridFlags = {
-  labels: Flags.string({ ...LIST, helpValue: 'SHARE,SHARE', summary: 'Label budgets, such as 0.1,25%' }),
+  labels: listFlag('labels', 'BUDGET,BUDGET'),
   sweep: Flags.string({
     ...REPEATABLE,
     helpValue: '[ALIAS.]KEY=A,B',
     summary: 'Like --set, with a run for each value',
   }),
   ...commonGridFlags,
-  ...streamFlags,
-  ...protocolFlags,
+  ...streamFlags(),
 };
 
 export function batchChoices(flags: CommonGridFlags): BatchChoice[] | undefined {
-  const sizes = flags['batch-size'];
-  if (sizes?.some((size) => /^0\d\d$/.test(size))) {
-    throw new UserError(
-      `In --batch-size ${sizes.join(',')} the commas part a list.`,
-      'sizes without commas, such as 10000 or 10_000',
-    );
-  }
-  return sizes?.map((size) => parseCount(size, 1)) ?? flags.setting;
+  return flags['batch-size'] ?? flags.setting;
 }
 
 export function learnersOf({ learners = [DEFAULT_LEARNER] }: Pick<CommonGridFlags, 'learners'>): LearnerRequest[] {
@@ -100,6 +105,8 @@ export function gridRequest(
   learners = learnersOf(flags),
 ): GridRequest {
   const swept = Object.entries(parseSettings(flags.sweep, learners, '--sweep'));
+  if ('alias' in flags && sources.length > 1)
+    throw new UserError('--alias names one stream.', 'a config, where each stream has its own alias');
   return {
     command,
     streams: (sources.length > 0 ? sources : [DEFAULT_STREAM]).map((source) => streamRequest(String(source), flags)),
@@ -110,9 +117,9 @@ export function gridRequest(
       ...Object.fromEntries(swept.map(([key, values]) => [key, values.split(',').map((value) => value.trim())])),
     },
     batches: batchChoices(flags),
-    protocol: protocolRequest(flags),
+    protocol: settingsIn(flags),
     seeds: flags.seeds,
     timed: flags.timed,
-    view: { metric: flags.metric, baseline: flags.baseline },
+    view: { metric: flags.metric, baseline: flags.baseline, reference: flags.reference },
   };
 }

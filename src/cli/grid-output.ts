@@ -1,13 +1,11 @@
-import { DEFAULT_LEARNER } from '../core/learners/registry.js';
 import { Failure } from '../core/support/errors.js';
 import type { GridRequest } from '../run/grid/request.js';
-import type { RunRequest } from '../run/single-run.js';
 import { type engineFlags, engineRequest } from './engine-flags.js';
 import { terminalFeedback } from './feedback.js';
 import type { CommonGridFlags } from './grid-flags.js';
 import { type outputFlags, publish } from './output.js';
 
-type RunFlags = Pick<CommonGridFlags, keyof typeof engineFlags | keyof typeof outputFlags | 'resume'>;
+type RunFlags = Pick<CommonGridFlags, keyof typeof engineFlags | keyof typeof outputFlags | 'resume' | 'offline'>;
 
 async function printDryRun(request: GridRequest, json: boolean): Promise<void> {
   const { dryRun } = await import('../run/grid/dry-run.js');
@@ -25,7 +23,7 @@ async function printDryRun(request: GridRequest, json: boolean): Promise<void> {
 export async function performGrid(request: GridRequest, flags: RunFlags & { 'dry-run'?: boolean }): Promise<void> {
   if (flags['dry-run']) return printDryRun(request, flags.json);
   const { runGrid } = await import('../run/grid/run-grid.js');
-  const execution = { engine: engineRequest(flags), out: flags.out, resume: flags.resume };
+  const execution = { engine: engineRequest(flags), out: flags.out, resume: flags.resume, offline: flags.offline };
   process.once('exit', (code) => {
     if (code > 128) process.stderr.write('\nStopped. The same command with --resume does only the unfinished runs.\n');
   });
@@ -35,11 +33,4 @@ export async function performGrid(request: GridRequest, flags: RunFlags & { 'dry
   if (failures.length === 0) return;
   const remedies = [failures[0].error.remedy ?? [], 'the same command with --resume runs only those again'].flat();
   throw new Failure(`${failures.length} of ${failures.length + runs.length} runs failed.`, remedies.join('; '));
-}
-
-/** `run --seeds` is a grid of one learner on one stream. */
-export function performSeeds({ stream, learner, protocol }: RunRequest, seeds: number, flags: RunFlags): Promise<void> {
-  const learners = [{ ...learner, name: learner.name ?? DEFAULT_LEARNER }];
-  const view = { metric: flags.metric };
-  return performGrid({ command: 'run', streams: [stream], learners, protocol, seeds, view }, flags);
 }

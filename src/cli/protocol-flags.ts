@@ -1,29 +1,39 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import { QUERY_STRATEGIES } from '../core/protocol/queries/index.js';
-import type { ProtocolRequest } from '../run/plan.js';
-import { countFlag } from './values.js';
+import { expected, type NamedSetting, readSetting, settingFor, USER_SETTINGS } from '../core/settings/protocol.js';
+import { trueOrFalse } from '../core/settings/values.js';
+import { UserError } from '../core/support/errors.js';
 
 const helpGroup = 'Protocol';
 
-/** The protocol's flags that take one value in every command. */
-export const protocolFlags = {
-  seed: countFlag({ min: 0, max: 2 ** 31 - 1, default: 1, helpGroup, summary: 'Seed of every random choice' }),
-  partitions: countFlag({ min: 1, max: 4096, helpGroup, summary: 'Partitions per batch (default: by batch size)' }),
-  delay: countFlag({ min: 0, helpGroup, summary: "Batches until a batch's labels arrive (default: 0)" }),
-  query: Flags.string({
-    options: ['random', ...Object.keys(QUERY_STRATEGIES)],
-    helpGroup,
-    summary: 'Which rows the budget is spent on (default: random)',
-  }),
-  folds: countFlag({ min: 2, max: 100, helpGroup, summary: 'Also score on held-out rows, one Nth of them in turn' }),
-  'same-chunk': Flags.boolean({
-    allowNo: true,
-    helpGroup,
-    summary: 'Also score each batch just after learning it (default: for the DSeSAL family)',
-  }),
-};
+export function checkedSetting(setting: NamedSetting, text: string): string {
+  if (readSetting(setting, text)) return text;
+  throw new UserError(`Expected ${expected(setting)}, not "${text}".`);
+}
 
-export function protocolRequest(flags: Interfaces.InferredFlags<typeof protocolFlags>): ProtocolRequest {
-  const { seed, partitions, delay, query, folds } = flags;
-  return { seed, partitions, delay, query, folds, sameChunk: flags['same-chunk'] };
+/** The flag of a setting. Its value stays text, which `settingsIn` reads. */
+export function settingFlag(setting: NamedSetting): Interfaces.OptionFlag<string | undefined> {
+  return Flags.string({
+    helpGroup,
+    helpValue: setting.placeholder ?? 'N',
+    summary: setting.help,
+    exclusive: setting.key === 'setting' ? ['batch-size'] : undefined,
+    parse: async (text) => checkedSetting(setting, text),
+  });
+}
+
+/** For the commands that only read or generate rows. */
+export const seedFlag = Flags.custom<number>({
+  helpValue: 'N',
+  summary: "Seed of a generator's rows",
+  parse: async (text) => Number(readSetting(settingFor('seed'), checkedSetting(settingFor('seed'), text))?.seed),
+})({ default: 1 });
+
+/** A flag for each setting, but for those that are named. */
+export function protocolFlags(...without: string[]): Record<never, never> {
+  const settings = USER_SETTINGS.filter(({ name }) => !without.includes(name));
+  const flagOf = (setting: NamedSetting): unknown =>
+    setting.type === trueOrFalse
+      ? Flags.boolean({ allowNo: true, helpGroup, summary: setting.help })
+      : settingFlag(setting);
+  return Object.fromEntries(settings.map((setting) => [setting.name, flagOf(setting)]));
 }

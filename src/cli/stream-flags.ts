@@ -1,43 +1,33 @@
-import { Flags, type Interfaces } from '@oclif/core';
-import type { StreamRequest } from '../core/stream-record.js';
-import { countFlag, REPEATABLE } from './values.js';
+import { Flags } from '@oclif/core';
+import {
+  type NamedStreamOption,
+  STREAM_OPTIONS,
+  type StreamRequest,
+  streamOptionsIn,
+} from '../core/settings/stream.js';
+import { trueOrFalse } from '../core/settings/values.js';
+import { parseValue, REPEATABLE } from './values.js';
 
 const helpGroup = 'Stream';
-const columnList = { ...REPEATABLE, delimiter: ',', helpValue: 'COLS', helpGroup } as const;
-const textList = { ...REPEATABLE, helpValue: 'TEXT', helpGroup } as const;
 
-export const streamFlags = {
-  target: Flags.string({
-    helpValue: 'COL',
-    helpGroup,
-    summary: 'Label column: a name, a number, first or last (default)',
-  }),
-  ignore: Flags.string({ ...columnList, summary: 'Columns to leave out' }),
-  nominal: Flags.string({ ...columnList, summary: 'Columns to read as categories' }),
-  missing: Flags.string({ ...textList, summary: 'Text that stands for a missing value' }),
-  unlabelled: Flags.string({ ...textList, summary: 'Label that stands for "no label"' }),
-  negative: Flags.string({ helpValue: 'LABEL', helpGroup, summary: 'Make it this label against all others' }),
-  header: Flags.boolean({ allowNo: true, helpGroup, summary: 'Whether the file has a header (default: detected)' }),
-  delimiter: Flags.string({ helpValue: 'TEXT', helpGroup, summary: 'Field separator (default: detected)' }),
-  encoding: Flags.string({ helpValue: 'NAME', helpGroup, summary: 'Text encoding (default: utf-8)' }),
-  limit: countFlag({ min: 1, helpValue: 'ROWS', helpGroup, summary: 'Read only the first rows' }),
-  shuffle: Flags.boolean({ allowNo: true, helpGroup, summary: "Shuffle the rows (default: the dataset's own order)" }),
+function flagOf({ type, list, placeholder: helpValue, help: summary }: NamedStreamOption): unknown {
+  if (type === trueOrFalse) return Flags.boolean({ allowNo: true, helpGroup, summary });
+  const common = { helpGroup, helpValue, summary, parse: async (text: string) => parseValue(type, text) as string };
+  return list
+    ? Flags.string({ ...common, ...REPEATABLE, delimiter: list === 'commas' ? ',' : undefined })
+    : Flags.string(common);
+}
+
+/** A flag for each option of a stream, but for those that are named. */
+export function streamFlags(...without: string[]): Record<never, never> {
+  const options = STREAM_OPTIONS.filter(({ name }) => !without.includes(name));
+  return Object.fromEntries(options.map((option) => [option.name, flagOf(option)]));
+}
+
+export const offlineFlag = {
+  offline: Flags.boolean({ helpGroup, summary: 'Never download; a dataset that is missing is an error' }),
 };
 
-export function streamRequest(source: string, flags: Interfaces.InferredFlags<typeof streamFlags>): StreamRequest {
-  const { target, ignore, nominal, missing, unlabelled, negative, header, delimiter, encoding, limit, shuffle } = flags;
-  return {
-    source,
-    target,
-    ignore,
-    nominal,
-    missing,
-    unlabelled,
-    negative,
-    header,
-    delimiter,
-    encoding,
-    limit,
-    shuffle,
-  };
+export function streamRequest(source: string, flags: Record<string, unknown>): StreamRequest {
+  return { source, ...streamOptionsIn(flags) };
 }

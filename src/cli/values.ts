@@ -1,14 +1,11 @@
 import { Flags } from '@oclif/core';
+import { type ValueType, wholeNumber } from '../core/settings/values.js';
 import { UserError } from '../core/support/errors.js';
 
-export { parseBudget } from '../core/protocol/budget.js';
-
-/** Reads a whole number, which may be written 10000, 10_000 or 1e4. */
-export function parseCount(text: string, min: number, max = Number.MAX_SAFE_INTEGER): number {
-  const count = text.trim() === '' ? Number.NaN : Number(text.replaceAll('_', ''));
-  if (Number.isInteger(count) && count >= min && count <= max) return count;
-  const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
-  throw new UserError(`Expected a whole number ${range}, not "${text}".`);
+export function parseValue<T>(type: ValueType<T>, text: string): T {
+  const value = type.parse(text);
+  if (value === undefined) throw new UserError(`Expected ${type.expects}, not "${text}".`);
+  return value;
 }
 
 /** Reads the values of a flag such as `--set key=value`. */
@@ -23,7 +20,7 @@ export function parseAssignments(assignments: string[] = [], flag = '--set'): Re
 
 export const countFlag = Flags.custom<number, { min: number; max?: number }>({
   helpValue: 'N',
-  parse: async (text, _context, { min, max }) => parseCount(text, min, max),
+  parse: async (text, _context, { min, max }) => parseValue(wholeNumber(min, max), text),
 });
 
 /** A flag that may be repeated and takes one value each time, so that it cannot swallow the stream's name. */

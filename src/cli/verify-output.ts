@@ -24,12 +24,13 @@ function differenceLines(differences: Difference[]): string[] {
   ];
 }
 
-function verdictLines({ path, notes, runs }: Verdict, tolerance: number): string[] {
+function verdictLines({ path, notes, runs, recordedFailures }: Verdict, tolerance: number): string[] {
   const failed = runs.filter(({ error }) => error);
   const differing = runs.filter(({ differences }) => differences.length > 0);
   const outcomes = [
     ...(differing.length > 0 ? [`${differing.length} DIFFERENT`] : []),
     ...(failed.length > 0 ? [`${failed.length} FAILED to run`] : []),
+    ...(recordedFailures.length > 0 ? [`${recordedFailures.length} more recorded as FAILED`] : []),
   ];
   const agreement = tolerance > 0 ? `verified within ${tolerance}` : 'verified';
   return [
@@ -50,9 +51,10 @@ export function verdictText(verdicts: Verdict[], tolerance: number): string {
     .join('\n');
 }
 
-/** 3 says that every run ended and some figure differs. */
+/** 3 says that every run ended and some figure differs. A result that holds failed runs never passes. */
 export function exitCodeOf(verdicts: Verdict[]): number {
   const runs = verdicts.flatMap((verdict) => verdict.runs);
   if (runs.some(({ error }) => error)) return 1;
-  return runs.some(({ differences }) => differences.length > 0) ? 3 : 0;
+  if (runs.some(({ differences }) => differences.length > 0)) return 3;
+  return verdicts.some(({ recordedFailures }) => recordedFailures.length > 0) ? 1 : 0;
 }

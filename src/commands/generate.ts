@@ -1,7 +1,7 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { describeGenerators } from '../cli/generator-text.js';
 import { print } from '../cli/print.js';
-import { protocolFlags } from '../cli/protocol-flags.js';
+import { seedFlag } from '../cli/protocol-flags.js';
 import { countFlag, parseAssignments, REPEATABLE } from '../cli/values.js';
 import { chooseGenerator } from '../data/generators/index.js';
 import { saveStream } from '../data/generators/save.js';
@@ -28,7 +28,7 @@ export default class Generate extends Command {
     }),
     rows: countFlag({ min: 1, summary: "Length of the stream (default: the generator's)" }),
     set: Flags.string({ ...REPEATABLE, helpValue: 'KEY=VALUE', summary: 'A parameter of the generator' }),
-    seed: protocolFlags.seed,
+    seed: seedFlag,
   };
 
   async run(): Promise<void> {

@@ -2,12 +2,10 @@ import { Args, Command, Flags } from '@oclif/core';
 import { engineFlags, engineRequest } from '../cli/engine-flags.js';
 import { terminalFeedback } from '../cli/feedback.js';
 import { print } from '../cli/print.js';
-import { streamFlags, streamRequest } from '../cli/stream-flags.js';
-import { countFlag } from '../cli/values.js';
+import { seedFlag, settingFlag } from '../cli/protocol-flags.js';
+import { offlineFlag, streamFlags, streamRequest } from '../cli/stream-flags.js';
+import { settingFor, settingsIn } from '../core/settings/protocol.js';
 import { predictStream } from '../run/predict.js';
-
-/** Predictions come in the source's order. */
-const { shuffle, ...readingFlags } = streamFlags;
 
 export default class Predict extends Command {
   static override summary = "Print a saved model's prediction for every row, as CSV";
@@ -27,22 +25,19 @@ export default class Predict extends Command {
 
   static override flags = {
     learner: Flags.string({ helpValue: 'NAME', summary: 'The module or program that made the model, if your own' }),
-    ...readingFlags,
-    seed: countFlag({
-      min: 0,
-      max: 2 ** 31 - 1,
-      default: 1,
-      helpGroup: 'Stream',
-      summary: "Seed of a generator's rows",
-    }),
+    threshold: settingFlag(settingFor('threshold')),
+    ...streamFlags('shuffle', 'label-time', 'drifts', 'alias'),
+    ...offlineFlag,
+    seed: seedFlag,
     ...engineFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Predict);
-    const { learner, seed } = flags;
+    const { learner, seed, offline } = flags;
+    const { threshold } = settingsIn(flags);
     const stream = streamRequest(args.stream, { ...flags, shuffle: false });
-    const request = { model: args.model, learner, stream, seed, engine: engineRequest(flags) };
+    const request = { model: args.model, learner, stream, seed, threshold, offline, engine: engineRequest(flags) };
     await predictStream(request, await terminalFeedback(), print);
   }
 }

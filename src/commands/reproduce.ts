@@ -1,8 +1,8 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { batchChoices, commonGridFlags, parseSettings } from '../cli/grid-flags.js';
 import { performGrid } from '../cli/grid-output.js';
-import { streamFlags } from '../cli/stream-flags.js';
-import { REPEATABLE } from '../cli/values.js';
+import { countFlag, REPEATABLE } from '../cli/values.js';
+import { settingsIn } from '../core/settings/protocol.js';
 import { readConfig, shippedConfigs } from '../run/grid/config.js';
 import { narrow } from '../run/grid/narrow.js';
 
@@ -28,7 +28,7 @@ export default class Reproduce extends Command {
     ...commonGridFlags,
     streams: Flags.string({ ...NAMES, aliases: ['stream'], summary: "Only these of the config's streams" }),
     learners: Flags.string({ ...NAMES, aliases: ['learner'], summary: "Only these of the config's learners" }),
-    limit: streamFlags.limit,
+    limit: countFlag({ min: 1, helpValue: 'ROWS', summary: 'Read only the first rows of each stream' }),
   };
 
   async run(): Promise<void> {
@@ -39,6 +39,9 @@ export default class Reproduce extends Command {
     }
     const config = readConfig(args.config);
     const set = parseSettings(flags.set, config.learners, '--set');
-    await performGrid(narrow(config, { ...flags, set, batches: batchChoices(flags) }), flags);
+    await performGrid(
+      narrow(config, { ...flags, set, protocol: settingsIn(flags), batches: batchChoices(flags) }),
+      flags,
+    );
   }
 }

@@ -1,6 +1,7 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { engineFlags, engineRequest } from '../cli/engine-flags.js';
 import { terminalFeedback } from '../cli/feedback.js';
+import { offlineFlag } from '../cli/stream-flags.js';
 import { REPEATABLE } from '../cli/values.js';
 import { exitCodeOf, verdictText } from '../cli/verify-output.js';
 import { UserError } from '../core/support/errors.js';
@@ -17,7 +18,7 @@ async function parseTolerance(text: string): Promise<number> {
 export default class Verify extends Command {
   static override summary = 'Run saved results again, and name each figure that differs';
   static override description =
-    'Exits 0 if all agree, 3 if a figure or the data differs, and 1 or 2 if it could not run them.';
+    'Exits 0 if all agree, 3 if a figure or the data differs, and 1 or 2 if it could not run them or a result holds failed runs.';
   static override examples = [
     '<%= config.bin %> verify results/reference',
     '<%= config.bin %> verify baseline.json --tolerance 0.005',
@@ -47,6 +48,7 @@ export default class Verify extends Command {
       summary: 'Where a file is now, or - for standard input',
     }),
     json: Flags.boolean({ summary: 'Print every difference as JSON' }),
+    ...offlineFlag,
     ...engineFlags,
   };
 
@@ -58,6 +60,7 @@ export default class Verify extends Command {
       paths,
       tolerance,
       streams,
+      offline: flags.offline,
       learners: learner.flatMap(parseLearnerList),
       engine: engineRequest(flags),
     };

@@ -42,6 +42,8 @@ export interface Diagnostics {
   models?: number;
   /** Rules or leaves over all members after the batch. */
   rules?: number;
+  /** The model's size after the batch. Without it, the size of a final snapshot is recorded. */
+  modelBytes?: number;
   /** Noisy copies of labelled rows that were learned. */
   augmented?: number;
   /** One per row: the class that the learner gave the row itself, or -1. The protocol scores them. */
@@ -56,6 +58,12 @@ export interface Diagnostics {
   notices?: string[];
 }
 
+/** What a learner reports if it gives pseudo-labels when it observes a batch. */
+export type PseudoLabelling = Pick<Diagnostics, 'pseudoLabels' | 'pseudoLabelsLearned'>;
+
+// biome-ignore lint/suspicious/noConfusingVoidType: most learners return nothing from `observe`
+type Observation = PseudoLabelling | void;
+
 /** An answer that is ready need not be wrapped in a promise, which costs more than the work on a single row. */
 export interface Learner<B extends Batch = Batch> {
   /** Rows x classes finite scores; the largest of a row is the prediction. Changes nothing observable. */
@@ -64,7 +72,7 @@ export interface Learner<B extends Batch = Batch> {
    * Called when a batch arrives, after `predict` and before any of its labels can be bought. It lets a learner use
    * unlabelled rows while their labels are delayed.
    */
-  observe?(batch: B): void | Promise<void>;
+  observe?(batch: B): Observation | Promise<Observation>;
   /** Called between batches with the rows whose labels have just become due. Without a delay, that is the last batch. */
   learn(batch: B, oracle: LabelOracle): Diagnostics | Promise<Diagnostics>;
   /** Everything needed to go on exactly as if there had been no break. */

@@ -41,7 +41,7 @@ export function differenceCell(value: number | null, unit: Metric['unit'], sprea
 }
 
 export function headingOf({ heading, unit }: Metric): string {
-  return `${heading}${{ share: ' (%)', seconds: ' (s)', count: '' }[unit]}`;
+  return `${heading}${{ share: ' (%)', seconds: ' (s)', bytes: ' (bytes)', count: '' }[unit]}`;
 }
 
 /** Such as "a, b and 5 more". */

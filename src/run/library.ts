@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Result, View } from '../core/result.js';
 import type { OptionValue, OptionValues } from '../core/settings/options.js';
+import type { SettingsByName } from '../core/settings/protocol.js';
+import type { StreamOptions } from '../core/settings/stream.js';
 import type { StreamRequest } from '../core/stream-record.js';
 import { UserError } from '../core/support/errors.js';
 import { SILENT } from '../core/support/feedback.js';
@@ -12,22 +14,21 @@ import { runGrid } from './grid/run-grid.js';
 type OneOrMore<T> = T | T[];
 
 /** A config as an object, with the keys of the YAML file. */
-export interface Experiment extends View {
+export interface Experiment
+  extends Omit<View, 'reference'>,
+    Omit<SettingsByName, 'labels' | 'setting' | 'batch-size'>,
+    Omit<StreamOptions, 'alias' | 'labelTime'> {
   streams: OneOrMore<string | StreamRequest>;
   learners: OneOrMore<string | { name: string; alias?: string; variant?: string; set?: OptionValues }>;
   labels?: OneOrMore<number | string>;
   setting?: OneOrMore<'large' | 'small'>;
-  'batch-size'?: OneOrMore<number>;
+  'batch-size'?: OneOrMore<number | string>;
+  'label-time'?: string;
   set?: OptionValues;
   sweep?: Record<string, OptionValue[]>;
-  seed?: number;
   seeds?: number;
-  partitions?: number;
-  delay?: number;
-  query?: string;
-  folds?: number;
-  'same-chunk'?: boolean;
   timed?: boolean;
+  reference?: OneOrMore<string>;
 }
 
 /** None of them changes a figure other than time. */
@@ -38,6 +39,8 @@ export interface ExperimentOptions {
   out?: string;
   /** Do only the runs that `out` does not hold. */
   resume?: boolean;
+  /** Never download a dataset. */
+  offline?: boolean;
   /** Gets what the command line would print after "Note:". */
   onNotice?(text: string): void;
 }
@@ -47,6 +50,7 @@ const optionsSchema = z
     workers: z.int().min(1).max(256).optional(),
     out: z.string().min(1).optional(),
     resume: z.boolean().optional(),
+    offline: z.boolean().optional(),
     onNotice: z
       .custom<(text: string) => void>((value) => typeof value === 'function', 'Expected a function')
       .optional(),
@@ -62,14 +66,23 @@ function checked<T>(what: string, schema: z.ZodType<T>, value: unknown): T {
 /**
  * Runs a grid, as `wescatter reproduce` does. Text is the path of a config or the name of a shipped one.
  * Runs that fail are listed under `failures`; it throws if the experiment is wrong or all of them fail.
+ *
+ * @example
+ * const { runs } = await runExperiment({ streams: 'sea', learners: ['boost', 'linear'], labels: '10%', seeds: 3 });
  */
 export async function runExperiment(experiment: Experiment | string, options: ExperimentOptions = {}): Promise<Result> {
-  const { workers, out, resume, onNotice: notice = SILENT.notice } = checked('these options', optionsSchema, options);
+  const {
+    workers,
+    out,
+    resume,
+    offline,
+    onNotice: notice = SILENT.notice,
+  } = checked('these options', optionsSchema, options);
   const request =
     typeof experiment === 'string'
       ? readConfig(experiment)
       : gridOf(checked('this experiment', configSchema, experiment));
-  const result = await runGrid(request, { engine: { workers }, out, resume }, { ...SILENT, notice });
+  const result = await runGrid(request, { engine: { workers }, out, resume, offline }, { ...SILENT, notice });
   if (out !== undefined) saveResult(result, out);
   return result;
 }

@@ -1,48 +1,64 @@
 import type { Learner } from '../core/learner.js';
+import { scoringRules } from '../core/protocol/evaluate.js';
+import { readingRequest } from '../core/settings/stream.js';
 import type { StreamRequest } from '../core/stream-record.js';
-import { argmax } from '../core/support/arrays.js';
 import type { Feedback } from '../core/support/feedback.js';
 import type { PartitionedBatch } from '../core/task.js';
 import { openStream } from '../data/stream.js';
-import { type Model, openModel, streamLike } from '../store/model.js';
-import { PredictionLines } from '../store/prediction-lines.js';
-import { withLearner } from './execute.js';
+import type { Engine } from '../engines/engine.js';
+import { nextTurn } from '../engines/interrupts.js';
+import { PredictionLines } from '../store/predictions/lines.js';
+import { RowNames } from '../store/predictions/row-names.js';
+import type { RunPlan } from '../store/run-plan.js';
+import { withLearner } from './execute/learner.js';
 import { type EngineRequest, withEngines } from './hosts/engines.js';
 import { TableSource } from './hosts/table-source.js';
+import { checkThreshold } from './plan/checks.js';
+import { chooseLearner } from './plan/learner.js';
+import { positiveOf, withStreamOptions } from './plan/stream.js';
+import { checkSameLearner, openModel, streamLike } from './single/from-model.js';
 
-/** Scores do not depend on how the rows are cut, so tiny training batches need not slow predicting down. */
+/** A model that was trained on tiny batches predicts in larger ones, which is much faster. */
 const LEAST_BATCH_ROWS = 1000;
 
 export interface PredictRequest {
   model: string;
-  /** Needed for a model of an own learner. */
+  /** Needed for a model of a user's learner. */
   learner?: string;
   stream: StreamRequest;
   /** Of a generator's rows. */
   seed: number;
+  /** Default: the model's. */
+  threshold?: number;
   engine: EngineRequest;
+  offline?: boolean;
 }
 
 async function* csvPieces(
-  source: TableSource,
+  { table, stream, protocol }: RunPlan,
   learner: Learner<PartitionedBatch>,
-  { schema, protocol }: Model,
+  engine: Engine,
 ): AsyncGenerator<Buffer> {
-  const classes = schema.classes.length;
+  const rules = scoringRules(stream.classes.length, protocol, positiveOf(stream));
   const size = Math.max(protocol.batchSize, LEAST_BATCH_ROWS);
-  const lines = new PredictionLines(['row', 'predicted'], schema.classes);
-  yield Buffer.from(lines.header);
-  for (let start = 0; start < source.rows; start += size) {
-    const batch = source.batch(start / size, start, Math.min(size, source.rows - start), protocol.partitions);
-    const scores = await learner.predict(batch);
-    for (let row = 0; row < batch.rows; row++) {
-      lines.addCount(start + row + 1);
-      lines.addClass(argmax(scores, row * classes, classes));
-      lines.endLine(scores, row);
-      if (lines.isFull) yield lines.take();
+  const lines = new PredictionLines(['row', 'predicted'], stream.classes, table.has);
+  const [source, names] = [new TableSource(table, engine), new RowNames(table)];
+  try {
+    yield Buffer.from(lines.header);
+    for (let start = 0; start < source.rows; start += size) {
+      await nextTurn();
+      const batch = source.batch(start / size, start, Math.min(size, source.rows - start), protocol.partitions);
+      yield* lines.ofBatch(
+        { start, rows: batch.rows, scores: await learner.predict(batch) },
+        rules,
+        names.read(start, batch.rows),
+      );
     }
+    yield lines.take();
+  } finally {
+    source.close();
+    names.close();
   }
-  yield lines.take();
 }
 
 /** Applies a saved model to every row of a stream, and hands the CSV to `write`. */
@@ -51,18 +67,20 @@ export async function predictStream(
   feedback: Feedback,
   write: (pieces: AsyncIterable<Buffer>) => Promise<void>,
 ): Promise<void> {
-  const model = await openModel(request.model, { name: request.learner }, feedback);
-  const { schema, target, protocol, snapshot } = model;
-  const rows = streamLike(model, request.stream);
+  const model = await openModel(request.model, request.learner);
+  const { record: learner } = await chooseLearner({ ...model.learner, variant: '' });
+  checkSameLearner(model, learner, [], feedback);
+  const { schema, target, snapshot } = model;
+  const protocol = { ...model.protocol, threshold: request.threshold ?? model.protocol.threshold };
+  const wanted = streamLike(model, request.stream, 'predicting');
   await withEngines(request.engine, async ({ local, compute }) => {
-    const stream = await openStream(rows, local, feedback, { known: { schema, target, labelsOptional: true } });
+    const purpose = { known: { schema, target, labelsOptional: true }, offline: request.offline };
+    const stream = await openStream(readingRequest(wanted), local, feedback, purpose);
     try {
       const { table, record } = await stream.table(request.seed);
-      const source = new TableSource(table, compute);
-      const plan = { table, stream: record, learner: model.chosen.record, protocol };
-      await withLearner(plan, snapshot, (learner) => write(csvPieces(source, learner, model))).finally(() =>
-        source.close(),
-      );
+      const plan = { table, stream: withStreamOptions(record, wanted), learner, protocol };
+      checkThreshold(plan.stream, protocol.threshold);
+      await withLearner(plan, snapshot, (loaded) => write(csvPieces(plan, loaded, compute)), compute);
     } finally {
       await stream.close();
     }

@@ -1,19 +1,25 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { ProtocolState } from '../core/protocol/evaluate.js';
-import type { OptionValue } from '../core/settings/options.js';
+import type { ProtocolState } from '../core/protocol/state.js';
 import { UserError } from '../core/support/errors.js';
+import type { Feedback } from '../core/support/feedback.js';
 import type { Snapshot } from '../core/support/snapshot.js';
 import { namesIn, shortHash } from '../data/cache/home.js';
-import { isOwnLearner } from '../plugins/find.js';
-import type { RunPlan } from '../run/plan.js';
-import { readSaved, writeSaved } from './file.js';
+import { tryLock } from '../data/locks.js';
+import {
+  changesSince,
+  DATA,
+  describeChange,
+  type IdentifiedRun,
+  type Identity,
+  identityOf,
+  planSince,
+} from './identity.js';
+import { stateOfFormat1 } from './migrations/checkpoint-1.js';
+import type { RunPlan } from './run-plan.js';
+import { readSaved, type Saved, writeSaved } from './saved-file.js';
 
 const ENDING = '.checkpoint';
-const DATA = 'the data';
-
-/** All that decides a run's result, under the names that the user knows. */
-type Settings = Record<string, OptionValue | null>;
 
 /** How far a run had come. */
 export interface Checkpoint {
@@ -26,65 +32,36 @@ export interface Checkpoint {
 
 interface StoredCheckpoint extends Checkpoint {
   source: string;
-  settings: Settings;
+  /** As when the run began, so it lacks whatever was added to the tool since. */
+  settings: Identity;
 }
 
-function settingsOf({ table, learner, protocol }: RunPlan, predictions?: string): Settings {
-  return {
-    [DATA]: shortHash([table.fingerprint, table.schema]),
-    '--learner': learner.name,
-    "the learner's script": learner.hash ?? null,
-    ...Object.fromEntries(Object.entries(learner.options).map(([key, value]) => [`--set ${key}`, value])),
-    '--labels': protocol.labels,
-    '--batch-size': protocol.batchSize,
-    '--partitions': protocol.partitions,
-    '--seed': protocol.seed,
-    '--delay': protocol.delay,
-    '--query': protocol.query,
-    '--folds': protocol.folds,
-    '--same-chunk': protocol.sameChunk,
-    '--from-model': protocol.fromModel ?? null,
-    '--predictions': predictions ?? null,
-  };
+interface Found {
+  path: string;
+  stored: Saved<StoredCheckpoint>;
+  changed: string[];
 }
 
-/** The names of the settings that differ. An option that a built-in learner has gained since is none of them. */
-function changedSettings(then: Settings, now: Settings): string[] {
-  const learner = String(now['--learner']);
-  const names = Object.keys(isOwnLearner(learner) ? { ...then, ...now } : then);
-  const changed = names.filter((name) => then[name] !== now[name]);
-  return then['--learner'] === learner ? changed : changed.filter((name) => !/^--set|script$/.test(name));
-}
-
-function describeChange(name: string, then: Settings, now: Settings): string {
-  if (!name.startsWith('--') || name === '--from-model') return `${name} has changed`;
-  return `${name} was ${then[name] ?? 'not given'} and is now ${now[name] ?? 'not given'}`;
-}
-
-/** Another run's checkpoint may be damaged, or be removed at this moment. That is not this run's concern. */
-function readIfPossible(path: string): StoredCheckpoint[] {
-  try {
-    return [readSaved<StoredCheckpoint>(path, 'checkpoint')];
-  } catch {
-    return [];
-  }
-}
-
-/** The checkpoint of one run. Runs that differ in anything have different files, so they can share a folder. */
+/**
+ * The checkpoint of one run. Runs that differ in anything have different files, so they can share a folder. Of two
+ * equal runs, only the one that holds the file's lock reads, writes or removes it and its predictions so far.
+ */
 export class CheckpointFile {
   /** Tells this run's files from those of others. */
   key: string;
-  private readonly settings: Settings;
-  private readonly source: string;
+  /** After `load`, it has the earlier values that an older checkpoint keeps. */
+  plan: RunPlan;
+  private identity: Identity;
+  private unlock?: () => void;
+  private claimed?: Promise<boolean>;
 
   constructor(
     private readonly folder: string,
-    plan: RunPlan,
-    predictions?: string,
+    private readonly run: IdentifiedRun,
   ) {
-    this.settings = settingsOf(plan, predictions);
-    this.source = plan.stream.request.source;
-    this.key = shortHash(this.settings);
+    this.plan = run.plan;
+    this.identity = identityOf(run);
+    this.key = shortHash(this.identity);
   }
 
   private get path(): string {
@@ -92,49 +69,75 @@ export class CheckpointFile {
   }
 
   /** Undefined if the folder has none of this run, nor of one that the user may have meant. */
-  load(): Checkpoint | undefined {
-    if (existsSync(this.path)) return readSaved<StoredCheckpoint>(this.path, 'checkpoint');
-    const nearest = this.nearest();
-    if (!nearest) return undefined;
-    const { path, stored, changed } = nearest;
-    if (changed.length > 0) {
-      const changes = changed.map((name) => describeChange(name, stored.settings, this.settings));
-      throw new UserError(
-        `Cannot resume from ${path}: ${changes.join('; ')}.`,
-        'the command and the data of the interrupted run, or leave out --resume to start again',
-      );
-    }
+  async load(): Promise<Checkpoint | undefined> {
+    const path = existsSync(this.path) ? this.path : this.nearestPath();
+    if (path === undefined) return undefined;
     this.key = basename(path, ENDING);
-    return stored;
+    if (!(await this.lock())) {
+      throw new UserError(`Cannot resume from ${path}: its run is still going.`, 'wait for that run, or stop it');
+    }
+    const stored = readSaved<StoredCheckpoint>(path, 'checkpoint');
+    this.identity = stored.settings;
+    this.plan = planSince(stored.settings, this.run);
+    return stored.format === 1 ? { ...stored, state: stateOfFormat1(stored.state as never, this.plan) } : stored;
   }
 
-  save(checkpoint: Checkpoint): void {
-    writeSaved<StoredCheckpoint>(this.path, 'checkpoint', {
-      source: this.source,
-      settings: this.settings,
-      ...checkpoint,
+  /** Whether this run may write the checkpoint. If not, it says so once. */
+  claim(feedback: Feedback): Promise<boolean> {
+    this.claimed ??= this.lock().then((isOurs) => {
+      if (!isOurs) feedback.notice(`An equal run is writing ${this.path}, so this one makes no checkpoints.`);
+      return isOurs;
     });
+    return this.claimed;
   }
 
-  /** With the drafts that kills have left of it. */
-  remove(): void {
-    const own = namesIn(this.folder).filter((name) => name.startsWith(basename(this.path)));
-    for (const name of own) rmSync(join(this.folder, name), { force: true });
+  /** Only after a successful `claim`. */
+  save(checkpoint: Checkpoint): void {
+    const { source } = this.plan.stream.request;
+    writeSaved<StoredCheckpoint>(this.path, 'checkpoint', { source, settings: this.identity, ...checkpoint });
   }
 
-  /** Among the checkpoints of the same stream or the same settings, the one that differs least. */
-  private nearest(): { path: string; stored: StoredCheckpoint; changed: string[] } | undefined {
-    return namesIn(this.folder)
+  /** Removes it, with the drafts that kills have left of it, unless an equal run is using it. */
+  async remove(): Promise<void> {
+    const own = (): string[] =>
+      namesIn(this.folder).filter((name) => name.startsWith(basename(this.path)) && /(checkpoint|\.tmp)$/.test(name));
+    if (own().length === 0 || !(await this.lock())) return;
+    for (const name of own()) rmSync(join(this.folder, name), { force: true });
+  }
+
+  release(): void {
+    this.unlock?.();
+    this.unlock = undefined;
+  }
+
+  private async lock(): Promise<boolean> {
+    this.unlock ??= await tryLock(this.path);
+    return this.unlock !== undefined;
+  }
+
+  /** Another run's checkpoint may be damaged, or be removed at this moment. That is not this run's concern. */
+  private compareWith(path: string): Found[] {
+    try {
+      const stored = readSaved<StoredCheckpoint>(path, 'checkpoint');
+      return [{ path, stored, changed: changesSince(stored.settings, this.run) }];
+    } catch {
+      return [];
+    }
+  }
+
+  /** Among the checkpoints of the same stream or the same settings, the one that differs least. It must not differ at all. */
+  private nearestPath(): string | undefined {
+    const { source } = this.plan.stream.request;
+    const [nearest] = namesIn(this.folder)
       .filter((name) => name.endsWith(ENDING))
-      .map((name) => join(this.folder, name))
-      .flatMap((path) =>
-        readIfPossible(path).map((stored) => ({
-          path,
-          stored,
-          changed: changedSettings(stored.settings, this.settings),
-        })),
-      )
-      .filter(({ stored, changed }) => stored.source === this.source || !changed.includes(DATA) || changed.length === 1)
-      .sort((a, b) => a.changed.length - b.changed.length)[0];
+      .flatMap((name) => this.compareWith(join(this.folder, name)))
+      .filter(({ stored, changed }) => stored.source === source || !changed.includes(DATA) || changed.length === 1)
+      .sort((a, b) => a.changed.length - b.changed.length);
+    if (!nearest?.changed.length) return nearest?.path;
+    const changes = nearest.changed.map((name) => describeChange(name, nearest.stored.settings, this.identity));
+    throw new UserError(
+      `Cannot resume from ${nearest.path}: ${changes.join('; ')}.`,
+      'the command and the data of the interrupted run, or leave out --resume to start again',
+    );
   }
 }

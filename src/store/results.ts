@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { RESULT_FORMAT, type Result, type RunResult } from '../core/result.js';
 import { UserError } from '../core/support/errors.js';
 import { packageFile, writeWhole } from '../data/files.js';
 import type { Engine } from '../engines/engine.js';
+import { completedResult } from './migrations/result.js';
 
 export function toolVersion(): string {
   return JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version;
@@ -28,11 +29,11 @@ export function stableJson(value: unknown): string {
   return JSON.stringify(value, (key, item) => (key === 'timing' || key === 'environment' ? undefined : item));
 }
 
-/** Ends in a hash of the whole result, so only a repeat of the same experiment gets the same name. */
+/** Starts with the config's name, if there is one, and ends in a hash of the whole result, so only a repeat of the same experiment gets the same name. */
 export function fileStem(result: Result): string {
   const [first] = result.runs;
   const words = [result.command, first?.stream.name, result.command === 'run' ? first?.learner.name : ''];
-  const readable = words.join(' ').match(/[a-z0-9]+/gi) ?? [];
+  const readable = (result.config ? parse(result.config).name : words.join(' ')).match(/[a-z0-9]+/gi) ?? [];
   const hash = createHash('sha256').update(stableJson(result)).digest('hex');
   return `${readable.join('-').slice(0, 80)}-${hash.slice(0, 10)}`;
 }
@@ -46,12 +47,24 @@ export function saveResult(result: Result, folder: string, renderings: Record<st
   });
 }
 
-/** Reads a stored result, and refuses one that is damaged or of a later format. */
-export async function readResult(path: string): Promise<Result> {
+/** A result exactly as it was stored. It refuses one that is damaged or of a later format. */
+export async function readStoredResult(path: string): Promise<Result> {
   if (!statSync(path, { throwIfNoEntry: false }))
     throw new UserError(`Cannot read ${path}: no such file.`, 'check the path');
   const { parseResult } = await import('./result-schema.js');
   return parseResult(new TextDecoder().decode(readFileSync(path)), path);
+}
+
+/**
+ * Reads a result that any release has saved. A setting that did not exist then has the value that was in force, and a
+ * metric that did not exist is null.
+ *
+ * @example
+ * const { runs } = await readResult('results/run-sea-wescatternet-0123456789.json');
+ * console.log(runs[0].summary.accuracy);
+ */
+export async function readResult(path: string): Promise<Result> {
+  return completedResult(await readStoredResult(path));
 }
 
 /** The paths, with each folder replaced by the JSON files in it. */

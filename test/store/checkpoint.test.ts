@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { SILENT } from '../../src/core/support/feedback.js';
-import { runSingle } from '../../src/run/single-run.js';
+import { runSingle } from '../../src/run/single/run.js';
 import { stable, workspace } from '../support/cli.js';
 import { csv, resume, runUntil, shopRows } from './support.js';
 

@@ -5,7 +5,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, test, vi } from 'vitest';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { SILENT } from '../../src/core/support/feedback.js';
-import { runSingle } from '../../src/run/single-run.js';
+import { runSingle } from '../../src/run/single/run.js';
 import { workspace } from '../support/cli.js';
 import { csv, predictedText, shopRows } from './support.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PredictionLines } from '../../src/store/prediction-lines.js';
+import { PredictionLines } from '../../src/store/predictions/lines.js';
 import { workspace } from '../support/cli.js';
 import { csv, shopRows } from './support.js';
 

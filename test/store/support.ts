@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { SILENT } from '../../src/core/support/feedback.js';
 import { predictStream } from '../../src/run/predict.js';
-import { runSingle } from '../../src/run/single-run.js';
+import { runSingle } from '../../src/run/single/run.js';
 
 class Interruption extends Error {}
 

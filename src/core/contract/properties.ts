@@ -1,4 +1,4 @@
-import { labelsAllowed } from '../protocol/oracle.js';
+import { labelsAllowed } from '../protocol/labels/budget.js';
 import { QUERY_STRATEGIES } from '../protocol/queries/index.js';
 import { Failure } from '../support/errors.js';
 import { extraPredictions, inPieces, restarts, tasksElsewhere, watchFeatures } from './disturbances.js';

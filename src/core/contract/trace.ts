@@ -1,10 +1,10 @@
 import type { Learner } from '../learner.js';
 import type { LearnerDefinition } from '../learners/definition.js';
-import type { SettledBatch } from '../protocol/evaluate.js';
+import type { SettledBatch } from '../protocol/labels/unsettled.js';
 import { evaluateInMemory, type MemoryStream } from '../protocol/memory-source.js';
-import type { ProtocolSettings } from '../protocol/settings.js';
 import type { BatchRecord } from '../result.js';
 import type { OptionValues } from '../settings/options.js';
+import type { ProtocolSettings } from '../settings/protocol.js';
 import { Failure } from '../support/errors.js';
 import type { Snapshot } from '../support/snapshot.js';
 import type { PartitionedBatch } from '../task.js';

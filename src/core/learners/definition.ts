@@ -24,6 +24,8 @@ export interface LearnerDefinition<Options = OptionValues> {
   caveat?: string;
   /** Left out by a user's learner, whose options pass unchecked. */
   options?: OptionSchema;
+  /** Of a user's learner: checks and types the given options, and adds no defaults. */
+  readOptions?(given: OptionValues): OptionValues;
   /** The label budget of its paper. */
   defaultLabels: number;
   /** The first is the full method. */

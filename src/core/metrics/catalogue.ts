@@ -1,72 +1,87 @@
+/** Every figure of a run that `--metric` can name: those of the metrics, and those that the protocol counts itself. */
 import type { RunResult, RunSummary } from '../result.js';
 import { mean } from '../support/arrays.js';
 import { unknownName } from '../support/errors.js';
+import type { FigureName } from './metric.js';
+import { FIGURES, type FigureField } from './registry.js';
 
 /** A figure of a run that tables, tests and charts can be about. */
-export interface Metric {
-  /** As typed after `--metric`. */
-  name: string;
-  heading: string;
-  /** A share is a fraction in a result and a percentage in a table. Of the other two, less is better. */
-  unit: 'share' | 'seconds' | 'count';
+export interface Metric extends FigureName {
   /** Its key in a run's summary, where it has one. */
   field?: keyof RunSummary;
   of(run: RunResult): number | null;
 }
 
-type FigureField = { [K in keyof RunSummary]: RunSummary[K] extends number | null ? K : never }[keyof RunSummary];
+type NumberField = {
+  [K in keyof RunSummary]-?: RunSummary[K] extends number | null | undefined ? K : never;
+}[keyof RunSummary];
 
-function summarised(name: string, heading: string, field: FigureField, unit: Metric['unit'] = 'share'): Metric {
-  return { name, heading, unit, field, of: ({ summary }) => summary[field] };
+function summarised(name: string, heading: string, field: NumberField, unit: Metric['unit'] = 'share'): Metric {
+  return { name, heading, unit, field, of: ({ summary }) => summary[field] ?? null };
 }
 
-/** The last `delay` batches are never learned. */
-function perLearnedBatch(
-  name: string,
-  heading: string,
-  unit: Metric['unit'],
-  total: (run: RunResult) => number,
+/** A result that does not count them learned all but its last `delay` batches. */
+function batchesLearned({ summary, protocol }: RunResult): number {
+  return summary.batchesLearned ?? summary.batches - protocol.delay;
+}
+
+function perBatch(
+  [name, heading, unit]: [string, string, Metric['unit']],
+  total: (run: RunResult) => number | null | undefined,
+  batches: (run: RunResult) => number = batchesLearned,
 ): Metric {
   const of = (run: RunResult): number | null => {
-    const learned = run.summary.batches - run.protocol.delay;
-    return learned > 0 ? total(run) / learned : null;
+    const sum = total(run) ?? null;
+    return sum !== null && batches(run) > 0 ? sum / batches(run) : null;
   };
   return { name, heading, unit, of };
 }
 
+const SCORES = Object.fromEntries(
+  Object.entries(FIGURES).map(([field, figure]) => [
+    field,
+    { ...summarised(figure.name, figure.heading, field as FigureField), ...figure },
+  ]),
+) as Record<FigureField, Metric>;
+
+const { majority, noChange, ...ofLearner } = SCORES;
+
 export const METRICS = {
-  accuracy: summarised('accuracy', 'Accuracy', 'accuracy'),
-  balancedAccuracy: summarised('balanced-accuracy', 'Balanced accuracy', 'balancedAccuracy'),
-  macroF1: summarised('macro-f1', 'Macro-F1', 'macroF1'),
-  gMean: summarised('g-mean', 'G-mean', 'gMean'),
-  kappa: summarised('kappa', 'Kappa', 'kappa'),
-  kappaM: summarised('kappa-m', 'Kappa-M', 'kappaM'),
-  kappaT: summarised('kappa-t', 'Kappa-T', 'kappaT'),
-  rocAuc: summarised('roc-auc', 'ROC-AUC', 'rocAuc'),
-  prAuc: summarised('pr-auc', 'PR-AUC', 'prAuc'),
+  ...ofLearner,
   sameChunk: summarised('same-chunk-accuracy', 'Same-chunk', 'sameChunkAccuracy'),
   unqueried: summarised('unqueried-accuracy', 'Unqueried', 'unqueriedAccuracy'),
   holdout: summarised('holdout-accuracy', 'Holdout', 'holdoutAccuracy'),
   pseudoLabelAccuracy: summarised('pseudo-label-accuracy', 'Pseudo-label accuracy', 'pseudoLabelAccuracy'),
-  trainTime: perLearnedBatch('train-time', 'Train', 'seconds', ({ timing }) => timing.trainSeconds),
-  testTime: {
-    name: 'test-time',
-    heading: 'Test',
-    unit: 'seconds',
-    of: ({ timing, summary }) => (summary.batches > 1 ? timing.testSeconds / (summary.batches - 1) : null),
-  } satisfies Metric,
+  trainTime: perBatch(['train-time', 'Train', 'seconds'], ({ timing }) => timing.trainSeconds),
+  testTime: perBatch(
+    ['test-time', 'Test', 'seconds'],
+    ({ timing }) => timing.testSeconds,
+    ({ summary }) => summary.batchesTested ?? summary.batches - 1,
+  ),
   models: summarised('models', 'Models', 'models', 'count'),
   rules: summarised('rules', 'Rules', 'rules', 'count'),
-  pseudoLabels: perLearnedBatch('pseudo-labels', 'Pseudo', 'count', ({ summary }) => summary.pseudoLabels),
-  realLabels: perLearnedBatch('real-labels', 'Real', 'count', ({ summary }) => summary.labelsUsed),
-  augmented: perLearnedBatch('augmented-labels', 'Augmented', 'count', ({ summary }) => summary.augmented),
+  pseudoLabels: perBatch(['pseudo-labels', 'Pseudo', 'count'], ({ summary }) => summary.pseudoLabels),
+  realLabels: perBatch(
+    ['real-labels', 'Real', 'count'],
+    ({ summary }) => summary.labelsUsed,
+    (run) => batchesLearned(run) - (run.summary.warmupBatches ?? 0),
+  ),
+  augmented: perBatch(['augmented-labels', 'Augmented', 'count'], ({ summary }) => summary.augmented),
+  pseudoLabelsLearned: perBatch(
+    ['pseudo-labels-learned', 'Pseudo learned', 'count'],
+    ({ summary }) => summary.pseudoLabelsLearned,
+  ),
+  modelSize: summarised('model-size', 'Model size', 'modelBytes', 'bytes'),
+  peakMemory: {
+    name: 'peak-memory',
+    heading: 'Peak memory',
+    unit: 'bytes',
+    of: ({ timing }) => timing.peakBytes ?? null,
+  } as Metric,
 };
 
 /** The two rates that describe the stream, not a learner. */
-export const BASELINE_RATES = [
-  summarised('majority', 'Majority', 'majority'),
-  summarised('no-change', 'No change', 'noChange'),
-];
+export const BASELINE_RATES = [majority, noChange];
 
 /** Makes `macro-f1`, `macroF1` and `Macro_F1` one name. */
 export function sameName(one: string, other: string): boolean {
@@ -76,7 +91,9 @@ export function sameName(one: string, other: string): boolean {
 
 export function findMetric(name = 'accuracy'): Metric {
   const metrics: Metric[] = Object.values(METRICS);
-  const found = metrics.find((metric) => sameName(metric.name, name) || sameName(metric.heading, name));
+  const found = metrics.find((metric) =>
+    [metric.name, metric.heading, metric.field ?? metric.name].some((form) => sameName(form, name)),
+  );
   if (found) return found;
   const names = metrics.map((metric) => metric.name);
   throw unknownName('metric', name, names);

@@ -1,20 +1,25 @@
 import type { Learner } from '../learner.js';
+import { type Tally, tallyPredictions } from '../metrics/decision.js';
+import type { ProtocolSettings } from '../settings/protocol.js';
 import { gatherRows } from '../support/arrays.js';
 import { MemoryBatch, type PartitionedBatch } from '../task.js';
-import { Evaluation, type LabelledSource, type Observer } from './evaluate.js';
-import { type Tally, tallyPredictions } from './scoreboard.js';
-import type { ProtocolSettings } from './settings.js';
+import { Evaluation, type EvaluationOptions, type Observer, scoringRules } from './evaluate.js';
+import type { LabelledSource } from './source.js';
 
 /** A stream without every `folds`th row, counting from row `fold`. Those are held out. */
 export class Fold implements LabelledSource {
   readonly rows: number;
+  readonly times?: LabelledSource['times'];
+  readonly labelTimes?: LabelledSource['labelTimes'];
 
   constructor(
     private readonly whole: LabelledSource,
     private readonly fold: number,
     private readonly folds: number,
   ) {
-    this.rows = whole.rows - Math.ceil((whole.rows - fold) / folds);
+    this.rows = this.keptAmong(whole.rows);
+    this.times = whole.times && this.ofKeptRows(whole.times.bind(whole));
+    this.labelTimes = whole.labelTimes && this.ofKeptRows(whole.labelTimes.bind(whole));
   }
 
   get schema(): LabelledSource['schema'] {
@@ -31,6 +36,21 @@ export class Fold implements LabelledSource {
     const { from, length, chosen } = this.stretch(start, rows, heldOut);
     const features = this.whole.batch(index, from, length, 1).features();
     return new MemoryBatch(index, chosen.length, gatherRows(features, this.schema.features.length, chosen), partitions);
+  }
+
+  /** How many of the whole stream's first `rows` rows are kept. */
+  keptAmong(rows: number): number {
+    return rows - Math.ceil((rows - this.fold) / this.folds);
+  }
+
+  private ofKeptRows(
+    read: (start: number, rows: number) => Float64Array,
+  ): (start: number, rows: number) => Float64Array {
+    return (start, rows) => {
+      const { from, length, chosen } = this.stretch(start, rows, false);
+      const values = read(from, length);
+      return Float64Array.from(chosen, (row) => values[row]);
+    };
   }
 
   /** The stretch of the whole stream that a range of kept rows spans, and which of its rows are kept, or held out. */
@@ -55,25 +75,30 @@ export class Fold implements LabelledSource {
 /**
  * Streams a fold to an untrained learner, and after each batch scores the rows that were held out of that stretch.
  * On a stationary stream this estimates the mean, over batches, of the accuracy on the whole held-out set, at a linear
- * cost. On a drifting one it tests each model on its own concept.
+ * cost. On a drifting one it tests each model on its own concept. The warm-up and the first `tuningRows` are not scored.
  */
 export async function scoreHeldOut(
   fold: Fold,
   learner: Learner<PartitionedBatch>,
   settings: ProtocolSettings,
-  observer: Observer = {},
+  {
+    observer,
+    positive,
+    tuningRows = 0,
+  }: Pick<EvaluationOptions, 'observer' | 'positive'> & { tuningRows?: number } = {},
 ): Promise<Tally> {
   const tally = { rows: 0, correct: 0 };
-  const betweenBatches: Observer['betweenBatches'] = async (state, rowsDone, moment) => {
-    const index = state.nextBatch - 1;
-    const start = index * settings.batchSize;
-    const labels = fold.labels(start, rowsDone - start, true);
-    if (labels.length > 0) {
-      const batch = fold.batch(index, start, rowsDone - start, settings.partitions, true);
-      tallyPredictions(tally, await learner.predict(batch), labels);
+  const rules = scoringRules(fold.schema.classes.length, settings, positive);
+  const betweenBatches: Observer['betweenBatches'] = async (span, moment, evaluation) => {
+    const { index, start, rows, isWarmup } = span;
+    const labels = fold.labels(start, rows, true);
+    if (labels.length > 0 && !isWarmup && start >= fold.keptAmong(tuningRows)) {
+      const batch = fold.batch(index, start, rows, settings.partitions, true);
+      tallyPredictions(tally, await learner.predict(batch), labels, rules);
     }
-    await observer.betweenBatches?.(state, rowsDone, moment);
+    await observer?.betweenBatches?.(span, moment, evaluation);
   };
-  await new Evaluation(fold, learner, { ...settings, sameChunk: false }, { betweenBatches }).run();
+  const ofFold = { ...settings, sameChunk: false, warmup: fold.keptAmong(settings.warmup) };
+  await new Evaluation(fold, learner, ofFold, { positive, observer: { betweenBatches } }).run();
   return tally;
 }

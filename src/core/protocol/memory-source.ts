@@ -1,30 +1,22 @@
 import type { Learner } from '../learner.js';
-import type { BatchRecord, RunSummary } from '../result.js';
 import type { Schema } from '../schema.js';
+import { type ProtocolRequest, type ProtocolSettings, withDefaultSettings } from '../settings/protocol.js';
 import { MemoryBatch, type PartitionedBatch } from '../task.js';
-import { Evaluation, type LabelledSource, type Observer } from './evaluate.js';
-import type { ProtocolSettings } from './settings.js';
-import { batchRecords, summarise } from './summary.js';
+import { Evaluation, type EvaluationOptions, type Observer } from './evaluate.js';
+import { countLabelled } from './labels/oracle.js';
+import type { Measurements } from './record/summary.js';
+import type { LabelledSource } from './source.js';
 
 /** A whole stream in memory. */
-export interface MemoryStream {
+export interface MemoryStream extends Pick<EvaluationOptions, 'positive' | 'drifts'> {
   schema: Schema;
   features: Float32Array;
   labels: Int16Array;
+  times?: Float64Array;
+  labelTimes?: Float64Array;
 }
 
-const PLAIN_SETTINGS: ProtocolSettings = {
-  labels: 1,
-  batchSize: 500,
-  partitions: 1,
-  seed: 1,
-  delay: 0,
-  query: 'random',
-  sameChunk: false,
-  readsHiddenLabels: false,
-};
-
-export function memorySource({ schema, features, labels }: MemoryStream): LabelledSource {
+export function memorySource({ schema, features, labels, times, labelTimes }: MemoryStream): LabelledSource {
   const width = schema.features.length;
   return {
     rows: labels.length,
@@ -32,17 +24,35 @@ export function memorySource({ schema, features, labels }: MemoryStream): Labell
     labels: (start, rows) => labels.slice(start, start + rows),
     batch: (index, start, rows, partitions) =>
       new MemoryBatch(index, rows, features.slice(start * width, (start + rows) * width), partitions),
+    times: times && ((start, rows) => times.subarray(start, start + rows)),
+    labelTimes: labelTimes && ((start, rows) => labelTimes.subarray(start, start + rows)),
   };
 }
 
-/** The protocol without files or threads: all labels, batches of 500 and one partition, unless `settings` differ. */
+/** All labels, batches of 500 and one partition, unless the request says otherwise. */
+export function plainSettings({ labels }: MemoryStream, request: ProtocolRequest = {}): ProtocolSettings {
+  return withDefaultSettings(
+    { partitions: 1, ...request },
+    {
+      rows: labels.length,
+      labelledRows: countLabelled(labels),
+      batchSizes: { default: 500 },
+      learner: { defaultLabels: 1 },
+      windows: 100,
+    },
+  );
+}
+
+/** The protocol without files or threads. */
 export async function evaluateInMemory(
   stream: MemoryStream,
   learner: Learner<PartitionedBatch>,
-  settings: Partial<ProtocolSettings> = {},
+  request: ProtocolRequest = {},
   observer?: Observer,
-): Promise<{ summary: RunSummary; batches: BatchRecord[] }> {
-  const evaluation = new Evaluation(memorySource(stream), learner, { ...PLAIN_SETTINGS, ...settings }, observer);
-  const neverArrived = await evaluation.run();
-  return { summary: summarise(evaluation.state, neverArrived), batches: batchRecords(evaluation.state) };
+): Promise<Measurements> {
+  const { positive, drifts } = stream;
+  const options = { positive, drifts, labelledRows: countLabelled(stream.labels), observer };
+  const evaluation = new Evaluation(memorySource(stream), learner, plainSettings(stream, request), options);
+  await evaluation.run();
+  return evaluation.finish();
 }

@@ -1,6 +1,6 @@
-/** A user's text as one CSV cell. What a spreadsheet would run as a formula gets a leading apostrophe; numbers do not. */
+/** A user's text as one CSV cell. What a spreadsheet would run as a formula gets a leading apostrophe; numbers and lone signs do not. */
 export function csvCell(text: string): string {
-  const isFormula = /^[=+\-@\t\r]/.test(text) && !/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text);
+  const isFormula = /^[=+\-@\t\r]/.test(text) && !/^[+-]((\d+\.?\d*|\.\d+)(e[+-]?\d+)?)?$/i.test(text);
   const safe = isFormula ? `'${text}` : text;
   return /[",\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }

@@ -49,3 +49,8 @@ export function unpack<T>(version: number, snapshot: Snapshot, migrations: Migra
     'upgrade wescatter',
   );
 }
+
+/** The bytes of its arrays, and of its state as JSON. */
+export function snapshotBytes({ state, arrays }: Snapshot): number {
+  return Object.values(arrays).reduce((bytes, array) => bytes + array.byteLength, JSON.stringify(state ?? null).length);
+}

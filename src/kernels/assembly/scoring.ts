@@ -1,16 +1,8 @@
 // Labels are int16, with -1 for none. Nothing here branches on a class, which mixed classes would mispredict.
 
-/** Margins are binned from 2^-26 to 2^30 away from -1, 0 or 1, with 256 bins to the octave. */
-const FINEST: f32 = 1.4901161e-8;
-const HALF_UNIT_BINS = 25 * 256 + 1;
-const SIDE_BINS = 2 * HALF_UNIT_BINS + 56 * 256;
+export { countKeys, mergeCounts, scoreKeys } from './scoring/histogram';
 
-/** A float's exponent and top 8 mantissa bits rise with it, which makes them a cheap logarithm. */
-function logBin(distance: f32): i32 {
-  return (reinterpret<i32>(distance + FINEST) >> 15) - (127 - 26) * 256;
-}
-
-/** Writes each row's class with the largest score, the first of equals, as int32. Fails on a score that is not finite. */
+/** Writes each row's class with the largest score, the first of equals, as int16. Fails on a score that is not finite. */
 export function bestClasses(scores: usize, rows: usize, classes: usize, best: usize): bool {
   let finite = 1;
   for (let row: usize = 0; row < rows; row++) {
@@ -24,25 +16,9 @@ export function bestClasses(scores: usize, rows: usize, classes: usize, best: us
       winner += (i32(label) - winner) & -i32(rank > top);
       top += (rank - top) & -i32(rank > top);
     }
-    store<i32>(best + row * 4, winner);
+    store<i16>(best + row * 2, i16(winner));
   }
   return finite !== 0;
-}
-
-/** Writes, as int32, the bin of each row's second score minus its first. Bins rise with the margin, from 0. */
-export function marginBins(scores: usize, rows: usize, bins: usize): void {
-  for (let row: usize = 0; row < rows; row++) {
-    const margin = load<f32>(scores + row * 8, 4) - load<f32>(scores + row * 8) + 0;
-    const size = abs(margin);
-    let bin = logBin(size);
-    if (size >= 1) bin = min(SIDE_BINS - 1, 2 * HALF_UNIT_BINS + logBin(size - 1));
-    else if (size >= 0.5) bin = 2 * HALF_UNIT_BINS - 1 - logBin(1 - size);
-    store<i32>(bins + row * 4, SIDE_BINS + (bin ^ -i32(margin < 0)));
-  }
-}
-
-export function marginBinCount(): i32 {
-  return 2 * SIDE_BINS;
 }
 
 /** Writes three int32: how many guesses there are, how many of those rows have a label, and on how many they agree. */

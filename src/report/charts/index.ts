@@ -7,7 +7,7 @@ import { rankPlots } from './ranks.js';
 import { sweepPlots } from './sweep.js';
 import { accuracyPlots, structurePlots } from './timeline.js';
 
-const PLOTS: Record<(typeof CHART_KINDS)[number], (analysis: Analysis) => Plot[]> = {
+const PLOTS: Partial<Record<(typeof CHART_KINDS)[number], (analysis: Analysis) => Plot[]>> = {
   bars: barPlots,
   sweep: sweepPlots,
   ranks: rankPlots,
@@ -25,7 +25,7 @@ export async function drawCharts(analysis: Analysis): Promise<{ charts: Chart[];
   const charts: Chart[] = [];
   const leftOut: string[] = [];
   for (const kind of new Set(view.charts ?? CHART_KINDS.filter((name) => name !== 'bars' || !hasOneScore))) {
-    const plots = PLOTS[kind](analysis);
+    const plots = PLOTS[kind]?.(analysis) ?? [];
     const shown = view.charts ? plots : plots.slice(0, MOST_OF_A_KIND);
     for (const [at, plot] of shown.entries()) charts.push({ name: `${kind}-${at + 1}`, svg: await draw(plot) });
     if (shown.length < plots.length)

@@ -1,6 +1,6 @@
 import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
-import { defaultPartitions } from '../../core/protocol/settings.js';
 import type { RunResult } from '../../core/result.js';
+import { defaultPartitions } from '../../core/settings/defaults.js';
 import type { OptionValues } from '../../core/settings/options.js';
 import { distinct } from '../../core/support/collections.js';
 import { changedOptions } from '../marks.js';

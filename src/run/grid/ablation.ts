@@ -1,7 +1,7 @@
 import { LEARNERS } from '../../core/learners/registry.js';
 import { UserError } from '../../core/support/errors.js';
 import { findLearner } from '../../plugins/find.js';
-import type { LearnerRequest } from '../plan.js';
+import type { LearnerRequest } from '../plan/learner.js';
 import type { GridRequest } from './request.js';
 
 /**

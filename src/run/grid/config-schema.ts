@@ -1,65 +1,71 @@
 import { z } from 'zod';
 import { sameName } from '../../core/metrics/catalogue.js';
-import { optionValue, viewFields } from '../../store/result-schema.js';
+import { optionValue, viewSchema } from '../../core/result/schema.js';
+import { expected, type NamedSetting, readSetting, USER_SETTINGS } from '../../core/settings/protocol.js';
+import { flagName } from '../../core/settings/setting.js';
+import { type NamedStreamOption, STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { MOST_SEEDS } from './request.js';
 
 export const CONFIG_FORMAT = 1;
 
-/** YAML reads `target: 3` as a number, and nobody means it differently from "3". */
+/** These settings take a list, and give a run for each value. */
+export const LISTED_SETTINGS: readonly string[] = ['labels', 'batch-size', 'setting'];
+
+/** YAML reads `alias: 3` as a number, and nobody means it differently from "3". */
 const text = z.union([z.string(), z.number()], { error: 'Expected text' }).transform(String);
-const settings = z.record(z.string(), optionValue);
+const assignments = z.record(z.string(), optionValue);
 
 /** One value stands for a list of one. */
 function list<T extends z.ZodType>(item: T) {
   return z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(item).min(1));
 }
 
-/** A bare name stands for a mapping with nothing but that name. */
+/** A bare name stands for a mapping with nothing but that name. `labelTime`, as a result has it, stands for `label-time`. */
 function named<S extends z.ZodRawShape>(key: string, shape: S) {
-  return z.preprocess((value) => (typeof value === 'string' ? { [key]: value } : value), z.strictObject(shape));
+  const asMapping = (value: unknown): unknown => {
+    if (typeof value === 'string') return { [key]: value };
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [flagName(name) in shape ? flagName(name) : name, item]),
+    );
+  };
+  return z.preprocess(asMapping, z.strictObject(shape));
 }
 
-const STREAM_FIELDS = {
-  source: z.string(),
-  target: text.optional(),
-  ignore: list(text).optional(),
-  nominal: list(text).optional(),
-  missing: list(text).optional(),
-  unlabelled: list(text).optional(),
-  negative: text.optional(),
-  header: z.boolean().optional(),
-  delimiter: z.string().optional(),
-  encoding: z.string().optional(),
-  limit: z.int().min(1).optional(),
-  shuffle: z.boolean().optional(),
-};
+function settingField(setting: NamedSetting): [string, z.ZodType] {
+  const value = optionValue.refine((given) => readSetting(setting, given), `Expected ${expected(setting)}`);
+  return [setting.name, (LISTED_SETTINGS.includes(setting.name) ? list(value) : value).optional()];
+}
+
+function streamField({ name, type, list: isList }: NamedStreamOption): [string, z.ZodType] {
+  const value = optionValue
+    .transform((given) => type.parse(String(given)))
+    .refine((parsed) => parsed !== undefined, `Expected ${type.expects}`);
+  return [name, (isList ? list(value) : value).optional()];
+}
+
+const STREAM_FIELDS = { source: z.string(), ...Object.fromEntries(STREAM_OPTIONS.map(streamField)) };
 
 const LEARNER_FIELDS = {
   name: z.string(),
   alias: text.optional(),
   variant: z.string().optional(),
-  set: settings.optional(),
+  set: assignments.optional(),
 };
 
-/** The keys are those of the command line's flags. */
+/** The keys are those of the command line's flags. A stream's option at the top holds for every stream that lacks it. */
 const CONFIG_FIELDS = {
   format: z.literal(CONFIG_FORMAT).optional(),
   streams: list(named('source', STREAM_FIELDS)),
   learners: list(named('name', LEARNER_FIELDS)),
-  labels: list(text).optional(),
-  setting: list(z.enum(['large', 'small'])).optional(),
-  'batch-size': list(z.int().min(1)).optional(),
-  set: settings.optional(),
+  set: assignments.optional(),
   sweep: z.record(z.string(), list(optionValue)).optional(),
-  seed: z.int32().min(0).default(1),
   seeds: z.int().min(1).max(MOST_SEEDS).optional(),
-  partitions: z.int().min(1).max(4096).optional(),
-  delay: z.int().min(0).optional(),
-  query: z.string().optional(),
-  folds: z.int().min(2).max(100).optional(),
-  'same-chunk': z.boolean().optional(),
   timed: z.boolean().optional(),
-  ...viewFields,
+  ...Object.fromEntries(USER_SETTINGS.map(settingField)),
+  ...viewSchema.shape,
+  reference: list(text).optional(),
+  ...Object.fromEntries(STREAM_OPTIONS.filter(({ affects }) => affects !== 'display').map(streamField)),
 };
 
 function isSweepable(name: string, sweep: string[]): boolean {
@@ -68,7 +74,7 @@ function isSweepable(name: string, sweep: string[]): boolean {
 
 export const configSchema = z
   .strictObject(CONFIG_FIELDS)
-  .refine((config) => !(config.setting && config['batch-size']), {
+  .refine((config: Record<string, unknown>) => !(config.setting && config['batch-size']), {
     path: ['setting'],
     error: 'Give this or batch-size, not both',
   })
@@ -77,7 +83,8 @@ export const configSchema = z
     error: 'Expected labels, batch-size or a key of sweep',
   });
 
-export type Config = z.infer<typeof configSchema>;
+/** Settings and stream options are there under their names too. */
+export type Config = z.infer<typeof configSchema> & Record<string, unknown>;
 
 /** The keys that a mapping may have, by the top-level key that it is under. */
 export function validKeys(under?: PropertyKey): string[] {

@@ -1,14 +1,18 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname, isAbsolute, join } from 'node:path';
-import { isNode, LineCounter, parseDocument } from 'yaml';
+import { type Document, isNode, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { z } from 'zod';
-import { UserError, unknownName } from '../../core/support/errors.js';
+import type { OptionValue } from '../../core/settings/options.js';
+import { settingsIn } from '../../core/settings/protocol.js';
+import { streamOptionsIn } from '../../core/settings/stream.js';
+import { recordError, UserError, unknownName } from '../../core/support/errors.js';
 import { packageFile } from '../../data/files.js';
 import { checkFormat } from '../../store/result-schema.js';
 import { CONFIG_FORMAT, type Config, configSchema, validKeys } from './config-schema.js';
 import { parseLearner } from './learner-list.js';
 import type { GridRequest } from './request.js';
 
+const MOST_CONFIG_BYTES = 250_000;
 const REMEDY = 'docs/experiments.md lists the keys, and configs/ has examples';
 
 export function shippedConfigs(): string[] {
@@ -23,13 +27,49 @@ function locate(name: string): string {
   throw unknownName('config or file', name, shippedConfigs());
 }
 
+/** The parser's own check compares every key with every other, which takes minutes on a large mapping. */
+function firstRepeatedKey(document: Document): Scalar | undefined {
+  let repeated: Scalar | undefined;
+  visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<unknown>();
+      const keys = items.map(({ key }) => key).filter(isScalar);
+      repeated ??= keys.find(({ value }) => seen.size === seen.add(value).size);
+    },
+  });
+  return repeated;
+}
+
+function contentsOf(document: Document, path: string): unknown {
+  try {
+    return document.toJS() ?? {};
+  } catch (error) {
+    throw new UserError(
+      `${path}: ${recordError(error).message}.`,
+      'at most 100 uses of aliases, each after its anchor',
+    );
+  }
+}
+
+function readText(path: string): string {
+  const bytes = statSync(path).size > MOST_CONFIG_BYTES ? undefined : readFileSync(path);
+  if (bytes && bytes.length <= MOST_CONFIG_BYTES) return new TextDecoder().decode(bytes);
+  throw new UserError(
+    `${path} is larger than ${MOST_CONFIG_BYTES / 1000} kB, the limit for a config.`,
+    'check that it is a config, or split it',
+  );
+}
+
 function parseConfig(text: string, path: string): Config {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
   const at = (offset = 0): string => `${path}, line ${lineCounter.linePos(offset).line}`;
   const [flaw] = document.errors;
   if (flaw) throw new UserError(`${at(flaw.pos[0])}: ${flaw.message}.`, 'check the indentation, brackets and quotes');
-  const contents = document.toJS() ?? {};
+  const repeated = firstRepeatedKey(document);
+  if (repeated)
+    throw new UserError(`${at(repeated.range?.[0])}: The key ${repeated.value} is given twice.`, 'remove one');
+  const contents = contentsOf(document, path);
   checkFormat(contents, CONFIG_FORMAT, path);
   const parsed = configSchema.safeParse(contents, {
     error: ({ input }) => (input === undefined ? 'Missing' : undefined),
@@ -52,37 +92,31 @@ function beside(config: string, path: string): string {
 /** The grid that a YAML file, or the name of a shipped one, describes. */
 export function readConfig(name: string): GridRequest {
   const path = locate(name);
-  return gridOf(parseConfig(new TextDecoder().decode(readFileSync(path)), path), path);
+  return { ...gridOf(parseConfig(readText(path), path), path), config: name };
 }
 
 /** `path` is the config's file, if it has one. */
 export function gridOf(config: Config, path = ''): GridRequest {
-  const {
-    seed,
-    partitions,
-    delay,
-    query,
-    folds,
-    title = basename(path) || undefined,
-    metric,
-    baseline,
-    x,
-    y,
-    charts,
-  } = config;
+  const { title = basename(path) || undefined, metric, baseline, reference, x, y, charts } = config;
+  const listed = (name: string): OptionValue[] | undefined => config[name] as OptionValue[] | undefined;
+  const labels = listed('labels');
   return {
     command: 'reproduce',
-    streams: config.streams.map((stream) => ({ ...stream, source: beside(path, stream.source) })),
+    streams: config.streams.map((stream) => ({
+      source: beside(path, stream.source),
+      ...streamOptionsIn(config),
+      ...streamOptionsIn(stream),
+    })),
     learners: config.learners.map(({ name: text, alias, variant, set }) => {
       const learner = parseLearner(text);
       return { name: beside(path, learner.name), alias: alias ?? learner.alias, variant, options: set };
     }),
     set: config.set,
-    sweep: { ...(config.labels && { labels: config.labels }), ...config.sweep },
-    batches: config['batch-size'] ?? config.setting,
-    protocol: { seed, partitions, delay, query, folds, sameChunk: config['same-chunk'] },
+    sweep: { ...(labels && { labels }), ...config.sweep },
+    batches: (listed('batch-size') ?? listed('setting'))?.map(String),
+    protocol: settingsIn(config),
     seeds: config.seeds,
     timed: config.timed,
-    view: { title, metric, baseline, x, y, charts },
+    view: { title, metric, baseline, reference, x, y, charts },
   };
 }

@@ -1,9 +1,9 @@
 import { LEARNERS } from '../../core/learners/registry.js';
 import { UserError } from '../../core/support/errors.js';
 import { isOwnLearner } from '../../plugins/find.js';
-import type { LearnerRequest } from '../plan.js';
+import type { LearnerRequest } from '../plan/learner.js';
 
-const STARTS_OWN = /^(exec:|\.{0,2}[\\/]|[a-z]:[\\/])/i;
+const STARTS_OWN = /^(exec:|py:|\.{0,2}[\\/]|[a-z]:[\\/])/i;
 
 /** Reads NAME or ALIAS=NAME. An alias may hold "=", and so may a command or a path. */
 export function parseLearner(typed: string): LearnerRequest {
@@ -12,19 +12,20 @@ export function parseLearner(typed: string): LearnerRequest {
   const sign = signs.find((at) => STARTS_OWN.test(text.slice(at + 1))) ?? signs.at(-1);
   if (STARTS_OWN.test(text) || sign === undefined) return { name: text };
   const [alias, name] = [text.slice(0, sign).trim(), text.slice(sign + 1).trim()];
-  if (alias === '' || name === '') throw new UserError(`"${text}" is no learner.`, 'NAME or ALIAS=NAME');
+  if (alias === '' || name === '') throw new UserError(`"${text}" is not a learner.`, 'NAME or ALIAS=NAME');
   return { name, alias };
 }
 
 function isLearner(piece: string): boolean {
   const name = piece.slice(piece.lastIndexOf('=') + 1).trim();
   const isBuiltIn = LEARNERS.some((learner) => learner.name === name.toLowerCase());
-  return isBuiltIn || /(^|=)\s*exec:/.test(piece) || /\.[cm]?js$/.test(name);
+  return isBuiltIn || /(^|=)\s*(exec|py):/.test(piece) || /\.[cm]?js$/.test(name);
 }
 
 /** Whether a comma after `item` is part of it: within a command's quotes, or before what names no learner. */
 function goesOn(item: string, piece: string): boolean {
-  if (!isOwnLearner(parseLearner(item).name)) return false;
+  const { name } = parseLearner(item);
+  if (!isOwnLearner(name) || name.startsWith('py:')) return false;
   if (!item.includes('exec:')) return !/\.([cm]?js|py)\s*$/.test(item);
   const inQuotes = /["']/.test(item.replace(/"[^"]*"|'[^']*'/g, ''));
   return inQuotes || !isLearner(piece);

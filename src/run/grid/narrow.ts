@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import { answersTo, columnName } from '../../core/result.js';
 import type { OptionValues } from '../../core/settings/options.js';
+import type { ProtocolRequest } from '../../core/settings/protocol.js';
 import { unknownName } from '../../core/support/errors.js';
 import type { GridRequest } from './request.js';
+import { splitAddress } from './routing.js';
 
 /** What the command line changes about a config. */
 export interface Narrowing extends Pick<GridRequest, 'batches' | 'seeds' | 'timed'> {
@@ -12,6 +14,8 @@ export interface Narrowing extends Pick<GridRequest, 'batches' | 'seeds' | 'time
   set: OptionValues;
   metric?: string;
   baseline?: string;
+  reference?: string[];
+  protocol?: ProtocolRequest;
 }
 
 function only<T>(
@@ -38,9 +42,11 @@ export function narrow(request: GridRequest, changes: Narrowing): GridRequest {
   );
   const learners = only('learner', request.learners, changes.learners, columnName, answersTo);
   const isKept = (name: string): boolean => !changes.learners || learners.some((learner) => answersTo(learner, name));
-  const stillMeant = ([key]: [string, unknown]): boolean =>
-    !Object.hasOwn(changes.set, key) && (!key.includes('.') || isKept(key.slice(0, key.lastIndexOf('.'))));
-  const { metric, baseline } = request.view ?? {};
+  const stillMeant = ([key]: [string, unknown]): boolean => {
+    const { address } = splitAddress(key, request.learners);
+    return !Object.hasOwn(changes.set, key) && (address === undefined || isKept(address));
+  };
+  const { metric, baseline, reference } = request.view ?? {};
   return {
     ...request,
     streams: streams.map((stream) => ({ ...stream, limit: changes.limit ?? stream.limit })),
@@ -48,11 +54,13 @@ export function narrow(request: GridRequest, changes: Narrowing): GridRequest {
     set: { ...Object.fromEntries(Object.entries(request.set ?? {}).filter(stillMeant)), ...changes.set },
     sweep: Object.fromEntries(Object.entries(request.sweep ?? {}).filter(stillMeant)),
     batches: changes.batches ?? request.batches,
+    protocol: { ...request.protocol, ...changes.protocol },
     seeds: changes.seeds ?? request.seeds,
     timed: changes.timed ?? request.timed,
     view: {
       ...request.view,
       metric: changes.metric ?? metric,
+      reference: changes.reference ?? reference?.filter(isKept),
       baseline: changes.baseline ?? (baseline !== undefined && isKept(baseline) ? baseline : undefined),
     },
   };

@@ -1,28 +1,31 @@
 import type { View } from '../../core/result.js';
 import type { OptionValue, OptionValues } from '../../core/settings/options.js';
+import type { ProtocolRequest } from '../../core/settings/protocol.js';
 import type { StreamRequest } from '../../core/stream-record.js';
-import type { ChosenLearner, LearnerRequest, ProtocolRequest } from '../plan.js';
+import type { RunPlan } from '../../store/run-plan.js';
+import type { ChosenLearner, LearnerRequest } from '../plan/learner.js';
 
 export const MOST_SEEDS = 1000;
 
-/** Rows per batch, or a setting. */
-export type BatchChoice = number | 'large' | 'small';
+/** Rows per batch, a period such as "1d", or the setting "large" or "small". */
+export type BatchChoice = number | string;
 
-/**
- * Streams x batch sizes x swept settings x learners x seeds. A setting is a learner's option, or `labels`, `delay`,
- * `query` or `partitions`. The key `ALIAS.key` addresses one learner, and a bare key every learner that has it.
- */
+/** Streams x batch sizes x swept keys x learners x seeds. `routing.ts` says what a key of `set` or `sweep` means. */
 export interface GridRequest {
   /** Recorded in the result. Default: compare. */
   command?: string;
+  /** The config that it comes from. */
+  config?: string;
   streams: StreamRequest[];
-  /** A learner's own `options` may hold any setting, and come before `set` and `sweep`. */
+  /** A learner's own `options` may hold any key, and override `set` and `sweep` unless those name the learner. */
   learners: LearnerRequest[];
+  /** As in `run` without `--seeds`: a user's learner gets `delay` and the like as options, not the protocol. */
+  prefersOptions?: boolean;
   set?: OptionValues;
   sweep?: Record<string, OptionValue[]>;
   /** Default: each stream's own. */
   batches?: BatchChoice[];
-  /** Stands in for each learner's own default budget. A partly labelled stream still gets 1. */
+  /** Replaces each learner's own default budget. A partly labelled stream still gets 1. */
   defaultLabels?: number;
   /** What all runs share. Its seed is the first of `seeds` consecutive ones. */
   protocol: ProtocolRequest;
@@ -36,9 +39,12 @@ export interface GridRequest {
 export interface Cell {
   stream: StreamRequest;
   learner: ChosenLearner;
-  protocol: ProtocolRequest;
-  /** The swept settings that it follows, as "key value". */
+  protocol: ProtocolRequest & { seed: number };
+  tuning?: RunPlan['tuning'];
+  /** Its stream must not be downloaded. */
+  offline?: boolean;
+  /** The swept keys that it follows, as "key value". */
   swept: string[];
-  /** The swept settings that it does not follow. */
+  /** The swept keys that it does not follow. */
   pinned: string[];
 }

@@ -1,25 +1,34 @@
 import type { RunResult } from '../../core/result.js';
+import { readingRequest } from '../../core/settings/stream.js';
 import { sum } from '../../core/support/arrays.js';
 import { groupBy } from '../../core/support/collections.js';
 import { type ErrorRecord, recordError, reviveError, UserError } from '../../core/support/errors.js';
-import type { Feedback } from '../../core/support/feedback.js';
+import { type Feedback, SILENT } from '../../core/support/feedback.js';
 import { openStream, type Stream } from '../../data/stream.js';
 import { call } from '../../engines/engine.js';
-import { executePlan, wholeRun, withLearner } from '../execute.js';
+import type { FinishedRuns } from '../../store/finished-runs.js';
+import { performRun, wholeRun } from '../execute.js';
 import type { Engines } from '../hosts/engines.js';
+import { checkWidth } from '../plan/memory.js';
+import { withStreamOptions } from '../plan/stream.js';
 import { planRun, type RunPlan } from '../plan.js';
+import { observedRun, type RunFiles } from '../single/observed-run.js';
 import { describeCell } from './expand.js';
-import { batchRecordsOf, checkRecords } from './limits.js';
+import { batchRecordsOf, checkRecords, defaultWindows } from './limits.js';
 import type { Cell } from './request.js';
-import type { RunStore } from './store.js';
 
 export type Outcome = { run: RunResult } | { error: ErrorRecord };
 
 export interface RunnerOptions {
   timed?: boolean;
-  store?: RunStore;
+  store?: FinishedRuns;
   /** Take finished runs from the store. */
   resume?: boolean;
+  offline?: boolean;
+  /** The runs are compared and not saved, so the limit on a result's size does not apply. */
+  isReplay?: boolean;
+  /** For a grid of one run, whose failure is then the command's own. */
+  files?: RunFiles;
 }
 
 /** A stream, and the cells that have yet to finish with it. */
@@ -63,24 +72,33 @@ export class GridRunner {
   /** Before any run, so that a mistyped last stream costs no hours. What is not the caller's fault fails only its runs. */
   private async readStreams(): Promise<void> {
     let records = 0;
-    for (const cells of groupBy(this.cells, (cell) => cell.stream)) {
-      const source = {
-        stream: openStream(cells[0].stream, this.engines.local, this.feedback),
-        unfinished: new Set(cells),
-      };
+    for (const cells of groupBy(this.cells, (cell) => readingRequest(cell.stream))) {
+      const source = { stream: this.open(cells), unfinished: new Set(cells) };
       for (const cell of cells.toSorted(longestFirst)) this.sources.set(cell, source);
       try {
-        const { table } = await (await source.stream).table(cells[0].protocol.seed);
+        const { table, record } = await (await source.stream).table(cells[0].protocol.seed);
+        for (const cell of cells) withStreamOptions(record, cell.stream);
         records += sum(cells.map((cell) => batchRecordsOf(cell, table.rows)));
       } catch (error) {
-        if (error instanceof UserError) throw error;
+        if (error instanceof UserError || this.options.files) throw error;
       }
     }
-    checkRecords(records);
+    if (!this.options.isReplay) checkRecords(records);
+  }
+
+  private open(cells: Cell[]): Promise<Stream> {
+    const { offline, files } = this.options;
+    const model = files?.model;
+    const learners = cells.map(({ learner }) => learner);
+    return openStream(readingRequest(cells[0].stream), this.engines.local, this.feedback, {
+      known: model && { schema: model.schema, target: model.target },
+      admit: (name, features) => checkWidth(learners, name, features),
+      offline: offline || cells.some((cell) => cell.offline),
+    });
   }
 
   private async runAll(): Promise<void> {
-    const progress = this.feedback.progress('Runs', this.cells.length, 'runs');
+    const progress = (this.cells.length > 1 ? this.feedback : SILENT).progress('Runs', this.cells.length, 'runs');
     const waiting = this.sources.entries();
     const takeRuns = async (): Promise<void> => {
       for (const [cell, source] of waiting) {
@@ -99,15 +117,26 @@ export class GridRunner {
 
   private async attempt(cell: Cell, source: Source): Promise<Outcome> {
     try {
-      const plan = planRun(await (await source.stream).table(cell.protocol.seed), cell.learner, cell.protocol);
+      const rows = await (await source.stream).table(cell.protocol.seed);
+      const described = { ...rows, record: withStreamOptions(rows.record, cell.stream) };
+      const plan = {
+        ...planRun(described, cell.learner, cell.protocol, defaultWindows(this.cells.length)),
+        tuning: cell.tuning,
+      };
       const run = (await this.stored(plan)) ?? (await this.execute(plan));
+      for (const notice of run.notices ?? []) this.tellOnce(notice, notice);
       return { run: cell.pinned.length > 0 ? { ...run, pinned: cell.pinned } : run };
     } catch (thrown) {
+      if (this.options.files) throw thrown;
       const error = recordError(thrown);
-      if (!this.told.has(error.message)) this.feedback.notice(`Failed: ${describeCell(cell)}: ${error.message}`);
-      this.told.add(error.message);
+      this.tellOnce(error.message, `Failed: ${describeCell(cell)}: ${error.message}`);
       return { error };
     }
+  }
+
+  private tellOnce(key: string, notice: string): void {
+    if (!this.told.has(key)) this.feedback.notice(notice);
+    this.told.add(key);
   }
 
   private async stored(plan: RunPlan): Promise<RunResult | undefined> {
@@ -118,9 +147,12 @@ export class GridRunner {
 
   private async execute(plan: RunPlan): Promise<RunResult> {
     const engine = this.engines.compute;
-    const run = this.alone
-      ? await withLearner(plan, undefined, (learner) => executePlan(plan, learner, { engine }), engine)
-      : await call(engine, wholeRun, plan);
+    const { feedback, options } = this;
+    const perform = (): Promise<RunResult> => {
+      if (this.cells.length === 1) return observedRun(plan, options.files ?? {}, { engine, feedback });
+      return this.alone ? performRun(plan, { engine }) : call(engine, wholeRun, plan);
+    };
+    const run = await perform();
     run.timing.contended = !this.alone && engine.workers > 1;
     this.options.store?.save(plan, run, engine);
     return run;

@@ -1,4 +1,4 @@
-import type { LabelledSource } from '../../core/protocol/evaluate.js';
+import type { LabelledSource } from '../../core/protocol/source.js';
 import type { Schema } from '../../core/schema.js';
 import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../../core/task.js';
 import { featureFile, type RowReader, readFeatures, readLabels, type Table } from '../../data/table/table.js';

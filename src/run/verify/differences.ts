@@ -16,15 +16,19 @@ const SHARES = [
   ...(['accuracyStd', 'holdoutAccuracyStd', 'recall'] as const),
 ];
 
+/** A model's size changes with the layout of its snapshot, which a later release may improve. */
+const UNCOMPARED = ['timing', 'modelBytes'];
+
 /** It follows the record, so a field that a later release adds is no difference. */
 function compare(figure: string, recorded: unknown, found: unknown, tolerance: number): Difference[] {
+  if (recorded === undefined) return [];
   if (Array.isArray(recorded) && Array.isArray(found)) {
     if (recorded.length !== found.length) return compare(`${figure}.length`, recorded.length, found.length, 0);
     return recorded.flatMap((item, at) => compare(`${figure}[${at}]`, item, found[at], tolerance));
   }
   if (recorded instanceof Object && found instanceof Object) {
     return Object.entries(recorded).flatMap(([key, item]) =>
-      key === 'timing' ? [] : compare(`${figure}.${key}`, item, Reflect.get(found, key) ?? null, tolerance),
+      UNCOMPARED.includes(key) ? [] : compare(`${figure}.${key}`, item, Reflect.get(found, key) ?? null, tolerance),
     );
   }
   const isClose = typeof recorded === 'number' && typeof found === 'number' && Math.abs(recorded - found) <= tolerance;
@@ -52,5 +56,6 @@ export function differencesOf(recorded: RunResult, found: RunResult, tolerance: 
     ...terms,
     ...compare('summary', recorded.summary, found.summary, 0),
     ...compare('batches', recorded.batches, found.batches, 0),
+    ...compare('windows', recorded.windows, found.windows, 0),
   ];
 }

@@ -1,14 +1,14 @@
 /** Turns recorded runs back into the cells of a grid. */
+
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { LearnerRecord, RunResult } from '../../core/result.js';
-import { withEarlierValues } from '../../core/settings/options.js';
+import { withEarlierSettings } from '../../core/settings/protocol.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import { distinct } from '../../core/support/collections.js';
 import { UserError } from '../../core/support/errors.js';
-import { findLearner, isOwnLearner } from '../../plugins/find.js';
 import type { Cell } from '../grid/request.js';
-import { chooseLearner, type LearnerRequest } from '../plan.js';
+import { chooseLearner, type LearnerRequest, ownCodeOf, storedOptions, withOwnCode } from '../plan/learner.js';
 
 /** What the user names again, because a result cannot or may not supply it. */
 export interface Replacements {
@@ -19,16 +19,21 @@ export interface Replacements {
 }
 
 /** A result may come from anyone, so the only command that is ever started is one that the user has typed. */
-function learnerName(recorded: LearnerRecord, runs: RunResult[], named: LearnerRequest[], path: string): string {
-  if (!isOwnLearner(recorded.name)) return recorded.name;
-  const own = distinct(runs.map(({ learner }) => learner.name).filter(isOwnLearner));
+async function trustedLearner(
+  recorded: LearnerRecord,
+  codes: string[],
+  named: LearnerRequest[],
+  path: string,
+): Promise<LearnerRecord> {
+  const code = await ownCodeOf(recorded);
+  if (code === undefined) return recorded;
   const match =
-    named.find(({ name }) => name === recorded.name) ??
+    named.find(({ name }) => name === code) ??
     named.find(({ alias }) => alias !== undefined && alias === recorded.alias) ??
-    (own.length === 1 && named.length === 1 ? named[0] : undefined);
-  if (match) return match.name;
+    (codes.length === 1 && named.length === 1 ? named[0] : undefined);
+  if (match) return withOwnCode(recorded, match.name);
   throw new UserError(
-    `${path} was made with the learner ${JSON.stringify(recorded.name)}, and verify starts no code that only a file names.`,
+    `${path} was made with the learner ${JSON.stringify(code)}, and verify starts no code that only a file names.`,
     'if you trust it, name it again with --learner',
   );
 }
@@ -62,18 +67,22 @@ export async function replayCells(
   path: string,
 ): Promise<Cell[]> {
   const cells: Cell[] = [];
+  const codes = distinct(await Promise.all(runs.map(({ learner }) => ownCodeOf(learner)))).filter(
+    (code) => code !== undefined,
+  );
   for (const { stream, learner, protocol } of runs) {
     if (protocol.fromModel !== undefined)
       throw new UserError(
-        `${path} went on from a saved model, which a result does not hold.`,
+        `${path} continued from a saved model, which a result does not hold.`,
         'verify the run that made the model',
       );
-    const name = learnerName(learner, runs, learners, path);
-    const options = withEarlierValues((await findLearner(name)).options, learner.options);
+    const trusted = await trustedLearner(learner, codes, learners, path);
     cells.push({
-      learner: await chooseLearner({ ...learner, name, options }),
+      learner: await chooseLearner({ ...trusted, options: await storedOptions(trusted) }),
       stream: { ...stream.request, source: sourceOf(stream, runs, streams, path) },
-      protocol: { ...protocol, query: protocol.query === 'own' ? undefined : protocol.query },
+      protocol: { ...withEarlierSettings(protocol), query: protocol.query === 'own' ? undefined : protocol.query },
+      // The whole dataset would not be the rows of the result, so downloading it cannot help.
+      offline: /^(partial|altered) copy/.test(stream.partial ?? ''),
       swept: [`labels ${protocol.labels}`],
       pinned: [],
     });

@@ -2,7 +2,7 @@ import { columnName, type Result } from '../../core/result.js';
 import { distinct } from '../../core/support/collections.js';
 import type { ErrorRecord } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
-import { readResult, toolVersion } from '../../store/results.js';
+import { readStoredResult, toolVersion } from '../../store/results.js';
 import { describeCell } from '../grid/expand.js';
 import type { Cell } from '../grid/request.js';
 import { GridRunner } from '../grid/runner.js';
@@ -14,6 +14,7 @@ export interface VerifyRequest extends Replacements {
   paths: string[];
   tolerance: number;
   engine: EngineRequest;
+  offline?: boolean;
 }
 
 /** What came of running one result again. */
@@ -21,6 +22,8 @@ export interface Verdict {
   path: string;
   /** What has changed besides the figures. It may explain a difference, but is none. */
   notes: string[];
+  /** The runs that the result records as failed. They have no figures, so it cannot be verified. */
+  recordedFailures: string[];
   runs: { run: string; differences: Difference[]; error?: ErrorRecord }[];
 }
 
@@ -39,14 +42,17 @@ function notesOn({ environment, runs, failures = [] }: Result, cells: Cell[]): s
 export async function verify(request: VerifyRequest, feedback: Feedback): Promise<Verdict[]> {
   const replays: { path: string; result: Result; cells: Cell[] }[] = [];
   for (const path of request.paths) {
-    const result = await readResult(path);
+    const result = await readStoredResult(path);
     replays.push({ path, result, cells: await replayCells(result.runs, request, path) });
   }
   const all = replays.flatMap(({ cells }) => cells);
-  const outcomes = await withEngines(request.engine, (engines) => new GridRunner(all, engines, feedback).run());
+  const outcomes = await withEngines(request.engine, (engines) =>
+    new GridRunner(all, engines, feedback, { offline: request.offline, isReplay: true }).run(),
+  );
   return replays.map(({ path, result, cells }) => ({
     path,
     notes: notesOn(result, cells),
+    recordedFailures: (result.failures ?? []).map(({ run }) => run),
     runs: outcomes.splice(0, cells.length).map((outcome, at) => ({
       run: `runs[${at}], ${describeCell(cells[at])}`,
       ...('run' in outcome

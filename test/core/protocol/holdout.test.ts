@@ -4,7 +4,7 @@ import { Fold, scoreHeldOut } from '../../../src/core/protocol/holdout.js';
 import { memorySource } from '../../../src/core/protocol/memory-source.js';
 import { numberedStream, spy } from '../../support/spy.js';
 
-const settings = { labels: 1, batchSize: 4, partitions: 1, seed: 1, delay: 0, query: 'random' };
+const settings = { labels: 1, batchSize: 4, partitions: 1, seed: 1, delay: 0, warmup: 0, query: 'random' };
 
 test('held-out rows are scored right after the batch around them is learned', async () => {
   const learner = spy();

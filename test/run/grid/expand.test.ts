@@ -40,7 +40,7 @@ describe('a grid', () => {
   test.each([
     [{ set: { gama: 1 } }, 'Unknown option of linear "gama"'],
     [{ set: { 'other.labels': 1 } }, 'Unknown learner'],
-    [{ sweep: { labels: ['25'] } }, 'no label budget'],
+    [{ sweep: { labels: ['25'] } }, 'labels cannot be "25"'],
     [{ view: { baseline: 'boost' } }, 'Unknown baseline'],
     [{ view: { metric: 'holdout-accuracy' } }, 'held out'],
     [{ learners: [{ name: 'linear' }, { name: 'Linear' }] }, 'share the column'],

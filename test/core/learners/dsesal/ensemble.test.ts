@@ -4,8 +4,9 @@ import { AWKWARD_STREAMS, driftingStream } from '../../../../src/core/contract/s
 import { trace } from '../../../../src/core/contract/trace.js';
 import { hasFallen } from '../../../../src/core/learners/dsesal/guard.js';
 import { dsesalLearners } from '../../../../src/core/learners/dsesal/index.js';
+import { labelsAllowed } from '../../../../src/core/protocol/labels/budget.js';
+import { BatchOracle, countLabelled } from '../../../../src/core/protocol/labels/oracle.js';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
-import { BatchOracle, countLabelled, labelsAllowed } from '../../../../src/core/protocol/oracle.js';
 import { resolveOptions } from '../../../../src/core/settings/options.js';
 import { MemoryBatch } from '../../../../src/core/task.js';
 import { findGenerator } from '../../../../src/data/generators/index.js';

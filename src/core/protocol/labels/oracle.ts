@@ -1,15 +1,10 @@
-import type { LabelOracle, Revealed } from '../learner.js';
-import { NO_LABEL } from '../schema.js';
-import { indices } from '../support/arrays.js';
-import { Failure } from '../support/errors.js';
-import { Random } from '../support/random.js';
+import type { LabelOracle, Revealed } from '../../learner.js';
+import { NO_LABEL } from '../../schema.js';
+import { indices } from '../../support/arrays.js';
+import { Failure } from '../../support/errors.js';
+import { Random } from '../../support/random.js';
 
 const NOTHING: Revealed = { rows: new Uint32Array(0), labels: new Uint16Array(0) };
-
-/** The labels that `labelledRows` rows are worth. The small term keeps 0.29 x 100 from rounding down to 28. */
-export function labelsAllowed(budget: number, labelledRows: number): number {
-  return Math.floor(budget * labelledRows * (1 + 1e-15));
-}
 
 export function countLabelled(labels: Int16Array): number {
   let count = labels.length;
@@ -23,6 +18,8 @@ export interface OracleTerms {
   batch: number;
   /** Replaces the random order of `draw`. */
   order?: (candidates: Uint32Array, allowance: number) => Uint32Array;
+  /** For a batch that mixes rows of the warm-up with others: which those are, and the allowance of the others. */
+  mixed?: { isFree: Uint8Array; paidAllowance: number };
   readsHiddenLabels?: boolean;
 }
 
@@ -37,7 +34,6 @@ export class BatchOracle implements LabelOracle {
   #queue?: Uint32Array;
   #random?: Random;
   #next = 0;
-  #ahead?: { revealed: Revealed; bought: Uint8Array };
 
   constructor(labels: Int16Array, terms: OracleTerms) {
     this.#labels = labels;
@@ -63,13 +59,6 @@ export class BatchOracle implements LabelOracle {
     return oracle.#reveal(indices(oracle.#labels.length).filter((row) => oracle.#bought[row]));
   }
 
-  /** Works out a random draw of the whole allowance before it is asked for. That changes only when the time is spent. */
-  static drawAhead(oracle: BatchOracle): void {
-    if (oracle.#terms.order) return;
-    const twin = new BatchOracle(oracle.#labels, oracle.#terms);
-    oracle.#ahead = { revealed: twin.draw(), bought: twin.#bought };
-  }
-
   get remaining(): number {
     return this.#closed ? 0 : Math.min(this.#terms.allowance, this.#labels.length) - this.#spent;
   }
@@ -86,11 +75,6 @@ export class BatchOracle implements LabelOracle {
   draw(count = this.remaining): Revealed {
     this.#afford(count);
     if (count < 1) return NOTHING;
-    if (this.#ahead?.revealed.rows.length === count && this.#spent === 0) {
-      this.#marks = this.#ahead.bought;
-      this.#spent = count;
-      return this.#ahead.revealed;
-    }
     if (count === this.#labels.length && !this.#terms.order && countLabelled(this.#labels) === count) {
       this.#bought.fill(1);
       this.#spent = count;
@@ -121,6 +105,7 @@ export class BatchOracle implements LabelOracle {
       if (!this.#bought[row]) fresh.add(row);
     }
     this.#afford(fresh.size);
+    this.#affordPaid(fresh);
     for (const row of fresh) this.#bought[row] = 1;
     this.#spent += fresh.size;
     return this.#reveal(Uint32Array.from(rows));
@@ -135,6 +120,20 @@ export class BatchOracle implements LabelOracle {
   #afford(count: number): void {
     if (count <= this.remaining) return;
     throw new Failure(`The learner asked for ${count} labels, and its budget has ${this.remaining} left.`);
+  }
+
+  /** The allowance of the warm-up's rows cannot be spent on other rows. */
+  #affordPaid(rows: Set<number>): void {
+    const { mixed } = this.#terms;
+    if (!mixed) return;
+    const paid = mixed.isFree.reduce(
+      (count, free, row) => count + +(!free && (rows.has(row) || this.#bought[row] > 0)),
+      0,
+    );
+    if (paid <= mixed.paidAllowance) return;
+    throw new Failure(
+      `The learner asked for ${paid} labels outside the warm-up, and its budget allows ${mixed.paidAllowance}.`,
+    );
   }
 
   /** Over all labelled rows, bought or not, so that every learner meets the same permutation. */

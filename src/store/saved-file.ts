@@ -6,7 +6,7 @@ import { writeWhole } from '../data/files.js';
 import { encodeMessage, MessageDecoder } from '../plugins/messages.js';
 
 /** The newest format of each kind of file. Every later release must read all earlier ones. */
-const FORMATS = { model: 1, checkpoint: 1 };
+const FORMATS = { model: 1, checkpoint: 2 };
 type Kind = keyof typeof FORMATS;
 
 const REMEDIES = {
@@ -28,7 +28,10 @@ export function writeSaved<T extends { snapshot: Snapshot }>(path: string, kind:
   writeWhole(path, Buffer.concat([Buffer.from(`wescatter ${kind} ${FORMATS[kind]} ${checksumOf(body)}\n`), body]));
 }
 
-export function readSaved<T extends { snapshot: Snapshot }>(path: string, kind: Kind): T & { checksum: string } {
+/** A file's contents, in the format that it was written in. */
+export type Saved<T> = T & { format: number; checksum: string };
+
+export function readSaved<T extends { snapshot: Snapshot }>(path: string, kind: Kind): Saved<T> {
   const bytes = readFileSync(path);
   const [line = '', found, format, checksum] =
     /^wescatter (\w+) (\d+) ?(.*)\n?/.exec(bytes.toString('latin1', 0, 200)) ?? [];
@@ -44,5 +47,5 @@ export function readSaved<T extends { snapshot: Snapshot }>(path: string, kind: 
     throw new UserError(`${path} is damaged: its contents do not match its checksum.`, REMEDIES[kind]);
   }
   const [data, { version, state, arrays }] = new MessageDecoder().push(body) as unknown as Snapshot[];
-  return { ...unpack<T>(FORMATS[kind], data), snapshot: { version, state, arrays }, checksum };
+  return { ...unpack<T>(Number(format), data), snapshot: { version, state, arrays }, format: Number(format), checksum };
 }

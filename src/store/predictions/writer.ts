@@ -1,11 +1,13 @@
 import { closeSync, fstatSync, openSync, renameSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import type { SettledBatch } from '../core/protocol/evaluate.js';
-import { NO_LABEL } from '../core/schema.js';
-import { argmax } from '../core/support/arrays.js';
-import { UserError } from '../core/support/errors.js';
-import { draftOf } from '../data/files.js';
-import { RowReader, sourceRowFile, type Table } from '../data/table/table.js';
-import { PredictionLines } from './prediction-lines.js';
+import { predictClasses } from '../../core/metrics/decision.js';
+import type { ScoringRules } from '../../core/metrics/metric.js';
+import type { SettledBatch } from '../../core/protocol/labels/unsettled.js';
+import { NO_LABEL } from '../../core/schema.js';
+import { UserError } from '../../core/support/errors.js';
+import { draftOf, writing } from '../../data/files.js';
+import { RowReader, sourceRowFile, type Table } from '../../data/table/table.js';
+import { PredictionLines } from './lines.js';
+import { RowNames } from './row-names.js';
 
 /** Where a checkpointed run keeps its predictions so far, and how many bytes of them count. */
 export interface KeptPredictions {
@@ -28,62 +30,68 @@ function cutBack(path: string, bytes: number): string {
 export class PredictionWriter {
   private draft: string;
   private readonly descriptor: number;
-  private readonly classes: number;
   private readonly lines: PredictionLines;
+  private readonly names: RowNames;
   private readonly sourceRows?: RowReader<Uint32Array>;
 
-  /** With `kept.bytes`, it goes on from there. */
+  /** With `kept.bytes`, it continues from there. */
   constructor(
     private readonly path: string,
     table: Table,
+    private readonly rules: ScoringRules,
     private readonly kept: KeptPredictions,
   ) {
-    const { classes } = table.schema;
     this.draft = kept.bytes ? cutBack(kept.path, kept.bytes) : draftOf(path);
     this.descriptor = openSync(this.draft, 'a');
-    this.classes = classes.length;
-    this.lines = new PredictionLines(['row', 'batch', 'predicted', 'actual', 'revealed'], classes);
-    if (!kept.bytes) writeFileSync(this.descriptor, this.lines.header);
+    this.lines = new PredictionLines(
+      ['row', 'batch', 'predicted', 'actual', 'revealed'],
+      table.schema.classes,
+      table.has,
+    );
+    this.names = new RowNames(table);
+    if (!kept.bytes) this.write(this.lines.header);
     if (table.reordered) this.sourceRows = new RowReader(sourceRowFile(table), Uint32Array, 1, table.rows);
   }
 
   add({ index, start, scores, labels, revealed }: SettledBatch): void {
-    const { lines, classes } = this;
+    const { lines } = this;
     const sourceRows = this.sourceRows?.read(start, labels.length);
+    const names = this.names.read(start, labels.length);
+    const predicted = scores && predictClasses(scores, this.rules, new Int16Array(labels.length));
     for (let row = 0; row < labels.length; row++) {
       lines.addCount((sourceRows?.[row] ?? start + row) + 1);
       lines.addCount(index + 1);
-      lines.addClass(scores ? argmax(scores, row * classes, classes) : NO_LABEL);
+      lines.addClass(predicted ? predicted[row] : NO_LABEL);
       lines.addClass(labels[row]);
-      lines.addCount(revealed?.[row] ?? 0);
-      lines.endLine(scores, row);
-      if (lines.isFull) this.flush();
+      lines.addCount(revealed[row]);
+      lines.endLine(scores, row, names);
+      if (lines.isFull) this.write(lines.take());
     }
   }
 
   /** Makes the lines so far outlive this process, and returns their size in bytes. */
   keep(): number {
-    this.flush();
     this.moveTo(this.kept.path);
     return fstatSync(this.descriptor).size;
   }
 
   finish(): void {
-    this.flush();
     this.moveTo(this.path);
   }
 
   close(): void {
     closeSync(this.descriptor);
+    this.names.close();
     this.sourceRows?.close();
   }
 
   private moveTo(path: string): void {
+    this.write(this.lines.take());
     renameSync(this.draft, path);
     this.draft = path;
   }
 
-  private flush(): void {
-    writeFileSync(this.descriptor, this.lines.take());
+  private write(text: string | Buffer): void {
+    writing(this.path, () => writeFileSync(this.descriptor, text));
   }
 }

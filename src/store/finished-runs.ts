@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunResult } from '../../core/result.js';
-import { Failure } from '../../core/support/errors.js';
-import { writeWhole } from '../../data/files.js';
-import type { Engine } from '../../engines/engine.js';
-import { newResult, readResult, toolVersion } from '../../store/results.js';
-import type { RunPlan } from '../plan.js';
+import type { RunResult } from '../core/result.js';
+import { Failure } from '../core/support/errors.js';
+import { writeWhole } from '../data/files.js';
+import type { Engine } from '../engines/engine.js';
+import { newResult, readResult, toolVersion } from './results.js';
+import type { RunPlan } from './run-plan.js';
 
 /** Finished runs, each in a file named by all that decides its figures. They outlive their grid, for `--resume`. */
-export class RunStore {
+export class FinishedRuns {
   private readonly version = toolVersion();
 
   /** Runs that were `timed` are kept apart, so that a contended time never stands in for one. */
@@ -36,8 +36,17 @@ export class RunStore {
     }
   }
 
-  private pathOf({ table, stream, learner, protocol }: RunPlan): string {
-    const key = JSON.stringify([this.version, this.timed, table.fingerprint, table.schema, stream, learner, protocol]);
+  private pathOf({ table, stream, learner, protocol, tuning }: RunPlan): string {
+    const key = JSON.stringify([
+      this.version,
+      this.timed,
+      table.fingerprint,
+      table.schema,
+      stream,
+      learner,
+      protocol,
+      tuning,
+    ]);
     return join(this.folder, `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.run`);
   }
 }

@@ -1,0 +1,95 @@
+/** Sells the labels of the rows that are due: works out the allowance and the order, and books what was bought. */
+import type { Schema } from '../../schema.js';
+import type { ProtocolSettings } from '../../settings/protocol.js';
+import { concatenate } from '../../support/arrays.js';
+import { Random } from '../../support/random.js';
+import { QUERY_STRATEGIES, type QueryMemory, type QueryStrategy } from '../queries/index.js';
+import { type Budget, creditOf, earnedBy } from './budget.js';
+import type { DueRows } from './delivery.js';
+import { BatchOracle, countLabelled, type OracleTerms } from './oracle.js';
+
+type Order = NonNullable<OracleTerms['order']>;
+
+/** Whether the rows belong to the warm-up: all, none, or those marked with 1. */
+export function warmupRows({ places }: DueRows, warmup: number): boolean | Uint8Array {
+  if (typeof places === 'number') return places < warmup;
+  const marks = Uint8Array.from(places, (row) => +(row < warmup));
+  return marks.includes(0) && marks.includes(1) ? marks : marks[0] === 1;
+}
+
+export class LabelSale {
+  /** Undefined for random labels, and for a learner that chooses its own rows. */
+  readonly strategy: QueryStrategy | undefined;
+
+  constructor(
+    private readonly schema: Schema,
+    private readonly settings: ProtocolSettings,
+    private readonly budget: Budget,
+    private readonly memory: QueryMemory,
+  ) {
+    this.strategy = QUERY_STRATEGIES[settings.query];
+  }
+
+  /** Adds the rows to the budget. Call it once for each batch of due rows, in order, with the scores from their arrival. */
+  open(due: DueRows, scores?: Float32Array): BatchOracle {
+    const { budget, settings } = this;
+    const { labels } = due;
+    const isFree = warmupRows(due, settings.warmup);
+    const labelled = countLabelled(labels);
+    const free =
+      typeof isFree === 'boolean' ? labelled * +isFree : countLabelled(labels.filter((_, row) => isFree[row]));
+    budget.delivered += earnedBy(settings, labelled - free);
+    const credit = creditOf(budget, settings);
+    const paidAllowance = Math.min(labelled - free, credit);
+    if (free + paidAllowance > 0) budget.hasOffered = true;
+    const order = this.strategy && scores ? this.queryOrder(this.strategy, due, scores, credit) : undefined;
+    const mixed = typeof isFree === 'boolean' ? undefined : { isFree, paidAllowance };
+    return new BatchOracle(labels, {
+      allowance: free + paidAllowance,
+      seed: settings.seed,
+      batch: due.batch.index,
+      order: mixed ? this.freeRowsFirst(due, mixed, order) : order,
+      mixed,
+      readsHiddenLabels: settings.readsHiddenLabels,
+    });
+  }
+
+  /** Ends the sale. Returns how many labels were charged to the budget. */
+  close(due: DueRows, oracle: BatchOracle): number {
+    const { budget, schema, memory } = this;
+    const bought = BatchOracle.close(oracle);
+    const isFree = warmupRows(due, this.settings.warmup);
+    const free =
+      typeof isFree === 'boolean'
+        ? bought * +isFree
+        : BatchOracle.revealed(oracle).reduce((count, mark, row) => count + (mark & isFree[row]), 0);
+    budget.usedInWarmup += free;
+    budget.used += bought - free;
+    this.strategy?.remember?.({ schema, batch: due.batch, memory }, BatchOracle.purchases(oracle));
+    return bought - free;
+  }
+
+  private queryOrder(strategy: QueryStrategy, { batch }: DueRows, scores: Float32Array, credit: number): Order {
+    const { schema, memory } = this;
+    const { labels: fraction, labelsPerBatch, seed } = this.settings;
+    const random = new Random(seed, 'query', batch.index);
+    const classes = schema.classes.length;
+    return (candidates, allowance) => {
+      const budget = labelsPerBatch === undefined ? fraction : Math.min(1, labelsPerBatch / candidates.length);
+      return strategy({ schema, batch, scores, classes, candidates, allowance, credit, budget, random, memory });
+    };
+  }
+
+  private freeRowsFirst(
+    { batch }: DueRows,
+    { isFree, paidAllowance }: NonNullable<OracleTerms['mixed']>,
+    order?: Order,
+  ): Order {
+    return (candidates) => {
+      const paid = candidates.filter((row) => !isFree[row]);
+      const ordered =
+        order?.(paid, paidAllowance) ?? new Random(this.settings.seed, 'labels', batch.index).shuffle(paid);
+      return concatenate([candidates.filter((row) => isFree[row]), ordered]);
+    };
+  }
+}

@@ -1,0 +1,128 @@
+import type { Diagnostics, PseudoLabelling } from '../../learner.js';
+import { tallyPredictions } from '../../metrics/decision.js';
+import type { ScoringRules } from '../../metrics/metric.js';
+import type { ProtocolSettings } from '../../settings/protocol.js';
+import { sum } from '../../support/arrays.js';
+import { now } from '../../support/clock.js';
+import type { BatchSpan } from '../batches.js';
+import { earnedBy } from '../labels/budget.js';
+import type { DueRows } from '../labels/delivery.js';
+import type { LabelledSource } from '../source.js';
+import type { ProtocolState } from '../state.js';
+import { entryOf, logLearning, logPseudoLabels } from './batch-log.js';
+import { addAlarm, newDetection } from './detection.js';
+import { addToHistory, newScores, Scoreboard, type Scores } from './scoreboard.js';
+import { newEndlessWindows, newWindows, type Windows, windowSizeFor } from './windows.js';
+
+/** Without a window size, an endless stream starts with windows of this many rows, and keeps 100 to 200 of them. */
+const ENDLESS_WINDOW = { rows: 100, most: 200 };
+
+/** Writes what happens in a run into its state: scores, times, labels and what the learner reports. */
+export class Recorder {
+  /** The latest reading of the clock. */
+  moment = now();
+  private scoreboard?: Scoreboard;
+
+  /** `labelledRows` is undefined for an endless stream. */
+  constructor(
+    private readonly state: ProtocolState,
+    private readonly source: LabelledSource,
+    private readonly settings: ProtocolSettings,
+    readonly rules: ScoringRules,
+    private readonly labelledRows: number | undefined,
+  ) {}
+
+  startClock(): void {
+    this.moment = now();
+  }
+
+  /** Records a batch that has arrived, with its scores unless it only trains. The time since `startClock` is test time. */
+  arrived(span: BatchSpan, labels: Int16Array, scores: Float32Array | undefined): void {
+    const { log, budget, history } = this.state;
+    const entry = entryOf(log, span.index);
+    entry.batches++;
+    entry.rows += span.rows;
+    entry.time ??= span.time;
+    if (scores) {
+      entry.testSeconds += this.lap();
+      log.batchesTested++;
+    }
+    const labelled = scores ? this.score(span.index, span.start, scores, labels) : addToHistory(history, labels);
+    if (span.isWarmup) log.warmupBatches++;
+    else budget.arrived += earnedBy(this.settings, labelled);
+  }
+
+  /** Scores consecutive rows from row `start` on, in the record of batch `index`. Returns how many have a label. */
+  score(index: number, start: number, scores: Float32Array, labels: Int16Array): number {
+    const { state, source } = this;
+    const kept = this.scores();
+    this.scoreboard ??= new Scoreboard(this.rules, state.history, kept, (row) => source.times?.(row, 1)[0]);
+    const { rows, correct } = this.scoreboard.add(start, scores, labels);
+    const { tested } = entryOf(state.log, index);
+    tested.rows += rows;
+    tested.correct += correct;
+    if (!state.budget.hasOffered && this.settings.fromModel === undefined) kept.rowsBeforeLabels += rows;
+    return rows;
+  }
+
+  /** The time since `startClock` is training time. */
+  observed({ index }: BatchSpan, report: PseudoLabelling | undefined, labels: Int16Array): void {
+    const entry = entryOf(this.state.log, index);
+    entry.trainSeconds += this.lap();
+    if (report) logPseudoLabels(this.state.log, entry, report, labels);
+  }
+
+  /** The time since `startClock` is training time. An alarm is dated to the batch that has just arrived. */
+  learned({ start, rows }: BatchSpan, due: DueRows, diagnostics: Diagnostics, labelsCharged: number): void {
+    const { log, detection } = this.state;
+    const entry = entryOf(log, due.recordIndex);
+    entry.trainSeconds += this.lap();
+    entry.labels += labelsCharged;
+    logLearning(log, entry, diagnostics, due.labels);
+    if (diagnostics.events?.drifts) addAlarm(detection, start + rows - 1);
+  }
+
+  /** Scores rows that were predicted again just after they were learned. */
+  rescored(scores: Float32Array, labels: Int16Array, revealed: Uint8Array): void {
+    const { sameChunk, unqueried } = this.scores();
+    tallyPredictions(sameChunk, scores, labels, this.rules);
+    tallyPredictions(unqueried, scores, labels, this.rules, revealed);
+  }
+
+  /** Brings the state up to date. */
+  flush(): void {
+    this.scoreboard?.flush();
+  }
+
+  /** Forgets all scores and alarms so far, so that only later rows count. */
+  restartScoring(): void {
+    const { state } = this;
+    state.scores = undefined;
+    state.detection = newDetection(state.detection.drifts, state.nextRow);
+    for (const entry of state.log.entries) entry.tested = { rows: 0, correct: 0 };
+    this.scoreboard = undefined;
+  }
+
+  private scores(): Scores {
+    this.state.scores ??= newScores(this.firstWindows());
+    return this.state.scores;
+  }
+
+  private firstWindows(): Windows {
+    const { rules, labelledRows, settings } = this;
+    const { window } = settings;
+    if (labelledRows === undefined) {
+      return window
+        ? newEndlessWindows(rules, window)
+        : newEndlessWindows(rules, ENDLESS_WINDOW.rows, ENDLESS_WINDOW.most);
+    }
+    return newWindows(rules, windowSizeFor(window ?? labelledRows, labelledRows - sum(this.state.history.classCounts)));
+  }
+
+  /** The seconds since the clock was last read. */
+  private lap(): number {
+    const started = this.moment;
+    this.moment = now();
+    return (this.moment - started) / 1000;
+  }
+}

@@ -1,0 +1,143 @@
+import { copyCells } from '../../../kernels/memory/copy.js';
+import { predictClasses, type Tally } from '../../metrics/decision.js';
+import type { ScoredRows, ScoringRules } from '../../metrics/metric.js';
+import { addRows } from '../../metrics/registry.js';
+import { NO_LABEL } from '../../schema.js';
+import { addToMoments, type Moments, newMoments } from '../../statistics/moments.js';
+import { argmax } from '../../support/arrays.js';
+import { closeWindow, openWindow, type Windows } from './windows.js';
+
+/** Rows gather in a block of about this many scores before the metrics see them, so small batches cost no more per row. */
+const BLOCK_SCORES = 2 ** 16;
+
+/** What the two trivial baselines know. They see every true label, scored or not. Plain data. */
+export interface History {
+  classCounts: Float64Array;
+  previousLabel: number;
+}
+
+/** The scores of a run so far. Plain data. */
+export interface Scores {
+  windows: Windows;
+  batchAccuracy: Moments;
+  rowsBeforeLabels: number;
+  sameChunk: Tally;
+  unqueried: Tally;
+}
+
+export function newHistory(classes: number): History {
+  return { classCounts: new Float64Array(classes), previousLabel: NO_LABEL };
+}
+
+export function newScores(windows: Windows): Scores {
+  const tallies = { sameChunk: { rows: 0, correct: 0 }, unqueried: { rows: 0, correct: 0 } };
+  return { windows, batchAccuracy: newMoments(), rowsBeforeLabels: 0, ...tallies };
+}
+
+/** Adds true labels to the history. Returns how many rows have one. */
+export function addToHistory(history: History, labels: Int16Array): number {
+  const { classCounts } = history;
+  let previous = history.previousLabel;
+  let labelled = 0;
+  for (let row = 0; row < labels.length; row++) {
+    if (labels[row] === NO_LABEL) continue;
+    previous = labels[row];
+    classCounts[previous]++;
+    labelled++;
+  }
+  history.previousLabel = previous;
+  return labelled;
+}
+
+/** Scores predictions, and cuts the scored rows into windows. */
+export class Scoreboard {
+  private readonly block: ScoredRows;
+  private blockRows = 0;
+  private predicted = new Int16Array(0);
+
+  /** `timeOf` gives a row's time, if the stream has times. */
+  constructor(
+    private readonly rules: ScoringRules,
+    private readonly history: History,
+    private readonly scores: Scores,
+    private readonly timeOf: (row: number) => number | undefined,
+  ) {
+    const rows = Math.ceil(BLOCK_SCORES / rules.classes);
+    const [labels, predicted, majority] = [0, 1, 2].map(() => new Int16Array(rows));
+    this.block = {
+      scores: new Float32Array(rows * rules.classes),
+      labels,
+      predicted,
+      majority,
+      previousLabel: NO_LABEL,
+    };
+  }
+
+  /** Scores the batch that starts at row `start`, and adds its labels to the history. */
+  add(start: number, scores: Float32Array, labels: Int16Array): Tally {
+    const { history, rules } = this;
+    if (this.predicted.length !== labels.length) this.predicted = new Int16Array(labels.length);
+    predictClasses(scores, rules, this.predicted);
+    const commonest = argmax(history.classCounts);
+    const tally = { rows: 0, correct: 0 };
+    for (let row = 0; row < labels.length; ) {
+      if (labels[row] === NO_LABEL) row++;
+      else row = this.takeRun(start, row, scores, labels, commonest, tally);
+    }
+    if (tally.rows > 0) addToMoments(this.scores.batchAccuracy, tally.correct / tally.rows);
+    return tally;
+  }
+
+  /** Hands the gathered rows to the metrics. Until then, the scores lack them. */
+  flush(): void {
+    const { block, blockRows: rows, rules } = this;
+    const { open } = this.scores.windows;
+    if (!open || rows === 0) return;
+    const [labels, predicted, majority] = [block.labels, block.predicted, block.majority].map((all) =>
+      all.subarray(0, rows),
+    );
+    addRows(
+      open.sums,
+      { ...block, scores: block.scores.subarray(0, rows * rules.classes), labels, predicted, majority },
+      rules,
+    );
+    this.blockRows = 0;
+  }
+
+  /** Moves labelled rows from `from` on into the block, until one lacks a label or the block or window is full. Returns where it stopped. */
+  private takeRun(
+    start: number,
+    from: number,
+    scores: Float32Array,
+    labels: Int16Array,
+    commonest: number,
+    tally: Tally,
+  ): number {
+    const { block, blockRows, history, predicted, rules } = this;
+    const { windows } = this.scores;
+    const { classCounts } = history;
+    const window = windows.open ?? openWindow(windows, rules, start + from, this.timeOf(start + from));
+    const limit = Math.min(labels.length, from + windows.size - window.rows, from + block.labels.length - blockRows);
+    if (blockRows === 0) block.previousLabel = history.previousLabel;
+    const { labels: keptLabels, predicted: keptClasses, majority } = block;
+    let row = from;
+    let correct = 0;
+    for (let at = blockRows; row < limit && labels[row] !== NO_LABEL; row++, at++) {
+      keptLabels[at] = labels[row];
+      keptClasses[at] = predicted[row];
+      majority[at] = commonest;
+      classCounts[labels[row]]++;
+      correct += ((labels[row] ^ predicted[row]) - 1) >>> 31;
+    }
+    const rows = row - from;
+    copyCells(block.scores, blockRows * rules.classes, scores, from * rules.classes, rows * rules.classes);
+    history.previousLabel = labels[row - 1];
+    tally.rows += rows;
+    tally.correct += correct;
+    window.rows += rows;
+    this.blockRows += rows;
+    if (window.rows === windows.size || this.blockRows === keptLabels.length) this.flush();
+    if (window.rows === windows.size) closeWindow(windows, rules);
+    return row;
+  }
+}

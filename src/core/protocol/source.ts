@@ -1,0 +1,15 @@
+import type { Schema } from '../schema.js';
+import type { PartitionedBatch } from '../task.js';
+
+/** A stream as the protocol reads it. Only the protocol ever holds one, so only it can reach a label. */
+export interface LabelledSource {
+  /** For a stream that is still arriving, the rows so far. */
+  readonly rows: number;
+  readonly schema: Schema;
+  labels(start: number, rows: number): Int16Array;
+  batch(index: number, start: number, rows: number, partitions: number): PartitionedBatch;
+  /** When each row happened, in milliseconds since 1970. Times never fall from one row to the next. */
+  times?(start: number, rows: number): Float64Array;
+  /** When each row's label came, or Infinity if it never did. */
+  labelTimes?(start: number, rows: number): Float64Array;
+}

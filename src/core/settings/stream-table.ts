@@ -1,0 +1,56 @@
+import { anyText, trueOrFalse, type ValueType, wholeNumber } from './values.js';
+
+/** The one declaration of an option of a stream. Its flag, its config key and its place in a result are derived from it. */
+export interface StreamOption {
+  help: string;
+  /** What stands for the value in `--help`. */
+  placeholder?: string;
+  type: ValueType<string | number | boolean>;
+  /** It takes several values. Its flag may be repeated, and with `commas` one flag may also hold a list. */
+  list?: 'commas' | 'repeated';
+  /** It does not change which rows are read, only how they are scored or shown. */
+  affects?: 'scores' | 'display';
+  /** A saved model passes it on: to every use, or only to further training. */
+  inModel?: 'always' | 'training';
+}
+
+const column = { placeholder: 'COL', type: anyText } as const;
+const columns = { placeholder: 'COLS', type: anyText, list: 'commas' } as const;
+const texts = { placeholder: 'TEXT', type: anyText, list: 'repeated', inModel: 'always' } as const;
+const label = { placeholder: 'LABEL', type: anyText, inModel: 'always' } as const;
+
+/** Every option of a stream. */
+export const STREAM_TABLE = {
+  target: { ...column, help: 'Label column: a name, a number, first or last (default)' },
+  ignore: { ...columns, help: 'Columns to leave out' },
+  nominal: { ...columns, help: 'Columns to read as categories' },
+  missing: { ...texts, help: 'Text that stands for a missing value' },
+  keep: { ...texts, help: 'Text such as NA that is a real value here, and not a missing one' },
+  unlabelled: { ...texts, help: 'Label that stands for "no label"' },
+  negative: { ...label, help: 'Make two classes: this label, and all the others' },
+  positive: {
+    ...label,
+    affects: 'scores',
+    help: 'The class that precision, recall, F1, the AUCs and --threshold are about',
+  },
+  time: { ...column, inModel: 'training', help: 'Column with the time at which each row happened' },
+  labelTime: {
+    ...column,
+    inModel: 'training',
+    help: 'Column with the time at which each label came; empty means never',
+  },
+  id: { ...column, inModel: 'training', help: 'Column that names each row in predictions' },
+  drifts: {
+    placeholder: 'ROWS',
+    type: wholeNumber(0),
+    list: 'commas',
+    affects: 'scores',
+    help: 'Where the concept is known to change, as the number of rows before each change',
+  },
+  header: { type: trueOrFalse, help: 'Whether the file has a header (default: detected)' },
+  delimiter: { placeholder: 'TEXT', type: anyText, help: 'Field separator (default: detected)' },
+  encoding: { placeholder: 'NAME', type: anyText, help: 'Text encoding (default: utf-8)' },
+  limit: { placeholder: 'ROWS', type: wholeNumber(1), help: 'Read only the first rows' },
+  shuffle: { type: trueOrFalse, help: "Shuffle the rows (default: the dataset's own order)" },
+  alias: { placeholder: 'NAME', type: anyText, affects: 'display', help: "The stream's name in tables and charts" },
+} as const satisfies Record<string, StreamOption>;

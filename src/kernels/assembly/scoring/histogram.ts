@@ -1,0 +1,173 @@
+// A row's key is twice its bin, plus 1 if the row is of the positive class. Bins rise with the margin: the positive
+// class's score minus the other's, or 2p - 1 where the scores are probabilities or there are more than two classes.
+// A bin's width is 2^-19 of its distance from the nearest of -1, 0 and 1, since that is where the margins of linear
+// models and of probabilities crowd. Dropping a bin's last 11 bits widens it to 1/256 of that distance.
+
+const DROPPED_BITS = 11;
+const OCTAVE = 1 << 19;
+/** Distances are scaled by 2^32, so that the smallest float32 has a full mantissa. */
+const SCALE: f64 = 4294967296;
+const HALF_UNIT = (127 + 31) * OCTAVE + (1 << DROPPED_BITS);
+const SIDE = 2 * HALF_UNIT + (127 + 62) * OCTAVE;
+
+/** The coarse bins reach from 2^-26 to 2^30 away from -1, 0 or 1, with 256 to the octave. */
+const COARSE_FINEST: f32 = 1.4901161e-8;
+const COARSE_HALF_UNIT = 25 * 256 + 1;
+const COARSE_SIDE = 2 * COARSE_HALF_UNIT + 56 * 256;
+
+/** A float's exponent and top mantissa bits rise with it, which makes them a cheap logarithm. */
+function logBin(distance: f64): i32 {
+  return reinterpret<i32>(f32(distance * SCALE)) >> 4;
+}
+
+function coarseLogBin(distance: f32): i32 {
+  return (reinterpret<i32>(distance + COARSE_FINEST) >> 15) - (127 - 26) * 256;
+}
+
+/** `fromOne` is the margin's distance from -1 or 1, which the caller can work out without rounding it away. */
+function fineBin(margin: f64, fromOne: f64): i32 {
+  const size = abs(margin);
+  const nearOne = logBin(abs(fromOne));
+  const outer = select<i32>(min(SIDE - 1, 2 * HALF_UNIT + nearOne), 2 * HALF_UNIT - 1 - nearOne, fromOne < 0);
+  const bin = select<i32>(outer, logBin(size), size >= 0.5);
+  return SIDE + (bin ^ -i32(margin < 0));
+}
+
+/** Of the second score minus the first. */
+function coarseBin(margin: f32): i32 {
+  const size = abs(margin);
+  let bin = coarseLogBin(size);
+  if (size >= 1) bin = min(COARSE_SIDE - 1, 2 * COARSE_HALF_UNIT + coarseLogBin(size - 1));
+  else if (size >= 0.5) bin = 2 * COARSE_HALF_UNIT - 1 - coarseLogBin(1 - size);
+  return COARSE_SIDE + (bin ^ -i32(margin < 0));
+}
+
+function binOf(scores: usize, classes: i32, positive: i32, coarse: bool): i32 {
+  if (coarse) {
+    const bin = coarseBin(load<f32>(scores, 4) - load<f32>(scores) + 0);
+    return (positive === 1 ? bin : 2 * COARSE_SIDE - 1 - bin) << DROPPED_BITS;
+  }
+  const own = f64(load<f32>(scores + positive * 4));
+  const other = classes === 2 ? f64(load<f32>(scores + (1 - positive) * 4)) : 0;
+  const byOwnScore = classes !== 2 || abs(own + other - 1) < 1e-6;
+  const margin = select<f64>(2 * own - 1, own - other, byOwnScore);
+  return fineBin(margin, select<f64>(2 * min(own, 1 - own), 1 - abs(margin), byOwnScore));
+}
+
+/** Writes the key of each labelled row as uint32, and returns their number. */
+export function scoreKeys(
+  scores: usize,
+  labels: usize,
+  rows: i32,
+  classes: i32,
+  positive: i32,
+  coarse: bool,
+  keys: usize,
+): i32 {
+  let count = 0;
+  for (let row = 0; row < rows; row++) {
+    const label = i32(load<i16>(labels + row * 2));
+    store<i32>(
+      keys + count * 4,
+      2 * binOf(scores + row * classes * 4, classes, positive, coarse) + i32(label === positive),
+    );
+    count += i32(label >= 0);
+  }
+  return count;
+}
+
+const DIGITS = 1024;
+const digitStarts = memory.data(DIGITS * 4);
+
+/** One stable pass of a radix sort, on ten bits from `shift`. */
+function sortByDigit(from: usize, to: usize, count: i32, shift: i32): void {
+  memory.fill(digitStarts, 0, DIGITS * 4);
+  for (let at = 0; at < count; at++) {
+    const cell = digitStarts + ((load<u32>(from + at * 4) >> shift) & (DIGITS - 1)) * 4;
+    store<i32>(cell, load<i32>(cell) + 1);
+  }
+  for (let digit = 0, start = 0; digit < DIGITS; digit++) {
+    const size = load<i32>(digitStarts + digit * 4);
+    store<i32>(digitStarts + digit * 4, start);
+    start += size;
+  }
+  for (let at = 0; at < count; at++) {
+    const key = load<u32>(from + at * 4);
+    const cell = digitStarts + ((key >> shift) & (DIGITS - 1)) * 4;
+    const place = load<i32>(cell);
+    store<u32>(to + place * 4, key);
+    store<i32>(cell, place + 1);
+  }
+}
+
+/** Adds a count to the end of a histogram of `size` entries, with the key's bin widened unless `exact`. Returns the new size. */
+function append(keys: usize, counts: usize, size: i32, key: u32, count: f64, exact: bool): i32 {
+  const wide = exact ? key : key & ~(((1 << DROPPED_BITS) - 1) << 1);
+  // Widening can bring a negative row after a positive row of the same bin, so the last two entries are candidates.
+  let at = size;
+  while (at > 0 && load<u32>(keys + (at - 1) * 4) >= wide) at--;
+  if (at < size && load<u32>(keys + at * 4) === wide) {
+    store<f64>(counts + at * 8, load<f64>(counts + at * 8) + count);
+    return size;
+  }
+  if (at < size) {
+    store<u32>(keys + size * 4, load<u32>(keys + at * 4));
+    store<f64>(counts + size * 8, load<f64>(counts + at * 8));
+  }
+  store<u32>(keys + at * 4, wide);
+  store<f64>(counts + at * 8, count);
+  return size + 1;
+}
+
+/** Turns `count` keys into a histogram: distinct ascending keys in `keys`, and float64 `counts`. Returns its size. */
+export function countKeys(keys: usize, spare: usize, count: i32, exact: bool, counts: usize): i32 {
+  // A wide key has 19 bits once the dropped ones are squeezed out, so two passes sort it.
+  if (!exact) {
+    for (let at = 0; at < count; at++) {
+      const key = load<u32>(keys + at * 4);
+      store<u32>(spare + at * 4, ((key >> (DROPPED_BITS + 1)) << 1) | (key & 1));
+    }
+    sortByDigit(spare, keys, count, 0);
+    sortByDigit(keys, spare, count, 10);
+  } else {
+    sortByDigit(keys, spare, count, 0);
+    sortByDigit(spare, keys, count, 10);
+    sortByDigit(keys, spare, count, 20);
+  }
+  let size = 0;
+  let runStart = 0;
+  for (let at = 0; at < count; at++) {
+    const key = load<u32>(spare + at * 4);
+    store<u32>(keys + size * 4, exact ? key : ((key >> 1) << (DROPPED_BITS + 1)) | (key & 1));
+    store<f64>(counts + size * 8, f64(at + 1 - runStart));
+    const ends = at + 1 === count || load<u32>(spare + at * 4, 4) !== key;
+    size += i32(ends);
+    runStart = select<i32>(at + 1, runStart, ends);
+  }
+  return size;
+}
+
+/** Merges two histograms into a third, and returns its size. */
+export function mergeCounts(
+  firstKeys: usize,
+  firstCounts: usize,
+  firstSize: i32,
+  secondKeys: usize,
+  secondCounts: usize,
+  secondSize: i32,
+  exact: bool,
+  keys: usize,
+  counts: usize,
+): i32 {
+  let size = 0;
+  for (let first = 0, second = 0; first < firstSize || second < secondSize; ) {
+    const one = first < firstSize ? load<u32>(firstKeys + first * 4) : u32.MAX_VALUE;
+    const other = second < secondSize ? load<u32>(secondKeys + second * 4) : u32.MAX_VALUE;
+    const takesFirst = one <= other;
+    const count = load<f64>(select<usize>(firstCounts + first * 8, secondCounts + second * 8, takesFirst));
+    size = append(keys, counts, size, min(one, other), count, exact);
+    first += i32(takesFirst);
+    second += i32(!takesFirst);
+  }
+  return size;
+}

@@ -1,0 +1,62 @@
+/** What a saved model decides about a run or a prediction that starts from it. */
+import type { LearnerRecord } from '../../core/result.js';
+import { type ProtocolRequest, SETTINGS, withFallback } from '../../core/settings/protocol.js';
+import { optionsWhere } from '../../core/settings/stream.js';
+import type { StreamRequest } from '../../core/stream-record.js';
+import { UserError } from '../../core/support/errors.js';
+import type { Feedback } from '../../core/support/feedback.js';
+import { isOwnLearner } from '../../plugins/find.js';
+import { type Model, readModel } from '../../store/model.js';
+import { ownCodeOf, storedOptions, withOwnCode } from '../plan/learner.js';
+
+/** A file never starts a user's code: the user must name it again. It may have moved, so its name may differ. */
+async function trustedLearner(path: string, stored: LearnerRecord, given?: string): Promise<LearnerRecord> {
+  const code = await ownCodeOf(stored);
+  if (code !== undefined && given !== undefined && isOwnLearner(given)) return withOwnCode(stored, given);
+  if (given !== undefined && given.toLowerCase() !== stored.name) {
+    throw new UserError(`${path} is a model of ${stored.name}, not of ${given}.`, 'a --learner that matches the model');
+  }
+  if (code === undefined) return stored;
+  throw new UserError(
+    `${path} was made by the learner ${JSON.stringify(code)}, and a file never starts code by itself.`,
+    'if you trust the file and that learner, name it with --learner',
+  );
+}
+
+/** Reads a model. `learner` is the name that the user gave, if any. */
+export async function openModel(path: string, learner?: string): Promise<Model> {
+  const model = readModel(path);
+  const trusted = await trustedLearner(path, model.learner, learner);
+  return { ...model, learner: { ...trusted, options: await storedOptions(trusted) } };
+}
+
+/** Options are part of a model, so the user may only repeat them. */
+export function checkSameLearner(
+  { path, learner: stored }: Model,
+  chosen: LearnerRecord,
+  given: string[],
+  feedback: Feedback,
+): void {
+  const { options } = stored;
+  const changed = given.find((key) => Object.hasOwn(chosen.options, key) && chosen.options[key] !== options[key]);
+  if (changed !== undefined) {
+    const was = changed in options ? `with ${changed}=${options[changed]}` : `without the option ${changed}`;
+    throw new UserError(`${path} was trained ${was}, and a model keeps its options.`, `leave out --set ${changed}`);
+  }
+  if (chosen.hash !== stored.hash) feedback.notice(`The script of ${stored.name} is not the one that saved ${path}.`);
+}
+
+/** The request, with the model's stream options where it gives none. */
+export function streamLike({ reading }: Model, request: StreamRequest, use: 'training' | 'predicting'): StreamRequest {
+  const inherited = optionsWhere(reading, ({ inModel }) => inModel === 'always' || inModel === use);
+  return { source: request.source, ...inherited, ...optionsWhere(request, () => true) };
+}
+
+/** The request, with the model's settings where it gives none. The model's partitions go with its batch size. */
+export function protocolLike({ protocol, checksum }: Model, request: ProtocolRequest): ProtocolRequest {
+  const hasOwnBatches = request.batchSize || request.batchSeconds || request.setting;
+  const inherited = SETTINGS.filter(
+    ({ inModel, key }) => inModel && !(hasOwnBatches && ['batchSize', 'partitions'].includes(key)),
+  );
+  return { ...withFallback(request, protocol, inherited), fromModel: checksum };
+}

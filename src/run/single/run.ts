@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { DEFAULT_LEARNER } from '../../core/learners/registry.js';
+import type { Result, View } from '../../core/result.js';
+import type { ProtocolRequest } from '../../core/settings/protocol.js';
+import type { StreamRequest } from '../../core/stream-record.js';
+import type { Feedback } from '../../core/support/feedback.js';
+import type { Model } from '../../store/model.js';
+import { expandGrid } from '../grid/expand.js';
+import type { Cell, GridRequest } from '../grid/request.js';
+import { asOptions, optionKeyOf } from '../grid/routing.js';
+import { runCells } from '../grid/run-grid.js';
+import type { EngineRequest } from '../hosts/engines.js';
+import type { LearnerRequest } from '../plan/learner.js';
+import { checkSameLearner, openModel, protocolLike, streamLike } from './from-model.js';
+import type { RunFiles } from './observed-run.js';
+import { checkOutFolder, outputPath } from './output-path.js';
+
+export interface RunRequest extends Omit<RunFiles, 'model'> {
+  stream: StreamRequest;
+  /** Without a name: the model's learner, or else the default one. */
+  learner: Partial<LearnerRequest>;
+  protocol: ProtocolRequest;
+  engine: EngineRequest;
+  /** A saved model to continue from. */
+  fromModel?: string;
+  offline?: boolean;
+  view?: View;
+}
+
+/** One learner on one stream, as a grid. */
+export function singleGrid({ stream, learner, protocol, view }: RunRequest): GridRequest {
+  const learners = [{ ...learner, name: learner.name ?? DEFAULT_LEARNER }];
+  return { command: 'run', streams: [stream], learners, protocol, view };
+}
+
+/** The one cell of that grid, with what a saved model decides about it. */
+export async function singleCell(request: RunRequest, feedback: Feedback): Promise<{ cell: Cell; model?: Model }> {
+  const { fromModel, learner, stream, protocol } = request;
+  const model = fromModel === undefined ? undefined : await openModel(fromModel, learner.name);
+  const ofModel = model && {
+    stream: streamLike(model, stream, 'training'),
+    learner: { name: model.learner.name, options: { ...asOptions(model.learner.options), ...learner.options } },
+    protocol: protocolLike(model, protocol),
+  };
+  const [cell] = await expandGrid({ ...singleGrid({ ...request, ...ofModel }), prefersOptions: true }, feedback);
+  if (model)
+    checkSameLearner(model, cell.learner.record, Object.keys(learner.options ?? {}).map(optionKeyOf), feedback);
+  return { cell, model };
+}
+
+/** `wescatter run`: a grid of one cell, which may write predictions, checkpoints and a model. */
+export async function runSingle(request: RunRequest, feedback: Feedback): Promise<Result> {
+  const { fromModel, checkpoints, engine, offline, view } = request;
+  const inputs = [request.stream.source, request.learner.name].filter((name) => name && existsSync(name));
+  const saveModel = outputPath('--save-model', request.saveModel, inputs);
+  const predictions = outputPath('--predictions', request.predictions, [...inputs, saveModel, fromModel]);
+  const { cell, model } = await singleCell(request, feedback);
+  if (checkpoints) checkOutFolder(checkpoints.folder);
+  const files = { saveModel, predictions, checkpoints, model };
+  return runCells([cell], { command: 'run', view }, { engine, offline, files }, feedback);
+}

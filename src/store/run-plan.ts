@@ -1,0 +1,10 @@
+import type { RunResult } from '../core/result.js';
+import type { OptionValues } from '../core/settings/options.js';
+import type { Table } from '../data/table/table.js';
+
+/** A run with nothing left open. Plain data, so it can travel to a worker, and identify what is stored of the run. */
+export interface RunPlan extends Pick<RunResult, 'stream' | 'learner' | 'protocol'> {
+  table: Table;
+  /** With `--tune`: the options to choose among, each on top of the learner's, and the metric that decides. */
+  tuning?: { candidates: OptionValues[]; metric: string };
+}
