@@ -1,6 +1,5 @@
 import type { Feature, Schema } from '../../core/schema.js';
 import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
-import type { DateOrder } from './cells/block.js';
 import type { Table } from './table.js';
 
 /** The columns and classes of a saved model, for reading further rows the way its own were read. */
@@ -35,8 +34,6 @@ export interface Reading extends Pick<StreamRecord, 'target' | 'header'> {
   notices: string[];
   /** Whether the classes come in long runs. */
   sorted: boolean;
-  /** Which way round the time column writes day and month, if any date showed it. */
-  dateOrder?: DateOrder;
 }
 
 /** Sees a file's features before its rows are stored, and may refuse them. More categories may follow. */

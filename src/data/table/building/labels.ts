@@ -33,6 +33,7 @@ export class Labels {
   private previous = NO_LABEL;
   private rows = 0;
   private first?: number;
+  private areLate = false;
   private last = NO_LABEL;
   private readonly source: string;
   /** How many labels are missing, by the text that stood for them. */
@@ -80,6 +81,12 @@ export class Labels {
     this.first ??= labels[0];
     this.last = labels.at(-1) ?? this.last;
     return labels;
+  }
+
+  /** Counts labels that came after their rows, which therefore are not missing. */
+  addLater(names: string[]): void {
+    for (const name of names) this.counts[this.add(name)]++;
+    this.areLate ||= names.length > 0;
   }
 
   /** A header that was taken for a row shows as a first label unlike all others. */
@@ -154,7 +161,9 @@ export class Labels {
     const { column, columns, options } = this;
     const { names } = this.vocabulary;
     const labelled = sum(this.counts);
-    const missing = missingNotice(column, this.missing, [...(options.unlabelled ?? []), ...(options.missing ?? [])]);
+    const missing = this.areLate
+      ? []
+      : missingNotice(column, this.missing, [...(options.unlabelled ?? []), ...(options.missing ?? [])]);
     if (labelled === 0) throw this.notClasses('no labels', '');
     if (options.known) return missing;
     const notices = [...missing, ...minusOneNotice(column, names)];

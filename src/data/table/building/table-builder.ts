@@ -76,6 +76,7 @@ export class TableBuilder implements BlockTaker {
     this.rising.add(features);
     this.times?.add(block);
     this.rounded.add(block.rounded, this.writer.rows);
+    this.labels.addLater(block.laterLabels ?? []);
     for (const notice of block.notices) this.valueNotices.add(notice);
     this.writer.append({ features, labels: this.labels.number(labels, words), ids });
   }
@@ -98,7 +99,7 @@ export class TableBuilder implements BlockTaker {
     ];
     const target = options.known?.target ?? columns.names[columns.target ?? -1];
     const table = this.writer.finish({ features, classes }, classOf);
-    return { table, target, header: source.header, limited, notices, sorted, dateOrder: this.times?.order };
+    return { table, target, header: source.header, limited, notices, sorted };
   }
 
   /** Settles what only the whole of each column shows: its kind if it began empty, and its offset. */

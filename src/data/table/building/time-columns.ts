@@ -34,7 +34,7 @@ export class TimeColumns {
   ) {}
 
   /** The way round that the dates are written, if any date has shown it. */
-  get order(): DateOrder | undefined {
+  private get order(): DateOrder | undefined {
     return this.candidates.length === 1 ? this.candidates[0].order : undefined;
   }
 
@@ -56,13 +56,14 @@ export class TimeColumns {
 
   /** Leaves the time files in the table's folder, and returns the notices. */
   finish(): string[] {
+    if (this.first === undefined) return [];
     if (!this.order && this.unclear) throw this.unclear;
     const [{ order, previous: last }] = this.candidates;
     for (const file of this.names.labelTime === undefined ? [timeFile] : [timeFile, labelTimeFile]) {
       renameSync(`${file(this.table)}.${order}`, file(this.table));
       for (const other of DATE_ORDERS) rmSync(`${file(this.table)}.${other}`, { force: true });
     }
-    if ((this.first ?? 0) < 0 || last >= EARLY) return [];
+    if (this.first < 0 || last >= EARLY) return [];
     return [
       `The times in ${quoted(this.names.time)} are all before 1973, as numbers count seconds since 1970. ` +
         "If they are a spreadsheet's day numbers or count another unit, write them as dates.",

@@ -67,6 +67,8 @@ export interface Block extends Extras {
 export interface PlacedBlock extends Block {
   /** Such as "sales.csv, line 7". */
   placeOf(row: number): string;
+  /** Labels of earlier rows that came on lines of their own. They count towards the classes. */
+  laterLabels?: string[];
 }
 
 /** From here on float32 may not keep hundredths apart. */

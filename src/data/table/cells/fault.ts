@@ -18,8 +18,12 @@ export class RowFault extends Error {
 export type Fault = Pick<RowFault, 'message' | 'remedy' | 'column' | 'textIn'>;
 
 /** `place` is such as "sales.csv, line 7". */
-export function faultAt(place: string, { column, message, remedy }: Fault): UserError {
-  return new UserError(`${place}${column === undefined ? '' : `, column ${quoted(column)}`}: ${message}`, remedy);
+export function faultText(place: string, { column, message }: Fault): string {
+  return `${place}${column === undefined ? '' : `, column ${quoted(column)}`}: ${message}`;
+}
+
+export function faultAt(place: string, fault: Fault): UserError {
+  return new UserError(faultText(place, fault), fault.remedy);
 }
 
 /** Compressed data ends before it should. All that came before has been delivered. */

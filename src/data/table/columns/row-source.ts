@@ -16,7 +16,7 @@ export interface BlockTaker {
   /** It may be replaced between blocks. Each block must be made with the current one. */
   readonly layout: Layout;
   /** Asked when a numeric column holds text. True if `layout` now reads the column as text. */
-  acceptText(column: number, error: UserError): boolean;
+  acceptText?(column: number, error: UserError): boolean;
 }
 
 /** One file in some format, of which only the start has been read. */

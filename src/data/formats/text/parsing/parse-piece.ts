@@ -2,9 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { UserError } from '../../../../core/support/errors.js';
 import { Scanner } from '../../../../kernels/reading/scanner.js';
+import type { Layout } from '../../../table/cells/block.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 import { type Piece, sizeOf } from './pieces.js';
 import { detached, parsePlainly, plainDelimiter } from './plain-parser.js';
+import type { Syntax } from './syntax.js';
 
 let scanner: Scanner | undefined;
 
@@ -20,16 +22,19 @@ export function loadPiece(piece: Piece, target: Buffer = Buffer.allocUnsafe(size
   return target;
 }
 
+/** Undefined unless the scanner kernel can read the piece. The block lies in its memory until the next call. */
+export function scanPiece(piece: Piece, syntax: Syntax, layout: Layout): ParsedPiece | undefined {
+  const [delimiter, bytes] = [plainDelimiter(syntax, layout), sizeOf(piece)];
+  if (delimiter === undefined || bytes === 0) return undefined;
+  scanner ??= new Scanner();
+  const parsed = isUtf8(loadPiece(piece, scanner.reserve(bytes))) && parsePlainly(scanner, delimiter, syntax, layout);
+  return parsed ? { ...parsed, bytes } : undefined;
+}
+
 /** Tries the scanner kernel, and gives what it will not read to the general parser. Both make the same block. */
 export async function parsePiece({ piece, syntax, layout, mostRows }: PieceJob): Promise<ParsedPiece> {
-  const delimiter = plainDelimiter(syntax, layout);
-  if (delimiter !== undefined) {
-    scanner ??= new Scanner();
-    const isText = isUtf8(loadPiece(piece, scanner.reserve(sizeOf(piece))));
-    const parsed = isText && sizeOf(piece) > 0 && parsePlainly(scanner, delimiter, syntax, layout);
-    if (parsed && parsed.block.labels.length <= mostRows)
-      return { block: detached(parsed.block), lines: parsed.lines, bytes: sizeOf(piece) };
-  }
+  const scanned = scanPiece(piece, syntax, layout);
+  if (scanned && scanned.block.labels.length <= mostRows) return { ...scanned, block: detached(scanned.block) };
   const { parseGenerally } = await import('./general-parser.js');
   return parseGenerally(loadPiece(piece), syntax, layout, mostRows);
 }

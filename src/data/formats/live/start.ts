@@ -1,0 +1,68 @@
+import { Readable } from 'node:stream';
+import { UserError } from '../../../core/support/errors.js';
+import { noRows } from '../../table/building/table-builder.js';
+import { chooseColumns } from '../../table/columns/choose.js';
+import type { Columns } from '../../table/columns/columns.js';
+import { matchColumns } from '../../table/columns/known.js';
+import { distinctNames } from '../../table/columns/names.js';
+import { SAMPLE_ROWS } from '../../table/columns/row-source.js';
+import type { ReadOptions } from '../../table/reading.js';
+import { Bytes } from '../bytes/bytes.js';
+import { isArff } from '../text/arff/describe.js';
+import { describeDelimited } from '../text/delimited/describe.js';
+import { Head } from '../text/head.js';
+import { describeJsonLines, isJsonLines } from '../text/json-lines/describe.js';
+import { isLibsvm } from '../text/libsvm/open.js';
+import { checkNotMarkup } from '../text/open.js';
+import type { TextStart } from '../text/parsing/syntax.js';
+import type { LineInput } from './line-input.js';
+
+/** How many further lines are waited for while the start may be only a title, a header or label lines. */
+const MOST_EXTRA_LINES = 50;
+
+function describe(name: string, head: Head, options: ReadOptions): TextStart {
+  const { target = options.known?.target, labelTime } = options;
+  const mayBeAbsent = [target, labelTime].filter((key) => key !== undefined);
+  if (isJsonLines(head.text)) return describeJsonLines(name, head, options, mayBeAbsent);
+  checkNotMarkup(name, head.text);
+  if (isArff(head.text) || (options.delimiter === undefined && isLibsvm(head.text))) {
+    throw new UserError(
+      `${name} is ARFF or LIBSVM, which cannot be read live.`,
+      'CSV or JSON Lines, or wescatter run -',
+    );
+  }
+  return describeDelimited(name, head, options);
+}
+
+/**
+ * Finds the format and the columns from the first `rows` rows. It looks at a number of lines that the text alone
+ * decides, so it does not matter how they arrive.
+ */
+export async function readStart(
+  name: string,
+  input: LineInput,
+  options: ReadOptions,
+  rows: number,
+): Promise<{ text: TextStart; columns: Columns }> {
+  const fewest = Math.min(rows, SAMPLE_ROWS);
+  for (let count = fewest; ; count++) {
+    const { bytes, ended } = await input.first(count);
+    const isLast = ended || count === fewest + MOST_EXTRA_LINES;
+    const head = await Head.of(new Bytes(name, Readable.from([bytes]), { done: 0 }));
+    let text: TextStart | undefined;
+    try {
+      text = describe(name, head, options);
+      const { source, start } = text;
+      if (source.sample.length === 0) throw noRows(name);
+      if (count - start.lines < fewest && count < SAMPLE_ROWS && !isLast) continue;
+      const [names, { known }] = [distinctNames(source.names), options];
+      return {
+        text,
+        columns: known ? matchColumns(source, names, options, known) : chooseColumns(source, names, options),
+      };
+    } catch (error) {
+      const isTooEarly = !text || text.source.sample.length === 0 || text.source.names.length <= 2;
+      if (isLast || !isTooEarly) throw error;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { expect, test } from 'vitest';
+import { readLive } from '../../../../src/data/formats/live/read-live.js';
+import { readFeatures, readLabels } from '../../../../src/data/table/table.js';
+import { lines, reader, refusal } from '../../../support/reading.js';
+
+async function* cut(text, step) {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at += step) yield bytes.subarray(at, at + step);
+}
+
+/** All the parts of a stream as one. */
+async function live(text, { step = 65_536, warmup = 2, ...options } = {}) {
+  const { parts, ...stream } = await readLive(cut(text, step), { name: 'pipe', options, warmup });
+  const all = { features: [], labels: [], lines: [], ids: [], times: [], deliveries: [], skipped: [], notices: [] };
+  for await (const part of parts) {
+    const deliveries = part.deliveries.map((delivery) => ({
+      ...delivery,
+      before: delivery.before + all.labels.length,
+    }));
+    for (const key of Object.keys(all)) all[key].push(...({ ...part, deliveries }[key] ?? []));
+  }
+  return { ...stream, ...all };
+}
+
+const row = (at) => ({
+  day: at && 20_250_311 + (at % 3),
+  x: Math.sin(at),
+  town: ['Köln', 'a,\nb', 'Oslo'][at % 3],
+  y: at % 4 ? 'up' : 'down',
+});
+const CSV = `\ufeffday,x,town,y\r\n${lines(300, (at) => `${Object.values({ ...row(at), town: `"${row(at).town}"` })}\r`)}`;
+const JSON_LINES = lines(300, (at) => JSON.stringify(row(at)));
+
+test.each([
+  ['CSV', CSV],
+  ['JSON Lines', JSON_LINES],
+])('%s gives the table of the file, however the bytes are cut', async (_, text) => {
+  const { read, home } = reader();
+  const { table, record } = await read(text);
+  const [features, labels] = [readFeatures(table), readLabels(table)].map((cells) => [...cells.read(0, table.rows)]);
+  const known = { schema: table.schema, target: record.target };
+  for (const step of [1, 61, 4000, 1e6]) {
+    for (const start of [{ warmup: 30 }, { known }]) {
+      expect(await live(text.trimEnd(), { step, ...start })).toMatchObject({
+        schema: table.schema,
+        features,
+        labels,
+        skipped: [],
+      });
+    }
+  }
+  expect(readdirSync(join(home, 'scratch'))).toEqual([]);
+});
+
+test('each row comes out while the pipe is still open', async () => {
+  const { table } = await reader().read('x,y\n1,a\n2,b\n');
+  for (const [start, first] of [
+    [{ known: { schema: table.schema, target: 'y' } }, 'x,y\n1,a\n'],
+    [{}, 'x,y\n1,a\n2,b\n'],
+  ]) {
+    const pipe = new PassThrough();
+    pipe.write(first);
+    const parts = (await readLive(pipe, { name: 'pipe', options: start, warmup: 2 })).parts[Symbol.asyncIterator]();
+    expect((await parts.next()).value.features[0]).toBe(1);
+    pipe.write('7,b\n8,');
+    expect([...(await parts.next()).value.features]).toEqual([7]);
+    await parts.return();
+  }
+});
+
+test.each([1, 1e6])(
+  'bad lines and unseen classes are skipped, and unseen categories are missing (chunks of %i)',
+  async (step) => {
+    reader();
+    const text = `x,town,y\n1,a,p\n9,b\n2,b,q\noops,a,p\n3,a,r\n4,new,q\n5,"a,p\n${'6,a,p\n'.repeat(25)}7,"b`;
+    const { features, skipped, notices, lines: places } = await live(text, { step });
+    expect([features.slice(0, 8), places.slice(0, 4), places.length]).toEqual([
+      [1, 0, 2, 1, 4, Number.NaN, 6, 0],
+      [2, 4, 7, 9],
+      28,
+    ]);
+    expect(skipped.map(({ message }) => message).join('\n')).toMatch(
+      /^pipe, line 3: .*2 fields.*\n.*line 5, column "x".*\n.*line 6: the label "r".*\n.*line 8: a quote.*\n.*line 34: a quote.*$/,
+    );
+    expect(notices).toEqual([expect.stringMatching(/"town" that the model has not seen/)]);
+  },
+);
+
+test('a line over the limit is skipped', async () => {
+  reader();
+  const { features, skipped } = await live(`x,y\n1,a\n2,b\n${'7'.repeat(17 * 2 ** 20)},a\n3,a\n`);
+  expect([features, skipped]).toMatchObject([[1, 2, 3], [{ line: 4, message: expect.stringMatching(/16 MB/) }]]);
+});
+
+test.each([
+  ['pairs', 'key,x,y\nk1,1,\nk1,a\nk2,2,\nk2,b\nk3,3,\nk4,4,\nk4,a\nk3,z\n'],
+  ['whole rows', 'key,x,y\nk1,1,\nk1,,a\nk2,2,\nk2,,b\nk3,3,\nk4,4,\nk4,,a\nk3,,z\n'],
+  [
+    'objects',
+    `\n${[
+      [1, 1],
+      [1, 'a'],
+      [2, 2],
+      [2, 'b'],
+      [3, 3],
+      [4, 4],
+      [4, 'a'],
+      [3, 'z'],
+    ]
+      .map(([key, value]) => JSON.stringify({ key: `k${key}`, [value > 0 ? 'x' : 'y']: value }))
+      .join('\n')}`,
+  ],
+])('labels come later as %s, in order with the rows', async (_, text) => {
+  reader();
+  for (const step of [1, 1e6]) {
+    expect(await live(text, { step, warmup: 3, id: 'key' })).toMatchObject({
+      schema: { classes: ['a', 'b'] },
+      ids: ['k1', 'k2', 'k3', 'k4'],
+      labels: [-1, -1, -1, -1],
+      deliveries: [
+        { before: 1, id: 'k1', label: 0, line: 3 },
+        { before: 2, id: 'k2', label: 1 },
+        { before: 4, id: 'k4', label: 0 },
+      ],
+      skipped: [{ line: 9 }],
+    });
+  }
+});
+
+test('a row out of order is skipped, and an unclear date is an error', async () => {
+  reader();
+  const { times, skipped } = await live('t,x,y\n01/02/2024,1,a\n13/02/2024,2,b\n05/02/2024,3,a\n01/03/2024,4,a\n', {
+    time: 't',
+  });
+  expect([times, skipped]).toMatchObject([
+    [Date.UTC(2024, 1, 1), Date.UTC(2024, 1, 13), Date.UTC(2024, 2, 1)],
+    [{ line: 4 }],
+  ]);
+  expect(await refusal(live('t,x,y\n01/02/2024,1,a\n02/02/2024,2,b\n', { time: 't' }))).toMatch(
+    /line 2, .*either way round/,
+  );
+});
+
+test('a pipe without rows, or in another format, is refused', async () => {
+  reader();
+  expect(await refusal(live('x,y\n'))).toMatch(/no rows/);
+  expect(await refusal(live(''))).toMatch(/no rows/);
+  expect(await refusal(live('@relation r\n@attribute x real\n'))).toMatch(/cannot be read live/);
+});
