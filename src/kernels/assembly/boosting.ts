@@ -1,4 +1,4 @@
-export { binCategories, binNumbers, transposeBins } from './boosting/bins';
+export { binCategories, binNumbers } from './boosting/bins';
 export { advanceTree, countColumns, histogramAddress, setGrowth, startTree } from './boosting/grow';
 export { fitLeaves, sampleRows, setClassWeights, toProbabilities } from './boosting/loss';
 export { seedRandom } from './boosting/random';

@@ -28,8 +28,6 @@ export interface BoostingSettings {
 
 /** The score of a lane that only pads a row. */
 const NO_CLASS = -1e30;
-/** A histogram of fewer rows is quicker to count whole than to exchange. */
-const FEWEST_SHARED_ROWS = 256;
 
 let trainingHeap: BoostingHeap | undefined;
 
@@ -40,7 +38,7 @@ function statisticBytes(classes: number): number {
 
 /** An upper bound on the memory that one thread fits in. `bins` counts those of all columns. */
 export function trainingBytes(rows: number, width: number, bins: number, classes: number, leaves: number): number {
-  return rows * (6 * width + 12 + 3 * statisticBytes(classes)) + leaves * (bins + 512) * statisticBytes(classes);
+  return rows * (7 * width + 48 + 3 * statisticBytes(classes)) + leaves * (bins + 512) * statisticBytes(classes);
 }
 
 /** The largest array that the threads of a fit exchange. */
@@ -63,8 +61,7 @@ function allocateFit(heap: BoostingHeap, data: TrainingSet, settings: BoostingSe
   const { classes, columns, labels, classWeights = new Float32Array(classes).fill(1) } = data;
   const lanes = lanesFor(classes);
   return {
-    binsByColumn: heap.allocate(columns.length * stride),
-    binsByRow: heap.allocate(columns.length * stride),
+    bins: heap.allocate(columns.length * stride),
     columnTable: heap.put(Uint8Array.from(columns.flatMap(({ bins, nominal }) => [bins, +nominal]))),
     labels: heap.put(labels),
     classWeights: heap.put(classWeights),
@@ -114,15 +111,12 @@ export class ForestFit {
     const [rows, columns] = [data.labels.length, data.columns.length];
     const [first, end] = this.ownPart(columns);
     this.binColumns(first, end);
-    if (!this.share(at.binsByColumn, columns * stride, first * stride, end * stride)) return false;
-    kernels.transposeBins(at.binsByColumn, stride, rows, columns, at.binsByRow);
+    if (!this.share(at.bins, columns * stride, first * stride, end * stride)) return false;
     setShape(heap, data.classes, leaves);
     kernels.seedRandom(seed);
     kernels.setClassWeights(at.classWeights);
-    const { binsByColumn, binsByRow, columnTable, statistics } = at;
-    heap.allocate(
-      kernels.setGrowth(binsByColumn, stride, binsByRow, columnTable, columns, statistics, l2, leafRows, heap.top),
-    );
+    const { bins, columnTable, statistics } = at;
+    heap.allocate(kernels.setGrowth(bins, stride, columnTable, columns, statistics, l2, leafRows, heap.top));
     repeatRow(this.start, heap.f32(at.scores, rows * lanesFor(data.classes)));
     return true;
   }
@@ -140,7 +134,7 @@ export class ForestFit {
     kernels.toProbabilities(at.scores + first * rowBytes, ownRows, at.probabilities + first * rowBytes);
     if (!this.share(at.probabilities, stride * rowBytes, first * rowBytes, end * rowBytes)) return false;
     if (!this.growSplits(tree)) return false;
-    kernels.routeRows(tree, at.binsByColumn + first, stride, ownRows, at.rowLeaves + first);
+    kernels.routeRows(tree, at.bins + first, stride, ownRows, at.rowLeaves + first);
     if (!this.share(at.rowLeaves, stride, first, end)) return false;
     kernels.fitLeaves(tree, at.rowLeaves, at.probabilities, at.labels, labels.length, rate, l2, at.leafSums);
     kernels.addLeafValues(tree, at.rowLeaves + first, ownRows, at.scores + first * rowBytes);
@@ -165,7 +159,7 @@ export class ForestFit {
     const values = heap.allocate(4 * width * Math.min(labels.length, BLOCK_ROWS));
     for (let first = 0; first < labels.length; first += BLOCK_ROWS) {
       const rows = Math.min(BLOCK_ROWS, labels.length - first);
-      const bins = this.at.binsByColumn + firstColumn * stride + first;
+      const bins = this.at.bins + firstColumn * stride + first;
       heap.copyFloats(values, features, first * width, rows * width);
       binBlock(heap, columns, tables, { values, width, rows, bins, stride });
     }
@@ -179,17 +173,23 @@ export class ForestFit {
     const { labels, columns } = this.data;
     const drawn = Math.ceil(featureShare * columns.length);
     const [first, end] = this.ownPart(drawn);
-    let rows = kernels.sampleRows(at.probabilities, at.labels, labels.length, sampleBelow, at.sample, at.statistics);
-    for (kernels.startTree(tree, at.sample, rows, drawn); rows >= 0; rows = kernels.advanceTree()) {
-      if (!this.exchange || rows < FEWEST_SHARED_ROWS) {
-        kernels.countColumns(0, drawn);
-        continue;
-      }
-      kernels.countColumns(first, end);
+    const rows = kernels.sampleRows(
+      at.probabilities,
+      at.labels,
+      labels.length,
+      sampleBelow,
+      at.sample,
+      at.rowLeaves,
+      at.statistics,
+    );
+    kernels.startTree(tree, at.sample, rows, drawn, first, end);
+    do {
+      kernels.countColumns();
+      if (!this.exchange) continue;
       const histogram = kernels.histogramAddress(0);
       const offsetOf = (candidate: number): number => kernels.histogramAddress(candidate) - histogram;
       if (!this.share(histogram, offsetOf(drawn), offsetOf(first), offsetOf(end))) return false;
-    }
+    } while (kernels.advanceTree());
     return true;
   }
 

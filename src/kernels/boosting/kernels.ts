@@ -10,12 +10,10 @@ export interface BoostingKernels {
   setClassWeights(weights: Address): void;
   binNumbers(values: Address, width: number, rows: number, edges: Address, size: number, bins: Address): void;
   binCategories(values: Address, width: number, rows: number, table: Address, size: number, bins: Address): void;
-  transposeBins(byColumn: Address, stride: number, rows: number, columns: number, byRow: Address): void;
   /** Returns the bytes of `workspace` that it needs. */
   setGrowth(
-    binsByColumn: Address,
+    bins: Address,
     stride: number,
-    binsByRow: Address,
     columnTable: Address,
     columns: number,
     statistics: Address,
@@ -30,12 +28,13 @@ export interface BoostingKernels {
     rows: number,
     certainAbove: number,
     sample: Address,
+    flags: Address,
     statistics: Address,
   ): number;
-  startTree(tree: Address, sample: Address, rows: number, drawnColumns: number): void;
-  countColumns(firstCandidate: number, endCandidate: number): void;
+  startTree(tree: Address, sample: Address, rows: number, drawnColumns: number, firstOwn: number, endOwn: number): void;
+  countColumns(): void;
   histogramAddress(candidate: number): Address;
-  /** Returns the rows of the next histogram to count, or -1 when the tree is whole. */
+  /** Returns 1 if there is another histogram to count, and 0 when the tree is whole. */
   advanceTree(): number;
   routeRows(tree: Address, bins: Address, stride: number, rows: number, rowLeaves: Address): void;
   fitLeaves(

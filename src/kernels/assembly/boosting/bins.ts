@@ -32,14 +32,3 @@ export function binCategories(values: usize, width: usize, rows: usize, table: u
     store<u8>(bins + row, value >= 0 && value < f32(size) ? u8(load<f32>(table + usize(value) * 4)) : 0);
   }
 }
-
-/** Copies bins that are stored column by column, one column every `stride` bytes, to `byRow`, row by row. */
-export function transposeBins(byColumn: usize, stride: usize, rows: usize, columns: usize, byRow: usize): void {
-  for (let first: usize = 0; first < rows; first += 64) {
-    const end = min(first + 64, rows);
-    for (let column: usize = 0; column < columns; column++) {
-      const source = byColumn + column * stride;
-      for (let row = first; row < end; row++) store<u8>(byRow + row * columns + column, load<u8>(source + row));
-    }
-  }
-}

@@ -1,4 +1,14 @@
-import { addRows, Candidate, candidateAt, setHistogramRows, subtractVectors } from './histogram';
+import {
+  Candidate,
+  candidateAt,
+  countRows,
+  packBins,
+  packedBytes,
+  setHistogramMemory,
+  subtractVectors,
+  TABLE_BYTES,
+} from './histogram';
+import { copyFlagged, prepareShuffles } from './lists';
 import { statisticBytes } from './loss';
 import { uniform } from './random';
 import { Leaf, searchLeaf, setSearch } from './search';
@@ -11,9 +21,13 @@ let bins: usize = 0;
 let stride: usize = 0;
 let columns: usize = 0;
 let columnCount: usize = 0;
+let flags: usize = 0;
 let spareRows: usize = 0;
 let candidates: usize = 0;
 let candidateCount: usize = 0;
+/** The candidates that this thread counts. */
+let ownCandidates: usize = 0;
+let ownCount: usize = 0;
 let leaves: usize = 0;
 let histograms: usize = 0;
 let histogramBytes: usize = 0;
@@ -32,7 +46,6 @@ let sibling = changetype<Leaf>(0);
 export function setGrowth(
   binMatrix: usize,
   columnStride: usize,
-  binsByRow: usize,
   columnTable: usize,
   count: usize,
   rowStatistics: usize,
@@ -44,11 +57,16 @@ export function setGrowth(
   stride = columnStride;
   columns = columnTable;
   columnCount = count;
-  setHistogramRows(binsByRow, count, rowStatistics);
-  setSearch(l2, fewestRows, workspace);
-  spareRows = workspace + 2 * statisticBytes();
-  candidates = spareRows + stride * 4;
-  leaves = candidates + (count + 4) * offsetof<Candidate>();
+  prepareShuffles();
+  const table = workspace;
+  const packedBins = table + TABLE_BYTES;
+  const searchScratch = packedBins + packedBytes(count, stride);
+  setHistogramMemory(rowStatistics, stride, table, packedBins);
+  setSearch(l2, fewestRows, searchScratch);
+  flags = searchScratch + 2 * statisticBytes();
+  spareRows = flags + stride;
+  candidates = spareRows + stride * 4 + 16;
+  leaves = candidates + count * offsetof<Candidate>();
   histograms = leaves + mostLeaves * offsetof<Leaf>();
   let allBins: usize = 256;
   for (let column: usize = 0; column < count; column++) allBins += load<u8>(columns + column * 2);
@@ -84,16 +102,9 @@ export function histogramAddress(candidate: usize): usize {
   return pending.histogram + (candidate < candidateCount ? candidateAt(candidates, candidate).offset : histogramBytes);
 }
 
-/** Counts the pending histogram for the candidates from `first` up to `end`. */
-export function countColumns(first: usize, end: usize): void {
-  memory.fill(histogramAddress(first), 0, histogramAddress(end) - histogramAddress(first));
-  addRows(
-    pending.histogram,
-    changetype<usize>(candidateAt(candidates, first)),
-    end - first,
-    pending.first,
-    pending.end,
-  );
+/** Counts this thread's candidates in the pending histogram. */
+export function countColumns(): void {
+  countRows(pending.histogram, ownCandidates, ownCount, pending.first, pending.end);
 }
 
 /** Gives `moved` the rows that the leaf's split moves. Both lists stay ascending, and nothing branches. */
@@ -101,17 +112,25 @@ function partition(leaf: Leaf, moved: Leaf): void {
   const values = candidateAt(candidates, leaf.candidate).values;
   const low = leaf.low;
   const span = leaf.high - low;
+  const first = leaf.first;
   const end = leaf.end;
-  let stayedEnd = leaf.first;
-  let movedEnd = spareRows;
-  for (let at = leaf.first; at < end; at += 4) {
-    const row = load<u32>(at);
-    const step = usize(usize(load<u8>(values + row)) - low <= span) * 4;
-    store<u32>(stayedEnd, row);
-    store<u32>(movedEnd, row);
-    stayedEnd += 4 - step;
-    movedEnd += step;
+  const count = (end - first) / 4;
+  const moves = flags;
+  let at: usize = 0;
+  for (; at + 4 <= count; at += 4) {
+    const four = first + at * 4;
+    store<u8>(moves + at, load<u8>(values + load<u32>(four)));
+    store<u8>(moves + at, load<u8>(values + load<u32>(four, 4)), 1);
+    store<u8>(moves + at, load<u8>(values + load<u32>(four, 8)), 2);
+    store<u8>(moves + at, load<u8>(values + load<u32>(four, 12)), 3);
   }
+  for (; at < count; at++) store<u8>(moves + at, load<u8>(values + load<u32>(first + at * 4)));
+  for (let sixteen = moves; sixteen < moves + count; sixteen += 16) {
+    const inside = i8x16.le_u(i8x16.sub(v128.load(sixteen), i8x16.splat(i8(low))), i8x16.splat(i8(span)));
+    v128.store(sixteen, i8x16.abs(inside));
+  }
+  const movedEnd = copyFlagged(first, count, moves, 1, spareRows);
+  const stayedEnd = copyFlagged(first, count, moves, 0, first);
   memory.copy(stayedEnd, spareRows, movedEnd - spareRows);
   moved.first = stayedEnd;
   moved.end = end;
@@ -142,10 +161,14 @@ function divide(leaf: Leaf, moved: Leaf, slot: usize): void {
 
 /**
  * Starts a tree in zeroed memory, on the sampled rows and `drawn` random columns. The caller then alternates
- * `countColumns` and `advanceTree`, so that several threads can each count some of the columns.
+ * `countColumns` and `advanceTree`, so that several threads can each count some of the columns: this one
+ * those from `first` up to `end`.
  */
-export function startTree(target: usize, sample: usize, rows: usize, drawn: usize): void {
+export function startTree(target: usize, sample: usize, rows: usize, drawn: usize, first: usize, end: usize): void {
   drawCandidates(drawn);
+  ownCandidates = changetype<usize>(candidateAt(candidates, first));
+  ownCount = end - first;
+  packBins(ownCandidates, ownCount);
   tree = target;
   leafTotal = 1;
   sibling = changetype<Leaf>(0);
@@ -156,8 +179,8 @@ export function startTree(target: usize, sample: usize, rows: usize, drawn: usiz
   pending.histogram = histograms;
 }
 
-/** Makes the best split of any leaf. Returns the rows of the next histogram to count, or -1 when the tree is whole. */
-export function advanceTree(): i32 {
+/** Makes the best split of any leaf. Returns whether there is another histogram to count. */
+export function advanceTree(): bool {
   searchLeaf(pending, candidates, candidateCount);
   if (leafTotal > 1) {
     subtractVectors(sibling.histogram, pending.histogram, histogramBytes);
@@ -168,7 +191,7 @@ export function advanceTree(): i32 {
   const splits = leafAt(best).gain > SMALLEST_GAIN;
   if (splits) recordSplit(best, leafTotal++);
   splitAt(tree, 0).column = leafTotal;
-  if (!splits || leafTotal === mostLeaves) return -1;
+  if (!splits || leafTotal === mostLeaves) return false;
   divide(leafAt(best), leafAt(leafTotal - 1), leafTotal - 1);
-  return i32((pending.end - pending.first) / 4);
+  return true;
 }

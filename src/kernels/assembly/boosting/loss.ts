@@ -1,4 +1,5 @@
-import { uniform } from './random';
+import { copyFlagged } from './lists';
+import { fillUniform } from './random';
 import { exponential, softmaxRows, sumLanes } from './softmax';
 import { lanes, leafCount, leafValues, outputs } from './tree';
 
@@ -35,20 +36,7 @@ function atLeast(floor: f32, value: f32): f32 {
   return f32x4.extract_lane(f32x4.pmax(f32x4.splat(floor), f32x4.splat(value)), 0);
 }
 
-/** The probability that a row's scores give to the wrong classes. */
-function errorOf(probabilities: usize, labels: usize, row: usize): f32 {
-  const label = usize(load<u16>(labels + row * 2));
-  if (lanes === 1) return abs<f32>(f32(i32(label)) - load<f32>(probabilities + row * 4));
-  return 1 - load<f32>(probabilities + (row * lanes + label) * 4);
-}
-
 function writeStatistics(probabilities: usize, label: usize, weight: f32, target: usize): void {
-  if (lanes === 1) {
-    const probability = load<f32>(probabilities);
-    const residual = f32(i32(label)) - probability;
-    v128.store(target, f32x4(weight * residual, 0, weight * probability * (1 - probability), 1));
-    return;
-  }
   const last = target + statisticBytes() - 16;
   let squares = f32x4.splat(0);
   v128.store(last, squares);
@@ -62,9 +50,73 @@ function writeStatistics(probabilities: usize, label: usize, weight: f32, target
   store<f32>(last, 1, 12);
 }
 
+/** `sample` holds a random number for each row, which the row's own number replaces. */
+function flagRows(
+  probabilities: usize,
+  labels: usize,
+  rows: usize,
+  certainAbove: f32,
+  sample: usize,
+  flags: usize,
+  statistics: usize,
+): void {
+  const bytes = statisticBytes();
+  for (let row: usize = 0; row < rows; row++) {
+    const label = usize(load<u16>(labels + row * 2));
+    const error: f32 = 1 - load<f32>(probabilities + (row * lanes + label) * 4);
+    const kept = load<f32>(sample + row * 4) * certainAbove < error;
+    store<u8>(flags + row, kept);
+    store<u32>(sample + row * 4, row);
+    if (!kept) continue;
+    const weight = atLeast(1, certainAbove / error) * load<f32>(classWeights + label * 4);
+    writeStatistics(probabilities + row * lanes * 4, label, weight, statistics + row * bytes);
+  }
+}
+
+/** `flagRows` for two classes, four rows at a time. It writes the statistics of every row. */
+function flagSingleOutput(
+  probabilities: usize,
+  labels: usize,
+  rows: usize,
+  certainAbove: f32,
+  sample: usize,
+  flags: usize,
+  statistics: usize,
+): void {
+  const one = f32x4.splat(1);
+  const zeroAndOne = f32x4(0, 1, 0, 1);
+  const certain = f32x4.splat(certainAbove);
+  const firstWeight = v128.load32_splat(classWeights);
+  const secondWeight = v128.load32_splat(classWeights, 4);
+  for (let row: usize = 0; row < rows; row += 4) {
+    const isSecond = i32x4.eq(v128.load16x4_u(labels + row * 2), i32x4.splat(1));
+    const probability = v128.load(probabilities + row * 4);
+    const residual = f32x4.sub(v128.and(isSecond, one), probability);
+    const error = f32x4.abs(residual);
+    const kept = i32x4.shr_u(f32x4.lt(f32x4.mul(v128.load(sample + row * 4), certain), error), 31);
+    const halves = i16x8.narrow_i32x4_u(kept, kept);
+    v128.store32_lane(flags + row, i8x16.narrow_i16x8_u(halves, halves), 0);
+    v128.store(sample + row * 4, i32x4.add(i32x4.splat(i32(row)), i32x4(0, 1, 2, 3)));
+    const weight = f32x4.mul(
+      f32x4.pmax(one, f32x4.div(certain, error)),
+      v128.bitselect(secondWeight, firstWeight, isSecond),
+    );
+    const residuals = f32x4.mul(weight, residual);
+    const curvatures = f32x4.mul(f32x4.mul(weight, probability), f32x4.sub(one, probability));
+    const low = v128.shuffle<f32>(residuals, curvatures, 0, 4, 1, 5);
+    const high = v128.shuffle<f32>(residuals, curvatures, 2, 6, 3, 7);
+    const target = statistics + row * 16;
+    v128.store(target, v128.shuffle<f32>(low, zeroAndOne, 0, 4, 1, 5));
+    v128.store(target, v128.shuffle<f32>(low, zeroAndOne, 2, 6, 3, 7), 16);
+    v128.store(target, v128.shuffle<f32>(high, zeroAndOne, 0, 4, 1, 5), 32);
+    v128.store(target, v128.shuffle<f32>(high, zeroAndOne, 2, 6, 3, 7), 48);
+  }
+}
+
 /**
- * Keeps each row with chance error / `certainAbove`, and weighs its statistics by the inverse, so that sums stay
- * unbiased while rows that are already right cost nothing. Lists the kept rows in `sample` and returns their number.
+ * Keeps each row with chance error / `certainAbove`, where the error is the probability given to the wrong classes, and
+ * weighs its statistics by the inverse. So sums stay unbiased while rows that are already right cost nothing. Lists the
+ * kept rows in `sample` and returns their number. `flags` is scratch, with a byte for each row.
  */
 export function sampleRows(
   probabilities: usize,
@@ -72,21 +124,28 @@ export function sampleRows(
   rows: usize,
   certainAbove: f32,
   sample: usize,
+  flags: usize,
   statistics: usize,
 ): usize {
-  let count: usize = 0;
+  fillUniform(sample, rows);
+  if (lanes === 1) flagSingleOutput(probabilities, labels, rows, certainAbove, sample, flags, statistics);
+  else flagRows(probabilities, labels, rows, certainAbove, sample, flags, statistics);
+  return (copyFlagged(sample, rows, flags, 1, sample) - sample) / 4;
+}
+
+/** `sumByLeaf` for two classes. Each row's leaf is loaded before the store of the row before, which need not wait. */
+function sumSingleOutput(leaves: usize, probabilities: usize, labels: usize, rows: usize, sums: usize): void {
+  const weights = classWeights;
+  let next = sums + usize(load<u8>(leaves)) * 8;
   for (let row: usize = 0; row < rows; row++) {
-    store<u32>(sample + count * 4, row);
-    count += usize(uniform() * certainAbove < errorOf(probabilities, labels, row));
-  }
-  const bytes = statisticBytes();
-  for (let at: usize = 0; at < count; at++) {
-    const row = usize(load<u32>(sample + at * 4));
+    const own = next;
+    next = sums + usize(load<u8>(leaves + row, 1)) * 8;
     const label = usize(load<u16>(labels + row * 2));
-    const weight = atLeast(1, certainAbove / errorOf(probabilities, labels, row)) * load<f32>(classWeights + label * 4);
-    writeStatistics(probabilities + row * lanes * 4, label, weight, statistics + row * bytes);
+    const probability = load<f32>(probabilities + row * 4);
+    const terms = f32x4.replace_lane(f32x4.splat(f32(i32(label)) - probability), 1, probability * (1 - probability));
+    const weighted = f32x4.mul(terms, v128.load32_splat(weights + label * 4));
+    v128.store64_lane(own, f32x4.add(v128.load64_zero(own), weighted), 0);
   }
-  return count;
 }
 
 /** Adds up each leaf's residuals and, after them, its curvatures. */
@@ -96,12 +155,6 @@ function sumByLeaf(leaves: usize, probabilities: usize, labels: usize, rows: usi
     const own = sums + usize(load<u8>(leaves + row)) * 2 * bytes;
     const label = usize(load<u16>(labels + row * 2));
     const weight = load<f32>(classWeights + label * 4);
-    if (bytes === 4) {
-      const probability = load<f32>(probabilities + row * 4);
-      store<f32>(own, load<f32>(own) + weight * (f32(i32(label)) - probability));
-      store<f32>(own, load<f32>(own, 4) + weight * (probability * (1 - probability)), 4);
-      continue;
-    }
     for (let at: usize = 0; at < bytes; at += 16) {
       const vector = v128.load(probabilities + row * bytes + at);
       const isLabel = i32x4.eq(i32x4.splat(i32(label - at / 4)), i32x4(0, 1, 2, 3));
@@ -126,7 +179,8 @@ export function fitLeaves(
 ): void {
   const bytes = lanes * 4;
   memory.fill(sums, 0, leafCount(tree) * 2 * bytes);
-  sumByLeaf(leaves, probabilities, labels, rows, sums);
+  if (bytes === 4) sumSingleOutput(leaves, probabilities, labels, rows, sums);
+  else sumByLeaf(leaves, probabilities, labels, rows, sums);
   for (let leaf: usize = 0; leaf < leafCount(tree); leaf++) {
     for (let at: usize = 0; at < outputs * 4; at += 4) {
       const own = sums + leaf * 2 * bytes + at;
