@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { RunResult } from '../../src/core/result.js';
 import { categoryCounts } from '../../src/core/schema.js';
@@ -42,7 +42,7 @@ export async function moaBeside(
   run: RunResult,
   predictions: string,
 ): Promise<() => MoaRun> {
-  execFileSync('javac', ['-cp', classPath, '-d', SCRATCH, 'bench/moa/MoaPeer.java']);
+  if (!existsSync(join(SCRATCH, 'MoaPeer.class'))) execFileSync('javac', ['-cp', classPath, '-d', SCRATCH, 'bench/moa/MoaPeer.java']);
   const stream = await openStream(run.stream.request, inlineEngine(performJobs), SILENT);
   const { table } = await stream.table(run.protocol.seed);
   const bought = join(SCRATCH, 'bought');
