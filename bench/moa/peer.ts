@@ -42,7 +42,8 @@ export async function moaBeside(
   run: RunResult,
   predictions: string,
 ): Promise<() => MoaRun> {
-  if (!existsSync(join(SCRATCH, 'MoaPeer.class'))) execFileSync('javac', ['-cp', classPath, '-d', SCRATCH, 'bench/moa/MoaPeer.java']);
+  if (!existsSync(join(SCRATCH, 'MoaPeer.class')))
+    execFileSync('javac', ['-cp', classPath, '-d', SCRATCH, 'bench/moa/MoaPeer.java']);
   const stream = await openStream(run.stream.request, inlineEngine(performJobs), SILENT);
   const { table } = await stream.table(run.protocol.seed);
   const bought = join(SCRATCH, 'bought');

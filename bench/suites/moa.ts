@@ -1,4 +1,4 @@
-// npm run bench -- moa [LEARNER [STREAM]] [--repeats N] [--members N] [--labels FRACTION]
+// npm run bench -- moa [LEARNER,... [STREAM]] [--repeats N] [--members N] [--labels FRACTION]
 // Our speed beside MOA's, if MOA_CLASSPATH names a copy of MOA. Both sides read the same cached table.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -11,7 +11,9 @@ import { targetOf } from '../moa/recorded.js';
 const HIGGS = 'HIGGS.sample.csv.gz';
 
 function repeatedHiggs(copies: number): string[] {
-  return [repeated(`higgs-shaped-${copies}.csv`, linesOf(HIGGS), copies), '--target', 'first', '--batch-size', '10000'];
+  // Eight digits are enough for float32, and halve the file.
+  const lines = linesOf(HIGGS).map((line) => line.replace(/(\.\d{7})\d+/g, '$1'));
+  return [repeated(`higgs-shaped-${copies}.csv`, lines, copies), '--target', 'first', '--batch-size', '10000'];
 }
 
 /** `million` and `two-million` repeat the HIGGS sample, so their accuracies say nothing about HIGGS. */
@@ -95,9 +97,10 @@ async function compare(learner: string, stream: string): Promise<void> {
   printRatio('one worker over MOA, whole process', sides.moa.seconds / sides.one.seconds);
 }
 
-const [learner, stream] = positionals;
-if (learner && !(learner in CASES)) throw new Error(`The learners are ${Object.keys(CASES).join(', ')}.`);
+const [list, stream] = positionals;
+const learners = list?.split(',') ?? Object.keys(CASES);
+if (!learners.every((name) => name in CASES)) throw new Error(`The learners are ${Object.keys(CASES).join(', ')}.`);
 if (!classPath) console.log('MOA_CLASSPATH is not set, so MOA is left out.');
-for (const name of learner ? [learner] : Object.keys(CASES)) {
+for (const name of learners) {
   for (const each of stream ? [stream] : CASES[name].streams) await compare(name, each);
 }

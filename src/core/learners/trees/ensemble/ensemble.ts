@@ -38,9 +38,10 @@ export function ensembleBytes(plan: EnsemblePlan): number {
 }
 
 export function diagnose({ members }: EnsemblePlan, reports: GroupReport[]): Diagnostics {
-  let [leaves, warnings, drifts, isFull] = [0, 0, 0, false];
+  let [leaves, modelBytes, warnings, drifts, isFull] = [0, 0, 0, 0, false];
   for (const report of reports) {
     leaves += report.leaves;
+    modelBytes += report.bytes;
     warnings += report.warnings;
     drifts += report.drifts;
     isFull ||= report.isFull;
@@ -48,7 +49,7 @@ export function diagnose({ members }: EnsemblePlan, reports: GroupReport[]): Dia
   const events: Record<string, number> = {};
   if (warnings > 0) events.warnings = warnings;
   if (drifts > 0) events.drifts = drifts;
-  return { models: members, rules: leaves, events, notices: memoryNotices(isFull) };
+  return { models: members, rules: leaves, modelBytes, events, notices: memoryNotices(isFull) };
 }
 
 /** Trees that vote, in one group on each worker. Every group gets every row. */

@@ -1,6 +1,6 @@
 import { WRONG_AFTER } from '../../../../kernels/trees/fields.js';
-import type { Batch, Diagnostics, LabelOracle, Learner } from '../../../learner.js';
-import type { Schema } from '../../../schema.js';
+import type { Batch, Diagnostics, LabelOracle, Learner, PseudoLabelling } from '../../../learner.js';
+import { NO_LABEL, type Schema } from '../../../schema.js';
 import { booleanOption, integerOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
 import { concatenate, mean } from '../../../support/arrays.js';
 import { pack, type Snapshot, unpack } from '../../../support/snapshot.js';
@@ -40,7 +40,6 @@ interface SleadeRecords {
   recent: { features: Float32Array; labels: Uint16Array };
   detector: unknown;
   /** Since the last call of `learn`. */
-  taughtRows: number;
   drifts: number;
 }
 
@@ -96,7 +95,6 @@ class Sleade implements Learner {
       timesRight: this.members.map(() => 0),
       recent: { features: new Float32Array(0), labels: new Uint16Array(0) },
       detector: this.detector.start(),
-      taughtRows: 0,
       drifts: 0,
     };
   }
@@ -105,8 +103,12 @@ class Sleade implements Learner {
     return scoresOf([this.group.vote({ features: batch.features(), rows: batch.rows })], this.plan.shape.classes);
   }
 
-  observe(batch: Batch): void {
-    if (this.options.unlabelled) this.follow(batch.features(), this.options.teach);
+  observe(batch: Batch): PseudoLabelling {
+    const { unlabelled, teach } = this.options;
+    if (!unlabelled) return {};
+    const pseudoLabels = teach ? new Int16Array(batch.rows).fill(NO_LABEL) : undefined;
+    this.follow(batch.features(), pseudoLabels);
+    return { pseudoLabels };
   }
 
   learn(batch: Batch, oracle: LabelOracle): Diagnostics {
@@ -117,10 +119,10 @@ class Sleade implements Learner {
     records.labelsSeen += labels.length;
     for (const { index, right } of members) records.timesRight[index] += right - rightBefore[index];
     if (labels.length > 0) this.remember(features, labels);
-    if (!this.options.unlabelled) this.follow(features, false);
-    const diagnostics = diagnose(this.plan, [{ ...report, drifts: records.drifts }]);
-    if (records.taughtRows > 0) diagnostics.events = { ...diagnostics.events, taughtRows: records.taughtRows };
-    records.taughtRows = 0;
+    if (!this.options.unlabelled) this.follow(features);
+    const diagnostics = diagnose(this.plan, [
+      { ...report, bytes: report.bytes + this.student.bytes, drifts: records.drifts },
+    ]);
     records.drifts = 0;
     return diagnostics;
   }
@@ -131,15 +133,15 @@ class Sleade implements Learner {
     return pack(ENSEMBLE_VERSION, state satisfies SleadeState);
   }
 
-  /** Takes rows without their labels. The members teach each other, and the student watches for a drift. */
-  private follow(features: Float32Array, teaches: boolean): void {
+  /** Takes rows without their labels. The student watches for a drift. With `pseudoLabels`, the members teach each other. */
+  private follow(features: Float32Array, pseudoLabels?: Int16Array): void {
     const { workspace, studentSpace, records, poll } = this;
     workspace.eachPiece(features, undefined, (count, start) => {
       studentSpace.piece.load(features, start, count);
       for (let row = 0; row < count; row++) {
         records.rowsSeen++;
         if (!poll.take(row)) continue;
-        if (teaches) this.teachMinority(row);
+        if (pseudoLabels) pseudoLabels[start + row] = this.teachMinority(row);
         if (!this.options.detectDrift || !this.surprisesStudent(row, poll.winner())) continue;
         this.restartWeakMembers();
         workspace.piece.load(features, start, count);
@@ -147,10 +149,13 @@ class Sleade implements Learner {
     });
   }
 
-  /** A member learns the class that the others agree on, if it predicts another and is less sure than they are. */
-  private teachMinority(row: number): void {
+  /**
+   * A member learns the class that the others agree on, if it predicts another and is less sure than they are.
+   * Returns the class that was taught, if any.
+   */
+  private teachMinority(row: number): number {
     const { poll, records } = this;
-    let isTaught = false;
+    let taught = NO_LABEL;
     for (const { index, tree } of this.members) {
       const label = poll.choiceOfOthers(index);
       const agreement = poll.agreementOfOthers(index, label);
@@ -158,9 +163,9 @@ class Sleade implements Learner {
         continue;
       tree.learnRow(row, label, agreement * Math.min(1, records.labelsSeen / records.rowsSeen));
       poll.take(row);
-      isTaught = true;
+      taught = label;
     }
-    records.taughtRows += +isTaught;
+    return taught;
   }
 
   /** The student learns to imitate the ensemble. A rise in its errors is a drift, which also restarts the student. */
