@@ -4,7 +4,7 @@ A learner is a class that is made as `Mine(schema, options, seed)`, with these m
 
     predict(batch)        rows x classes scores; the largest of a row is the prediction
     learn(batch, oracle)  None, or a dict of diagnostics
-    observe(batch)        optional: sees each batch when it arrives, before any of its labels
+    observe(batch)        optional: sees each batch when it arrives, before any of its labels; may give pseudo-labels
     snapshot()            optional: its state as bytes
     restore(data)         with snapshot: takes those bytes back
 
@@ -204,12 +204,11 @@ def _predict(channel: _Channel, learner: Any, batch: Batch) -> None:
     channel.send({"type": "scores"}, scores=scores)
 
 
-def _learn(channel: _Channel, learner: Any, batch: Batch, order: _Message) -> None:
-    drawn = _bought(order["arrays"]) if "labels" in order["arrays"] else None
-    counts = dict(learner.learn(batch, Oracle(channel, order["remaining"], drawn)) or {})
+def _report(channel: _Channel, kind: str, diagnostics: dict[str, Any] | None) -> None:
+    counts = dict(diagnostics or {})
     pseudo_labels = counts.pop("pseudoLabels", None)
     arrays = {} if pseudo_labels is None else {"pseudoLabels": _whole_numbers(pseudo_labels, "<i2", "pseudoLabels")}
-    channel.send({**counts, "type": "learned"}, **arrays)
+    channel.send({**counts, "type": kind}, **arrays)
 
 
 def _describe(channel: _Channel, create: Any) -> None:
@@ -249,10 +248,10 @@ def _answer_orders(channel: _Channel, create: Any) -> None:
         if order["type"] == "predict":
             _predict(channel, learner, batch)
         elif order["type"] == "learn":
-            _learn(channel, learner, batch, order)
+            drawn = _bought(order["arrays"]) if "labels" in order["arrays"] else None
+            _report(channel, "learned", learner.learn(batch, Oracle(channel, order["remaining"], drawn)))
         elif order["type"] == "observe":
-            learner.observe(batch)
-            channel.send({"type": "observed"})
+            _report(channel, "observed", learner.observe(batch))
         else:
             channel.send({"type": "snapshot", "version": 1}, bytes=np.frombuffer(learner.snapshot(), np.uint8))
 

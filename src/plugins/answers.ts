@@ -27,6 +27,11 @@ function arrayOf<T extends NumberArray>(Type: new (length: number) => T, type: s
   return z.custom<T>((array) => array instanceof Type, `expected an array of ${type}`);
 }
 
+const pseudoLabelling = {
+  pseudoLabelsLearned: z.int().nonnegative().optional(),
+  arrays: z.object({ pseudoLabels: arrayOf(Int16Array, 'int16').optional() }),
+};
+
 export const answers = {
   describe: z.object({
     type: z.literal('description'),
@@ -42,7 +47,7 @@ export const answers = {
     drawsAll: z.boolean().optional(),
   }),
   predict: z.object({ type: z.literal('scores'), arrays: z.object({ scores: arrayOf(Float32Array, 'float32') }) }),
-  observe: z.object({ type: z.literal('observed') }),
+  observe: z.strictObject({ type: z.literal('observed'), ...pseudoLabelling }),
   learn: z.discriminatedUnion('type', [
     z.object({ type: z.literal('available') }),
     z.object({ type: z.literal('draw'), count: z.int().nonnegative().nullish() }),
@@ -52,11 +57,11 @@ export const answers = {
       models: count,
       rules: count,
       augmented: count,
-      pseudoLabelsLearned: z.int().nonnegative().optional(),
+      modelBytes: count,
       events: namedNumbers,
       figures: namedNumbers,
       notices: z.array(z.string()).optional(),
-      arrays: z.object({ pseudoLabels: arrayOf(Int16Array, 'int16').optional() }),
+      ...pseudoLabelling,
     }),
   ]),
   snapshot: z.object({

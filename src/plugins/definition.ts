@@ -5,8 +5,7 @@ import { type Command, commandOf, hashOf } from './command.js';
 import { inferKeepingFloats, optionSchemaOf } from './declared-options.js';
 import type { Program } from './program.js';
 
-/** A user's learner is given its options as they were typed, without defaults. */
-type OwnDefinition = LearnerDefinition & { readOptions(given: OptionValues): OptionValues };
+type OwnDefinition = LearnerDefinition & Required<Pick<LearnerDefinition, 'readOptions'>>;
 
 const SUMMARIES: Record<Command['kind'], string> = {
   module: 'A module of your own',

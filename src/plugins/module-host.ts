@@ -2,7 +2,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { Batch, CreateLearner, LabelOracle, Learner, Revealed } from '../core/learner.js';
+import type { Batch, CreateLearner, Diagnostics, LabelOracle, Learner, Revealed } from '../core/learner.js';
 import type { Schema } from '../core/schema.js';
 import type { OptionValues } from '../core/settings/options.js';
 import { Failure } from '../core/support/errors.js';
@@ -94,23 +94,23 @@ interface Order {
   arrays: Partial<Revealed> & { features?: Float32Array };
 }
 
+function report(type: string, { pseudoLabels, ...counts }: Diagnostics): Message {
+  return { ...counts, type, arrays: pseudoLabels && { pseudoLabels: new Int16Array(pseudoLabels) } };
+}
+
 async function answer(learner: Learner, order: Order, values: Float32Array): Promise<Message> {
   if (order.type === 'snapshot') return { ...(await learner.snapshot?.()), type: 'snapshot' };
   let copy: Float32Array | undefined;
   const { batch: index, rows, offset, remaining, arrays } = order;
   const batch: Batch = { index, rows, ...(offset && { offset }), features: () => (copy ??= values.slice()) };
-  if (order.type === 'observe') {
-    await learner.observe?.(batch);
-    return { type: 'observed' };
-  }
+  if (order.type === 'observe') return report('observed', (await learner.observe?.(batch)) ?? {});
   if (order.type === 'predict') {
     const scores = await learner.predict(batch);
     if (typeof scores?.[0] !== 'number') throw new Failure('Its predict must return one flat array of scores.');
     return { type: 'scores', arrays: { scores: new Float32Array(scores) } };
   }
   const drawn = arrays.rows && arrays.labels && { rows: arrays.rows, labels: arrays.labels };
-  const { pseudoLabels, ...counts } = (await learner.learn(batch, remoteOracle(remaining, drawn))) ?? {};
-  return { ...counts, type: 'learned', arrays: pseudoLabels && { pseudoLabels: new Int16Array(pseudoLabels) } };
+  return report('learned', (await learner.learn(batch, remoteOracle(remaining, drawn))) ?? {});
 }
 
 async function serve(path: string): Promise<void> {

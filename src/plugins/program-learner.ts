@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Diagnostics, LabelOracle, Learner } from '../core/learner.js';
+import type { Diagnostics, LabelOracle, Learner, PseudoLabelling } from '../core/learner.js';
 import type { Schema } from '../core/schema.js';
 import { type OptionValues, resolveOptions } from '../core/settings/options.js';
 import { recordError } from '../core/support/errors.js';
@@ -12,6 +12,7 @@ import type { Message } from './messages.js';
 import type { Program } from './program.js';
 
 type OracleRequest = Exclude<z.infer<typeof answers.learn>, { type: 'learned' }>;
+type Report = Exclude<z.infer<typeof answers.learn | typeof answers.observe>, OracleRequest>;
 type Abilities = z.infer<typeof answers.start>;
 
 function grantedArrays(oracle: LabelOracle, request: OracleRequest): Message['arrays'] {
@@ -30,7 +31,7 @@ function oracleAnswer(oracle: LabelOracle, request: OracleRequest): Message {
 
 /** A learner in another process. The only labels that it is sent are those that it has bought. */
 class ProgramLearner implements Learner<PartitionedBatch> {
-  readonly observe?: (batch: PartitionedBatch) => Promise<void>;
+  readonly observe?: (batch: PartitionedBatch) => Promise<PseudoLabelling>;
   readonly snapshot?: () => Promise<Snapshot>;
   /** The batch whose features the program has. Its index tells it apart if the object is used again for other rows. */
   private lastSent?: { batch: PartitionedBatch; index: number; offset?: number };
@@ -60,12 +61,7 @@ class ProgramLearner implements Learner<PartitionedBatch> {
     message.remaining = oracle.remaining;
     for (;;) {
       const answer = await expectAnswer(program, await program.exchange(message), answers.learn);
-      if (answer.type === 'learned') {
-        const { type: _type, arrays, ...counts } = answer;
-        const { pseudoLabels } = arrays;
-        const fault = pseudoLabels && pseudoLabelsFault(pseudoLabels, batch.rows, this.schema.classes.length);
-        return fault ? program.reject(fault) : { ...counts, pseudoLabels };
-      }
+      if (answer.type === 'learned') return this.diagnosticsOf(answer, batch);
       message = oracleAnswer(oracle, answer);
     }
   }
@@ -74,9 +70,17 @@ class ProgramLearner implements Learner<PartitionedBatch> {
     return this.program.close();
   }
 
-  private async showBatch(batch: PartitionedBatch): Promise<void> {
+  private async showBatch(batch: PartitionedBatch): Promise<PseudoLabelling> {
     const { program } = this;
-    await expectAnswer(program, await program.exchange(this.beginStep('observe', 'observing', batch)), answers.observe);
+    const answer = await program.exchange(this.beginStep('observe', 'observing', batch));
+    return this.diagnosticsOf(await expectAnswer(program, answer, answers.observe), batch);
+  }
+
+  private diagnosticsOf(report: Report, { rows }: PartitionedBatch): Diagnostics | Promise<never> {
+    const { type: _type, arrays, ...counts } = report;
+    const { pseudoLabels } = arrays;
+    const fault = pseudoLabels && pseudoLabelsFault(pseudoLabels, rows, this.schema.classes.length);
+    return fault ? this.program.reject(fault) : { ...counts, pseudoLabels };
   }
 
   private async save(): Promise<Snapshot> {

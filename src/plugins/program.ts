@@ -68,7 +68,8 @@ export class Program {
 
   /** Starts the clock for all the exchanges of one step: a minute, and 10 ms for each row. Errors quote `step`. */
   beginStep(step: string, rows = 0): void {
-    this.passOnStderr();
+    // What it printed before the first step is kept, to be quoted if that step fails.
+    if (this.deadline) this.passOnStderr();
     this.step = step;
     this.exchangesInStep = 0;
     const seconds = this.chosenSeconds ?? Math.min(Math.round(60 + rows / 100), LONGEST_SECONDS);

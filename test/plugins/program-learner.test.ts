@@ -28,14 +28,16 @@ describeWith(PYTHON, 'the bridge to a Python learner', () => {
       pythonLearner(`class Mine:
     draws_all = True
     def __init__(self, *start): self.seen = 0
-    def observe(self, batch): self.seen += batch.features.sum()
+    def observe(self, batch):
+        self.seen += batch.features.sum()
+        return {"pseudoLabels": [1, -1]}
     def predict(self, batch): return [[self.seen, batch.offset]] * batch.rows
     def learn(self, batch, oracle):
         figures = {"first": oracle.draw()[1].sum(), "second": len(oracle.draw()[1])}
         return {"figures": figures, "pseudoLabels": [0, 1], "pseudoLabelsLearned": 1}`),
     );
     const batch = new MemoryBatch(0, 2, Float32Array.of(3, 4));
-    await learner.observe(batch);
+    expect(await learner.observe(batch)).toEqual({ pseudoLabels: Int16Array.of(1, -1) });
     const piece = Object.assign(new MemoryBatch(1, 1, Float32Array.of(0)), { offset: 5 });
     expect([...(await learner.predict(piece))]).toEqual([7, 5]);
     const oracle = { remaining: 0, draw: () => ({ rows: Uint32Array.of(0, 1), labels: Uint16Array.of(1, 1) }) };
@@ -77,6 +79,24 @@ test.each(['exit 1', 'cat >/dev/null', `echo '{"type":"ready"}'; cat >/dev/null`
     await expect(findLearner(name, { withVariants: true })).rejects.toThrow('while describing itself');
   },
 );
+
+test('a module observes rows before their delayed labels, and its figures and pseudo-labels are recorded', async () => {
+  const { json, write } = workspace();
+  write(
+    'mine.mjs',
+    `export const create = (schema, options, seed, snapshot, seen = 0) => ({
+      predict: ({ rows }) => new Float32Array(2 * rows),
+      observe({ rows }) {
+        seen += rows;
+        return { pseudoLabels: new Int16Array(rows), pseudoLabelsLearned: 7 };
+      },
+      learn: () => ({ figures: { seen } }),
+    });`,
+  );
+  const { runs } = await json(['run', 'sea:rows=400', '--batch-size', 100, '--delay', 2, '--learner', './mine.mjs']);
+  expect(runs[0].summary).toMatchObject({ pseudoLabels: 400, pseudoLabelsLearned: 28 });
+  expect(runs[0].batches.flatMap(({ figures }) => figures?.seen ?? [])).toEqual([300, 400]);
+});
 
 test('a module is refused a mistyped option, and is sent labels beforehand if it draws all', async () => {
   const { run, json, write } = workspace();

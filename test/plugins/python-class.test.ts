@@ -40,7 +40,7 @@ predict, learn = model.predict, lambda x, y, _: model.partial_fit(x, y, classes=
     ],
     [
       'sklearn.ensemble.BaggingClassifier',
-      ['refit_rows=250', 'estimator=sklearn.tree.DecisionTreeClassifier(max_depth=3)', 'max_features=(1.0)'],
+      ['refit_rows=250', 'estimator=sklearn.tree.DecisionTreeClassifier(max_depth=3)', 'max_features=1.0'],
       `from sklearn import ensemble, tree
 model = ensemble.BaggingClassifier(tree.DecisionTreeClassifier(max_depth=3), random_state=1)
 predict, learn = model.predict, lambda _x, _y, end: model.fit(X[:end][-250:], y[:end][-250:])`,

@@ -117,6 +117,9 @@ export const PROPERTIES: readonly Property[] = [
   pieces,
   always('it leaves the features unchanged', runs, (subject) => trace(subject, shortStream(), {}, watchFeatures)),
   always('it predicts before it has learned', runs, (subject) => trace(subject, shortStream(), { delay: 2 })),
+  always('it learns from labels that are delayed by rows', runs, (subject) =>
+    trace(subject, shortStream(), { warmup: 50, delayRows: 170 }),
+  ),
   workers,
   SNAPSHOT_PROPERTY,
   ...Object.entries(AWKWARD_STREAMS).map(([what, change]) =>

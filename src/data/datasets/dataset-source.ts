@@ -10,9 +10,10 @@ import { type Dataset, isCompressed, type RemoteFile } from './definitions.js';
 import type { Attempt } from './download.js';
 
 /** The user's flags override the dataset's own layout, except that `--ignore` adds to it. */
-function optionsFor({ layout }: Dataset, given: ReadOptions): ReadOptions {
+function optionsFor({ layout, reduced }: Dataset, given: ReadOptions): ReadOptions {
   const set = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  return { ...layout, ...set, ignore: [...(layout.ignore ?? []), ...(given.ignore ?? [])] };
+  const columns = reduced ? [layout.columns, reduced.columns] : layout.columns;
+  return { ...layout, columns, ...set, ignore: [...(layout.ignore ?? []), ...(given.ignore ?? [])] };
 }
 
 /** Plain text has no checksum of its own that would show damage since the download. */
@@ -97,6 +98,7 @@ export function datasetSource(dataset: Dataset, given: ReadOptions, context: Rea
     wholeRows,
     usedRows,
     drifts,
+    lacks: findCopy(dataset)?.lacks,
     read: () => read(dataset, given, context),
   };
 }

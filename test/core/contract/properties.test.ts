@@ -75,6 +75,16 @@ const FAULTY = {
   'predicting a batch in pieces gives the scores of predicting it whole': [scoring(({ rows }) => rows), /in pieces/],
   'it leaves the features unchanged': [learning((batch) => batch.features().fill(0)), /changed the features/],
   'it predicts before it has learned': [logOfCounts, /not finite/],
+  'it learns from labels that are delayed by rows': [
+    learnerWith((sound, state) => ({
+      observe({ rows }) {
+        state.rows = rows;
+      },
+      learn: (batch, oracle) =>
+        batch.rows === state.rows ? sound.learn(batch, oracle) : Promise.reject(new Error('other rows')),
+    })),
+    /other rows/,
+  ],
   'tasks give the same result on other workers': [scoring(countInTasks, { tasks: [sharedCounter] }), /on copies/],
   'going on from a snapshot equals an unbroken run': [
     learnerWith((_sound, { counts }) => ({ snapshot: async () => pack(1, { counts, extra: 1 }) })),
@@ -105,6 +115,29 @@ for (const { name, check } of PROPERTIES) {
     if (name !== PROPERTIES[0].name) await PROPERTIES[0].check(subject);
   });
 }
+
+test.each([
+  [
+    'the same seed gives the same result',
+    /second run/,
+    (_batch, state) => Object.assign(state, { extra: Math.random() }),
+  ],
+  ['it leaves the features unchanged', /changed the features/, (batch) => batch.features().fill(0)],
+  [
+    'going on from a snapshot equals an unbroken run',
+    /after going on/,
+    (_batch, state, calls) => Object.assign(state, { extra: calls }),
+  ],
+])('"%s" catches a fault in observe', async (property, message, step) => {
+  const { check } = PROPERTIES.find(({ name }) => name === property);
+  const observing = (act) =>
+    learnerWith((_sound, state) => {
+      let calls = 0;
+      return { observe: (batch) => void act(batch, state, ++calls) };
+    });
+  await check(observing((_batch, state) => state.extra++));
+  await expect(check(observing(step))).rejects.toThrow(message);
+});
 
 test('a task that the definition does not list is named', async () => {
   const { check } = PROPERTIES.find(({ name }) => name.startsWith('tasks'));

@@ -99,16 +99,16 @@ describeWith(shared('data'), 'datasets from a mirror with the real files', () =>
     expect(requests).toHaveLength(1);
   });
 
-  test.each([['electNormNew.arff.gz', 8, null]])(
-    '%s is added as electricity, with %i features and the classes of MOA',
-    async (name, features, partial) => {
-      const { open } = reader();
-      await addCopy(findDataset('electricity'), [shared('data', name)], { engine: READING_ENGINE, feedback: SILENT });
-      const { record, rows } = await open('electricity');
-      expect(record).toMatchObject({ rows: 45_312, features, partial, classes: ['DOWN', 'UP'] });
-      expect(rows()[0].at(-1)).toBe('UP');
-    },
-  );
+  test.each([
+    ['electNormNew.arff.gz', 8, null],
+    ['elec.csv.gz', 6, 'partial copy: without date and day'],
+  ])('%s is added as electricity, with %i features and the classes of MOA', async (name, features, partial) => {
+    const { open } = reader();
+    await addCopy(findDataset('electricity'), [shared('data', name)], { engine: READING_ENGINE, feedback: SILENT });
+    const { record, rows } = await open('electricity');
+    expect(record).toMatchObject({ rows: 45_312, features, partial, classes: ['DOWN', 'UP'] });
+    expect(rows()[0].at(-1)).toBe('UP');
+  });
 
   test('an INSECTS stream tells the drifts within its rows', async () => {
     const { open, write } = reader();
