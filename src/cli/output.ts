@@ -5,8 +5,6 @@ import { recordError, UserError } from '../core/support/errors.js';
 import type { Report } from '../report/model.js';
 
 const helpGroup = 'Output';
-/** These tables are in the saved report only. */
-const DETAIL_TABLES = ['metrics', 'classes'];
 
 export const metricFlag = Flags.custom<string>({
   helpValue: 'NAME',
@@ -27,29 +25,43 @@ export const outputFlags = {
   json: Flags.boolean({ helpGroup, summary: 'Print the result as JSON instead of tables' }),
 };
 
-async function terminalText(report: Report): Promise<string> {
+async function terminalText(report: Report, width: number): Promise<string> {
   const [{ renderText }, { default: chalk }] = await Promise.all([
     import('../report/formats/text.js'),
     import('chalk'),
   ]);
-  const tables = report.tables.filter(({ name }) => !DETAIL_TABLES.includes(name));
-  const width = process.stdout.columns || Number.POSITIVE_INFINITY;
-  return renderText({ ...report, tables }, { width, bold: process.env.NO_COLOR ? String : chalk.bold });
+  return renderText(report, { width, bold: process.env.NO_COLOR ? String : chalk.bold });
 }
 
-/** Prints a result and saves it, with a page if it asks for charts. With `--json` the warnings go to standard error. */
+/**
+ * Saves a result with its full report, and with a page if it asks for charts. Then prints a summary, even if saving
+ * failed. With `--json` it prints the result, and the warnings go to standard error.
+ */
 export async function publish(measured: Result, flags: Interfaces.InferredFlags<typeof outputFlags>): Promise<void> {
-  const [{ saveResult }, { buildReport }, { renderMarkdown }] = await Promise.all([
+  const [{ saveResult }, { analysedReport }, { briefReport }, { renderMarkdown }] = await Promise.all([
     import('../store/results.js'),
     import('../report/build.js'),
+    import('../report/brief.js'),
     import('../report/formats/markdown.js'),
   ]);
   const result = flags.metric ? { ...measured, view: { ...measured.view, metric: flags.metric } } : measured;
-  const report = await buildReport(result);
-  process.stdout.write(flags.json ? `${JSON.stringify(result)}\n` : await terminalText(report));
-  if (flags.json && report.warnings.length > 0)
-    process.stderr.write(await terminalText({ ...report, facts: [], tables: [] }));
+  const { report, analysis } = await analysedReport(result);
   const renderings: Record<string, string> = { md: renderMarkdown(report) };
-  if (result.view?.charts) renderings.html = await (await import('../report/render.js')).renderPage(result);
-  process.stderr.write(`Saved ${saveResult(result, flags.out, renderings).join(' and ')}\n`);
+  if (analysis && result.view?.charts)
+    renderings.html = await (await import('../report/render.js')).renderPage(report, analysis);
+  const width = process.stdout.columns || Number.POSITIVE_INFINITY;
+  let paths: string[] | undefined;
+  try {
+    paths = saveResult(result, flags.out, renderings);
+  } finally {
+    const saved = paths && { json: paths[0], markdown: paths[1] };
+    const text = flags.json
+      ? `${JSON.stringify(result)}\n`
+      : await terminalText(briefReport(result, { report, analysis }, width, saved), width);
+    process.stdout.write(text);
+  }
+  const { title, warnings } = report;
+  if (flags.json && warnings.length > 0)
+    process.stderr.write(await terminalText({ title, facts: [], tables: [], warnings }, width));
+  process.stderr.write(`Saved ${paths.join(' and ')}\n`);
 }

@@ -1,18 +1,23 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { terminalFeedback } from '../cli/feedback.js';
 import { metricFlag } from '../cli/output.js';
-import { chooseFormat, deliver, EXTENSIONS } from '../cli/report-output.js';
+import { chooseFormat, deliver } from '../cli/report-output.js';
 import { REPEATABLE } from '../cli/values.js';
 import { CHART_KINDS } from '../core/result.js';
-import { joinResults, render } from '../report/render.js';
+import { joinResults } from '../report/join.js';
+import { FORMATS, render } from '../report/render.js';
+import { selectRuns } from '../report/select.js';
 import { fileStem, readResult, resultFiles } from '../store/results.js';
+
+const NAMES = { ...REPEATABLE, delimiter: ',', helpValue: 'NAME,NAME' } as const;
 
 export default class Report extends Command {
   static override summary = 'Turn saved results into tables and charts';
   static override examples = [
-    '<%= config.bin %> report results/compare-*.json --format latex --table results > table.tex',
     '<%= config.bin %> report results --out report.html',
-    '<%= config.bin %> report sweep.json --chart sweep --x labels --y macro-f1 --out figure.svg',
+    '<%= config.bin %> report results/compare-*.json --format latex --table results > table.tex',
+    '<%= config.bin %> report sweep.json --chart sweep --x labels --y macro-f1 --out figure.pdf',
+    '<%= config.bin %> report study --where labels=10% --table overview --chart ranks --out paper/study.tex',
     '<%= config.bin %> report results --format csv > runs.csv',
   ];
 
@@ -22,36 +27,50 @@ export default class Report extends Command {
   };
 
   static override flags = {
-    format: Flags.string({ options: Object.keys(EXTENSIONS), summary: 'Default: as --out ends, or md' }),
+    format: Flags.option({ options: FORMATS })({ summary: 'Default: by the extension of --out, or md' }),
     out: Flags.string({
       helpValue: 'PATH',
       summary: 'A file such as report.html, or a folder (default: standard output)',
     }),
     table: Flags.string({
+      ...NAMES,
+      summary:
+        'Only these of overview, average-ranks, best, results, tests, ranks, tuning, metrics, detection, classes, confusion, runs, batches and windows (default for csv: runs)',
+    }),
+    chart: Flags.option({ options: CHART_KINDS })({
       ...REPEATABLE,
       delimiter: ',',
-      helpValue: 'NAME,NAME',
-      summary:
-        'Only these of results, overview, tests, ranks, metrics, classes, runs and batches (default for csv: runs)',
+      summary: 'Only these charts. LaTeX with --out gets them as figures, with their PDFs beside it.',
     }),
-    chart: Flags.option({ options: CHART_KINDS })({ ...REPEATABLE, delimiter: ',', summary: 'Only these charts' }),
+    where: Flags.string({
+      ...REPEATABLE,
+      helpValue: 'KEY=VALUE',
+      summary: 'Only the runs of this stream, learner or value of a swept setting, such as labels=10%',
+    }),
     metric: metricFlag({
       helpGroup: undefined,
       summary: "What tables, tests and charts use (default: the result's own)",
     }),
     baseline: Flags.string({ helpValue: 'NAME', summary: 'The learner that the others are tested against' }),
+    reference: Flags.string({ ...NAMES, summary: 'Learners that are shown, but never bold, ranked or tested' }),
     x: Flags.string({ helpValue: 'KEY', summary: 'The swept setting of the sweep chart (default: each in turn)' }),
-    y: metricFlag({ helpGroup: undefined, summary: 'The metric of the sweep chart (default: --metric)' }),
+    y: metricFlag({ helpGroup: undefined, summary: 'The metric of the sweep and windows charts (default: --metric)' }),
     title: Flags.string({ helpValue: 'TEXT', summary: 'The heading of the report' }),
+    font: Flags.string({ helpValue: 'FILE', summary: 'A .ttf or .otf font for the text of PDF figures' }),
   };
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Report);
-    const { metric, baseline, x, y, title, chart: charts } = flags;
-    const format = chooseFormat(flags.format, flags.out);
+    const { metric, baseline, reference, x, y, title, chart: charts, table: tables, font, out } = flags;
+    const format = chooseFormat(flags.format, out);
     const results = await Promise.all(resultFiles(argv.map(String)).map(readResult));
-    const result = joinResults(results, { metric, baseline, x, y, title, charts });
-    const renderings = await render(result, format, flags.table, (await terminalFeedback()).notice);
-    deliver(renderings, format, fileStem({ ...result, command: 'report' }), flags.out);
+    const { parts, ...joined } = joinResults(results, { metric, baseline, reference, x, y, title, charts });
+    const result = selectRuns(joined, flags.where);
+    const { notice } = await terminalFeedback();
+    if (format === 'latex' && charts && out === undefined)
+      notice('LaTeX gets figures only with --out, as they are files.');
+    const withFigures = charts !== undefined && out !== undefined;
+    const renderings = await render({ ...result, parts }, format, { tables, withFigures, font, notice });
+    deliver(renderings, fileStem({ ...result, command: 'report', config: undefined }), out);
   }
 }

@@ -1,66 +1,66 @@
-import { findMetric } from '../core/metrics/catalogue.js';
-import type { Result, RunResult, View } from '../core/result.js';
+/** Builds the full report of a result. */
+import type { Result } from '../core/result.js';
 import { groupBy } from '../core/support/collections.js';
-import { whole } from '../core/support/wording.js';
-import { type Layout, layOut } from './layout.js';
+import { type Analysis, analyse, type JoinedResult } from './analysis/analysis.js';
 import type { Report, Table } from './model.js';
-import { counted, listed } from './numbers.js';
-import { type Scoring, singleSeedScoring } from './scoring.js';
+import { listed } from './numbers.js';
+import { dataFacts } from './prose/data.js';
+import { equalVariants } from './prose/variants.js';
+import { warningsOf } from './prose/warnings.js';
+import { recipeOf } from './recipe/index.js';
 import { classesTable } from './tables/classes.js';
-import { metricsTable } from './tables/metrics.js';
+import { confusionTables } from './tables/confusion.js';
+import { detectionTable, metricsTable, otherMetrics, tuningTable } from './tables/metrics.js';
+import { overviewTable } from './tables/overview.js';
 import { resultsTable } from './tables/results.js';
-import { warningsOf } from './warnings.js';
 
-/** A result's runs, arranged and ready to be scored. */
-export interface Analysis {
-  layout: Layout;
-  scoring: Scoring;
-  view: View;
+/** Runs that failed with the same message share a warning. */
+export function failureWarnings({ failures = [] }: Result): string[] {
+  return groupBy(failures, ({ error }) => error.message).map(
+    (same) =>
+      `Failed: ${listed(
+        same.map(({ run }) => run),
+        3,
+      )}: ${same[0].error.message}`,
+  );
 }
 
-/** The distributions are loaded only where there are seeds to need them. */
-export async function analyse({ runs, view = {} }: Result): Promise<Analysis> {
-  const layout = layOut(runs);
-  const metric = findMetric(view.metric);
-  const seeds = layout.cases
-    .flatMap(({ entries }) => entries)
-    .reduce((most, entry) => Math.max(most, entry.runs.length), 1);
-  if (seeds === 1) return { layout, view, scoring: singleSeedScoring(metric, runs) };
-  const { seedScoring } = await import('./seed-scoring.js');
-  return { layout, view, scoring: seedScoring(metric, seeds) };
+async function comparisonsOf(analysis: Analysis): Promise<{ summary: string[]; answers: Table[]; details: Table[] }> {
+  if (analysis.competitors.length < 2) return { summary: [], answers: [], details: [] };
+  const [{ summaryOf }, { comparisonTables }] = await Promise.all([
+    import('./prose/summary.js'),
+    import('./tables/comparisons.js'),
+  ]);
+  return { summary: summaryOf(analysis), ...comparisonTables(analysis) };
 }
 
-function whatWasRead(name: string, { stream }: RunResult): string {
-  const { rows, labelledRows, features, classes, target, header, shuffled } = stream;
-  const parts = [
-    `${counted(rows, 'row')}${labelledRows < rows ? ` (${whole(labelledRows)} labelled)` : ''}`,
-    counted(features, 'feature'),
-    `${counted(classes.length, 'class', 'classes')} (${listed(classes)})`,
-    ...(stream.kind === 'generator' ? ['generated'] : [`label: ${target}`]),
-    ...(header === null ? [] : [header ? 'with a header' : 'no header']),
-    ...(shuffled ? ['shuffled'] : []),
-  ];
-  return `${name}: ${parts.join(', ')}.`;
-}
-
-async function tablesOf(analysis: Analysis): Promise<Table[]> {
-  const { layout, scoring } = analysis;
-  const comparisons =
-    layout.columns.length > 1 ? (await import('./tables/comparisons.js')).comparisonTables(analysis) : [];
-  return [resultsTable(layout, scoring), ...comparisons, metricsTable(layout, scoring), classesTable(layout, scoring)];
-}
-
-export async function buildReport(result: Result): Promise<Report> {
+/** The analysis is undefined if every run failed. */
+export async function analysedReport(result: JoinedResult): Promise<{ report: Report; analysis?: Analysis }> {
   const title = result.view?.title ?? `wescatter ${result.command}`;
-  const failures = (result.failures ?? []).map(({ run, error }) => `Failed: ${run}: ${error.message}`);
-  if (result.runs.length === 0) return { title, facts: [], warnings: failures, tables: [] };
+  const failures = failureWarnings(result);
+  if (result.runs.length === 0) return { report: { title, facts: [], warnings: failures, tables: [] } };
   const analysis = await analyse(result);
   const { layout, scoring } = analysis;
-  const firstCases = groupBy(layout.cases, ({ stream }) => stream).map(([first]) => first);
-  return {
+  const { summary, answers, details } = await comparisonsOf(analysis);
+  const tables = [
+    ...(layout.columns.length > 1 && layout.cases.length > 1 ? [overviewTable(analysis)] : []),
+    ...answers,
+    resultsTable(analysis),
+    ...details,
+    ...[tuningTable, metricsTable, detectionTable, classesTable].map((table) => table(analysis)),
+    ...confusionTables(analysis),
+  ];
+  const report = {
     title,
-    facts: firstCases.map(({ stream, entries }) => whatWasRead(stream, entries[0].runs[0])),
-    warnings: [...failures, ...warningsOf(layout, scoring.metric)],
-    tables: await tablesOf(analysis),
+    summary: [...summary, ...equalVariants(layout)],
+    facts: dataFacts(layout),
+    warnings: [...failures, ...warningsOf(analysis, [scoring.metric, ...otherMetrics(layout.runs)])],
+    tables: tables.filter(({ rows }) => rows.length > 0),
+    recipe: recipeOf(result.parts ?? [result], layout),
   };
+  return { report, analysis };
+}
+
+export async function buildReport(result: JoinedResult): Promise<Report> {
+  return (await analysedReport(result)).report;
 }

@@ -1,26 +1,33 @@
+/** What a report holds, whatever its format. All text is plain, and each format escapes it in its own way. */
 import { distinct } from '../core/support/collections.js';
 
-/** Plain text throughout: each format escapes it in its own way. */
 export interface Cell {
   text: string;
-  /** The figures behind "value ± spread", unrounded, for CSV. */
+  /** The unrounded figures behind "value ± spread", for CSV. */
   value?: number | null;
   spread?: number | null;
-  /** The best of its row. */
+  /** The best score of its row. */
   strong?: boolean;
   /** Footnotes. */
   notes?: string[];
 }
 
 export interface Column extends Pick<Cell, 'text' | 'notes'> {
-  /** Names its row instead of holding a figure. Such columns come first. */
+  /** The second line of the heading, such as "per batch". */
+  detail?: string;
+  /** It names its row and holds no figure. Such columns come first. */
   key?: boolean;
+  /** The heading in CSV, if that is not `text`. Scripts read it, so it never changes. */
+  csv?: string;
+  /** CSV puts it after `Notes`, so that the columns that scripts already read keep their positions. */
+  appended?: boolean;
 }
 
-/** What terminal text, Markdown, CSV, LaTeX and HTML all render. */
 export interface Table {
   /** As typed after `--table`. */
   name: string;
+  /** What tells it from other tables of that name, such as "labels 10%". */
+  subject?: string;
   title: string;
   columns: Column[];
   rows: Cell[][];
@@ -28,19 +35,31 @@ export interface Table {
   caption: string[];
 }
 
+/** What a reader needs to get the same figures again. */
+export interface Recipe {
+  /** The version, the data and the settings. */
+  facts: string[];
+  /** Commands or configs, each after a sentence that says how to use it. */
+  listings: { introduction: string; lines: string[] }[];
+}
+
 export interface Report {
   title: string;
-  /** Sentences on what was read. */
+  /** Which learner is best, and whether its lead is significant. */
+  summary?: string[];
+  /** What was read. */
   facts: string[];
   warnings: string[];
   tables: Table[];
+  recipe?: Recipe;
 }
 
+/** What stands around a chart's picture. */
 export interface Chart {
-  /** Unique in its report, and safe as a file name. */
+  /** Says what the chart shows. Unique in its report, and safe as a file name. */
   name: string;
-  /** With its title and caption, so that a saved copy keeps its marks. */
-  svg: string;
+  title: string;
+  caption: string[];
 }
 
 /** A table's footnotes in reading order. The first has the mark 1. */
@@ -60,9 +79,19 @@ export function markedText(cell: Cell, all: string[]): string {
   return marks ? `${cell.text} [${marks}]` : cell.text;
 }
 
-/** Line breaks and escape sequences in a user's text become spaces. */
+/** The second line of the headings, or no line if no column has one. */
+export function detailRows({ columns }: Table): Cell[][] {
+  return columns.some(({ detail }) => detail) ? [columns.map(({ detail = '' }) => ({ text: detail }))] : [];
+}
+
+/** A direction override in a name would reverse the figures that follow it. */
+export function withoutDirectionControls(text: string): string {
+  return text.replace(/[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, '');
+}
+
+/** A user's text without direction controls, and with spaces for line breaks and other control characters. */
 export function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
+  return withoutDirectionControls(text).replace(/[\p{Cc}\u2028\u2029\ufffe\uffff]/gu, ' ');
 }
 
 export function wrap(text: string, width: number): string[] {
@@ -74,4 +103,9 @@ export function wrap(text: string, width: number): string[] {
     else lines.push(word);
   }
   return lines;
+}
+
+/** Such as "[U+4E2D]", for a character that a format cannot print. */
+export function codePoint(character: string): string {
+  return `[U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}]`;
 }

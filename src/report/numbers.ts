@@ -14,14 +14,15 @@ export function budgetText(share: number): string {
   return `${Number((100 * share).toPrecision(10))}%`;
 }
 
-/** Shares become percentages. */
+/** Shares become percentages, and bytes megabytes. */
 export function inTableUnits(value: number, unit: Metric['unit']): number {
-  return unit === 'share' ? 100 * value : value;
+  return unit === 'share' ? 100 * value : unit === 'bytes' ? value / 1e6 : value;
 }
 
 export function figureText(value: number | null, unit: Metric['unit']): string {
   if (value === null) return NOT_AVAILABLE;
   if (unit === 'share') return (100 * value).toFixed(2).replace(/^-(0\.00)$/, '$1');
+  if (unit === 'bytes') return figureText(inTableUnits(value, unit), 'seconds');
   if (Math.abs(value) >= 100) return whole(value);
   if (unit === 'count') return String(Number(value.toFixed(2)));
   return value.toFixed(value === 0 ? 0 : Math.min(9, 2 - Math.floor(Math.log10(Math.abs(value)))));
@@ -40,8 +41,9 @@ export function differenceCell(value: number | null, unit: Metric['unit'], sprea
   return value === null || cell.text.startsWith('-') ? cell : { ...cell, text: `+${cell.text}` };
 }
 
-export function headingOf({ heading, unit }: Metric): string {
-  return `${heading}${{ share: ' (%)', seconds: ' (s)', bytes: ' (bytes)', count: '' }[unit]}`;
+/** What follows a figure in a sentence. */
+export function unitSign(unit: Metric['unit']): string {
+  return { share: '%', seconds: ' s', count: '', bytes: ' MB' }[unit];
 }
 
 /** Such as "a, b and 5 more". */
@@ -54,7 +56,16 @@ export function pText(p: number): string {
   return p < 0.0001 ? '<0.0001' : p.toFixed(4);
 }
 
+/** Such as "p = 0.0312" or "p < 0.0001". */
+export function pEquals(p: number): string {
+  return `p ${pText(p).replace(/^<?/, (sign) => `${sign || '='} `)}`;
+}
+
 /** A test's statistic, an average rank or the like. */
 export function numberCell(value: number | null = null, text = (shown: number): string => shown.toFixed(2)): Cell {
   return { text: value === null ? NOT_AVAILABLE : text(value), value };
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

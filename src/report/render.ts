@@ -1,96 +1,139 @@
-import { findColumn, type Result, type View } from '../core/result.js';
+/** Turns a result into the files of one format. Vega and PDFKit are slow to load, so only a chart loads them. */
 import { distinct } from '../core/support/collections.js';
 import { UserError, unknownName } from '../core/support/errors.js';
-import { type Analysis, analyse, buildReport } from './build.js';
+import type { Analysis, JoinedResult } from './analysis/analysis.js';
+import { analysedReport } from './build.js';
+import type { PlotGroup } from './charts/index.js';
 import { renderCsv } from './formats/csv.js';
-import { renderHtml } from './formats/html.js';
 import { renderLatex } from './formats/latex.js';
 import { renderMarkdown } from './formats/markdown.js';
-import { findAxis, layOut } from './layout.js';
-import type { Chart, Report } from './model.js';
-import { batchesTable, runsTable } from './tables/raw.js';
+import { oneLine, type Report, type Table } from './model.js';
+import { listed } from './numbers.js';
+import { renderHtml } from './page/page.js';
+import { namedMarks } from './prose/marks.js';
+import { overviewTable } from './tables/overview.js';
+import { batchesTable, runsTable, windowsTable } from './tables/raw.js';
 
-const RAW_TABLES = new Map([
-  ['runs', runsTable],
-  ['batches', batchesTable],
+export const FORMATS = ['md', 'csv', 'latex', 'html', 'svg', 'pdf'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** Tables that a report has only if they are named. The overview of one case or one learner is among them. */
+const ON_REQUEST = new Map([
+  ['overview', overviewTable],
+  ['runs', ({ layout }: Analysis) => runsTable(layout)],
+  ['batches', ({ layout }: Analysis) => batchesTable(layout)],
+  ['windows', ({ layout }: Analysis) => windowsTable(layout)],
 ]);
 
-/** A file of a report. The name has no extension. */
+/** One file of a report. */
 export interface Rendering {
+  /** Without an extension. Empty for a document. */
   name: string;
-  text: string;
+  format: Format;
+  contents: string | Uint8Array;
 }
 
-/** Several results as one, shown as `chosen` says, and otherwise as far as their own views agree. */
-export function joinResults(results: Result[], chosen: View): Result {
-  const runs = results.flatMap((result) => result.runs);
-  const layout = layOut(runs);
-  if (
-    chosen.baseline !== undefined &&
-    !findColumn(
-      runs.map(({ learner }) => learner),
-      chosen.baseline,
-    )
-  )
-    throw unknownName('baseline', chosen.baseline, layout.columns);
-  if (chosen.x !== undefined && !findAxis(layout, chosen.x))
-    throw unknownName(
-      'swept setting',
-      chosen.x,
-      layout.axes.map(({ name }) => name),
-    );
-  const agreed = Object.entries(results[0].view ?? {}).filter(([key, value]) =>
-    results.every(({ view }) => JSON.stringify(view?.[key as keyof View]) === JSON.stringify(value)),
-  );
-  const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
-  return {
-    ...results[0],
-    command: results.length > 1 ? 'report' : results[0].command,
-    runs,
-    failures: results.flatMap(({ failures = [] }) => failures),
-    view: Object.fromEntries([...agreed, ...given]),
-  };
+export interface RenderOptions {
+  /** Only the tables of these names. */
+  tables?: string[];
+  /** LaTeX gets a figure and a PDF for each of the view's charts, and only the tables that are named. */
+  withFigures?: boolean;
+  /** A font file for the text of a PDF. */
+  font?: string;
+  notice?(text: string): void;
 }
 
-/** With only the named tables, if any are named. */
-async function reportOf(result: Result, names?: string[]): Promise<Report> {
-  const report = await buildReport(result);
+function withTables(report: Report, analysis: Analysis, names?: string[]): Report {
   const tables = names?.flatMap((name) => {
-    const found = RAW_TABLES.get(name)?.(layOut(result.runs)) ?? report.tables.filter((table) => table.name === name);
-    if ([found].flat().length > 0) return found;
-    const valid = [...distinct(report.tables.map((table) => table.name)), ...RAW_TABLES.keys()];
-    throw unknownName('table of this result', name, valid);
+    const found = [ON_REQUEST.get(name)?.(analysis) ?? report.tables.filter((table) => table.name === name)].flat();
+    if (found.some(({ rows }) => rows.length > 0)) return found;
+    const valid = distinct([...report.tables.map((table) => table.name), ...ON_REQUEST.keys()]);
+    throw unknownName(
+      'table of this result',
+      name,
+      valid.filter((other) => other !== name),
+    );
   });
-  return { ...report, tables: tables ?? report.tables };
+  const selected = (table: Table): Table => ({ ...table, subject: `${table.subject ?? ''} ${analysis.selection}` });
+  return { ...report, tables: (tables ?? report.tables).map(selected) };
 }
 
-/** Vega takes longer to load than a table takes to write. */
-async function chartsOf(analysis: Analysis): Promise<{ charts: Chart[]; leftOut: string[] }> {
-  return (await import('./charts/index.js')).drawCharts(analysis);
+async function plotGroupsOf(analysis: Analysis): Promise<PlotGroup[]> {
+  return (await import('./charts/index.js')).plotGroups(analysis);
 }
 
-export async function renderPage(result: Result, tables?: string[]): Promise<string> {
-  const report = await reportOf(result, tables);
-  const { charts, leftOut } = await chartsOf(await analyse(result));
-  return renderHtml({ ...report, facts: [...report.facts, ...leftOut] }, charts);
+export async function renderPage(report: Report, analysis: Analysis): Promise<string> {
+  const { drawHoverSvg, drawSvg } = await import('./drawing/svg.js');
+  const groups = (await plotGroupsOf(analysis)).map(async ({ plots, ...group }) => {
+    const charts = plots.map(async (plot) => ({
+      ...plot,
+      svg: await drawSvg(plot),
+      hoverSvg: await drawHoverSvg(plot),
+    }));
+    return { ...group, charts: await Promise.all(charts) };
+  });
+  return renderHtml(report, await Promise.all(groups));
 }
 
-/** One file, but for SVG, which has one for each chart, and CSV, which has one for each table. */
-export async function render(
-  result: Result,
-  format: string,
-  tables: string[] | undefined,
+async function chosenPlots(analysis: Analysis, notice: (text: string) => void): Promise<PlotGroup['plots']> {
+  const groups = await plotGroupsOf(analysis);
+  if (groups.length === 0) throw new UserError('No such chart applies to this result.', 'leave out --chart');
+  const lacking = analysis.view.charts?.filter((kind) => !groups.some((group) => group.kind === kind)) ?? [];
+  if (lacking.length > 0) notice(`No ${listed(lacking)} chart applies to this result.`);
+  groups.flatMap(({ leftOut }) => leftOut).forEach(notice);
+  return groups.flatMap(({ plots }) => plots);
+}
+
+async function pdfFiles(
+  plots: PlotGroup['plots'],
+  font: string | undefined,
   notice: (text: string) => void,
 ): Promise<Rendering[]> {
-  if (format === 'html') return [{ name: '', text: await renderPage(result, tables) }];
-  if (format === 'svg') {
-    const { charts, leftOut } = await chartsOf(await analyse(result));
-    if (charts.length === 0) throw new UserError('No such chart applies to this result.', 'leave out --chart');
-    leftOut.forEach(notice);
-    return charts.map(({ name, svg }) => ({ name, text: `${svg}\n` }));
+  const { drawPdf } = await import('./drawing/pdf.js');
+  const replaced = new Set<string>();
+  const files: Rendering[] = [];
+  for (const plot of plots)
+    files.push({ name: plot.name, format: 'pdf', contents: await drawPdf(plot, replaced, font) });
+  if (replaced.size > 0) {
+    notice(
+      `Some characters of ${listed(
+        [...replaced].map((name) => `"${name}"`),
+        4,
+      )} cannot be drawn in the PDF, and are ` +
+        'written as code points. Give --font FILE with a font that has them, use an alias, or save as SVG.',
+    );
   }
-  const report = await reportOf(result, tables ?? (format === 'csv' ? ['runs'] : undefined));
-  if (format !== 'csv') return [{ name: '', text: format === 'md' ? renderMarkdown(report) : renderLatex(report) }];
+  return files;
+}
+
+/** A figure has no caption drawn in, so its author is told what the caption must say. */
+async function figureFiles(
+  analysis: Analysis,
+  format: Format,
+  { font }: RenderOptions,
+  notice: (text: string) => void,
+): Promise<Rendering[]> {
+  const plots = await chosenPlots(analysis, notice);
+  for (const mark of namedMarks(analysis.layout.runs)) notice(`For the caption: ${mark}`);
+  if (format === 'pdf') return pdfFiles(plots, font, notice);
+  const { drawSvg } = await import('./drawing/svg.js');
+  return Promise.all(plots.map(async (plot) => ({ name: plot.name, format, contents: `${await drawSvg(plot)}\n` })));
+}
+
+/** A document, a file for each table or chart, or a LaTeX document and its figures. Warnings that it omits become notices. */
+export async function render(result: JoinedResult, format: Format, options: RenderOptions = {}): Promise<Rendering[]> {
+  const notice = (text: string): void => options.notice?.(oneLine(text));
+  const { report: whole, analysis } = await analysedReport(result);
+  if (!analysis) throw new UserError('No run of this result ended.', 'a result with at least one run');
+  const unnamed = format === 'csv' ? ['runs'] : format === 'latex' && options.withFigures ? [] : undefined;
+  const report = withTables(whole, analysis, options.tables ?? unnamed);
+  if (format === 'md') return [{ name: '', format, contents: renderMarkdown(report) }];
+  if (format === 'html') return [{ name: '', format, contents: await renderPage(report, analysis) }];
   report.warnings.forEach(notice);
-  return report.tables.map((table, at) => ({ name: `${table.name}-${at + 1}`, text: renderCsv(table) }));
+  if (format === 'csv')
+    return report.tables.map((table, at) => ({ name: `${table.name}-${at + 1}`, format, contents: renderCsv(table) }));
+  if (format !== 'latex') return figureFiles(analysis, format, options, notice);
+  const plots = options.withFigures ? await chosenPlots(analysis, notice) : [];
+  const figures = plots.length > 0 ? await pdfFiles(plots, options.font, notice) : [];
+  return [{ name: '', format, contents: renderLatex(report, plots) }, ...figures];
 }

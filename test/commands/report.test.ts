@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/cli.js';
@@ -32,18 +32,70 @@ test("a file's name chooses the format, and a folder takes every chart", async (
   await report('--chart', 'sweep', '--x', 'labels', '--y', 'macro-f1', '--out', 'figure.svg');
   const figure = readFileSync(join(folder, 'figure.svg'), 'utf8');
   for (const text of ['>Macro-F1 (%)<', '>Labels (%)<', '>10<', '>25<']) expect(figure).toContain(text);
-  await report('--format', 'svg', '--out', 'charts');
-  const names = readdirSync(join(folder, 'charts')).map((name) => /\w+-\d\.svg$/.exec(name)[0]);
-  expect(names.sort()).toEqual(['accuracy-1.svg', 'accuracy-2.svg', 'bars-1.svg', 'sweep-1.svg']);
+  await report('--format', 'pdf', '--chart', 'sweep,windows', '--out', 'charts');
+  expect(readdirSync(join(folder, 'charts')).sort()).toEqual([
+    'sweep-accuracy-by-labels-sea-rows-1200.pdf',
+    'windows-accuracy-sea-rows-1200-labels-10.pdf',
+    'windows-accuracy-sea-rows-1200-labels-25.pdf',
+  ]);
+});
+
+test('--where narrows a report to one figure, which a name that ends in .pdf takes', async () => {
+  const { report, folder } = withResults();
+  const { stderr } = await report(
+    '--chart',
+    'confusion',
+    '--where',
+    'labels=25%',
+    '--where',
+    'learner=linear',
+    '--out',
+    'fig.pdf',
+  );
+  expect(readFileSync(join(folder, 'fig.pdf'), 'latin1')).toMatch(/^%PDF/);
+  expect(stderr).toMatch(/For the caption: .*Generated stream/);
+});
+
+test('a kind of file that cannot be written is refused, and makes no folder', async () => {
+  const { report, folder } = withResults();
+  const { code, stderr } = await report('--chart', 'sweep', '--out', 'fig.png');
+  expect([code, existsSync(join(folder, 'fig.png'))]).toEqual([2, false]);
+  expect(stderr).toMatch(/\.png is not a format.*\n.*\.pdf/);
+});
+
+test('a grid prints its answer first, fits a screen, and says where the rest is', async () => {
+  const streams = ['sea', 'rbf', 'agrawal', 'hyperplane'].map((name) => `${name}:rows=600`);
+  const flags = [
+    '--learners',
+    'hoeffding-tree',
+    '--labels',
+    '10%,25%,50%',
+    '--seeds',
+    2,
+    '--batch-size',
+    200,
+    '--workers',
+    1,
+  ];
+  const { run, folder } = workspace();
+  const { stdout } = await run(['compare', ...streams, ...flags]);
+  expect(stdout).toMatch(/^Best accuracy over 4 streams at labels 10%: .*significant/s);
+  expect(stdout).toContain('Average rank by accuracy');
+  expect(stdout.split('\n').length).toBeLessThan(55);
+  const [, markdown] = / are in\s(\S+\.md)/.exec(stdout);
+  expect(readFileSync(join(folder, markdown), 'utf8')).toContain('## Confusion matrix on sea');
 });
 
 test.each([
   ['--x gamma', /Unknown swept setting "gamma".*\n.*labels/],
   ['--table ranks', /Unknown table.*\n.*overview/],
   ['--baseline boost', /Unknown baseline/],
-  ['--format svg', /4 files.*\n.*--out FOLDER/],
+  ['--format svg', /\d+ files.*\n.*--out FOLDER/],
   ['--format svg --chart ranks', /No such chart/],
   ['--format csv --out a.html', /does not suit/],
+  ['--reference boost', /Unknown reference/],
+  ['--reference linear --baseline linear', /cannot be the baseline/],
+  ['--where labels=7%', /Unknown labels "7%".*\n.*10%, 25%/],
   ['absent.json', /absent.json: no such file/],
 ])('%s is refused with a remedy', async (flags, message) => {
   const { code, stdout, stderr } = await withResults().report(...flags.split(' '));

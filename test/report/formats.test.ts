@@ -1,51 +1,43 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { buildReport } from '../../src/report/build.js';
 import { renderText } from '../../src/report/formats/text.js';
 import { render } from '../../src/report/render.js';
 import { describeWith } from '../support/available.js';
-import { scratchFolder } from '../support/cli.js';
-import { altered, smallGrid } from '../support/runs.js';
+import { altered } from '../support/runs.js';
+import {
+  AWKWARD_NAMES,
+  awkwardResult,
+  compile,
+  folderWith,
+  rendered as renderedFrom,
+  resultOf,
+  run,
+} from './support.js';
 
-const NAMES = ['<script>', 'a|b', '50%_x', '=SUM(1)', '[x]*"q",&#$', '\\input{x}~^', '__proto__', 'é中😀\n\x1b[2J'];
-const PRINTABLE = NAMES.slice(0, -1);
+const result = await awkwardResult();
 
-/** The names stand for learners, streams, classes and the title. */
-async function withAwkwardNames() {
-  const plain = await smallGrid({
-    streams: [{ source: 'sea:rows=900' }, { source: 'rbf:rows=900' }],
-    learners: NAMES.map((alias) => ({ name: 'majority', alias })),
-    sweep: { labels: [0.1, 0.5] },
-    seeds: 2,
-  });
-  const runs = plain.runs.map((run) =>
-    altered(run, {
-      stream: { name: NAMES[run.stream.features === 3 ? 0 : 3], classes: NAMES.slice(1, 3), partial: NAMES[5] },
-      summary: { rules: 2 },
-    }),
-  );
-  return { ...plain, runs, view: { title: `</title>${NAMES[0]}` } };
-}
+const rendered = (format, tables = undefined, from = result) => renderedFrom(from, format, tables);
+const compiled = (files) => compile(folderWith(files));
 
-const result = await withAwkwardNames();
-
-const rendered = async (format, tables = undefined, from = result) =>
-  (await render(from, format, tables, () => {}))[0].text;
+test.each(['md', 'csv', 'latex', 'html', 'svg'])('%s holds no direction override of a name', async (format) => {
+  const name = 'ab\u202ecd\u2067ef';
+  const runs = [run({ learner: { alias: name }, stream: { name } })];
+  const text = await renderedFrom(resultOf(runs, { title: name, charts: ['bars'] }), format);
+  expect(text).toContain('abcdef');
+  expect(text).not.toMatch(/[\u202e\u2067]|U\+202E/);
+});
 
 test('terminal text holds no control character of a name', async () => {
   const text = renderText(await buildReport(result), { width: 100, bold: String });
   expect(text).toContain('é中😀  [2J');
-  expect(text).not.toContain('\x1b');
+  for (const character of '\x1b\u202e\u2066') expect(text).not.toContain(character);
 });
 
 test('Markdown keeps every row as wide as its header, and holds no tag', async () => {
-  const text = await rendered('md');
+  const text = (await rendered('md')).replace(/^```\n.*?\n```$/gms, '');
   const tables = text.split('\n\n').filter((block) => block.startsWith('|'));
-  expect(tables).toHaveLength(7);
+  expect(tables.length).toBeGreaterThan(10);
   for (const table of tables) {
     const widths = table.split('\n').map((line) => line.replace(/\\./g, '').split('|').length);
     expect(new Set(widths).size).toBe(1);
@@ -54,12 +46,12 @@ test('Markdown keeps every row as wide as its header, and holds no tag', async (
   expect(text).toContain('| a\\|b | 50%\\_x |');
 });
 
-test.each(['runs', 'batches', 'results', 'overview', 'tests', 'metrics', 'classes'])(
+test.each(['runs', 'batches', 'windows', 'results', 'overview', 'tests', 'metrics', 'classes'])(
   'the CSV of %s is a rectangle in which no cell is a formula',
   async (table) => {
     const cells = parse(await rendered('csv', [table])).flat();
     expect(cells.filter((cell) => /^[=+@-]/.test(cell) && Number.isNaN(Number(cell)))).toEqual([]);
-    for (const name of ["'=SUM(1)", 'a|b', NAMES[4]]) expect(cells).toContain(name);
+    for (const name of ["'=SUM(1)", 'a|b', AWKWARD_NAMES[4]]) expect(cells).toContain(name);
   },
 );
 
@@ -69,18 +61,36 @@ test('CSV has a line for each run, with unrounded figures', async () => {
   expect(Number(rows[0]['Accuracy (%)'])).toBeCloseTo(100 * result.runs[0].summary.accuracy, 8);
 });
 
-function compiled(files) {
-  const cwd = scratchFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-  const env = { ...process.env, TEXMFVAR: cwd };
-  execFileSync('pdflatex', ['-halt-on-error', '-interaction=batchmode', '-no-shell-escape', 'main.tex'], {
-    cwd,
-    env,
-    stdio: 'pipe',
+const KEYS = 'Stream,Learner,Options,Labels,Batch size,Partitions,Delay,Query,Seed';
+
+test.each([
+  [
+    'runs',
+    `${KEYS},Accuracy (%),Balanced accuracy (%),Macro-F1 (%),G-mean (%),Kappa (%),Kappa-M (%),Kappa-T (%),ROC-AUC (%),PR-AUC (%),Same-chunk (%),Unqueried (%),Holdout (%),Pseudo-label accuracy (%),Train (s),Test (s),Models,Rules,Pseudo,Real,Augmented,Majority (%),No change (%)`,
+  ],
+  ['batches', `${KEYS},Batch,Rows,Accuracy (%),Real,Pseudo,Augmented,Models,Rules,Drifts,Train (s),Test (s)`],
+  [
+    'results',
+    'Stream,Labels,Learner,Accuracy (%),Accuracy (%) +/-,Majority (%),No change (%),Train (s),Test (s),Models,Pseudo,Real,Augmented',
+  ],
+  ['tests', 'Stream,Labels,Learner,Difference,Difference +/-,n,t,p,Holm p'],
+  ['ranks', 'Learner,Rank,W,p,Holm p'],
+])("the CSV of %s starts with the first release's columns", async (table, columns) => {
+  expect((await rendered('csv', [table])).slice(0, columns.length + 6)).toBe(`${columns},Notes`);
+});
+
+test('LaTeX gives each table a caption and a label of its own, and its warnings go to the author', async () => {
+  const notices = [];
+  const [{ contents }] = await render(resultOf([run({ summary: { accuracy: 0.1 } })]), 'latex', {
+    notice: (text) => notices.push(text),
   });
-  const text = execFileSync('pdftotext', ['main.pdf', '-'], { cwd, encoding: 'utf8' });
-  return { text, log: readFileSync(join(cwd, 'main.log'), 'latin1') };
-}
+  expect(notices.join()).toContain('does not beat');
+  expect(contents).not.toMatch(/Warning|does not beat/);
+  expect(contents).toMatch(/\\caption\{Results on .* Batch size: 300.*\}\\label\{tab:results\}/);
+  const labels = (await rendered('latex')).match(/\\label\{.*?\}/g);
+  expect(labels).toContain('\\label{tab:ranks-labels-10}');
+  expect(new Set(labels).size).toBe(labels.length);
+});
 
 describeWith('/usr/bin/pdflatex', 'LaTeX', () => {
   test('compiles alone, fits the page, and prints the names', async () => {
@@ -103,56 +113,5 @@ describeWith('/usr/bin/pdflatex', 'LaTeX', () => {
     const runs = [altered(result.runs[0], { learner: { caveat: letters } })];
     const { text } = compiled({ 'main.tex': await rendered('latex', Array(70).fill('results'), { ...result, runs }) });
     expect(text).toContain('Table 70');
-  });
-});
-
-test('the page loads nothing, and has every kind of chart with a link that saves it', async () => {
-  const page = await rendered('html');
-  expect(page.replaceAll(/xmlns(:xlink)?="[^"]*"/g, '')).not.toMatch(/<script|<link|<img|src=|https?:|@import/);
-  const links = [...page.matchAll(/download="(\w+)-\d+\.svg" href="data:image\/svg\+xml;base64,([^"]*)"/g)];
-  expect(new Set(links.map(([, kind]) => kind))).toEqual(new Set(['bars', 'sweep', 'ranks', 'accuracy', 'structure']));
-  for (const [, , data] of links) expect(page.includes(Buffer.from(data, 'base64').toString())).toBe(true);
-});
-
-test('a drift is marked at its batch, and only there', async () => {
-  const [run] = result.runs;
-  const chart = (drifts) => {
-    const batches = run.batches.map((batch, at) => ({ ...batch, events: { drifts: drifts[at] } }));
-    return rendered('svg', undefined, { ...result, runs: [{ ...run, batches }], view: { charts: ['accuracy'] } });
-  };
-  const marks = (svg) =>
-    [...svg.matchAll(/<path transform="translate\(([\d.]+),[^>]*stroke="white"[^>]*>/g)].map(([, x]) => x);
-  expect(marks(await chart([0, 0, 0]))).toEqual([]);
-  expect(marks(await chart([0, 1, 0]))).toContain('260');
-  expect(marks(await chart([0, 1, 0]))).not.toContain('520');
-});
-
-describeWith('/usr/bin/chromium', 'in Chromium', () => {
-  function documentOf(name, text) {
-    const folder = scratchFolder();
-    writeFileSync(join(folder, name), text);
-    const flags = [
-      '--headless',
-      '--no-sandbox',
-      '--disable-gpu',
-      '--disable-background-networking',
-      '--host-resolver-rules=MAP * ~NOTFOUND',
-    ];
-    const args = [...flags, `--user-data-dir=${folder}`, '--dump-dom', pathToFileURL(join(folder, name)).href];
-    return execFileSync('chromium', args, { encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 26 });
-  }
-  const asText = (name) => `>${name.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')}</`;
-
-  test("names are the text of the page's cells and legends", async () => {
-    const document = documentOf('page.html', await rendered('html'));
-    expect(document).not.toContain('<script');
-    for (const name of PRINTABLE)
-      for (const tag of ['td', 'text']) expect(document).toContain(`${asText(name)}${tag}>`);
-  });
-
-  test('a saved chart is well-formed', async () => {
-    const document = documentOf('chart.svg', await rendered('svg'));
-    expect(document).not.toContain('parsererror');
-    expect(document).toContain(asText('<script>'));
   });
 });

@@ -1,35 +1,51 @@
-import { CHART_KINDS } from '../../core/result.js';
-import type { Analysis } from '../build.js';
-import type { Chart } from '../model.js';
+import type { CHART_KINDS } from '../../core/result.js';
+import type { Analysis } from '../analysis/analysis.js';
+import type { Plot } from '../drawing/plot.js';
+import { uniqueIdentifiers } from '../formats/identifiers.js';
 import { barPlots } from './bars.js';
-import { draw, type Plot } from './draw.js';
+import { accuracyPlots, structurePlots } from './batches.js';
+import { confusionPlots } from './confusion.js';
 import { rankPlots } from './ranks.js';
 import { sweepPlots } from './sweep.js';
-import { accuracyPlots, structurePlots } from './timeline.js';
+import { windowPlots } from './windows.js';
 
-const PLOTS: Partial<Record<(typeof CHART_KINDS)[number], (analysis: Analysis) => Plot[]>> = {
-  bars: barPlots,
-  sweep: sweepPlots,
-  ranks: rankPlots,
-  accuracy: accuracyPlots,
-  structure: structurePlots,
+/** In the order of the page. */
+const KINDS: Record<(typeof CHART_KINDS)[number], { title: string; plots(analysis: Analysis): Plot[] }> = {
+  ranks: { title: 'Critical-difference diagrams', plots: rankPlots },
+  sweep: { title: 'Scores against a setting', plots: sweepPlots },
+  windows: { title: 'Scores over windows', plots: windowPlots },
+  bars: { title: 'Scores as bars', plots: barPlots },
+  confusion: { title: 'Confusion charts', plots: confusionPlots },
+  accuracy: { title: 'Accuracy per batch', plots: accuracyPlots },
+  structure: { title: 'Ensemble size and rules', plots: structurePlots },
 };
 
 /** Of a kind that was not asked for by name. A large grid would otherwise fill a page with thousands. */
 const MOST_OF_A_KIND = 12;
 
-/** The view's charts, or all that apply, and a sentence for each kind of which some are left out. */
-export async function drawCharts(analysis: Analysis): Promise<{ charts: Chart[]; leftOut: string[] }> {
+export interface PlotGroup {
+  kind: string;
+  title: string;
+  plots: (Plot & { name: string })[];
+  /** Says so if some are left out. */
+  leftOut: string[];
+}
+
+/** The view's charts, or all that apply. */
+export function plotGroups(analysis: Analysis): PlotGroup[] {
   const { layout, view } = analysis;
   const hasOneScore = layout.cases.length === 1 && layout.columns.length === 1;
-  const charts: Chart[] = [];
-  const leftOut: string[] = [];
-  for (const kind of new Set(view.charts ?? CHART_KINDS.filter((name) => name !== 'bars' || !hasOneScore))) {
-    const plots = PLOTS[kind]?.(analysis) ?? [];
-    const shown = view.charts ? plots : plots.slice(0, MOST_OF_A_KIND);
-    for (const [at, plot] of shown.entries()) charts.push({ name: `${kind}-${at + 1}`, svg: await draw(plot) });
-    if (shown.length < plots.length)
-      leftOut.push(`Only ${shown.length} of the ${plots.length} ${kind} charts are drawn; --chart ${kind} draws all.`);
-  }
-  return { charts, leftOut };
+  const kinds = new Set(
+    view.charts ?? (Object.keys(KINDS) as (keyof typeof KINDS)[]).filter((kind) => kind !== 'bars' || !hasOneScore),
+  );
+  return [...kinds].flatMap((kind) => {
+    const all = KINDS[kind].plots(analysis);
+    const shown = view.charts ? all : all.slice(0, MOST_OF_A_KIND);
+    const names = uniqueIdentifiers(shown.map(({ subject }) => `${kind} ${subject} ${analysis.selection}`));
+    const plots = shown.map((plot, at) => ({ ...plot, name: names[at] }));
+    const note = `Only ${shown.length} of the ${all.length} ${kind} charts are drawn; --chart ${kind} draws all.`;
+    return plots.length > 0
+      ? { kind, title: KINDS[kind].title, plots, leftOut: shown.length < all.length ? [note] : [] }
+      : [];
+  });
 }

@@ -1,12 +1,23 @@
 /** The critical-difference diagram of Demšar (2006). */
-import type { Analysis } from '../build.js';
-import { runsIn } from '../layout.js';
-import { oneLine } from '../model.js';
-import { type Ranking, rankingsOf } from '../ranking.js';
-import { type Plot, runsCaption, type Spec } from './draw.js';
+import { sum } from '../../core/support/arrays.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { type Ranking, rankedRuns, rankingsOf } from '../analysis/ranking.js';
+import {
+  FONT_SIZE,
+  hoverLayer,
+  type Layer,
+  LINE_HEIGHT,
+  linesOf,
+  type Panel,
+  type Plot,
+  type Typeface,
+  WIDTH,
+} from '../drawing/plot.js';
+import { rankingCaption } from '../prose/captions.js';
+import { runsCaption } from './scores.js';
 
-/** Heights in pixels. */
-const [CLIQUE_STEP, NAME_STEP, RULER] = [9, 20, -36];
+/** In pixels: between two bars, from the axis up to the ruler, from its end to a name, and the most room for a name. */
+const [CLIQUE_STEP, RULER, ARM, NAME_WIDTH] = [7, -27, 24, 84];
 
 /** The longest spans of ascending ranks whose ends are no more than `difference` apart. */
 export function cliques(ascending: number[], difference: number): [number, number][] {
@@ -16,58 +27,95 @@ export function cliques(ascending: number[], difference: number): [number, numbe
   );
 }
 
-function diagram({ columns, averageRanks, criticalDifference }: Ranking): Spec {
-  const sorted = columns.map((name, at) => ({ name, rank: averageRanks[at] })).sort((a, b) => a.rank - b.rank);
+/** The better half of the learners is named on the left, and the rest on the right. */
+function diagram({ columns, averageRanks, criticalDifference }: Ranking, typeface: Typeface): Panel {
+  const sorted = columns
+    .map((name, at) => ({ name, rank: averageRanks[at], text: linesOf(name, NAME_WIDTH, typeface) }))
+    .sort((a, b) => a.rank - b.rank);
   const spans = cliques(
     sorted.map(({ rank }) => rank),
     criticalDifference,
   );
-  const [count, half] = [columns.length, Math.ceil(columns.length / 2)];
-  const last = Math.max(count, Math.ceil(1 + criticalDifference));
-  const top = CLIQUE_STEP * (spans.length + 1);
-  const names = sorted.map(({ name, rank }, at) => ({
-    from: rank,
-    to: at < half ? 1 : last,
-    y: top + NAME_STEP * (0.5 + (at < half ? at : count - 1 - at)),
-    label: `${oneLine(name)} (${rank.toFixed(2)})`,
-  }));
-  const scale = { domain: [1, last], nice: false, zero: false };
-  const axis = { orient: 'top', grid: false, tickMinStep: 1, format: 'd', title: null, labelFlush: false };
-  const layer = (mark: Spec, values: Spec[], x: string, more: Spec): Spec => ({
-    mark,
-    data: { values },
-    encoding: {
-      x: { field: x, type: 'quantitative', scale, axis },
-      y: { field: 'y', type: 'quantitative', scale: null },
-      ...more,
+  const half = Math.ceil(columns.length / 2);
+  const sides = [sorted.slice(0, half), sorted.slice(half).reverse()];
+  const rooms = sides.map((side) => Math.max(...side.flatMap(({ text }) => text.map(typeface.width))) + ARM + 4);
+  const width = WIDTH + 44 - sum(rooms);
+  const xOf = (rank: number): number => (width * (rank - 1)) / (columns.length - 1);
+  const heightOf = (names: typeof sorted): number => sum(names.map(({ text }) => LINE_HEIGHT * text.length + 3));
+  const top = CLIQUE_STEP * spans.length + LINE_HEIGHT;
+  const names = sides.flatMap((side, isRight) =>
+    side.map((entry, at) => ({
+      ...entry,
+      isRight,
+      end: isRight ? width + ARM : -ARM,
+      y: top + heightOf(side.slice(0, at)),
+    })),
+  );
+  const line = { stroke: '#000', strokeWidth: 0.8 };
+  const ruler = [0, xOf(1 + criticalDifference)];
+  const layers: Layer[] = [
+    { type: 'rule', items: names.map(({ rank, y }) => ({ x: xOf(rank), y: 0, y2: y })), style: line },
+    { type: 'rule', items: names.map(({ rank, end, y }) => ({ x: xOf(rank), x2: end, y })), style: line },
+    {
+      type: 'text',
+      items: names.map(({ isRight, end, y, text }) => ({
+        x: end + (isRight ? 4 : -4),
+        y,
+        text,
+        align: isRight ? 'left' : 'right',
+      })),
+      style: { baseline: 'middle' },
     },
-  });
-  const [span, text] = [{ x2: { field: 'to' } }, { text: { field: 'label' } }];
-  const ruler = [{ from: 1, to: 1 + criticalDifference, y: RULER, label: `CD = ${criticalDifference.toFixed(2)}` }];
-  const bars = spans.map(([from, to], at) => ({ from, to, y: CLIQUE_STEP * (at + 1) }));
+    {
+      type: 'text',
+      items: names.map(({ isRight, end, y, rank }) => ({
+        x: end,
+        y: y - 2,
+        text: rank.toFixed(2),
+        align: isRight ? 'right' : 'left',
+      })),
+      style: { fontSize: FONT_SIZE - 1 },
+    },
+    {
+      type: 'rule',
+      items: spans.map(([from, to], at) => ({ x: xOf(from), x2: xOf(to), y: CLIQUE_STEP * (at + 1) })),
+      style: { stroke: '#000', strokeWidth: 3, strokeCap: 'square' },
+    },
+    { type: 'rule', items: [{ x: ruler[0], x2: ruler[1], y: RULER }], style: line },
+    { type: 'rule', items: ruler.map((x) => ({ x, y: RULER - 3, y2: RULER + 3 })), style: line },
+    {
+      type: 'text',
+      items: [{ x: -4, y: RULER, text: `CD = ${criticalDifference.toFixed(2)}` }],
+      style: { align: 'right', baseline: 'middle' },
+    },
+    hoverLayer(
+      names.map(({ name, rank, isRight, y }) => ({
+        x: xOf(rank),
+        x2: isRight ? width + rooms[1] : -rooms[0],
+        yc: y,
+        height: LINE_HEIGHT,
+        lines: [`${name}: ${rank.toFixed(3)}`],
+      })),
+    ),
+  ];
   return {
-    width: 280,
-    height: top + NAME_STEP * half,
-    layer: [
-      layer({ type: 'rule' }, names, 'from', { y2: { value: 0 } }),
-      layer({ type: 'rule' }, names, 'from', span),
-      layer({ type: 'text', align: 'right', dx: -6, fontSize: 12 }, names.slice(0, half), 'to', text),
-      layer({ type: 'text', align: 'left', dx: 6, fontSize: 12 }, names.slice(half), 'to', text),
-      layer({ type: 'rule', strokeWidth: 4, strokeCap: 'round', color: '#d55e00' }, bars, 'from', span),
-      layer({ type: 'rule', strokeWidth: 2 }, ruler, 'from', span),
-      layer({ type: 'text', align: 'right', dx: -6, fontSize: 12 }, ruler, 'from', text),
-    ],
+    width,
+    height: top + Math.max(...sides.map(heightOf)) - LINE_HEIGHT,
+    x: { domain: [1, columns.length], axis: { orient: 'top', tickMinStep: 1, format: 'd' } },
+    layers: layers.map((layer) => ({ ...layer, pixels: 'xy' })),
   };
 }
 
-export function rankPlots({ layout, scoring }: Analysis): Plot[] {
-  return rankingsOf(layout, scoring.metric).map((ranking) => ({
+export function rankPlots(analysis: Analysis): Plot[] {
+  const { metric } = analysis.scoring;
+  return rankingsOf(analysis).map((ranking) => ({
+    subject: `${metric.name} ${ranking.setting}`,
     title: `Critical-difference diagram${ranking.setting && ` at ${ranking.setting}`}`,
     caption: [
-      ...ranking.caption,
+      ...rankingCaption(ranking, metric),
       'A bar joins learners that the Nemenyi test cannot tell apart.',
-      ...runsCaption(runsIn(ranking.cases)),
+      ...runsCaption(analysis, rankedRuns(ranking)),
     ],
-    spec: diagram(ranking),
+    panels: (typeface) => [diagram(ranking, typeface)],
   }));
 }

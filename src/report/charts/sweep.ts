@@ -1,89 +1,123 @@
-import { findMetric, type Metric, sameName } from '../../core/metrics/catalogue.js';
+import { findMetric, type Metric } from '../../core/metrics/catalogue.js';
+import type { OptionValue } from '../../core/settings/options.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
-import type { Analysis } from '../build.js';
-import { type Axis, type Case, findAxis, LABELS_AXIS, runsIn, settingWords } from '../layout.js';
-import { oneLine } from '../model.js';
-import { headingOf } from '../numbers.js';
-import { metricCaption } from '../scoring.js';
-import { estimate, HEIGHT, intervalCaption, learnerColour, type Plot, runsCaption, type Spec, WIDTH } from './draw.js';
+import type { Analysis } from '../analysis/analysis.js';
+import type { Axis } from '../analysis/axes.js';
+import { type Case, findAxis, runsIn, runsOf, settingWords } from '../analysis/layout.js';
+import { HEIGHT, hoverLayer, type Layer, type Panel, type Plot, type Scale, type Typeface } from '../drawing/plot.js';
+import { legendPanel } from '../drawing/series.js';
+import { capitalised } from '../numbers.js';
+import { metricCaption } from '../prose/captions.js';
+import { metricWords } from '../prose/metric-names.js';
+import { estimatesIn, extremes, lineLayers, type Series, seriesOf, valuesAt } from './lines.js';
+import { estimate, metricScale, runsCaption } from './scores.js';
 
 /** Positive values that span more than this factor get a logarithmic axis. */
-const WIDE_SPAN = 50;
+const WIDE_SPAN = 20;
+/** The pixels between the markers of learners at one value, so that equal scores do not hide each other. */
+const DODGE = 3.5;
 
-/** A column's heading may be short for the metric, as "Train" is. */
-function inFull({ name, heading }: Metric): string {
-  return sameName(name, heading) ? heading : name[0].toUpperCase() + name.slice(1).replaceAll('-', ' ');
-}
-
-function across(title: string, places: (number | string)[]): Spec {
+function settingScale(title: string, places: (number | string)[]): Scale {
   if (!places.every((place) => typeof place === 'number'))
-    return { field: 'x', type: 'nominal', sort: null, title, axis: { labelAngle: 0 } };
+    return { type: 'point', domain: places, padding: 0.5, axis: { title, labelOverlap: false } };
   const [least, most] = [Math.min(...places), Math.max(...places)];
-  const scale = {
-    type: least > 0 && most > WIDE_SPAN * least ? 'log' : 'linear',
-    zero: false,
-    nice: false,
-    padding: 16,
-  };
   return {
-    field: 'x',
-    type: 'quantitative',
-    title,
-    scale,
-    axis: { values: places, format: ',.9~r', labelOverlap: 'greedy' },
+    type: least > 0 && most > WIDE_SPAN * least ? 'log' : 'linear',
+    domain: [least, most],
+    padding: 16,
+    axis: { title, values: places, format: ',.9~r' },
   };
 }
 
-function sweepOf({ layout, scoring, view }: Analysis, axis: Axis, cases: Case[]): Plot[] {
+function pointLayers(series: Series[]): Layer[] {
+  return series.flatMap((line, at): Layer[] => {
+    const points = estimatesIn(line);
+    const shift = (at - (series.length - 1) / 2) * Math.min(DODGE, 24 / series.length);
+    const intervals = points.filter(({ low, high }) => low < high).map(({ x, low, high }) => ({ x, y: low, y2: high }));
+    return [
+      { ...lineLayers([line])[0], shift },
+      { type: 'rule', items: intervals, style: { stroke: line.look.colour, strokeWidth: 0.8 }, shift },
+      { type: 'symbol', items: points.map(({ x, mean }) => ({ x, y: mean })), style: { ...line.look.marker }, shift },
+    ];
+  });
+}
+
+function sweepPanels(metric: Metric, title: string, named: Series[], typeface: Typeface): Panel[] {
+  const printable = (x: number | string): number | string => (typeof x === 'number' ? x : typeface.printable(x));
+  const series = named.map((line) => ({
+    ...line,
+    points: line.points.map((point) => ({ ...point, x: printable(point.x) })),
+  }));
+  const places = distinct(series.flatMap(({ points }) => points.map(({ x }) => x)));
+  const areas = places.map((x) => ({
+    xc: x,
+    width: 24,
+    y: 0,
+    y2: HEIGHT,
+    lines: [`${title} ${x}`, ...valuesAt(series, x)],
+  }));
+  const x = settingScale(typeface.printable(title), places);
+  const layers = [...pointLayers(series), hoverLayer(areas, 'y')];
+  return [
+    { height: HEIGHT, gap: 38, x, y: metricScale(metric, extremes(series)), layers },
+    legendPanel(series, typeface),
+  ];
+}
+
+/** Where each value lies: at its number, or at its name if some value is no number. */
+function placesOf(axis: Axis, values: OptionValue[]): { title: string; places: (number | string)[] } {
+  if (!values.every((value) => typeof value === 'number'))
+    return { title: axis.heading, places: values.map(axis.text) };
+  if (!values.every((value) => axis.text(value).endsWith('%'))) return { title: axis.heading, places: values };
+  return { title: `${axis.heading} (%)`, places: values.map((value) => Number.parseFloat(axis.text(value))) };
+}
+
+function sweepPlot(analysis: Analysis, axis: Axis, all: Case[]): Plot[] {
+  const { layout, scoring, view } = analysis;
   const metric = view.y === undefined ? scoring.metric : findMetric(view.y);
   const at = layout.axes.indexOf(axis);
-  const placed = cases.filter(({ values }) => values[at] !== undefined);
-  const isNumeric = placed.every(({ values }) => typeof values[at] === 'number');
-  const values = placed.flatMap(({ values: settings, entries }) => {
-    const x = isNumeric ? Number(settings[at]) * (axis === LABELS_AXIS ? 100 : 1) : oneLine(String(settings[at]));
-    return entries.flatMap(({ column, runs }) =>
-      estimate(scoring, metric, runs).map((figures) => ({ ...figures, x, learner: oneLine(column) })),
+  const cases = all.filter(({ values }) => values[at] !== undefined);
+  const { title, places } = placesOf(
+    axis,
+    cases.flatMap(({ values }) => values[at] ?? []),
+  );
+  const series = layout.columns.flatMap((column) => {
+    const points = cases.map((where, index) => ({
+      x: places[index],
+      estimate: estimate(scoring, metric, runsOf(where, column)),
+    }));
+    const scored = points.filter((point) => point.estimate);
+    return seriesOf(
+      layout,
+      column,
+      scored.sort((a, b) => (typeof a.x === 'number' ? a.x - Number(b.x) : 0)),
     );
   });
-  const places = distinct(values.map(({ x }) => x));
-  if (places.length < 2) return [];
-  const shown = layout.columns.filter((column) => values.some(({ learner }) => learner === oneLine(column)));
-  const up = (field: string): Spec => ({
-    field,
-    type: 'quantitative',
-    title: headingOf(metric),
-    scale: { zero: false },
-  });
-  const spec = {
-    data: { values },
-    width: WIDTH,
-    height: HEIGHT,
-    encoding: {
-      x: across(axis === LABELS_AXIS ? 'Labels (%)' : oneLine(axis.name), places),
-      color: learnerColour(shown, layout.columns),
+  if (distinct(series.flatMap(estimatesIn).map(({ x }) => x)).length < 2) return [];
+  const place = [cases[0].stream, ...settingWords(layout.axes, cases[0].values.with(at, undefined))].join(', ');
+  const runs = runsIn(cases);
+  return [
+    {
+      subject: `${metric.name} by ${axis.name} ${place}`,
+      title: `${capitalised(metricWords(metric))} against ${axis.name} on ${place}`,
+      caption: [
+        ...scoring.caption,
+        ...(series.length > 1 ? ['The lines are shifted sideways a little, so that none hides another.'] : []),
+        ...runsCaption(analysis, runs),
+        ...metricCaption([metric], runs),
+      ],
+      panels: (typeface) => sweepPanels(metric, title, series, typeface),
     },
-    layer: [
-      { mark: { type: 'line', point: { size: 45 } }, encoding: { y: up('mean') } },
-      { mark: 'rule', encoding: { y: up('low'), y2: { field: 'high' } } },
-    ],
-  };
-  const where = [cases[0].stream, ...settingWords(layout.axes, without(cases[0].values, at))].join(', ');
-  const runs = runsIn(placed);
-  const caption = [intervalCaption(scoring), ...runsCaption(runs), ...metricCaption([metric], runs)];
-  return [{ title: `${inFull(metric)} against ${axis.name} on ${where}`, caption, spec }];
+  ];
 }
 
-function without(values: Case['values'], at: number): Case['values'] {
-  return values.with(at, undefined);
-}
-
-/** A metric against the view's swept setting, or against each, with all else held fixed. */
+/** A metric against the view's swept setting, or against each in turn, with all other settings held fixed. */
 export function sweepPlots(analysis: Analysis): Plot[] {
   const { layout, view } = analysis;
   const chosen = view.x === undefined ? undefined : findAxis(layout, view.x);
   return (chosen ? [chosen] : layout.axes).flatMap((axis) =>
-    groupBy(layout.cases, ({ stream, values }) => [stream, without(values, layout.axes.indexOf(axis))]).flatMap(
-      (cases) => sweepOf(analysis, axis, cases),
+    groupBy(layout.cases, ({ stream, values }) => [stream, values.with(layout.axes.indexOf(axis), undefined)]).flatMap(
+      (cases) => sweepPlot(analysis, axis, cases),
     ),
   );
 }

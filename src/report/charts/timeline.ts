@@ -1,104 +1,158 @@
-/** Charts over a stream's batches. They show one seed, since a drift belongs to one run. */
+/** The horizontal axis of a chart that follows a stream, with the true drifts and the learners' alarms on it. */
+import type { RunResult } from '../../core/result.js';
+import { distinct, piecesOf } from '../../core/support/collections.js';
+import { whole } from '../../core/support/wording.js';
+import { alarmRows } from '../analysis/batches.js';
+import { hoverLayer, type Layer, type Panel, type Scale, type Typeface } from '../drawing/plot.js';
+import { type Look, legendPanel } from '../drawing/series.js';
+import { bandLayers, lineLayers, type Series, staggeredMarkers, valuesAt } from './lines.js';
 
-import { type BatchRecord, columnName, type RunResult } from '../../core/result.js';
-import { distinct } from '../../core/support/collections.js';
-import type { Analysis } from '../build.js';
-import { type Case, caseName, type Layout } from '../layout.js';
-import { oneLine } from '../model.js';
-import { listed } from '../numbers.js';
-import { numberedBatches } from '../tables/raw.js';
-import { HEIGHT, learnerColour, type Plot, runsCaption, type Spec, WIDTH } from './draw.js';
+const DRIFT: Look = { colour: '#888', line: { stroke: '#000', strokeWidth: 2.5, strokeOpacity: 0.25 }, marker: null };
+/** The height of one learner's row of alarms. */
+const LANE = 7;
+const MOST_HOVER_AREAS = 100;
 
-type Figure = (batch: BatchRecord) => number | null;
-
-/** A line through fewer batches than this shows its points. */
-const FEW_BATCHES = 12;
-const DRIFT_MARK = { type: 'point', shape: 'triangle-down', size: 130, filled: true, opacity: 1, stroke: 'white' };
-
-function firstSeeds({ entries }: Case): RunResult[] {
-  return entries.map(({ runs }) => runs[0]);
+export interface Timeline {
+  scale: Scale;
+  /** Where a row, counted from 0, lies on the scale. */
+  place(row: number): number;
+  /** A place in words. */
+  text(x: number): string;
 }
 
-/** A line for each run, and a triangle on it where its learner reported a drift. */
-function lines(layout: Layout, runs: RunResult[], figure: Figure, y: Spec, isCount: boolean): Spec {
-  const values = runs.flatMap((run, at) =>
-    numberedBatches(run).flatMap(([number, batch]) => {
-      const value = figure(batch);
-      // Counts are often equal, so each line is thinner than the one that it may cover.
-      const width = isCount ? 1.5 + (3.5 * (runs.length - 1 - at)) / Math.max(2, runs.length - 1) : 1.5;
-      const learner = oneLine(columnName(run.learner));
-      return value === null ? [] : { number, value, width, learner, drift: batch.events.drifts > 0 };
-    }),
-  );
-  const batches = Math.max(...runs.map(({ summary }) => summary.batches));
-  const drifts = values.filter(({ drift }) => drift);
-  return {
-    width: WIDTH,
-    encoding: {
-      x: {
-        field: 'number',
-        type: 'quantitative',
-        title: 'Batch',
-        scale: { domain: [1, batches], nice: false },
-        axis: { tickMinStep: 1, format: ',d' },
-      },
-      y: { field: 'value', type: 'quantitative', ...y },
-      color: learnerColour(
-        runs.map(({ learner }) => columnName(learner)),
-        layout.columns,
+/** Joins known pairs of a row and its place by straight lines, and goes on beyond the first and the last. */
+export function interpolation(anchors: [row: number, x: number][]): (row: number) => number {
+  return (row) => {
+    const at = Math.max(
+      0,
+      Math.min(
+        anchors.length - 2,
+        anchors.findLastIndex(([start]) => start <= row),
       ),
-    },
-    layer: [
-      {
-        data: { values },
-        mark: { type: 'line', interpolate: isCount ? 'step-after' : 'linear' },
-        encoding: { strokeWidth: { field: 'width', type: 'quantitative', scale: null } },
-      },
-      ...(batches < FEW_BATCHES && !isCount ? [{ data: { values }, mark: { type: 'circle', opacity: 1 } }] : []),
-      ...(drifts.length > 0 ? [{ data: { values: drifts }, mark: DRIFT_MARK }] : []),
-    ],
+    );
+    const [[fromRow, from], [toRow, to] = anchors[at]] = anchors.slice(at, at + 2);
+    return toRow === fromRow ? from : from + ((to - from) * (row - fromRow)) / (toRow - fromRow);
   };
 }
 
-function captionOf(runs: RunResult[]): string[] {
-  const merged = runs.some(({ batches, summary }) => batches.length < summary.batches);
-  const drifted = runs.some(({ batches }) => batches.some(({ events }) => events.drifts > 0));
+/** Undefined unless the records have times, and more than one. */
+export function timeTimeline(records: { start: number; rows: number; time?: string }[]): Timeline | undefined {
+  const anchors = records.flatMap(({ start, time }): [number, number][] => (time ? [[start, Date.parse(time)]] : []));
+  if (distinct(anchors.map(([, time]) => time)).length < 2) return undefined;
+  const place = interpolation(anchors);
+  const { start, rows } = records[records.length - 1];
+  const format = { date: '%b %d', week: '%b %d', month: '%b %Y', quarter: '%b %Y', hours: '%H:%M', minutes: '%H:%M' };
+  const domain = [anchors[0][1], place(start + rows)];
+  const day = (x: number): string => new Date(x).toISOString().slice(0, 10);
+  return {
+    scale: {
+      type: 'utc',
+      domain,
+      axis: { title: `Time (UTC), from ${day(domain[0])}`, tickCount: 4, labelFlush: true, format },
+    },
+    place,
+    text: (x) => new Date(x).toISOString().slice(0, 19),
+  };
+}
+
+export function countTimeline(title: string, domain: number[], place: Timeline['place']): Timeline {
+  const axis = { title, tickMinStep: 1, tickCount: 5, labelFlush: true, format: domain[1] >= 100_000 ? '~s' : ',d' };
+  return { scale: { domain, axis }, place, text: (x) => `${title} ${whole(x)}` };
+}
+
+/** A chart along a stream: one or more sets of lines over one timeline. */
+export interface Course {
+  timeline: Timeline;
+  /** Each learner's run whose alarms are marked, by its column. */
+  runs: Map<string, RunResult>;
+  panels: { series: Series[]; y: Scale; height: number; interpolate?: string }[];
+}
+
+function placesOf({ scale: { domain }, place }: Timeline, rows: number[]): number[] {
+  return distinct(rows.map(place)).filter((x) => x >= Number(domain[0]) && x <= Number(domain[1]));
+}
+
+function driftRows({ runs }: Pick<Course, 'runs'>): number[] {
+  return distinct([...runs.values()].flatMap(({ stream }) => stream.drifts ?? []));
+}
+
+/** Above the plot, a row of markers for each learner that raised an alarm. */
+function alarmPanels({ timeline, runs }: Course, series: Series[]): Panel[] {
+  const lanes = series.flatMap(({ name, look }) => {
+    const run = runs.get(name);
+    const places = run ? placesOf(timeline, alarmRows(run)) : [];
+    return places.length > 0 ? { name, look, places } : [];
+  });
+  const height = LANE * lanes.length;
+  const layers = lanes.flatMap(({ name, look, places }, at): Layer[] => {
+    const y = LANE * (at + 0.5);
+    const hovered = places.slice(0, MOST_HOVER_AREAS);
+    return [
+      { type: 'symbol', items: places.map((x) => ({ x, y })), style: { ...look.marker, size: 18 } },
+      hoverLayer(
+        hovered.map((x) => ({
+          xc: x,
+          yc: y,
+          width: LANE,
+          height: LANE,
+          lines: [`Alarm of ${name}`, timeline.text(x)],
+        })),
+      ),
+    ];
+  });
+  const label: Layer = {
+    type: 'text',
+    items: [{ text: 'Alarms' }],
+    style: { x: -4, y: height / 2, align: 'right', baseline: 'middle' },
+  };
+  return lanes.length > 0
+    ? [{ height, gap: 9, x: { ...timeline.scale, axis: undefined }, layers: [label, ...layers] }]
+    : [];
+}
+
+/** Upright strips, each of which shows every line's value at one place. */
+function hoverStrips({ scale: { domain }, text }: Timeline, series: Series[], height: number): Layer {
+  const all = distinct(series.flatMap(({ points }) => points.map(({ x }) => Number(x)))).sort((a, b) => a - b);
+  const places = piecesOf(all, Math.ceil(all.length / MOST_HOVER_AREAS)).map(([first]) => first);
+  const edges = [domain[0], ...places.slice(1).map((x, at) => (places[at] + x) / 2), domain[1]];
+  return hoverLayer(
+    places.map((x, at) => ({
+      x: edges[at],
+      x2: edges[at + 1],
+      y: 0,
+      y2: height,
+      lines: [text(x), ...valuesAt(series, x)],
+    })),
+    'y',
+  );
+}
+
+export function coursePanels(course: Course, typeface: Typeface): Panel[] {
+  const { timeline, panels } = course;
+  const drifts = placesOf(timeline, driftRows(course));
+  const learners = [...new Map(panels.flatMap(({ series }) => series.map((line) => [line.name, line]))).values()];
+  const plots = panels.map(({ series, y, height, interpolate }, at): Panel => {
+    const isLast = at === panels.length - 1;
+    const layers: Layer[] = [
+      { type: 'rule', items: drifts.map((x) => ({ x })), style: { ...DRIFT.line, y: 0, y2: height } },
+      ...bandLayers(series, y),
+      ...lineLayers(series, interpolate),
+      ...staggeredMarkers(series),
+      hoverStrips(timeline, series, height),
+    ];
+    const axis = isLast ? timeline.scale.axis : { ...timeline.scale.axis, title: undefined, labels: false };
+    return { height, gap: isLast ? 38 : 14, x: { ...timeline.scale, axis }, y, layers };
+  });
+  const legend = [...learners, ...(drifts.length > 0 ? [{ name: 'True drift', look: DRIFT }] : [])];
+  return [...alarmPanels(course, learners), ...plots, legendPanel(legend, typeface)];
+}
+
+export function driftCaption(runs: Course['runs']): string[] {
+  const alarmed = [...runs.values()].find((run) => alarmRows(run).length > 0);
   return [
-    `Seed ${listed(distinct(runs.map(({ protocol }) => String(protocol.seed))))}.`,
-    drifted ? 'A triangle marks a drift that the learner detected.' : 'No learner reported a drift.',
-    ...(merged ? ['Each point stands for several neighbouring batches.'] : []),
-    ...runsCaption(runs),
+    ...(driftRows({ runs }).length > 0 ? ['Grey upright lines mark the true drifts.'] : []),
+    alarmed
+      ? `Markers above the plot show when each learner raised a drift alarm, with seed ${alarmed.protocol.seed}.`
+      : 'No learner raised a drift alarm.',
   ];
-}
-
-export function accuracyPlots({ layout }: Analysis): Plot[] {
-  const percent: Figure = ({ accuracy }) => (accuracy === null ? null : 100 * accuracy);
-  return layout.cases.flatMap((where) => {
-    const runs = firstSeeds(where).filter(({ summary }) => summary.accuracy !== null);
-    if (runs.length === 0) return [];
-    const y = { title: 'Accuracy (%)', scale: { zero: false } };
-    return {
-      title: `Accuracy per batch on ${caseName(layout, where)}`,
-      caption: captionOf(runs),
-      spec: { ...lines(layout, runs, percent, y, false), height: HEIGHT },
-    };
-  });
-}
-
-/** Learners that are one model without rules have no structure to show. */
-export function structurePlots({ layout }: Analysis): Plot[] {
-  return layout.cases.flatMap((where) => {
-    const runs = firstSeeds(where).filter(({ summary }) => summary.rules !== null || (summary.models ?? 1) !== 1);
-    if (runs.length === 0) return [];
-    const panel = (field: 'models' | 'rules', title: string): Spec[] => {
-      const y = { title, axis: { tickMinStep: 1, tickCount: 4, format: ',~f' } };
-      const spec = { ...lines(layout, runs, (batch) => batch[field], y, true), height: HEIGHT / 2 };
-      return runs.some(({ summary }) => summary[field] !== null) ? [spec] : [];
-    };
-    return {
-      title: `Ensemble size and rules on ${caseName(layout, where)}`,
-      caption: captionOf(runs),
-      spec: { vconcat: [...panel('models', 'Models'), ...panel('rules', 'Rules')] },
-    };
-  });
 }

@@ -1,8 +1,8 @@
 import { distinct } from '../../core/support/collections.js';
 import { csvCell } from '../../core/support/csv-cell.js';
-import type { Cell, Table } from '../model.js';
+import { type Cell, type Table, withoutDirectionControls } from '../model.js';
 
-/** Twelve digits are more than any figure has, and hide the rounding of percentages. */
+/** Twelve digits are more than any figure has, and hide the rounding error of percentages. */
 function figure(value: number | null = null): string {
   return value === null ? '' : String(Number(value.toPrecision(12)));
 }
@@ -10,6 +10,11 @@ function figure(value: number | null = null): string {
 /** One rectangle. A ± gets a column of its own, and each row carries its footnotes and the caption. */
 export function renderCsv({ columns, rows, caption }: Table): string {
   const hasSpread = columns.map((_, at) => rows.some((row) => row[at].spread !== undefined));
+  const line = (fields: string[][], notes: string): string => {
+    const part = (appended: boolean): string[] => fields.filter((_, at) => !columns[at].appended !== appended).flat();
+    return `${[...part(false), notes, ...part(true)].map(withoutDirectionControls).map(csvCell).join(',')}\n`;
+  };
+  const headings = columns.map(({ text, csv = text }, at) => (hasSpread[at] ? [csv, `${csv} +/-`] : [csv]));
   const fields = (cell: Cell, at: number): string[] => [
     cell.value === undefined ? cell.text : figure(cell.value),
     ...(hasSpread[at] ? [figure(cell.spread)] : []),
@@ -17,9 +22,5 @@ export function renderCsv({ columns, rows, caption }: Table): string {
   const columnNotes = columns.flatMap(({ text, notes = [] }) => notes.map((note) => `${text}: ${note}`));
   const notes = (row: Cell[]): string =>
     distinct([...row.flatMap((cell) => cell.notes ?? []), ...columnNotes, ...caption]).join(' ');
-  const lines = [
-    [...columns.flatMap(({ text }, at) => (hasSpread[at] ? [text, `${text} +/-`] : text)), 'Notes'],
-    ...rows.map((row) => [...row.flatMap(fields), notes(row)]),
-  ];
-  return lines.map((line) => `${line.map(csvCell).join(',')}\n`).join('');
+  return line(headings, 'Notes') + rows.map((row) => line(row.map(fields), notes(row))).join('');
 }

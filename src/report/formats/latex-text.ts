@@ -1,6 +1,6 @@
-import { oneLine } from '../model.js';
+import { codePoint, oneLine } from '../model.js';
 
-/** Each prints as itself in LaTeX's default font encoding too. */
+/** These commands print the right character in LaTeX's default font encoding too. */
 const SYMBOLS: Record<string, string> = {
   '\\': '\\textbackslash{}',
   '~': '\\textasciitilde{}',
@@ -22,7 +22,7 @@ function escapedCharacter(character: string): string {
   // At the start of a row, these would be read as arguments of the line break before it.
   if ('[]*'.includes(character)) return `{${character}}`;
   if (character <= '~' || SAFE_LETTERS.test(character)) return character;
-  return `{[}U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}{]}`;
+  return `{${codePoint(character)}}`;
 }
 
 /** Any text as LaTeX. A character that pdfLaTeX would stop at is written as its code point. */

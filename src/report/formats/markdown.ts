@@ -1,4 +1,4 @@
-import { type Cell, footnotes, marksOf, oneLine, type Report, type Table } from '../model.js';
+import { type Cell, footnotes, marksOf, oneLine, type Recipe, type Report, type Table } from '../model.js';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
@@ -18,7 +18,7 @@ function tableBlocks(table: Table): string[] {
     return `${cell.strong ? `**${escaped(cell.text)}**` : escaped(cell.text)}${marks && ` [${marks}]`}`;
   };
   const lines = [
-    table.columns.map(cellText),
+    table.columns.map(({ text, detail, notes }) => cellText({ text: detail ? `${text} ${detail}` : text, notes })),
     table.columns.map(({ key }) => (key ? '---' : '---:')),
     ...table.rows.map((row) => row.map(cellText)),
   ];
@@ -30,12 +30,25 @@ function tableBlocks(table: Table): string[] {
   ];
 }
 
-export function renderMarkdown({ title, facts, warnings, tables }: Report): string {
+/** No line of a listing starts with a backtick, so none can close its fence. */
+function recipeBlocks({ facts, listings }: Recipe): string[] {
+  return [
+    '## How to repeat this',
+    ...listings.flatMap(({ introduction, lines }) => [
+      paragraph(introduction),
+      ['```', ...lines.map(oneLine), '```'].join('\n'),
+    ]),
+    facts.map((fact) => `- ${paragraph(fact)}`).join('\n'),
+  ];
+}
+
+export function renderMarkdown({ title, summary = [], facts, warnings, tables, recipe }: Report): string {
   const blocks = [
     `# ${escaped(title)}`,
-    ...facts.map(paragraph),
+    ...[...summary, ...facts].map(paragraph),
     ...warnings.map((warning) => `**Warning:** ${escaped(warning)}`),
     ...tables.flatMap(tableBlocks),
+    ...(recipe ? recipeBlocks(recipe) : []),
   ];
-  return `${blocks.join('\n\n')}\n`;
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,20 +1,28 @@
-import type { Table } from '../model.js';
+import { detailRows, footnotes, markedText, oneLine, type Table } from '../model.js';
 
+/** The characters between two columns. */
 export const GAP = 2;
 
-/** The characters that each column needs, given the text of every cell. */
-export function columnWidths(texts: string[][]): number[] {
-  return texts[0].map((_, at) => texts.reduce((most, row) => Math.max(most, row[at].length), 0));
+/** The characters that each column needs, with its heading and its footnote marks. */
+export function columnWidths(table: Table): number[] {
+  const notes = footnotes(table);
+  const rows = [table.columns, ...detailRows(table), ...table.rows];
+  return table.columns.map((_, at) =>
+    rows.reduce((most, row) => Math.max(most, oneLine(markedText(row[at], notes)).length), 0),
+  );
 }
 
-/** Cuts a table that is too wide into panels, each of which repeats the key columns. */
+export function panelWidth(panel: number[], widths: number[]): number {
+  return panel.reduce((total, at) => total + widths[at] + GAP, -GAP);
+}
+
+/** Cuts a table that is too wide into panels, each of which repeats the key columns. A panel lists column numbers. */
 export function panelsOf({ columns }: Table, widths: number[], limit: number): number[][] {
   const keys = columns.flatMap(({ key }, at) => (key ? at : []));
   const panels = [[...keys]];
   for (let at = keys.length; at < columns.length; at++) {
     const panel = panels[panels.length - 1];
-    const width = panel.reduce((total, column) => total + widths[column] + GAP, widths[at]);
-    if (width > limit && panel.length > keys.length) panels.push([...keys, at]);
+    if (panelWidth([...panel, at], widths) > limit && panel.length > keys.length) panels.push([...keys, at]);
     else panel.push(at);
   }
   return panels;

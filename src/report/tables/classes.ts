@@ -1,9 +1,9 @@
 import { type Metric, meanOf } from '../../core/metrics/catalogue.js';
-import { type Layout, runsIn, runsOf } from '../layout.js';
-import { protocolCaption } from '../marks.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { runsIn, runsOf } from '../analysis/layout.js';
 import type { Table } from '../model.js';
 import { figureCell } from '../numbers.js';
-import type { Scoring } from '../scoring.js';
+import { protocolCaption, seedsCaption } from '../prose/captions.js';
 import { caseCaption, caseCells, caseColumns, learnerCell, titled } from './keys.js';
 
 function perClass(field: 'recall' | 'support', label: number): Metric {
@@ -15,7 +15,8 @@ function perClass(field: 'recall' | 'support', label: number): Metric {
   };
 }
 
-export function classesTable(layout: Layout, { seeds }: Scoring): Table {
+export function classesTable(analysis: Analysis): Table {
+  const { layout, scoring } = analysis;
   const { columns, cases } = layout;
   return {
     name: 'classes',
@@ -23,8 +24,8 @@ export function classesTable(layout: Layout, { seeds }: Scoring): Table {
     columns: [
       ...caseColumns(layout),
       { text: 'Class', key: true },
-      { text: 'Support' },
-      ...columns.map((column) => learnerCell(column, cases)),
+      { text: 'Scored rows', csv: 'Support' },
+      ...columns.map((column) => learnerCell(analysis, column, cases)),
     ],
     rows: cases.flatMap((where) => {
       const [keys, runs] = [caseCells(layout, where), runsIn([where])];
@@ -35,10 +36,6 @@ export function classesTable(layout: Layout, { seeds }: Scoring): Table {
         ...columns.map((column) => figureCell(meanOf(perClass('recall', label), runsOf(where, column)), 'share')),
       ]);
     }),
-    caption: [
-      ...caseCaption(layout),
-      ...protocolCaption(layout.runs),
-      `Support is the number of scored rows of the class.${seeds > 1 ? ` Means over n = ${seeds} seeds.` : ''}`,
-    ],
+    caption: [...caseCaption(layout), ...seedsCaption(scoring), ...protocolCaption(layout)],
   };
 }

@@ -1,24 +1,32 @@
-import { type Case, type Layout, runsIn, runsOf, valueText } from '../layout.js';
-import { learnerMarks, marksIn, streamMarks } from '../marks.js';
+/** The columns and cells that say what a row or a column is about. */
+import type { Analysis } from '../analysis/analysis.js';
+import { type Case, type Layout, runsIn, runsOf, valueText } from '../analysis/layout.js';
 import type { Cell, Column } from '../model.js';
+import { learnerMarks, marksIn, streamMarks, variantMarks } from '../prose/marks.js';
+
+export const REFERENCE_MARK = 'Shown for reference: not ranked or tested.';
+export const LEARNER_COLUMN: Column = { text: 'Learner', key: true };
 
 /** A table of one stream names it in its title, and needs no column for it. */
 export function titled(title: string, { streams }: Layout): string {
   return streams.length === 1 ? `${title} on ${streams[0]}` : title;
 }
 
-/** The columns that say which case a row is about. */
-export function caseColumns({ streams, axes }: Layout): Column[] {
-  const headings = [...(streams.length > 1 ? ['Stream'] : []), ...axes.map(({ heading }) => heading)];
-  return headings.map((text) => ({ text, key: true }));
+export function axisColumns({ axes }: Layout): Column[] {
+  return axes.map(({ heading }) => ({ text: heading, key: true }));
 }
 
-export function caseCells({ streams, axes }: Layout, where: Case): Cell[] {
+export function axisCells({ axes }: Layout, { values }: Case): Cell[] {
+  return axes.map((axis, at) => ({ text: valueText(axis, values[at]) }));
+}
+
+export function caseColumns(layout: Layout): Column[] {
+  return [...(layout.streams.length > 1 ? [{ text: 'Stream', key: true }] : []), ...axisColumns(layout)];
+}
+
+export function caseCells(layout: Layout, where: Case): Cell[] {
   const stream = { text: where.stream, notes: marksIn(runsIn([where]), streamMarks) };
-  return [
-    ...(streams.length > 1 ? [stream] : []),
-    ...axes.map((axis, at) => ({ text: valueText(axis, where.values[at]) })),
-  ];
+  return [...(layout.streams.length > 1 ? [stream] : []), ...axisCells(layout, where)];
 }
 
 /** The marks that `caseCells` has no cell for. */
@@ -27,7 +35,8 @@ export function caseCaption({ streams, runs }: Layout): string[] {
 }
 
 /** A learner's name with its marks, as a cell or a column. */
-export function learnerCell(column: string, cases: readonly Case[]): Cell {
+export function learnerCell({ competitors }: Analysis, column: string, cases: readonly Case[]): Cell {
   const runs = cases.flatMap((where) => runsOf(where, column));
-  return { text: column, notes: marksIn(runs, learnerMarks) };
+  const reference = competitors.includes(column) ? [] : [REFERENCE_MARK];
+  return { text: column, notes: [...reference, ...marksIn(runs, variantMarks), ...marksIn(runs, learnerMarks)] };
 }

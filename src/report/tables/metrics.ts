@@ -1,37 +1,97 @@
-import { METRICS, meanOf } from '../../core/metrics/catalogue.js';
-import type { Layout } from '../layout.js';
-import { protocolCaption } from '../marks.js';
-import type { Table } from '../model.js';
-import { headingOf } from '../numbers.js';
-import { metricCaption, type Scoring, scoreCell } from '../scoring.js';
-import { caseCaption, caseCells, caseColumns, learnerCell, titled } from './keys.js';
+/** Tables with a row for each learner in each case, of the figures that the results table has no room for. */
+import { METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import type { RunResult } from '../../core/result.js';
+import { groupBy } from '../../core/support/collections.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { optionsText } from '../analysis/learner-options.js';
+import { meanCells, scoreCell } from '../analysis/scoring.js';
+import type { Cell, Column, Table } from '../model.js';
+import { counted } from '../numbers.js';
+import { metricCaption, protocolCaption, seedsCaption } from '../prose/captions.js';
+import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titled } from './keys.js';
+import { APPENDED_METRICS, columnOf, measured, OPTIONAL_FIGURES, OTHER_SCORES } from './metric-groups.js';
 
-/** The metrics that the results table has no room for. */
-export function metricsTable(layout: Layout, scoring: Scoring): Table {
-  const { balancedAccuracy, macroF1, gMean, kappa, kappaM, kappaT, rocAuc, prAuc, pseudoLabelAccuracy, rules } =
-    METRICS;
-  const optional = [rocAuc, prAuc, pseudoLabelAccuracy, rules].filter((metric) => meanOf(metric, layout.runs) !== null);
-  const metrics = [balancedAccuracy, macroF1, gMean, kappa, kappaM, kappaT, ...optional];
+interface Contents extends Pick<Table, 'name' | 'title' | 'caption'> {
+  columns: Column[];
+  /** The rows for one learner's runs in one case. */
+  rows(runs: RunResult[]): Cell[][];
+}
+
+function learnerTable(analysis: Analysis, { name, title, columns, rows, caption }: Contents): Table {
+  const { layout } = analysis;
   return {
-    name: 'metrics',
-    title: titled('Other metrics', layout),
-    columns: [
-      ...caseColumns(layout),
-      { text: 'Learner', key: true },
-      ...metrics.map((metric) => ({ text: headingOf(metric) })),
-    ],
+    name,
+    title: titled(title, layout),
+    columns: [...caseColumns(layout), LEARNER_COLUMN, ...columns],
     rows: layout.cases.flatMap((where) =>
-      where.entries.map(({ column, runs }) => [
-        ...caseCells(layout, where),
-        learnerCell(column, [where]),
-        ...metrics.map((metric) => scoreCell(scoring, runs, metric)),
-      ]),
+      where.entries.flatMap(({ column, runs }) =>
+        rows(runs).map((cells) => [...caseCells(layout, where), learnerCell(analysis, column, [where]), ...cells]),
+      ),
     ),
-    caption: [
-      ...caseCaption(layout),
-      ...protocolCaption(layout.runs),
-      ...(scoring.seeds > 1 ? scoring.caption : []),
-      ...metricCaption(metrics, layout.runs),
-    ],
+    caption: [...caseCaption(layout), ...caption, ...protocolCaption(layout)],
   };
+}
+
+export function otherMetrics(runs: RunResult[]): Metric[] {
+  const appended = APPENDED_METRICS.filter((metric) => metric !== METRICS.pseudoLabelsLearned);
+  return [...OTHER_SCORES, ...measured([...OPTIONAL_FIGURES, ...appended], runs)];
+}
+
+export function metricsTable(analysis: Analysis): Table {
+  const { layout, scoring } = analysis;
+  const metrics = otherMetrics(layout.runs);
+  return learnerTable(analysis, {
+    name: 'metrics',
+    title: 'Other metrics',
+    columns: metrics.map((metric) => columnOf(metric, scoring.spreadName(metric))),
+    rows: (runs) => [metrics.map((metric) => scoreCell(scoring, runs, metric))],
+    caption: [...(scoring.seeds > 1 ? scoring.caption : []), ...metricCaption(metrics, layout.runs)],
+  });
+}
+
+function count(heading: string, of: (run: RunResult) => number | null | undefined): Metric {
+  return { name: heading, heading, unit: 'count', of: (run) => of(run) ?? null };
+}
+
+export const DETECTION_FIGURES: Metric[] = [
+  count('True drifts', ({ stream }) => stream.drifts?.length),
+  count('Alarms', ({ summary }) => summary.detection?.alarms.length),
+  count('Missed drifts', ({ summary }) => summary.detection?.missed),
+  count('False alarms', ({ summary }) => summary.detection?.falseAlarms),
+  count('Detection delay (rows)', ({ summary }) => summary.detection?.delay),
+];
+
+/** Empty unless a stream's drifts are known or a learner raised an alarm. */
+export function detectionTable(analysis: Analysis): Table {
+  const isRelevant = ({ stream, summary: { detection } }: RunResult): boolean =>
+    detection !== undefined && detection.alarms.length + (stream.drifts?.length ?? 0) > 0;
+  return learnerTable(analysis, {
+    name: 'detection',
+    title: 'Drift detection',
+    columns: DETECTION_FIGURES.map((figure) => columnOf(figure)),
+    rows: (runs) => (runs.some(isRelevant) ? [meanCells(DETECTION_FIGURES, runs)] : []),
+    caption: [
+      'The first alarm between a true drift and the next one detects it, and all other alarms are false.',
+      ...seedsCaption(analysis.scoring),
+    ],
+  });
+}
+
+/** Empty unless a learner was tuned. */
+export function tuningTable(analysis: Analysis): Table {
+  return learnerTable(analysis, {
+    name: 'tuning',
+    title: 'Options chosen by tuning',
+    columns: [{ text: 'Options', key: true }, { text: 'Chosen by' }, { text: 'Candidates' }],
+    rows: (runs) =>
+      groupBy(
+        runs.flatMap(({ learner }) => learner.tuned ?? []).filter(({ candidates }) => candidates.length > 1),
+        ({ options }) => options,
+      ).map((same) => [
+        { text: optionsText(Object.entries(same[0].options)) },
+        { text: counted(same.length, 'seed'), value: same.length },
+        { text: String(same[0].candidates.length), value: same[0].candidates.length },
+      ]),
+    caption: [],
+  });
 }

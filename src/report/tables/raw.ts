@@ -1,87 +1,133 @@
 /** Tables without any averaging, for a spreadsheet or a plotting tool. */
 import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import { type BatchRecord, columnName, type RunResult } from '../../core/result.js';
-import { type Layout, runsIn } from '../layout.js';
-import { changedOptions, learnerMarks, streamMarks, timingCaption } from '../marks.js';
+import { type NamedSetting, SETTINGS, settingFor, settingValue } from '../../core/settings/protocol.js';
+import { placedBatches } from '../analysis/batches.js';
+import { type Layout, runsIn } from '../analysis/layout.js';
+import { changedOptions, optionsText } from '../analysis/learner-options.js';
 import type { Cell, Column, Table } from '../model.js';
-import { figureCell, headingOf } from '../numbers.js';
+import { figureCell } from '../numbers.js';
+import { timingCaption } from '../prose/captions.js';
+import { learnerMarks, streamMarks } from '../prose/marks.js';
+import { APPENDED_METRICS, columnOf, FIXED_METRICS } from './metric-groups.js';
+import { DETECTION_FIGURES } from './metrics.js';
 
-const RUN_KEYS: Record<string, (run: RunResult) => string | number> = {
-  Options: ({ learner }) =>
-    changedOptions(learner)
-      .map(([key, value]) => `${key}=${value}`)
-      .join(' '),
-  Labels: ({ protocol }) => protocol.labels,
-  'Batch size': ({ protocol }) => protocol.batchSize,
-  Partitions: ({ protocol }) => protocol.partitions,
-  Delay: ({ protocol }) => protocol.delay,
-  Query: ({ protocol }) => protocol.query,
-  Seed: ({ protocol }) => protocol.seed,
-};
+/** The settings whose columns in CSV have fixed positions. Every other setting follows `Notes`. */
+const FIXED_SETTINGS = (['labels', 'batchSize', 'partitions', 'delay', 'query', 'seed'] as const).map(settingFor);
+const APPENDED_SETTINGS = SETTINGS.filter((setting) => setting.changesFigures && !FIXED_SETTINGS.includes(setting));
 
-const RUN_COLUMNS: Column[] = ['Stream', 'Learner', ...Object.keys(RUN_KEYS)].map((text) => ({ text, key: true }));
+function settingCells(settings: NamedSetting[], { protocol }: RunResult): Cell[] {
+  return settings.map((setting) => ({ text: String(settingValue(setting, protocol) ?? '') }));
+}
 
-/** Each run once, with the cells that name it. */
-function namedRuns({ cases }: Layout): [RunResult, Cell[]][] {
+const KEY_COLUMNS: Column[] = [
+  ...['Stream', 'Learner', 'Options'],
+  ...FIXED_SETTINGS.map(({ key, heading }) => (key === 'batchSize' ? 'Batch size' : heading)),
+].map((text) => ({ text, key: true }));
+
+/** Marked as settings, since some have the heading of a metric. */
+const RECORD_COLUMNS: Column[] = [...APPENDED_SETTINGS.map(({ heading }) => `${heading} (setting)`), 'Fingerprint'].map(
+  (text) => ({ text, appended: true }),
+);
+
+/** Each run once, with `rows` of figures for it. Each row starts and ends with what the run was. */
+function rawRows({ cases }: Layout, rows: (run: RunResult) => Cell[][]): Cell[][] {
   const streamOf = new Map(cases.flatMap((where) => runsIn([where]).map((run) => [run, where.stream])));
-  return [...streamOf].map(([run, stream]) => [
-    run,
-    [
+  return [...streamOf].flatMap(([run, stream]) => {
+    const keys = [
       { text: stream, notes: streamMarks(run) },
       { text: columnName(run.learner), notes: [...learnerMarks(run), ...timingCaption([run])] },
-      ...Object.values(RUN_KEYS).map((of) => ({ text: String(of(run)) })),
-    ],
-  ]);
+      { text: optionsText(changedOptions(run.learner), ' ') },
+      ...settingCells(FIXED_SETTINGS, run),
+    ];
+    const record = [...settingCells(APPENDED_SETTINGS, run), { text: run.stream.fingerprint }];
+    return rows(run).map((figures) => [...keys, ...figures, ...record]);
+  });
 }
 
 export function runsTable(layout: Layout): Table {
-  const metrics: Metric[] = [...Object.values(METRICS), ...BASELINE_RATES];
+  const metrics: Metric[] = [...FIXED_METRICS, ...BASELINE_RATES, ...APPENDED_METRICS];
+  const detection = DETECTION_FIGURES.map((figure) => ({ ...columnOf(figure), appended: true }));
   return {
     name: 'runs',
     title: 'Runs',
-    columns: [...RUN_COLUMNS, ...metrics.map((metric) => ({ text: headingOf(metric) }))],
-    rows: namedRuns(layout).map(([run, keys]) => [
-      ...keys,
-      ...metrics.map(({ of, unit }) => figureCell(of(run), unit)),
+    columns: [...KEY_COLUMNS, ...metrics.map((metric) => columnOf(metric)), ...detection, ...RECORD_COLUMNS],
+    rows: rawRows(layout, (run) => [
+      [...metrics, ...DETECTION_FIGURES].map(({ of, unit }) => figureCell(of(run), unit)),
     ]),
     caption: ['Times and label counts are means per batch.'],
   };
 }
 
-const BATCH_FIGURES: [heading: string, unit: Metric['unit'], of: (batch: BatchRecord) => number | null][] = [
-  ['Rows', 'count', ({ rows }) => rows],
-  ['Accuracy (%)', 'share', ({ accuracy }) => accuracy],
-  ['Real', 'count', ({ labels }) => labels],
-  ['Pseudo', 'count', ({ pseudoLabels }) => pseudoLabels],
-  ['Augmented', 'count', ({ augmented }) => augmented],
-  ['Models', 'count', ({ models }) => models],
-  ['Rules', 'count', ({ rules }) => rules],
-  ['Drifts', 'count', ({ events }) => events.drifts ?? null],
-  ['Train (s)', 'seconds', ({ timing }) => timing.trainSeconds],
-  ['Test (s)', 'seconds', ({ timing }) => timing.testSeconds],
+const BATCH_FIGURES: [column: Column, unit: Metric['unit'], of: (batch: BatchRecord) => number | null][] = [
+  [{ text: 'Rows' }, 'count', ({ rows }) => rows],
+  [{ text: 'Accuracy (%)' }, 'share', ({ accuracy }) => accuracy],
+  [{ text: 'True labels', csv: 'Real' }, 'count', ({ labels }) => labels],
+  [{ text: 'Pseudo-labels', csv: 'Pseudo' }, 'count', ({ pseudoLabels }) => pseudoLabels],
+  [{ text: 'Augmented rows', csv: 'Augmented' }, 'count', ({ augmented }) => augmented],
+  [{ text: 'Models' }, 'count', ({ models }) => models],
+  [{ text: 'Rules' }, 'count', ({ rules }) => rules],
+  [{ text: 'Drift alarms', csv: 'Drifts' }, 'count', ({ events }) => events.drifts ?? null],
+  [{ text: 'Training (s)', csv: 'Train (s)' }, 'seconds', ({ timing }) => timing.trainSeconds],
+  [{ text: 'Testing (s)', csv: 'Test (s)' }, 'seconds', ({ timing }) => timing.testSeconds],
 ];
 
-/** Each record with the number, from 1, of the last batch that it holds. */
-export function numberedBatches({ batches }: RunResult): [number, BatchRecord][] {
-  let done = 0;
-  return batches.map((batch) => {
-    done += batch.batches;
-    return [done, batch];
-  });
-}
+const TIME_COLUMN: Column = { text: 'Time', appended: true };
 
+/** With a column for each measurement that a learner reports of its own. */
 export function batchesTable(layout: Layout): Table {
+  const own = [
+    ...new Set(layout.runs.flatMap(({ batches }) => batches.flatMap(({ figures = {} }) => Object.keys(figures)))),
+  ];
+  const ownCell = ({ figures = {} }: BatchRecord, name: string): Cell =>
+    Object.hasOwn(figures, name)
+      ? { text: String(Number(figures[name].toPrecision(6))), value: figures[name] }
+      : figureCell(null, 'count');
   return {
     name: 'batches',
     title: 'Batches',
-    columns: [...RUN_COLUMNS, { text: 'Batch', key: true }, ...BATCH_FIGURES.map(([text]) => ({ text }))],
-    rows: namedRuns(layout).flatMap(([run, keys]) =>
-      numberedBatches(run).map(([number, batch]) => [
-        ...keys,
-        { text: String(number) },
+    columns: [
+      ...KEY_COLUMNS,
+      { text: 'Batch', key: true },
+      ...BATCH_FIGURES.map(([column]) => column),
+      TIME_COLUMN,
+      ...own.map((name) => ({ text: `${name} (learner)`, appended: true })),
+      ...RECORD_COLUMNS,
+    ],
+    rows: rawRows(layout, (run) =>
+      placedBatches(run).map((batch) => [
+        { text: String(batch.number) },
         ...BATCH_FIGURES.map(([, unit, of]) => figureCell(of(batch), unit)),
+        { text: batch.time ?? '' },
+        ...own.map((name) => ownCell(batch, name)),
       ]),
     ),
     caption: [],
+  };
+}
+
+export function windowsTable(layout: Layout): Table {
+  const first = layout.runs.find(({ windows }) => windows?.length)?.windows?.[0] ?? {};
+  const metrics = [...Object.values<Metric>(METRICS), ...BASELINE_RATES].filter(({ field }) => field && field in first);
+  return {
+    name: 'windows',
+    title: 'Windows',
+    columns: [
+      ...KEY_COLUMNS,
+      { text: 'First row', key: true },
+      { text: 'Scored rows' },
+      ...metrics.map((metric) => columnOf(metric)),
+      TIME_COLUMN,
+      ...RECORD_COLUMNS,
+    ],
+    rows: rawRows(layout, ({ windows = [] }) =>
+      windows.map((window) => [
+        { text: String(window.start) },
+        figureCell(window.rows, 'count'),
+        ...metrics.map(({ field = '', unit }) => figureCell(Reflect.get(window, field), unit)),
+        { text: window.time ?? '' },
+      ]),
+    ),
+    caption: ['Rows are counted from 0.'],
   };
 }

@@ -1,49 +1,58 @@
-import { BASELINE_RATES, METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
-import { distinct, groupBy } from '../../core/support/collections.js';
-import { type Case, type Entry, LABELS_AXIS, type Layout, valueText } from '../layout.js';
-import { optionsCaption, protocolCaption } from '../marks.js';
+import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import type { RunResult } from '../../core/result.js';
+import { distinct } from '../../core/support/collections.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { SETTING_AXES } from '../analysis/axes.js';
+import { distinctEntries, valueText } from '../analysis/layout.js';
+import { meanCells, scoreCell } from '../analysis/scoring.js';
 import type { Table } from '../model.js';
-import { headingOf } from '../numbers.js';
 import { besidePaper } from '../paper/beside.js';
-import { BASELINES_CAPTION, meanCells, metricCaption, type Scoring, scoreCell } from '../scoring.js';
-import { caseCaption, caseCells, caseColumns, learnerCell, titled } from './keys.js';
+import { BASELINES_CAPTION, learnersCaption, metricCaption, protocolCaption } from '../prose/captions.js';
+import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titled } from './keys.js';
+import { COSTS, columnOf, measured, OTHER_ACCURACIES } from './metric-groups.js';
 
-const { accuracy, sameChunk, unqueried, holdout, trainTime, testTime, models, pseudoLabels, realLabels, augmented } =
-  METRICS;
-const COSTS: Metric[] = [trainTime, testTime, models, pseudoLabels, realLabels, augmented];
-
-const CAPTION = ['Times, models and pseudo, real and augmented labels are means per batch.', BASELINES_CAPTION];
-
-/** A learner that does not follow an axis shows its own value there, so that its one row is listed once. */
-function ownCases({ axes, cases }: Layout): { where: Case; entry: Entry }[] {
-  const rows = cases.flatMap((where) =>
-    where.entries.map((entry) => ({ where: { ...where, values: axes.map((axis) => axis.of(entry.runs[0])) }, entry })),
+/** The chosen metric and the accuracies. Whoever names a positive class or a threshold wants its figures too. */
+export function leadingScores({ layout: { runs }, scoring }: Analysis): Metric[] {
+  const isAboutClass = runs.some(
+    ({ stream, protocol }) => (stream.request.positive ?? protocol.threshold) !== undefined,
   );
-  return groupBy(rows, ({ where, entry }) => [where.stream, where.values, entry.column]).map(([first]) => first);
+  const ofClass = isAboutClass ? [METRICS.precision, METRICS.positiveRecall, METRICS.f1] : [];
+  return distinct([scoring.metric, METRICS.accuracy, ...measured([...OTHER_ACCURACIES, ...ofClass], runs)]);
+}
+
+function costsOf(runs: RunResult[]): Metric[] {
+  const hasLearned = runs.some((run) => run.summary.pseudoLabels > 0 && METRICS.pseudoLabelsLearned.of(run) !== null);
+  return COSTS.flatMap((cost) =>
+    cost === METRICS.pseudoLabels && hasLearned ? [cost, METRICS.pseudoLabelsLearned] : cost,
+  );
 }
 
 /** The form of WeScatterNet's Tables 5 to 7, with the trivial baselines beside each score. */
-export function resultsTable(layout: Layout, scoring: Scoring): Table {
+export function resultsTable(analysis: Analysis): Table {
+  const { layout, scoring } = analysis;
   const { runs, axes } = layout;
-  const measured = [sameChunk, unqueried, holdout].filter((metric) => meanOf(metric, runs) !== null);
-  const scores = distinct([scoring.metric, accuracy, ...measured]);
-  const others = [...BASELINE_RATES, ...COSTS.filter((metric) => metric !== scoring.metric)];
-  const budgets = !axes.includes(LABELS_AXIS) && distinct(runs.map(LABELS_AXIS.of)).length > 1 ? [LABELS_AXIS] : [];
-  const rows = ownCases(layout);
+  const scores = leadingScores(analysis);
+  const others = [...BASELINE_RATES, ...costsOf(runs).filter((metric) => metric !== scoring.metric)];
+  // Learners may have different budgets although none is swept.
+  const budgets = SETTING_AXES.filter(
+    (axis) => axis.name === 'labels' && !axes.includes(axis) && distinct(runs.map(axis.of)).length > 1,
+  );
+  const rows = distinctEntries(layout);
   const paper = besidePaper(rows.map(({ entry }) => entry.runs));
   return {
     name: 'results',
     title: titled('Results', layout),
     columns: [
       ...caseColumns(layout),
-      ...['Learner', ...budgets.map(({ heading }) => heading)].map((text) => ({ text, key: true })),
-      ...scores.map((metric) => ({ text: headingOf(metric) })),
+      LEARNER_COLUMN,
+      ...budgets.map(({ heading }) => ({ text: heading, key: true })),
+      ...scores.map((metric) => columnOf(metric, scoring.spreadName(metric))),
       ...paper.columns,
-      ...others.map((metric) => ({ text: headingOf(metric) })),
+      ...others.map((metric) => columnOf(metric)),
     ],
     rows: rows.map(({ where, entry }, at) => [
       ...caseCells(layout, where),
-      learnerCell(entry.column, [where]),
+      learnerCell(analysis, entry.column, [where]),
       ...budgets.map((axis) => ({ text: valueText(axis, axis.of(entry.runs[0])) })),
       ...scores.map((metric) => scoreCell(scoring, entry.runs, metric)),
       ...paper.rows[at],
@@ -51,13 +60,10 @@ export function resultsTable(layout: Layout, scoring: Scoring): Table {
     ]),
     caption: [
       ...caseCaption(layout),
-      ...protocolCaption(runs),
-      ...optionsCaption(
-        runs,
-        axes.map(({ name }) => name),
-      ),
       ...scoring.caption,
-      ...CAPTION,
+      ...protocolCaption(layout),
+      ...learnersCaption(layout),
+      BASELINES_CAPTION,
       ...metricCaption([...scores, ...others], runs),
       ...paper.caption,
     ],

@@ -1,5 +1,5 @@
-import { type Metric, valuesOf } from '../core/metrics/catalogue.js';
-import { confidenceHalfWidth } from '../core/statistics/student.js';
+import { type Metric, valuesOf } from '../../core/metrics/catalogue.js';
+import { confidenceHalfWidth } from '../../core/statistics/student.js';
 import type { Scoring } from './scoring.js';
 
 /** Seeds are the only independent repeats of a run, so they alone give an interval. */
@@ -8,6 +8,7 @@ export function seedScoring(metric: Metric, seeds: number): Scoring {
     metric,
     seeds,
     spread: (shown, runs) => confidenceHalfWidth(valuesOf(shown, runs)),
-    caption: [`Means over n = ${seeds} seeds; ± is half the 95% confidence interval (Student's t).`],
+    spreadName: () => '± 95% CI',
+    caption: [`Means over n = ${seeds} seeds, with 95% confidence intervals (Student's t).`],
   };
 }

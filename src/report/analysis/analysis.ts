@@ -1,0 +1,47 @@
+import { findMetric } from '../../core/metrics/catalogue.js';
+import { answersTo, columnName, findColumn, type Result, type RunResult, type View } from '../../core/result.js';
+import { type Layout, layOut } from './layout.js';
+import { type Scoring, singleSeedScoring } from './scoring.js';
+
+/** One result, or several as one, or some of their runs. */
+export interface JoinedResult extends Result {
+  /** The separate results. */
+  parts?: Result[];
+  /** The values of swept settings that the runs were selected by, such as "labels 10%". */
+  selection?: string;
+}
+
+/** A result's runs, arranged as a grid and ready to be scored. */
+export interface Analysis {
+  layout: Layout;
+  scoring: Scoring;
+  view: View;
+  /** The learners that are ranked and tested: all but the references. */
+  competitors: string[];
+  /** The competitor that the others are tested against. */
+  baseline: string;
+  /** File names and labels end in it, so that the reports of two selections do not share them. */
+  selection: string;
+}
+
+/** The columns that `name` stands for: the one of exactly that name, or else all that answer to it. */
+export function columnsCalled(name: string, runs: RunResult[]): string[] {
+  const found = runs.filter(({ learner }) => answersTo(learner, name)).map(({ learner }) => columnName(learner));
+  return found.includes(name) ? [name] : found;
+}
+
+/** Student's distribution is loaded only if there are several seeds. */
+async function scoringOf({ cases, runs }: Layout, view: View): Promise<Scoring> {
+  const metric = findMetric(view.metric);
+  const seeds = cases.flatMap(({ entries }) => entries).reduce((most, entry) => Math.max(most, entry.runs.length), 1);
+  return seeds === 1 ? singleSeedScoring(metric, runs) : (await import('./seed-scoring.js')).seedScoring(metric, seeds);
+}
+
+export async function analyse({ runs, view = {}, selection = '' }: JoinedResult): Promise<Analysis> {
+  const layout = layOut(runs);
+  const references = (view.reference ?? []).flatMap((name) => columnsCalled(name, runs));
+  const competitors = layout.columns.filter((column) => !references.includes(column));
+  const learners = runs.map(({ learner }) => learner).filter((learner) => competitors.includes(columnName(learner)));
+  const baseline = (view.baseline && findColumn(learners, view.baseline)) || competitors[0];
+  return { layout, view, competitors, baseline, selection, scoring: await scoringOf(layout, view) };
+}

@@ -1,0 +1,33 @@
+import type { LearnerDefinition } from '../../core/learners/definition.js';
+import { LEARNERS } from '../../core/learners/registry.js';
+import type { LearnerRecord } from '../../core/result.js';
+import { type OptionValue, type OptionValues, withEarlierValues } from '../../core/settings/options.js';
+
+/** Undefined for a user's learner. */
+export function definitionOf({
+  name,
+  options,
+}: Pick<LearnerRecord, 'name' | 'options'>): LearnerDefinition | undefined {
+  const named = (wanted: unknown): LearnerDefinition | undefined => LEARNERS.find((learner) => learner.name === wanted);
+  const definition = named(name);
+  const base = definition?.wrap && named(options.base);
+  return base ? definition.wrap?.(base) : definition;
+}
+
+/** All options that the learner ran with, those that were added after its result was stored included. */
+export function optionsOf(learner: LearnerRecord): OptionValues {
+  return withEarlierValues(definitionOf(learner)?.options, learner.options);
+}
+
+/** The options that have neither today's default nor the value that the learner's variant gives them. */
+export function changedOptions(learner: LearnerRecord): [string, OptionValue][] {
+  const definition = definitionOf(learner);
+  const varied = definition?.variants?.[learner.variant]?.options;
+  return Object.entries(optionsOf(learner)).filter(
+    ([key, value]) => value !== (varied?.[key] ?? definition?.options?.[key]?.default),
+  );
+}
+
+export function optionsText(options: [string, OptionValue][], separator = ', '): string {
+  return options.map(([key, value]) => `${key}=${value}`).join(separator);
+}

@@ -1,0 +1,70 @@
+import { METRICS, type Metric, meanOf, valuesOf } from '../../core/metrics/catalogue.js';
+import type { RunResult } from '../../core/result.js';
+import { sampleDeviation } from '../../core/support/arrays.js';
+import { distinct } from '../../core/support/collections.js';
+import { whole } from '../../core/support/wording.js';
+import type { Cell } from '../model.js';
+import { figureCell, listed } from '../numbers.js';
+
+/** What a report's scores are, and what stands after their ±. */
+export interface Scoring {
+  metric: Metric;
+  /** The largest number of seeds that a score is the mean of. */
+  seeds: number;
+  spread(metric: Metric, runs: RunResult[]): number | null;
+  /** Such as "± 95% CI", for a heading. Undefined for a metric that has no ±. */
+  spreadName(metric: Metric): string | undefined;
+  caption: string[];
+}
+
+/** In a batch of fewer rows, accuracy varies mostly by chance, so its deviation is taken over the larger windows. */
+const SMALL_BATCH = 100;
+
+function hasSmallBatches({ protocol: { batchSize }, windows = [] }: RunResult): boolean {
+  return batchSize < SMALL_BATCH && windows.length > 1 && windows[0].rows > batchSize;
+}
+
+function deviationOverWindows({ windows = [] }: RunResult): number {
+  return sampleDeviation(windows.flatMap(({ accuracy }) => accuracy ?? []));
+}
+
+/** One seed gives no interval. The deviation along the stream describes the stream, and no test uses it. */
+export function singleSeedScoring(metric: Metric, runs: RunResult[]): Scoring {
+  type Deviation = [over: string, of: (run: RunResult) => number | null];
+  const overWindows = runs.some(hasSmallBatches) && runs.every(({ windows = [] }) => windows.length > 1);
+  const deviations = new Map<Metric, Deviation>([
+    [
+      METRICS.accuracy,
+      overWindows ? ['windows', deviationOverWindows] : ['batches', ({ summary }) => summary.accuracyStd],
+    ],
+    [METRICS.holdout, ['folds', ({ summary }) => summary.holdoutAccuracyStd]],
+  ]);
+  const sizes = listed(distinct(runs.map(({ windows }) => whole(windows?.[0]?.rows ?? 0))));
+  return {
+    metric,
+    seeds: 1,
+    spread: (shown, [run]) => deviations.get(shown)?.[1](run) ?? null,
+    spreadName: (shown) => deviations.get(shown) && `± SD over ${deviations.get(shown)?.[0]}`,
+    caption: [
+      `Seed ${listed(distinct(runs.map(({ protocol }) => String(protocol.seed))))} (n = 1).`,
+      ...(overWindows ? [`Windows have ${sizes} rows.`] : []),
+    ],
+  };
+}
+
+/** The mean over seeds, with a footnote if some seeds are missing. */
+export function scoreCell(scoring: Scoring, runs: RunResult[], metric = scoring.metric): Cell {
+  const count = valuesOf(metric, runs).length;
+  if (count === 0) return figureCell(null, metric.unit);
+  const cell = figureCell(meanOf(metric, runs), metric.unit, scoring.spread(metric, runs));
+  return count < scoring.seeds ? { ...cell, notes: [`Over n = ${count} of the ${scoring.seeds} seeds.`] } : cell;
+}
+
+export function meanCells(metrics: Metric[], runs: RunResult[]): Cell[] {
+  return metrics.map((metric) => figureCell(meanOf(metric, runs), metric.unit));
+}
+
+/** A figure that is larger for the better score. */
+export function merit(metric: Metric, score: number): number {
+  return metric.unit === 'share' ? score : -score;
+}

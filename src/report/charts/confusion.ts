@@ -1,0 +1,119 @@
+import { sum } from '../../core/support/arrays.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { type Confusion, confusionOf } from '../analysis/confusion.js';
+import { caseName } from '../analysis/layout.js';
+import {
+  FONT_SIZE,
+  hoverLayer,
+  LINE_HEIGHT,
+  linesOf,
+  type Panel,
+  type Plot,
+  type Typeface,
+  WIDTH,
+} from '../drawing/plot.js';
+import { figureText } from '../numbers.js';
+import { seedsCaption } from '../prose/captions.js';
+import { runsCaption } from './scores.js';
+
+/** In pixels: the most room for a class's name, the tallest cell, and the narrowest cell that has room for a figure. */
+const [NAME_WIDTH, TALLEST_CELL, NARROWEST_CELL] = [90, 48, 22];
+
+function matrixPanel({ classes, counts }: Confusion, typeface: Typeface): Panel {
+  const names = classes.map((name) => linesOf(name, NAME_WIDTH, typeface));
+  const nameWidth = Math.max(...names.flat().map(typeface.width));
+  const nameLines = Math.max(...names.map(({ length }) => length));
+  const width = WIDTH + 20 - nameWidth;
+  const across = width / classes.length;
+  const down = Math.max(Math.min(across, TALLEST_CELL), LINE_HEIGHT * (nameLines - 1));
+  const height = down * classes.length;
+  const isUpright = nameWidth < across;
+  const cells = counts.flatMap((row, actual) =>
+    row.map((count, predicted) => ({
+      actual,
+      predicted,
+      count,
+      fraction: count / sum(row) || 0,
+      x: across * predicted,
+      y: down * actual,
+    })),
+  );
+  const fontSize = Math.min(FONT_SIZE, across + 1);
+  const centre = { align: 'center', baseline: 'middle' };
+  const middleOf = (at: number, step: number): number => step * (at + 0.5) - (LINE_HEIGHT * (names[at].length - 1)) / 2;
+  const figures = cells.map(({ x, y, fraction, count }) => ({
+    x: x + across / 2,
+    y: y + down / 2,
+    text: count === 0 ? '' : `${(100 * fraction).toFixed(across > 34 ? 1 : 0)}${across > 44 ? '%' : ''}`,
+    fill: fraction > 0.65 ? '#fff' : '#000',
+  }));
+  const areas = cells.map(({ x, y, actual, predicted, count, fraction }) => ({
+    x,
+    y,
+    width: across,
+    height: down,
+    lines: [
+      `${classes[actual]} predicted as ${classes[predicted]}: ${figureText(count, 'count')} rows (${figureText(fraction, 'share')}%)`,
+    ],
+  }));
+  return {
+    width,
+    height,
+    layers: [
+      {
+        type: 'rect',
+        items: cells.filter(({ count }) => count > 0).map(({ x, y, fraction }) => ({ x, y, fillOpacity: fraction })),
+        style: { width: across, height: down, fill: '#08457e' },
+      },
+      { type: 'rect', items: [{ x: 0, y: 0, width, height }], style: { stroke: '#555', strokeWidth: 0.8 } },
+      { type: 'text', items: across < NARROWEST_CELL ? [] : figures, style: centre },
+      {
+        type: 'text',
+        items: names.map((text, at) => ({ text, y: middleOf(at, down) })),
+        style: { ...centre, x: -4, align: 'right', fontSize },
+      },
+      {
+        type: 'text',
+        items: names.map((text, at) => ({ text, x: isUpright ? across * (at + 0.5) : middleOf(at, across) })),
+        style: {
+          ...centre,
+          fontSize,
+          ...(isUpright ? { y: height + 10 } : { y: height + 4, angle: -90, align: 'right' }),
+        },
+      },
+      {
+        type: 'text',
+        items: [
+          { text: 'Actual class', x: -nameWidth - 15, y: height / 2, angle: -90 },
+          {
+            text: 'Predicted class',
+            x: width / 2,
+            y: height + (isUpright ? LINE_HEIGHT * nameLines : nameWidth) + 14,
+            angle: 0,
+          },
+        ],
+        style: centre,
+      },
+      hoverLayer(areas.filter((_, at) => cells[at].count > 0)),
+    ],
+  };
+}
+
+/** One matrix for each learner in each case. */
+export function confusionPlots(analysis: Analysis): Plot[] {
+  const { layout, scoring } = analysis;
+  return layout.cases.flatMap((where) =>
+    where.entries
+      .filter(({ runs }) => runs.some(({ summary }) => summary.rowsTested > 0))
+      .map(({ column, runs }) => ({
+        subject: `${column} ${caseName(layout, where)}`,
+        title: `Confusion matrix of ${column} on ${caseName(layout, where)}`,
+        caption: [
+          "A cell's shade and figure are the percentage of the actual class's rows that got this prediction.",
+          ...seedsCaption(scoring),
+          ...runsCaption(analysis, runs),
+        ],
+        panels: (typeface) => [matrixPanel(confusionOf(runs), typeface)],
+      })),
+  );
+}

@@ -1,0 +1,82 @@
+/** Lines that can be told apart in greyscale, and where they overlap. */
+import type { Layout } from '../analysis/layout.js';
+import type { Layer, Scale } from '../drawing/plot.js';
+import { type Look, lookOf } from '../drawing/series.js';
+import type { Estimate } from './scores.js';
+
+/** A line with more points than this marks only about this many. */
+const MOST_MARKERS = 7;
+
+/** One learner's line. It has a gap where a point has no estimate. */
+export interface Series {
+  name: string;
+  look: Look;
+  points: { x: number | string; estimate?: Estimate }[];
+}
+
+/** A learner has the same look in every chart of a report. */
+export function seriesOf({ columns }: Layout, name: string, points: Series['points']): Series[] {
+  return points.some(({ estimate }) => estimate) ? [{ name, look: lookOf(columns.indexOf(name)), points }] : [];
+}
+
+export function estimatesIn({ points }: Pick<Series, 'points'>): (Estimate & { x: number | string })[] {
+  return points.flatMap(({ x, estimate }) => (estimate ? { x, ...estimate } : []));
+}
+
+export function extremes(series: Series[]): number[] {
+  return series.flatMap(estimatesIn).flatMap(({ low, high }) => [low, high]);
+}
+
+export function lineLayers(series: Series[], interpolate = 'linear'): Layer[] {
+  return series.map(({ look, points }) => ({
+    type: 'line',
+    items: points.map(({ x, estimate }) => ({ x, y: estimate?.mean ?? 0, defined: estimate !== undefined })),
+    style: { ...look.line, interpolate },
+  }));
+}
+
+/** The range of the means, and of the bands as far as they leave the lines at least half of the plot. */
+export function rangeOfLines(series: Series[]): number[] {
+  const span = (values: number[]): number[] => [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const [least, most] = span(series.flatMap(estimatesIn).map(({ mean }) => mean));
+  const [low, high] = span(extremes(series));
+  const room = (most - least) / 2 || Number.POSITIVE_INFINITY;
+  return [Math.max(low, least - room), Math.min(high, most + room)];
+}
+
+/** A band stops at the edge of the plot. */
+export function bandLayers(series: Series[], { domain }: Scale): Layer[] {
+  const inside = (y = 0): number => Math.max(Number(domain[0]), Math.min(Number(domain[1]), y));
+  return series
+    .filter((line) => estimatesIn(line).some(({ low, high }) => low < high))
+    .map(({ look, points }) => ({
+      type: 'area',
+      items: points.map(({ x, estimate }) => ({
+        x,
+        y: inside(estimate?.low),
+        y2: inside(estimate?.high),
+        defined: !!estimate,
+      })),
+      style: { fill: look.colour, fillOpacity: 0.14 },
+    }));
+}
+
+/** Each line has its markers at other places, so that a line that another covers still shows. */
+export function staggeredMarkers(series: Series[]): Layer[] {
+  return series.map(({ look, points }, index) => {
+    const step = Math.ceil(points.length / MOST_MARKERS);
+    const offset = Math.floor((step * (index + 0.5)) / series.length);
+    const isAlone = (at: number): boolean => !points[at - 1]?.estimate && !points[at + 1]?.estimate;
+    const marked = points.filter((_, at) => at % step === offset || isAlone(at));
+    const items = estimatesIn({ points: marked }).map(({ x, mean }) => ({ x, y: mean }));
+    return { type: 'symbol', items, style: { ...look.marker } };
+  });
+}
+
+/** Every line's value at one place, for hovering. */
+export function valuesAt(series: Series[], x: number | string): string[] {
+  return series.flatMap(({ name, points }) => {
+    const estimate = points.find((point) => point.x === x)?.estimate;
+    return estimate ? `${name}: ${estimate.text}` : [];
+  });
+}

@@ -1,0 +1,60 @@
+import { findMetric, METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import type { RunResult, WindowRecord } from '../../core/result.js';
+import { distinct } from '../../core/support/collections.js';
+import { whole } from '../../core/support/wording.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { type Case, caseName, runsIn } from '../analysis/layout.js';
+import { HEIGHT, type Plot } from '../drawing/plot.js';
+import { capitalised, listed } from '../numbers.js';
+import { metricCaption } from '../prose/captions.js';
+import { metricWords } from '../prose/metric-names.js';
+import { rangeOfLines, seriesOf } from './lines.js';
+import { estimate, metricScale, runsCaption } from './scores.js';
+import { countTimeline, coursePanels, driftCaption, timeTimeline } from './timeline.js';
+
+function windowsOf({ windows = [] }: RunResult): WindowRecord[] {
+  return windows;
+}
+
+/** The metric as it is in one window of each run. */
+function inWindow(metric: Metric, at: number): Metric {
+  return { ...metric, of: (run) => Reflect.get(windowsOf(run)[at] ?? {}, metric.field ?? '') ?? null };
+}
+
+/** A window's score is drawn at its middle. */
+function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
+  const { layout, scoring } = analysis;
+  const runs = runsIn([where]).filter((run) => windowsOf(run).length > 0);
+  if (!runs.some((run) => windowsOf(run).some((_, at) => inWindow(metric, at).of(run) !== null))) return [];
+  const alarmRuns = new Map(where.entries.map(({ column, runs }): [string, RunResult] => [column, runs[0]]));
+  const sizes = listed(distinct(runs.map((run) => whole(windowsOf(run)[0].rows))));
+  const panels: Plot['panels'] = (typeface) => {
+    const timeline = timeTimeline(windowsOf(runs[0])) ?? countTimeline('Row', [0, runs[0].stream.rows], (row) => row);
+    const series = where.entries.flatMap((entry) => {
+      const points = windowsOf(entry.runs[0]).map(({ start, rows }, at) => ({
+        x: timeline.place(start + rows / 2),
+        estimate: estimate(scoring, inWindow(metric, at), entry.runs),
+      }));
+      return seriesOf(layout, entry.column, points);
+    });
+    const y = metricScale(metric, rangeOfLines(series));
+    return coursePanels({ timeline, runs: alarmRuns, panels: [{ series, y, height: HEIGHT }] }, typeface);
+  };
+  const seeds =
+    scoring.seeds > 1 ? `Means over n = ${scoring.seeds} seeds, with 95% confidence bands.` : scoring.caption;
+  return [
+    {
+      subject: `${metric.name} ${caseName(layout, where)}`,
+      title: `${capitalised(metricWords(metric))} over windows of ${sizes} rows on ${caseName(layout, where)}`,
+      caption: [seeds, driftCaption(alarmRuns), runsCaption(analysis, runs), metricCaption([metric], runs)].flat(),
+      panels,
+    },
+  ];
+}
+
+/** The view's metric along each stream. If the report is about a cost, which windows lack, accuracy is drawn. */
+export function windowPlots(analysis: Analysis): Plot[] {
+  const { layout, scoring, view } = analysis;
+  const own = scoring.metric.unit === 'share' ? scoring.metric : METRICS.accuracy;
+  return layout.cases.flatMap((where) => windowPlot(analysis, view.y === undefined ? own : findMetric(view.y), where));
+}

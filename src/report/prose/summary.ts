@@ -1,0 +1,104 @@
+/** The answer that a report opens with: which learner is best, and whether its lead is significant. */
+import { groupBy } from '../../core/support/collections.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { type Case, caseName, settingWords } from '../analysis/layout.js';
+import { bySetting, type Ranking, rankingsOf } from '../analysis/ranking.js';
+import { type Comparison, type Lead, leadInCase, leadInRanking } from '../analysis/significance.js';
+import { counted, figureText, listed, pEquals, unitSign } from '../numbers.js';
+import { metricWords } from './metric-names.js';
+
+/** Beyond this many settings, the summary counts wins instead of giving a paragraph for each. */
+const MOST_PARAGRAPHS = 4;
+/** With fewer streams, Wilcoxon's p-value cannot fall under 0.05. */
+const LEAST_STREAMS = 6;
+
+function pValues({ p, holmP }: Comparison): string {
+  const [plain, adjusted] = [p, holmP].map((value) => pEquals(value ?? 1));
+  return plain === adjusted ? plain : `${plain}; Holm ${adjusted}`;
+}
+
+function verdict({ isSignificant, test }: Lead, name: string): string {
+  return `The lead is ${isSignificant ? '' : 'not '}significant (${name}, ${pValues(test)}).`;
+}
+
+function seedVerdict(lead: Lead): string {
+  const pairs = lead.test.differences.length;
+  if (lead.test.p !== null) return verdict(lead, `paired t-test over ${pairs} seeds`);
+  return pairs < 2
+    ? 'Whether the lead is significant cannot be tested with one seed: add --seeds 5.'
+    : 'Whether the lead is significant cannot be tested, as it is the same for every seed.';
+}
+
+function caseParagraph(analysis: Analysis, where: Case): string[] {
+  const { metric } = analysis.scoring;
+  const lead = leadInCase(analysis, where);
+  if (!lead) return [];
+  const [first, second] = lead.figures.map((figure) => `${figureText(figure, metric.unit)}${unitSign(metric.unit)}`);
+  const opening = `Best ${metricWords(metric)} on ${caseName(analysis.layout, where)}:`;
+  if (lead.tied.length > 1) return [`${opening} ${listed(lead.tied)} are tied at ${first}.`];
+  return [`${opening} ${lead.best} (${first}), ahead of ${lead.runnerUp} (${second}). ${seedVerdict(lead)}`];
+}
+
+function rankingParagraph(analysis: Analysis, ranking: Ranking): string[] {
+  const lead = leadInRanking(ranking);
+  if (!lead) return [];
+  const { cases, setting } = ranking;
+  const [first, second] = lead.figures.map((rank) => rank.toFixed(2));
+  const opening = `Best ${metricWords(analysis.scoring.metric)} over ${cases.length} streams${setting && ` at ${setting}`}:`;
+  if (lead.tied.length > 1) return [`${opening} ${listed(lead.tied)} are tied at an average rank of ${first}.`];
+  const test = `Wilcoxon test${cases.length < LEAST_STREAMS ? `, which needs ${LEAST_STREAMS} streams` : ''}`;
+  return [
+    `${opening} ${lead.best} (average rank ${first}), ahead of ${lead.runnerUp} (${second}). ${verdict(lead, test)}`,
+  ];
+}
+
+/** Such as "Of 18 settings, a is best in 12 and b in 6." `test` is undefined if there is none. */
+function winCounts(leads: Lead[], opening: string, test?: string): string[] {
+  if (leads.length === 0) return [];
+  const winners = groupBy(
+    leads.filter(({ tied }) => tied.length === 1),
+    ({ best }) => best,
+  ).sort((a, b) => b.length - a.length);
+  const counts = winners.map((wins, at) => `${wins[0].best} ${at === 0 ? 'is best ' : ''}in ${wins.length}`);
+  const significant = leads.filter(({ isSignificant }) => isSignificant).length;
+  const verdicts = test
+    ? `The lead over the runner-up is significant in ${significant || 'none'} of them (${test}).`
+    : 'Whether these leads are significant cannot be tested with one seed: add --seeds 5.';
+  return [`${opening}, ${counts.length > 0 ? listed(counts) : 'no learner is best alone'}. ${verdicts}`];
+}
+
+function unranked(analysis: Analysis, rankings: Ranking[]): string[] {
+  const lacking = bySetting(analysis).filter(
+    (cases) => cases.length > 1 && !rankings.some((ranking) => cases.includes(ranking.cases[0])),
+  );
+  if (lacking.length === 0) return [];
+  const settings = listed(lacking.map(([{ values }]) => settingWords(analysis.layout.axes, values).join(', ')));
+  return [
+    `There are no ranks${settings && ` at ${settings}`}, as no two learners have scores on the same two streams.`,
+  ];
+}
+
+export function summaryOf(analysis: Analysis): string[] {
+  const { layout, scoring } = analysis;
+  const rankings = rankingsOf(analysis);
+  const overStreams =
+    rankings.length <= MOST_PARAGRAPHS
+      ? rankings.flatMap((ranking) => rankingParagraph(analysis, ranking))
+      : winCounts(
+          rankings.flatMap((ranking) => leadInRanking(ranking) ?? []),
+          `By average rank at each of ${rankings.length} settings`,
+          'Wilcoxon tests',
+        );
+  const leads = layout.cases.flatMap((where) => leadInCase(analysis, where) ?? []);
+  const unit =
+    layout.axes.length === 0 ? 'streams' : layout.streams.length > 1 ? 'pairs of stream and setting' : 'settings';
+  const overSeeds =
+    rankings.length === 0 && leads.length <= MOST_PARAGRAPHS
+      ? layout.cases.flatMap((where) => caseParagraph(analysis, where))
+      : winCounts(
+          leads,
+          `Of ${counted(leads.length, unit, unit)}`,
+          scoring.seeds > 1 ? `paired t-tests over ${scoring.seeds} seeds` : undefined,
+        );
+  return [...overStreams, ...overSeeds, ...unranked(analysis, rankings)];
+}

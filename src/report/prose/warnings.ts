@@ -1,0 +1,181 @@
+/** Says plainly where a score means less than it seems to. Each kind of fault gets one warning. */
+import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
+import { columnName, type RunResult } from '../../core/result.js';
+import { mean, sum } from '../../core/support/arrays.js';
+import { distinct, groupBy } from '../../core/support/collections.js';
+import { whole } from '../../core/support/wording.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { type Case, type Layout, runsIn, settingWords, streamName } from '../analysis/layout.js';
+import { isAboutPositiveClass, positiveFraction, trivialScore } from '../analysis/trivial-scores.js';
+import { counted, figureText, listed } from '../numbers.js';
+import { metricWords } from './metric-names.js';
+
+/** From this fraction of the rows on, a class is so common that a metric about it says little. */
+const NEARLY_ALL = 0.9;
+
+/** What a learner does wrong in one case, as what follows "does not" or "never", with the verb for one and for many. */
+type Fault = (runs: RunResult[], withFigures: boolean) => [one: string, many: string] | undefined;
+
+const notScored: Fault = (runs) =>
+  meanOf(METRICS.accuracy, runs) === null
+    ? ['was not scored, as no predicted row has a label', 'were not scored, as no predicted row has a label']
+    : undefined;
+
+function noBetterThanTrivial(chosen: Metric): Fault {
+  return (runs, withFigures) => {
+    const metric = trivialScore(chosen, runs[0]) ? chosen : METRICS.accuracy;
+    const [score, trivial] = [meanOf(metric, runs), runs.flatMap((run) => trivialScore(metric, run) ?? [])];
+    if (score === null || trivial.length === 0) return undefined;
+    const level = mean(trivial.map(({ value }) => value));
+    if (score > level + 1e-12) return undefined;
+    const figures = withFigures ? ` (${figureText(score, 'share')}% against ${figureText(level, 'share')}%)` : '';
+    const rest = `not beat ${trivial[0].name}${metric === METRICS.accuracy ? '' : ` in ${metricWords(metric)}`}${figures}`;
+    return [`does ${rest}`, `do ${rest}`];
+  };
+}
+
+/** About classes that scored rows have and that no seed ever predicted. */
+const neverPredicts: Fault = (runs) => {
+  const missed = runs[0].stream.classes.filter(
+    (_, label) =>
+      runs.some(({ summary }) => summary.support[label] > 0) &&
+      runs.every(({ summary }) => summary.confusion.every((row) => row[label] === 0)),
+  );
+  const classes = `${missed.length > 1 ? 'classes' : 'class'} ${listed(missed.map((name) => `"${name}"`))}`;
+  return missed.length > 0 ? [`never predicts ${classes}`, `never predict ${classes}`] : undefined;
+};
+
+/** Such as "sea and rbf (labels 10%)". A stream whose every setting is among the cases is named alone. */
+function places(layout: Layout, cases: Case[]): string {
+  const streams = groupBy(cases, ({ stream }) => stream).map((own) => {
+    const all = layout.cases.filter(({ stream }) => stream === own[0].stream).length;
+    if (own.length === all) return own[0].stream;
+    const settings = own.map(({ values }) => settingWords(layout.axes, values).join(', '));
+    return `${own[0].stream} (${own.length > 2 ? `${own.length} of ${all} settings` : settings.join('; ')})`;
+  });
+  return listed(streams);
+}
+
+/** The `majority` control is expected to fail beside other learners, so it is not named then. */
+function warningAbout(layout: Layout, fault: Fault, mostClauses: number): string[] {
+  const isSingle = layout.cases.length === 1;
+  const found = layout.cases.flatMap((where) =>
+    where.entries
+      .filter(({ runs }) => layout.columns.length === 1 || runs[0].learner.name !== 'majority')
+      .flatMap(({ column, runs }) => {
+        const words = fault(runs, isSingle);
+        return words ? { column, words, where } : [];
+      }),
+  );
+  const perLearner = groupBy(found, ({ column, words }) => [column, words]).map((own) => ({
+    ...own[0],
+    place: isSingle
+      ? ''
+      : ` on ${places(
+          layout,
+          own.map(({ where }) => where),
+        )}`,
+  }));
+  const clauses = groupBy(perLearner, ({ words, place }) => [words, place]).map(
+    (group) =>
+      `${listed(group.map(({ column }) => column))} ${group[0].words[group.length > 1 ? 1 : 0]}${group[0].place}`,
+  );
+  const more = clauses.length > mostClauses ? [`the saved report names ${clauses.length - mostClauses} more`] : [];
+  return clauses.length > 0 ? [`${[...clauses.slice(0, mostClauses), ...more].join('; ')}.`] : [];
+}
+
+/** A result of the first release does not say. There, labels were first used `delay` batches after the first batch. */
+function rowsBeforeLabels({ summary, protocol }: RunResult): number {
+  return (
+    summary.rowsBeforeLabels ??
+    Math.min(summary.rowsTested, protocol.fromModel ? 0 : protocol.delay * protocol.batchSize)
+  );
+}
+
+function untrainedWarning({ cases, streams }: Layout): string[] {
+  const affected = cases.filter((where) => runsIn([where]).some((run) => rowsBeforeLabels(run) > 0));
+  const runs = runsIn(affected);
+  if (runs.length === 0) return [];
+  const counts = distinct(runs.map(rowsBeforeLabels)).sort((a, b) => b - a);
+  const fraction = runs.reduce((most, run) => Math.max(most, rowsBeforeLabels(run) / run.summary.rowsTested), 0);
+  const where = streams.length > 1 ? ` of ${listed(distinct(affected.map(({ stream }) => stream)))}` : '';
+  const rows = `${counts.length > 1 ? 'Up to ' : ''}${counted(counts[0], 'scored row')}${where}`;
+  return [
+    `${rows} (${figureText(fraction, 'share')}%) ${counts[0] > 1 ? 'were' : 'was'} predicted before any label had ` +
+      `arrived, so an untrained model lowers the score. Give the learner labelled rows first, as with --warmup ${Math.max(100, runs[0].protocol.batchSize)}.`,
+  ];
+}
+
+function commonClassWarning({ cases }: Layout, shown: Metric[]): string[] {
+  const metrics = distinct(shown.filter(isAboutPositiveClass));
+  const names = listed(metrics.map(metricWords));
+  return groupBy(metrics.length > 0 ? cases : [], ({ stream }) => stream).flatMap(([{ stream, entries }]) => {
+    const [run] = entries[0].runs;
+    const { classes, positiveClass } = run.stream;
+    const fraction = positiveFraction(run);
+    if (fraction === null || fraction < NEARLY_ALL) return [];
+    const other = classes.find((name) => name !== positiveClass);
+    return (
+      `On ${stream}, ${names} ${metrics.length > 1 ? 'are' : 'is'} about "${positiveClass}", which has ` +
+      `${figureText(fraction, 'share')}% of the ${whole(sum(run.summary.support))} scored rows. ` +
+      `To judge the rare class, use --positive ${other}.`
+    );
+  });
+}
+
+function unmeasuredWarning({ runs }: Layout, metric: Metric): string[] {
+  if (meanOf(metric, runs) !== null) return [];
+  const needs = new Map([
+    [METRICS.rocAuc, 'two classes'],
+    [METRICS.sameChunk, '--same-chunk'],
+    [METRICS.unqueried, '--same-chunk'],
+    [METRICS.holdout, '--folds'],
+  ]);
+  const need = isAboutPositiveClass(metric) ? 'two classes' : needs.get(metric);
+  return [`No run has a value for ${metric.name}${need ? `, which needs ${need}` : ''}.`];
+}
+
+/** What the protocol or a learner noted during a run. If only some runs of a grid have a notice, it names them. */
+function noticeWarnings({ runs, columns, streams }: Layout, most: number): string[] {
+  const noted = runs.flatMap((run) => (run.notices ?? []).map((text) => ({ text, run })));
+  const warnings = groupBy(noted, ({ text }) => text).map((same) => {
+    const learners = distinct(same.map(({ run }) => columnName(run.learner)));
+    const places = distinct(same.map(({ run }) => streamName(run)));
+    const owners = [
+      ...(learners.length < columns.length ? [listed(learners)] : []),
+      ...(places.length < streams.length ? [listed(places)] : []),
+    ];
+    return `${owners.length > 0 ? `${owners.join(' on ')}: ` : ''}${same[0].text}`;
+  });
+  const more = warnings.length - most;
+  return more > 1 ? [...warnings.slice(0, most), `The saved report has ${more} more notices.`] : warnings;
+}
+
+/** Joined results may hold one run twice with different figures, if the data, the release or a learner has changed. */
+function conflictWarning({ runs, cases }: Layout): string[] {
+  const figures = ({ summary }: RunResult): string =>
+    JSON.stringify([summary.confusion, summary.accuracy, summary.rocAuc]);
+  const shown = new Set(runsIn(cases).map(figures));
+  const replaced = runs.filter((run) => !shown.has(figures(run)));
+  const names = listed(distinct(replaced.map(({ learner, stream }) => `${columnName(learner)} on ${stream.name}`)));
+  return names
+    ? [`The results disagree about ${names} with the same settings and seed. The last one given is shown.`]
+    : [];
+}
+
+/** `shown` are the metrics that the reader sees. A warning names at most `mostClauses` groups of learners. */
+export function warningsOf(
+  { layout, scoring }: Analysis,
+  shown: Metric[],
+  mostClauses = Number.POSITIVE_INFINITY,
+): string[] {
+  const faults = [notScored, noBetterThanTrivial(scoring.metric), neverPredicts];
+  return [
+    ...noticeWarnings(layout, mostClauses),
+    ...untrainedWarning(layout),
+    ...commonClassWarning(layout, shown),
+    ...faults.flatMap((fault) => warningAbout(layout, fault, mostClauses)),
+    ...unmeasuredWarning(layout, scoring.metric),
+    ...conflictWarning(layout),
+  ];
+}

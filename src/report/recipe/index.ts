@@ -1,0 +1,85 @@
+/** What a report ends with: all that is needed to get its figures again. */
+import { columnName, type Result, type RunResult } from '../../core/result.js';
+import { SETTINGS, settingValue } from '../../core/settings/protocol.js';
+import { STREAM_OPTIONS } from '../../core/settings/stream.js';
+import { distinct, groupBy } from '../../core/support/collections.js';
+import { type Layout, runsIn } from '../analysis/layout.js';
+import { optionsOf } from '../analysis/learner-options.js';
+import type { Recipe } from '../model.js';
+import { listed } from '../numbers.js';
+import { settingPhrase } from '../prose/captions.js';
+import { runCommand, shellWord } from './command.js';
+import { configsOf } from './config.js';
+
+/** A shuffled or generated stream has a fingerprint for each seed. */
+function fingerprints(runs: RunResult[]): string {
+  const firsts = groupBy(runs, ({ stream }) => stream.fingerprint).map(([first]) => first);
+  if (firsts.length === 1) return `fingerprint ${firsts[0].stream.fingerprint}`;
+  return `fingerprints ${listed(
+    firsts.map(({ stream, protocol }) => `${stream.fingerprint} (seed ${protocol.seed})`),
+    10,
+  )}`;
+}
+
+function streamFact(name: string, runs: RunResult[]): string {
+  const { request } = runs[0].stream;
+  const given = STREAM_OPTIONS.filter(({ key, affects }) => request[key] !== undefined && affects !== 'display');
+  const options = given.map((option) => `${option.name} ${[request[option.key]].flat().join(', ')}`);
+  return `Stream ${name}: ${[`source ${request.source}`, ...options, fingerprints(runs)].join('; ')}.`;
+}
+
+function learnerFact(runs: RunResult[]): string[] {
+  const all = runs.map(({ learner }) => optionsOf(learner));
+  const options = distinct(all.flatMap(Object.keys)).map(
+    (key) => `${key}=${distinct(all.flatMap((one) => one[key] ?? [])).join('|')}`,
+  );
+  const parts = [
+    ...distinct(runs.flatMap(({ learner }) => (learner.hash ? `script hash ${learner.hash}` : []))),
+    ...options,
+  ];
+  return parts.length > 0 ? [`Learner ${columnName(runs[0].learner)}: ${parts.join(', ')}.`] : [];
+}
+
+function versionFact(results: Result[]): string {
+  const versions = distinct(
+    results.map(({ environment }) => `wescatter ${environment.version} on Node ${environment.node}`),
+  );
+  return `Made by ${listed(versions)}.`;
+}
+
+function listingsOf(result: Result): Recipe['listings'] {
+  const command = runCommand(result);
+  if (command) return [{ introduction: 'Repeat it with:', lines: [command] }];
+  const introduction = 'Save this config as study.yaml, and repeat it with: wescatter reproduce study.yaml';
+  return configsOf(result).map((lines) => ({ introduction, lines }));
+}
+
+/** `results` are the separate results whose runs make up `layout`. */
+export function recipeOf(results: Result[], { runs, cases }: Layout): Recipe {
+  const settings = SETTINGS.filter(
+    (setting) => setting.changesFigures && runs.some(({ protocol }) => settingValue(setting, protocol) !== undefined),
+  );
+  return {
+    listings: groupBy(results.flatMap(listingsOf), (listing) => listing).map(([first]) => first),
+    facts: [
+      versionFact(results),
+      ...groupBy(cases, ({ stream }) => stream).map((own) => streamFact(own[0].stream, runsIn(own))),
+      settings.map((setting) => `${settingPhrase(setting, runs)}.`).join(' '),
+      ...groupBy(runs, ({ learner }) => columnName(learner)).flatMap(learnerFact),
+    ],
+  };
+}
+
+/** For the terminal. A config is too long for it, so a grid is repeated from its saved file. */
+export function briefRecipe(result: Result, saved?: { json: string; markdown: string }): Recipe {
+  const command = runCommand(result);
+  const isOneStream = groupBy(result.runs, ({ stream }) => stream.fingerprint).length === 1;
+  const made = `${versionFact([result])}${isOneStream ? ` Data ${fingerprints(result.runs)}.` : ''}`;
+  const rest =
+    saved && `All tables, settings and fingerprints${command ? '' : ', and the config,'} are in ${saved.markdown}`;
+  const line = command ?? (saved && `wescatter verify ${shellWord(saved.json)}`);
+  return {
+    facts: [made, ...(rest ? [rest] : [])],
+    listings: line ? [{ introduction: 'Repeat it with:', lines: [line] }] : [],
+  };
+}

@@ -1,0 +1,87 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { buildReport } from '../../src/report/build.js';
+import { readConfig } from '../../src/run/grid/config.js';
+import { runGrid } from '../../src/run/grid/run-grid.js';
+import { stable, workspace } from '../support/cli.js';
+import { csvRows, smallGrid } from '../support/runs.js';
+import { folderWith } from './support.js';
+
+test("a run's report ends with its version, fingerprint and settings, and a command that gives the same run", async () => {
+  const { run, json, write, folder } = workspace();
+  write("it's mine.csv", csvRows());
+  const flags =
+    '--ignore b --learner wescatternet --set gamma=2 --partitions 3 --warmup 50 --delay 20rows --labels 9/batch --batch-size 40 --seed 7 --positive no';
+  const { stdout } = await run(['run', "it's mine.csv", ...flags.split(' ')]);
+  const [saved, markdown] = readdirSync(join(folder, 'results'))
+    .filter((name) => /\.(json|md)$/.test(name))
+    .sort()
+    .map((name) => readFileSync(join(folder, 'results', name), 'utf8'));
+  const first = JSON.parse(saved);
+  const ending = markdown.split('## How to repeat this')[1];
+  for (const fact of [
+    `wescatter ${first.environment.version}`,
+    first.runs[0].stream.fingerprint,
+    'ignore b',
+    'Partitions: 3',
+    'gamma=2',
+  ])
+    expect(ending).toContain(fact);
+  const [, words] = /^Repeat it with: wescatter (.*)$/m.exec(stdout);
+  expect(ending).toContain(words);
+  const args = execFileSync('sh', ['-c', `printf '%s\\n' ${words}`], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
+  expect(stable(await json(args))).toEqual(stable(first));
+});
+
+test.each([
+  [
+    'swept settings and options',
+    {
+      streams: [
+        { source: 'sea:rows=900', alias: 'yes: no' },
+        { source: 'rbf:rows=900', limit: 600 },
+      ],
+      learners: [
+        { name: 'wescatternet', alias: 'w' },
+        { name: 'wescatternet', variant: 'no-aug' },
+        { name: 'majority', options: { labels: 1 } },
+      ],
+      sweep: { labels: [0.1, 0.5], 'w.gamma': [0.5, 2], 'protocol.warmup': [0, 100] },
+      batches: [150, 300],
+    },
+  ],
+  [
+    "each stream's default batch size, and a learner that chooses its rows",
+    {
+      streams: [{ source: 'sea:rows=600' }, { source: 'sea:rows=1200' }],
+      learners: [{ name: 'dsesal' }, { name: 'linear' }],
+      protocol: { seed: 4, query: 'margin', delay: 1 },
+      batches: [],
+      seeds: 2,
+    },
+  ],
+  [
+    'tuning',
+    {
+      learners: [{ name: 'linear' }, { name: 'wescatternet' }],
+      sweep: { gamma: [0.5, 2] },
+      protocol: { seed: 1, tune: 0.5 },
+      batches: [100],
+      seeds: 2,
+    },
+  ],
+])("a grid's report ends with a config that gives the same runs: %s", async (_, request) => {
+  const result = await smallGrid(request);
+  const [{ lines }] = (await buildReport(result)).recipe.listings;
+  const config = join(folderWith({ 'study.yaml': lines.join('\n') }), 'study.yaml');
+  const again = await runGrid(readConfig(config), { engine: { workers: 1 } });
+  const sorted = ({ runs }) =>
+    runs
+      .map((one) => JSON.stringify([one.learner, one.protocol, one.summary.confusion, one.stream.fingerprint]))
+      .sort();
+  expect(sorted(again)).toEqual(sorted(result));
+});
