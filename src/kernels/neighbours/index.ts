@@ -7,7 +7,7 @@ export const FEATURE_KINDS = { scaledByRange: 0, nominal: 1, unscaled: 2 };
 const BLOCK_ROWS = 32;
 /** Columns that are a power of two apart would compete for the same lines of the cache. */
 const COLUMN_GAP = 16;
-const RANGE_BYTES = 12;
+const RANGE_BYTES = 16;
 /** Queries are copied into the kernel's memory in pieces of about this many values. */
 const PIECE_VALUES = 8192;
 

@@ -1,5 +1,5 @@
 // The stored rows lie column by column, `stride` bytes apart. Each column has room for a whole number of blocks.
-import { lowestLane } from './lanes';
+import { lowestOfFour } from './lanes';
 
 /** Distances are computed for this many bytes of a column at a time: 32 rows. */
 export const BLOCK_BYTES: usize = 128;
@@ -8,8 +8,8 @@ export const BLOCK_BYTES: usize = 128;
 export const BY_RANGE = 0;
 export const NOMINAL = 1;
 
-/** Per feature: half its lowest value and half its range (f32), and whether it has missing values (i32). */
-export const RANGE_BYTES: usize = 12;
+/** Per feature: half its lowest value and half its range (f32), and whether it has missing values (i32). It fits a vector. */
+export const RANGE_BYTES: usize = 16;
 
 export function blockBytes(rows: usize): usize {
   return (rows * 4 + BLOCK_BYTES - 1) & ~(BLOCK_BYTES - 1);
@@ -26,8 +26,10 @@ function scaleColumn(column: usize, bytes: usize, range: usize): void {
     negatedHighs = f32x4.pmin(negatedHighs, f32x4.neg(values));
     missing = v128.or(missing, f32x4.ne(values, values));
   }
-  const halfLow = lowestLane(lows) / 2;
-  let halfRange = -lowestLane(negatedHighs) / 2 - halfLow;
+  v128.store(range, lows);
+  const halfLow = lowestOfFour(range) / 2;
+  v128.store(range, negatedHighs);
+  let halfRange = -lowestOfFour(range) / 2 - halfLow;
   if (!(halfRange > 0)) halfRange = f32.POSITIVE_INFINITY;
   for (let cell = column; cell < column + bytes; cell += 16) {
     const shifted = f32x4.sub(f32x4.mul(v128.load(cell), f32x4.splat(0.5)), f32x4.splat(halfLow));

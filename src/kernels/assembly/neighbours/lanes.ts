@@ -1,4 +1,3 @@
-export function lowestLane(lanes: v128): f32 {
-  const pairs = f32x4.pmin(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return min(f32x4.extract_lane(pairs, 0), f32x4.extract_lane(pairs, 1));
+export function lowestOfFour(values: usize): f32 {
+  return min(min(load<f32>(values), load<f32>(values, 4)), min(load<f32>(values, 8), load<f32>(values, 12)));
 }

@@ -1,5 +1,5 @@
 import { BLOCK_BYTES } from './columns';
-import { lowestLane } from './lanes';
+import { lowestOfFour } from './lanes';
 
 const BLOCK_ROWS: usize = 32;
 
@@ -53,7 +53,8 @@ function kthByRanks(values: usize, count: usize, k: usize): f32 {
     lowest = lowestOfRank(lowest, values2, ranks2, k);
     lowest = lowestOfRank(lowest, values3, ranks3, k);
   }
-  return lowestLane(lowest);
+  v128.store(end, lowest);
+  return lowestOfFour(end);
 }
 
 /** Keeps the `k` smallest values so far in ascending order, in the room after the values. */

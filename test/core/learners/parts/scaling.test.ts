@@ -1,0 +1,163 @@
+import { describe, expect, test } from 'vitest';
+import { newScaler } from '../../../../src/core/learners/parts/scaler.js';
+import { InputScaling } from '../../../../src/core/learners/parts/scaling/index.js';
+import { LEARNERS } from '../../../../src/core/learners/registry.js';
+import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
+import { numericSchema } from '../../../../src/core/schema.js';
+import { Random } from '../../../../src/core/support/random.js';
+import { pack, unpack } from '../../../../src/core/support/snapshot.js';
+import { MemoryBatch } from '../../../../src/core/task.js';
+import { describeWith, shared } from '../../../support/available.js';
+import { workspace } from '../../../support/cli.js';
+import { learnerFor } from '../../../support/generated.js';
+
+const SCHEMA = numericSchema(1, ['a', 'b']);
+
+/** One column, from each row's number and a standard normal value. */
+function column(rows, valueAt) {
+  const random = new Random(1, 'column');
+  return Float32Array.from({ length: rows }, (_, row) => valueAt(row, random.normal()));
+}
+
+async function scale(values, batchSize, { method = 'robust', restores = false } = {}) {
+  let scaler = newScaler(SCHEMA);
+  let scaling = new InputScaling(SCHEMA, method, scaler);
+  const notices = [];
+  for (let start = 0; start < values.length; start += batchSize) {
+    const rows = values.subarray(start, start + batchSize);
+    await scaling.update(new MemoryBatch(start / batchSize, rows.length, rows));
+    notices.push(...(scaling.takeNotices() ?? []));
+    if (!restores) continue;
+    scaler = unpack(1, pack(1, scaler));
+    scaling = new InputScaling(SCHEMA, method, scaler);
+  }
+  return { mean: scaling.encoding.means[0], deviation: 1 / scaling.encoding.scales[0], notices };
+}
+
+function expectScaling(found, mean, deviation) {
+  expect(Math.abs(found.mean - mean) / deviation).toBeLessThan(0.2);
+  expect(Math.abs(found.deviation / deviation - 1)).toBeLessThan(0.2);
+  expect(found.notices).toEqual([]);
+}
+
+describe.each([1, 50, 3000])('in batches of %i', (batchSize) => {
+  test('clean data is scaled as by its plain mean and deviation', async () => {
+    const values = column(9000, (_, normal) => 20 + 3 * normal);
+    expect(await scale(values, batchSize)).toEqual(await scale(values, batchSize, { method: 'frozen' }));
+  });
+
+  test.each([
+    ['in the first row', { 0: -9999 }],
+    ['of many sizes', { 3: 99, 5: 999, 40: 9999, 700: 1e30, 701: -1e6 }],
+    ['after the warm-up', { 4000: 1e9, 4001: 1e9, 8000: -1e9 }],
+  ])('outliers %s are left out', async (_where, outliers) => {
+    expectScaling(
+      await scale(
+        column(9000, (row, normal) => outliers[row] ?? 20 + 3 * normal),
+        batchSize,
+      ),
+      20,
+      3,
+    );
+  });
+
+  test.each([
+    ['0', () => 0, 0, 1e-4],
+    ['0', () => 0, 5000, 10],
+    ['missing', () => Number.NaN, 70, 0.01],
+    ['7 but for one outlier', (row) => (row === 9 ? -9999 : 7), 7, 0.1],
+  ])('a column that was %s is scaled once it varies', async (_what, early, mean, deviation) => {
+    const values = column(15_000, (row, normal) => (row < 3500 ? early(row) : mean + deviation * normal));
+    expectScaling(await scale(values, batchSize), mean, deviation);
+  });
+
+  test('a rare flag in a tiny unit is scaled once it appears', async () => {
+    const found = await scale(
+      column(15_000, (row, normal) => (row > 3500 && normal > 1 ? 1e-6 : 0)),
+      batchSize,
+    );
+    expect(found.mean).toBe(0);
+    expect(1e-6 / found.deviation).toBeCloseTo(2);
+  });
+
+  test.each([
+    ['grows', (normal) => 10 * normal],
+    ['shrinks', (normal) => normal / 10],
+    ['moves far', (normal) => 100 + normal],
+  ])('a column that %s for good is named once', async (_how, later) => {
+    const { notices } = await scale(
+      column(18_000, (row, normal) => (row < 6000 ? normal : later(normal))),
+      batchSize,
+    );
+    expect(notices).toEqual([expect.stringContaining('the scale of "x1"')]);
+  });
+});
+
+test('a short burst is no lasting change', async () => {
+  const values = column(9000, (row, normal) => (row >= 5000 && row < 5200 ? 1000 * normal : normal));
+  expectScaling(await scale(values, 50), 0, 1);
+});
+
+test('frozen scaling takes an outlier as it is', async () => {
+  const { mean } = await scale(
+    column(2000, (row) => (row === 5 ? 1000 : 0)),
+    500,
+    { method: 'frozen' },
+  );
+  expect(mean).toBe(1);
+});
+
+test('going on from a snapshot after every batch changes nothing', async () => {
+  const values = column(9000, (row, normal) => (row < 1500 ? 0 : normal * (row < 5000 ? 1 : 100)));
+  const unbroken = await scale(values, 30);
+  expect(unbroken.notices).toHaveLength(1);
+  expect(await scale(values, 30, { restores: true })).toEqual(unbroken);
+});
+
+test('after the warm-up, a large batch is sampled without a task or a whole read', async () => {
+  const scaling = new InputScaling(SCHEMA, 'robust', newScaler(SCHEMA));
+  await scaling.update(
+    new MemoryBatch(
+      0,
+      1000,
+      column(1000, (_, normal) => normal),
+    ),
+  );
+  let rowsRead = 0;
+  const readRows = (_start, rows) => {
+    rowsRead += rows;
+    return new Float32Array(rows);
+  };
+  expect(scaling.update({ index: 1, rows: 100_000, readRows })).toBeUndefined();
+  expect(rowsRead).toBe(128);
+});
+
+const SCALED = LEARNERS.filter(({ options }) => options.scaling).map(({ name }) => name);
+
+test.each(SCALED)('%s learns a threshold despite an early outlier, and reports a change of unit', async (name) => {
+  const clean = column(3000, (_, normal) => 5 + normal);
+  const labels = Int16Array.from(clean, (value) => +(value > 5));
+  const run = async (features) => {
+    const stream = { schema: SCHEMA, features, labels };
+    const learner = await learnerFor(stream, name);
+    const [learn, notices] = [learner.learn.bind(learner), []];
+    learner.learn = async (...given) => {
+      const diagnostics = await learn(...given);
+      notices.push(...(diagnostics.notices ?? []));
+      return diagnostics;
+    };
+    return { ...(await evaluateInMemory(stream, learner, { batchSize: 100 })).summary, notices };
+  };
+  expect((await run(clean.with(5, -9999))).accuracy).toBeGreaterThan(0.95);
+  expect((await run(clean.map((value, row) => (row < 1500 ? value : 1000 * value)))).notices).toHaveLength(1);
+});
+
+describeWith(shared('inputs'), 'on the awkward inputs', () => {
+  test.each([
+    ['early-outlier.csv', 50, 0.97],
+    ['wakes-late.csv', 100, 0.925],
+  ])('wescatternet scores %s in batches of %i above %f', async (file, batchSize, least) => {
+    const { runs } = await workspace().json(['run', shared('inputs', file), '--labels', 1, '--batch-size', batchSize]);
+    expect(runs[0].summary.accuracy).toBeGreaterThanOrEqual(least);
+  });
+});
