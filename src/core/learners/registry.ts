@@ -1,13 +1,15 @@
 import { unknownName } from '../support/errors.js';
 import { boostLearners } from './boost/index.js';
+import { clusterAndLabel } from './cluster-and-label/index.js';
 import type { LearnerDefinition } from './definition.js';
 import { dsesalLearners } from './dsesal/index.js';
 import { evolvingLearners } from './evolving/index.js';
 import { knn } from './knn/index.js';
 import { linear } from './linear/index.js';
 import { majority } from './majority/index.js';
-import { hoeffdingTreeLearners } from './trees/index.js';
+import { treeLearners } from './trees/index.js';
 import { wescatternetLearners } from './wescatternet/index.js';
+import { wrapperLearners } from './wrappers/index.js';
 
 export const DEFAULT_LEARNER = 'wescatternet';
 
@@ -17,8 +19,10 @@ export const LEARNERS: readonly LearnerDefinition[] = [
   ...evolvingLearners,
   ...dsesalLearners,
   ...boostLearners,
-  ...hoeffdingTreeLearners,
+  ...treeLearners,
   knn,
+  clusterAndLabel,
+  ...wrapperLearners,
   linear,
   majority,
 ];

@@ -17,5 +17,3 @@ export const treeLearners: LearnerDefinition[] = [
   srp,
   sleade,
 ];
-
-export const hoeffdingTreeLearners = treeLearners;
