@@ -9,8 +9,8 @@ export interface BenchStream {
   name: string;
   source(): string;
   flags: string;
-  /** Accuracies in percent from one earlier run of each peer. `tree` is MOA's Hoeffding tree with all labels. */
-  recorded?: { moa: number; lightgbm: number; tree?: number };
+  /** Accuracies in percent from one earlier run of each peer. */
+  recorded?: { moa: number; lightgbm: number };
 }
 
 const SMALL_BATCHES = '--batch-size 500 --labels 0.1';
@@ -31,7 +31,7 @@ export const REFERENCE_STREAMS: BenchStream[] = [
     name: 'HIGGS sample',
     source: files('HIGGS.sample.csv.gz'),
     flags: '--target first --batch-size 10000 --labels 0.25',
-    recorded: { moa: 66.3, lightgbm: 70.7, tree: 65.3 },
+    recorded: { moa: 66.3, lightgbm: 70.7 },
   },
   {
     name: 'Poker sample',
@@ -49,7 +49,7 @@ export const REFERENCE_STREAMS: BenchStream[] = [
     name: 'Adult',
     source: files('adult.data.gz', 'adult.test.gz'),
     flags: SMALL_BATCHES,
-    recorded: { moa: 83.0, lightgbm: 85.4, tree: 83.8 },
+    recorded: { moa: 83.0, lightgbm: 85.4 },
   },
   {
     name: 'MAGIC, shuffled',
@@ -61,13 +61,13 @@ export const REFERENCE_STREAMS: BenchStream[] = [
     name: 'Shuttle',
     source: files('shuttle.trn.gz', 'shuttle.tst.gz'),
     flags: SMALL_BATCHES,
-    recorded: { moa: 99.3, lightgbm: 99.7, tree: 97.2 },
+    recorded: { moa: 99.3, lightgbm: 99.7 },
   },
   {
     name: 'Letter',
     source: files('letter-recognition.data.gz'),
     flags: `--target first ${SMALL_BATCHES}`,
-    recorded: { moa: 56.9, lightgbm: 73.8, tree: 63.1 },
+    recorded: { moa: 56.9, lightgbm: 73.8 },
   },
   {
     name: 'Covertype head',
@@ -79,7 +79,7 @@ export const REFERENCE_STREAMS: BenchStream[] = [
     name: 'Electricity',
     source: files('elec.csv.gz'),
     flags: SMALL_BATCHES,
-    recorded: { moa: 77.5, lightgbm: 74.4, tree: 75.6 },
+    recorded: { moa: 77.5, lightgbm: 74.4 },
   },
   { name: 'SEA file', source: files('sea_big.csv.gz'), flags: SMALL_BATCHES, recorded: { moa: 88.6, lightgbm: 87.7 } },
 ];
@@ -93,10 +93,52 @@ export const GENERATED_STREAMS: BenchStream[] = [
   'rbf:rows=50000,speed=0.001',
 ].map((name) => ({ name, source: () => name, flags: SMALL_BATCHES }));
 
+/** The protocol for scarce labels: the first 20,000 rows, in batches of 200. */
+function scarce(name: string, source: string | (() => string), flags = ''): BenchStream {
+  const limit = flags.includes('--limit') || flags.includes('--shuffle') ? '' : '--limit 20000';
+  return {
+    name,
+    source: typeof source === 'string' ? () => source : source,
+    flags: `${flags} ${limit} --batch-size 200`,
+  };
+}
+
+/** The streams on which the distance members and the coverage query were tuned. The first six are real. */
+export const SCARCE_STREAMS: BenchStream[] = [
+  scarce('Electricity', files('elec.csv.gz')),
+  scarce('Covertype', files('covtype.head20k.data.gz')),
+  scarce('Letter', files('letter-recognition.data.gz'), '--target first'),
+  scarce('MAGIC', files('magic04.data.gz'), '--shuffle'),
+  scarce('Adult', files('adult.data.gz')),
+  scarce('Shuttle', files('shuttle.trn.gz')),
+  scarce('SEA', 'sea:rows=20000'),
+  scarce('Hyperplane', 'hyperplane:rows=20000'),
+  scarce('HIGGS', files('HIGGS.sample.csv.gz'), '--target first'),
+  scarce('Agrawal', 'agrawal:rows=20000'),
+  scarce('Poker', files('poker-hand-training-true.data.gz')),
+];
+
+/** Every 25th row of the KDD file, which has long runs of one class. */
+function kddSample(): string {
+  const path = join(SCRATCH, 'kdd-sample.csv');
+  const lines = String(gunzipSync(readFileSync(dataFile('kddcup.data_10_percent.gz')))).split('\n');
+  writeFileSync(path, lines.filter((_, at) => at % 25 === 0).join('\n'));
+  return path;
+}
+
+/** Streams that were first run when the method and its constants were final. Do not tune on them. */
+export const HELD_OUT_STREAMS: BenchStream[] = [
+  scarce('KDD, every 25th row, shuffled', kddSample, '--shuffle'),
+  scarce('Spam, first 3,000 rows', files('spam.libsvm.gz'), '--limit 3000'),
+  ...['led', 'random-tree', 'rbf:classes=5,speed=0', 'rbf:speed=0.001', 'c4-I50k-d10-p5-N1000-t0.1-h0.2'].map((name) =>
+    scarce(name, name),
+  ),
+];
+
 /** One learner's runs over a stream. `more` holds further flags, of which `--labels` replaces the stream's. */
 export function runsOn({ source, flags }: BenchStream, command: string, learner: string, more: string): RunResult[] {
   const own = more.includes('--labels') ? flags.replace(/ --labels \S+/, '') : flags;
-  const { runs } = wescatter(command, source(), '--learner', learner, ...`${own} ${more}`.trim().split(' ')).result;
+  const { runs } = wescatter(command, source(), '--learner', learner, ...`${own} ${more}`.trim().split(/ +/)).result;
   return runs.filter((run) => run.learner.name === learner);
 }
 

@@ -1,8 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { mean, sum } from '../../src/core/support/arrays.js';
 import { lightgbmBeside } from '../boost/lightgbm.js';
-import { type BenchStream, GENERATED_STREAMS, meanPercent, REFERENCE_STREAMS, runsOn } from '../boost/streams.js';
-import { target } from '../measure.js';
+import { membersCost, moreLabels, printGains, scarce } from '../boost/scarce-labels.js';
+import {
+  type BenchStream,
+  GENERATED_STREAMS,
+  HELD_OUT_STREAMS,
+  meanPercent,
+  REFERENCE_STREAMS,
+  runsOn,
+} from '../boost/streams.js';
+import { runParts, target } from '../measure.js';
 
 /** Seed 1 on the same labels and threads. Neither time includes start-up or reading the source. */
 async function beside(streams: BenchStream[], threads: number): Promise<number> {
@@ -32,11 +40,6 @@ function accuracy(): void {
     target(`boost on ${name}, mean of 3 seeds`, percent, { atLeast });
     leads.moa.push(percent - recorded.moa);
     leads.lightgbm.push(percent - recorded.lightgbm);
-    if (!recorded.tree) continue;
-    const tree = meanPercent(runsOn(stream, 'run', 'hoeffding-tree', '--labels 1'));
-    target(`hoeffding-tree on ${name} (${tree.toFixed(2)}), points from MOA's`, Math.abs(tree - recorded.tree), {
-      atMost: 1.5,
-    });
   }
   for (const [peer, points] of Object.entries(leads)) target(`mean lead over ${peer}`, mean(points), { atLeast: 0 });
 }
@@ -60,8 +63,10 @@ const PARTS: Record<string, () => unknown> = {
   'one-thread': () => speed(1),
   generated: () => beside(GENERATED_STREAMS, 1),
   variants,
+  scarce,
+  'held-out': () => printGains(HELD_OUT_STREAMS),
+  'more-labels': moreLabels,
+  'members-cost': membersCost,
 };
 
-const parts = process.argv.length > 3 ? process.argv.slice(3) : ['accuracy', 'speed'];
-if (!parts.every((part) => part in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
-for (const part of parts) await PARTS[part]();
+await runParts(PARTS, process.argv.slice(3), ['accuracy', 'speed']);

@@ -125,7 +125,10 @@ export class DistanceMembers {
     if (this.last?.fit.source === recent) return this.last.model;
     const earlier = this.last?.fit;
     const sameMetric = earlier?.source.fitted === recent.fitted && earlier.source.rows[0] === recent.rows[0];
-    const fit = append(sameMetric ? earlier : refit(this.schema, recent), recent);
+    const fit = append(
+      sameMetric && earlier.rows.count <= recent.rows.length ? earlier : refit(this.schema, recent),
+      recent,
+    );
     this.last = { fit, model: modelOf(fit, this.schema.classes.length) };
     return this.last.model;
   }

@@ -1,5 +1,4 @@
 export { coverageGain, coverRows, pickByCoverage, toSimilarities } from './distances/coverage';
-export { extendFactor, gramMatrix, invertFactor } from './distances/factor';
+export { extendFactor, gramMatrix, invertFactor, solve } from './distances/factor';
 export { predictMembers, setMembers, toMatern } from './distances/members';
 export { scaleRows, squaredDistances, sumOfRoots, whitenRows } from './distances/space';
-export { solve } from './linear/cholesky';

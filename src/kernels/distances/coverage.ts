@@ -85,3 +85,15 @@ export function coverageGains({ points, uncertainties, covered, rate }: Measured
     );
   });
 }
+
+/** The pool once one more row, which is not in it, has a label. */
+export function coverWith(pool: MeasuredPool, row: EmbeddedRows): MeasuredPool {
+  const stride = pool.covered.length;
+  return withArrays([pool.points], (heap, [pointsAt]) => {
+    const matrix = distancesInHeap(heap, row, pointsAt, stride);
+    heap.kernels.toSimilarities(matrix, stride, pool.rate);
+    const covered = heap.f32(matrix, stride).slice();
+    for (let at = 0; at < stride; at++) covered[at] = Math.max(covered[at], pool.covered[at]);
+    return { ...pool, covered };
+  });
+}

@@ -1,4 +1,4 @@
-import { coverageGains, pickByCoverage } from '../../../kernels/distances/coverage.js';
+import { coverageGains, coverWith, pickByCoverage } from '../../../kernels/distances/coverage.js';
 import type { DistanceModel } from '../../../kernels/distances/members.js';
 import { embed } from '../../../kernels/distances/space.js';
 import { DistanceMembers } from '../../distances/members.js';
@@ -7,7 +7,7 @@ import type { Revealed } from '../../learner.js';
 import { concatenate, gatherRows } from '../../support/arrays.js';
 import { beatsRecentRows } from './competition.js';
 import { type CoveragePool, poolOf } from './coverage-pool.js';
-import type { CoverageMemory, QueryContext, QueryStrategy } from './strategy.js';
+import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy } from './strategy.js';
 
 /** The work within a pool is quadratic, so a larger batch is cut into pools of at most this many rows. */
 const POOL_ROWS = 200;
@@ -24,7 +24,7 @@ const FEWEST_MODEL_LABELS = 10;
 /** What has been computed from a memory. It only saves work, so a checkpoint need not hold it. */
 interface Computed {
   members: DistanceMembers;
-  earlier?: { labelled: RecentLabels; rows: Float32Array; pool: CoveragePool };
+  earlier?: { source: EarlierRows; pool: CoveragePool; boughtRows: number };
 }
 
 const computed = new WeakMap<CoverageMemory, Computed>();
@@ -42,8 +42,10 @@ function computedFor(context: QueryContext): Computed {
 }
 
 /** The model of the bought labels. It covers its own rows; without one, they are listed in `covering`. */
-function knownLabels(context: QueryContext): { model?: DistanceModel; covering: Float32Array[] } {
-  const { labelled } = memoryOf(context);
+function knownLabels(
+  context: QueryContext,
+  labelled: RecentLabels,
+): { model?: DistanceModel; covering: Float32Array[] } {
   if (labelled.rows.length < FEWEST_MODEL_LABELS) return { covering: [...labelled.rows] };
   return { model: computedFor(context).members.modelFor(labelled), covering: [] };
 }
@@ -52,7 +54,7 @@ function knownLabels(context: QueryContext): { model?: DistanceModel; covering: 
 function pickFromPools(context: QueryContext): Uint32Array {
   const { schema, batch, candidates, allowance, random } = context;
   const width = schema.features.length;
-  const { model, covering } = knownLabels(context);
+  const { model, covering } = knownLabels(context, memoryOf(context).labelled);
   const pools = Math.ceil(candidates.length / POOL_ROWS);
   const picks: { row: number; rank: number }[] = [];
   for (let index = 0; index < pools; index++) {
@@ -74,23 +76,28 @@ function pickFromPools(context: QueryContext): Uint32Array {
   );
 }
 
-function earlierPool(context: QueryContext, rows: Float32Array): CoveragePool {
-  const { labelled } = memoryOf(context);
+/** The model is renewed with each pool, as it would be with each batch of that size. Rows bought since only cover it. */
+function earlierPool(context: QueryContext, source: EarlierRows): CoveragePool {
   const cache = computedFor(context);
-  if (cache.earlier?.labelled !== labelled || cache.earlier.rows !== rows) {
-    const { model, covering } = knownLabels(context);
-    cache.earlier = { labelled, rows, pool: poolOf(context.schema, rows, model, covering) };
+  if (cache.earlier?.source !== source) {
+    const { model, covering } = knownLabels(context, source.labelled);
+    cache.earlier = { source, pool: poolOf(context.schema, source.features, model, covering), boughtRows: 0 };
   }
-  return cache.earlier.pool;
+  const { earlier } = cache;
+  const { pool } = earlier;
+  for (; earlier.boughtRows < source.bought.length; earlier.boughtRows++) {
+    pool.measured = coverWith(pool.measured, embed(pool.embedding, source.bought[earlier.boughtRows]));
+  }
+  return pool;
 }
 
 /** Buys the rows that would cover more of the earlier pool than most recent rows would have. */
-function competeWithEarlierRows(context: QueryContext, poolRows: Float32Array): Uint32Array {
+function competeWithEarlierRows(context: QueryContext, earlier: EarlierRows): Uint32Array {
   const { schema, batch, candidates, allowance, budget, random } = context;
   const chance = Math.min(1, CHOICES_PER_LABEL * budget);
   const offered = candidates.filter(() => random.uniform() < chance);
   if (offered.length === 0) return offered;
-  const { embedding, measured } = earlierPool(context, poolRows);
+  const { embedding, measured } = earlierPool(context, earlier);
   const gains = coverageGains(
     measured,
     embed(embedding, gatherRows(batch.features(), schema.features.length, offered)),
@@ -113,9 +120,10 @@ function remember(context: Pick<QueryContext, 'schema' | 'batch' | 'memory'>, bo
   const rowAt = (row: number): Float32Array => batch.features().slice(row * width, (row + 1) * width);
   if (bought.rows.length > 0)
     memory.labelled = withLabels(memory.labelled, bought.labels, (at) => rowAt(bought.rows[at]));
+  if (batch.rows < POOL_ROWS) for (const row of bought.rows) memory.pool?.bought.push(rowAt(row));
   for (let row = Math.max(0, batch.rows - POOL_ROWS); row < batch.rows; row++) {
     if (memory.nextPool.push(rowAt(row)) < POOL_ROWS) continue;
-    memory.pool = concatenate(memory.nextPool);
+    memory.pool = { features: concatenate(memory.nextPool), labelled: memory.labelled, bought: [] };
     memory.nextPool = [];
   }
 }

@@ -4,12 +4,19 @@ import type { Schema } from '../../schema.js';
 import type { Random } from '../../support/random.js';
 import type { PartitionedBatch } from '../../task.js';
 
+/** A pool of rows that have passed, with the labels known when it was filled and the rows bought since. */
+export interface EarlierRows {
+  features: Float32Array;
+  labelled: RecentLabels;
+  bought: Float32Array[];
+}
+
 /** What `coverage` remembers. */
 export interface CoverageMemory {
   /** The latest rows that were bought. */
   labelled: RecentLabels;
   /** For small batches: the last full pool of rows, and the rows that will form the next. */
-  pool?: Float32Array;
+  pool?: EarlierRows;
   nextPool: Float32Array[];
 }
 

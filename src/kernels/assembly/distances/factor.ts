@@ -1,5 +1,5 @@
-// Matrices are packed as in `linear/cholesky`, and a factor's diagonal holds reciprocals.
-import { dot, packedRow } from '../linear/cholesky';
+// Matrices are float64 and packed: the lower triangle, row by row. A factor's diagonal holds reciprocals.
+import { dot, packedRow } from '../linear/vectors';
 
 /** The packed matrix of the dot products of `count` float64 vectors that follow one another. */
 export function gramMatrix(vectors: usize, count: usize, length: usize, matrix: usize): void {
@@ -43,6 +43,24 @@ export function invertFactor(factor: usize, size: usize, pitch: usize, inverse: 
       const entry = load<f64>(scratch + row * 8);
       // Tiny entries would become denormal numbers, which are slow.
       store<f32>(inverse + (column * pitch + row) * 4, abs(entry) < 1e-12 ? 0 : f32(entry));
+    }
+  }
+}
+
+/** Solves L L' x = b in place, for `count` vectors that follow one another. */
+export function solve(factor: usize, size: usize, vectors: usize, count: usize): void {
+  for (let vector = vectors, end = vectors + count * size * 8; vector < end; vector += size * 8) {
+    substituteForward(factor, size, vector);
+    for (let next = size; next > 0; next--) {
+      const row = next - 1;
+      const own = packedRow(factor, row);
+      const value = load<f64>(vector + row * 8) * load<f64>(own + row * 8);
+      const values = f64x2.splat(value);
+      // An odd row's last pair runs into its own place, which is written afterwards.
+      for (let at: usize = 0; at < row * 8; at += 16) {
+        v128.store(vector + at, f64x2.sub(v128.load(vector + at), f64x2.mul(v128.load(own + at), values)));
+      }
+      store<f64>(vector + row * 8, value);
     }
   }
 }

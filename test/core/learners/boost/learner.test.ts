@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
+import { numericSchema } from '../../../../src/core/schema.js';
 import { mean, sum } from '../../../../src/core/support/arrays.js';
+import { Random } from '../../../../src/core/support/random.js';
+import { MemoryBatch } from '../../../../src/core/task.js';
 import { generated, learnerFor } from '../../../support/generated.js';
 
 async function run(stream, options = {}, settings = {}) {
@@ -61,4 +64,34 @@ test('memory and work per row stop growing on a long stream that keeps drifting'
   expect(driftsIn(batches).length).toBeGreaterThan(20);
   expect(Math.max(...sizes)).toBeLessThan(1.1 * Math.max(...sizes.slice(0, 3)));
   expect(work(batches.slice(300))).toBeLessThan(1.2 * work(batches.slice(0, 100)));
+});
+
+test('the distance members gain on clouds of points when labels are scarce', async () => {
+  const stream = generated('rbf:rows=6000,speed=0,classes=4');
+  const accuracy = async (options) => (await run(stream, options, { labels: 0.02 })).summary.accuracy;
+  expect((await accuracy({})) - (await accuracy({ distanceMembers: false }))).toBeGreaterThan(0.05);
+});
+
+test('balanced class weights flag a class of 0.7% that overlaps the other, and no weights flag almost none of it', async () => {
+  const random = new Random(1, 'rare');
+  const labels = Int16Array.from({ length: 20_000 }, () => +(random.uniform() < 0.007));
+  const features = Float32Array.from({ length: 40_000 }, (_, at) => random.normal() + 1.2 * labels[at >> 1]);
+  const stream = { schema: numericSchema(2, ['common', 'rare']), features, labels, positive: 1 };
+  const summaryWith = async (classWeights) =>
+    (await run(stream, { classWeights }, { labels: 0.5, batchSize: 1000 })).summary;
+  expect((await summaryWith('none')).positiveRecall).toBeLessThan(0.1);
+  const balanced = await summaryWith('balanced');
+  // The best rule for equal costs finds 80% of each class.
+  expect(balanced.positiveRecall).toBeGreaterThan(0.6);
+  expect(balanced.accuracy).toBeGreaterThan(0.7);
+});
+
+test('a batch that is predicted in pieces gets the scores of the whole', async () => {
+  const stream = generated('agrawal:rows=1300');
+  const learner = await learnerFor(stream, 'boost');
+  await evaluateInMemory(stream, learner, { labels: 0.1 });
+  const piece = (offset, end) =>
+    Object.assign(new MemoryBatch(3, end - offset, stream.features.subarray(9 * offset, 9 * end)), { offset });
+  const pieces = [piece(0, 1), piece(1, 8), piece(8, 1300)].flatMap((batch) => [...learner.predict(batch)]);
+  expect(Float32Array.from(pieces)).toEqual(learner.predict(piece(0, 1300)));
 });

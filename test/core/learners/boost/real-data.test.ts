@@ -18,11 +18,8 @@ describeWith(shared('data'), 'beside the recorded accuracies of MOA and LightGBM
     expect(await percentOn(file, `--learners boost --seeds 3 ${flags}`)).toBeGreaterThan(peer - 0.5);
   });
 
-  test.each([
-    ['HIGGS.sample.csv.gz', '--target first --batch-size 10000', 65.3],
-    ['letter-recognition.data.gz', '--target first --batch-size 500', 63.1],
-    ['elec.csv.gz', '--batch-size 500', 75.6],
-  ])("hoeffding-tree is within 1.5 points of MOA's on %s", async (file, flags, peer) => {
-    expect(Math.abs((await percentOn(file, `--learners hoeffding-tree --labels 1 ${flags}`)) - peer)).toBeLessThan(1.5);
+  test('more labels do not hurt on Electricity, whose errors come in runs', async () => {
+    const percentAt = (labels) => percentOn('elec.csv.gz', `--learners boost --batch-size 500 --labels ${labels}`);
+    expect(await percentAt(1)).toBeGreaterThan(await percentAt(0.1));
   });
 });

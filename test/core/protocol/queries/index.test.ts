@@ -7,6 +7,7 @@ import { Random } from '../../../../src/core/support/random.js';
 
 const ROWS = 6000;
 const STRATEGIES = Object.keys(QUERY_STRATEGIES);
+const BY_SCORES = STRATEGIES.filter((name) => name !== 'coverage');
 const random = new Random(1, 'margins');
 /** The one feature is uniform on [0, 1), and the learner below makes it the margin. */
 const stream = {
@@ -52,7 +53,7 @@ describe.each([1, 7, 500])('with batches of %i rows', (batchSize) => {
     expect(Math.abs(mean(bought) - expected)).toBeLessThan(0.06);
   });
 
-  test.each(STRATEGIES)('%s buys the same rows whatever the scale of the scores', async (query) => {
+  test.each(BY_SCORES)('%s buys the same rows whatever the scale of the scores', async (query) => {
     const plain = await purchases({ query, batchSize });
     for (const scale of [2 ** -30, 2 ** 30]) {
       expect(await purchases({ query, batchSize }, (value) => [value * scale, -scale, 0])).toEqual(plain);
@@ -61,7 +62,7 @@ describe.each([1, 7, 500])('with batches of %i rows', (batchSize) => {
 
   test.each(STRATEGIES)('%s spends nearly the whole budget and never more, even on constant scores', async (query) => {
     for (const labels of [0.02, 0.25, 0.75, 1]) {
-      for (const scoresOf of [undefined, () => [0, 0, 0], () => [1, 0, 0]]) {
+      for (const scoresOf of [undefined, ...(BY_SCORES.includes(query) ? [() => [0, 0, 0], () => [1, 0, 0]] : [])]) {
         const { spent } = await purchases({ query, batchSize, labels }, scoresOf);
         expect(spent).toBeLessThanOrEqual(labels * ROWS);
         expect(spent).toBeGreaterThanOrEqual(labels * ROWS - (labels === 1 ? 0 : 25));

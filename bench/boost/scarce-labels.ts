@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import { mean } from '../../src/core/support/arrays.js';
+import { repeated } from '../files.js';
+import { alternate, dataFile, type Run, target, wescatter } from '../measure.js';
+import { type BenchStream, meanPercent, REFERENCE_STREAMS, runsOn, SCARCE_STREAMS } from './streams.js';
+
+const BUDGETS = [0.005, 0.01, 0.05];
+/** With these, boost gives the figures of release 0.1.0. */
+const EARLIER_BOOST = '--set distanceMembers=false --set discountRuns=false';
+
+/** Points over the earlier boost with random labels, at each budget. */
+interface Gains {
+  random: number[];
+  coverage: number[];
+}
+
+function percents(stream: BenchStream, flags: string): number[] {
+  const runs = runsOn(stream, 'label-sweep', 'boost', `--labels ${BUDGETS} --seeds 3 ${flags}`);
+  return BUDGETS.map((budget) => meanPercent(runs.filter(({ protocol }) => protocol.labels === budget)));
+}
+
+/** Prints the accuracy of the earlier boost, of boost, and of boost with the coverage query. */
+export function printGains(streams: BenchStream[]): Gains[] {
+  console.log(`| Stream | ${BUDGETS.map((budget) => `${100 * budget}%`).join(' | ')} |`);
+  return streams.map((stream) => {
+    const sides = [EARLIER_BOOST, '', '--query coverage'].map((flags) => percents(stream, flags));
+    const cells = BUDGETS.map((_, at) => sides.map((side) => side[at].toFixed(1)).join(' / '));
+    console.log(`| ${stream.name} | ${cells.join(' | ')} |`);
+    const [, random, coverage] = sides.map((side) => side.map((percent, at) => percent - sides[0][at]));
+    return { random, coverage };
+  });
+}
+
+export function scarce(): void {
+  const gains = printGains(SCARCE_STREAMS);
+  for (const [query, atLeast] of [
+    ['random', 1.4],
+    ['coverage', 3.1],
+  ] as const) {
+    const real = gains.slice(0, 6).flatMap((stream) => stream[query].slice(1));
+    target(`mean gain with ${query} labels on the first six streams at 1% and 5%`, mean(real), { atLeast });
+    target(`largest loss with ${query} labels`, -Math.min(...gains.flatMap((stream) => stream[query])), {
+      atMost: 1.5,
+    });
+  }
+}
+
+/** Electricity from few labels to all, with and without the discount for errors that come in runs. */
+export function moreLabels(): void {
+  const budgets = [0.01, 0.1, 0.3, 1];
+  for (const stream of REFERENCE_STREAMS.filter(({ name }) => name === 'Electricity')) {
+    for (const discount of [false, true]) {
+      const runs = runsOn(
+        stream,
+        'label-sweep',
+        'boost',
+        `--labels ${budgets} --seeds 3 --set discountRuns=${discount}`,
+      );
+      const cells = budgets.map((budget) => {
+        const own = runs.filter(({ protocol }) => protocol.labels === budget);
+        const alarms = mean(own.map(({ batches }) => batches.filter(({ events }) => events?.drifts).length));
+        return `${100 * budget}%: ${meanPercent(own).toFixed(2)} with ${alarms.toFixed(0)} alarms`;
+      });
+      console.log(`discountRuns=${discount}: ${cells.join(', ')}`);
+    }
+  }
+}
+
+/** On the HIGGS sample 24 times over, which is 2 million rows. */
+export function membersCost(): void {
+  const file = repeated('higgs-shaped.csv.gz', readFileSync(dataFile('HIGGS.sample.csv.gz')), 24);
+  const run = (...flags: string[]): Run =>
+    wescatter('run', file, '--target', 'first', '--setting', 'large', '--labels', '0.25', ...flags);
+  run('--learner', 'majority');
+  const side = (members: boolean) => () => run('--learner', 'boost', '--set', `distanceMembers=${members}`);
+  const { used, unused } = alternate({ used: side(true), unused: side(false) });
+  target('time with the distance members over time without', used.seconds / unused.seconds, { atMost: 1.15 });
+}
