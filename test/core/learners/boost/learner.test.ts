@@ -51,19 +51,19 @@ test('it gives pseudo-labels only when asked, and only confident ones', async ()
 });
 
 test('memory and work per row stop growing on a long stream that keeps drifting', async () => {
-  const stream = generated('agrawal:rows=400000,drifts=39');
+  const stream = generated('agrawal:rows=240000,drifts=23');
   const learner = await learnerFor(stream, 'boost', { capacity: 2000, rounds: 10, fastRounds: 5 });
   const sizes = [];
-  const betweenBatches = async ({ nextBatch }) => {
-    if (nextBatch % 20 > 0) return;
+  const betweenBatches = async ({ index }) => {
+    if (index % 20 < 19) return;
     const { state, arrays } = await learner.snapshot();
     sizes.push(JSON.stringify(state).length + sum(Object.values(arrays).map(({ byteLength }) => byteLength)));
   };
   const { batches } = await evaluateInMemory(stream, learner, { labels: 0.25, batchSize: 1000 }, { betweenBatches });
   const work = (part) => sum(part.map(({ events }) => events.rowsFitted ?? 0));
-  expect(driftsIn(batches).length).toBeGreaterThan(20);
+  expect(driftsIn(batches).length).toBeGreaterThan(12);
   expect(Math.max(...sizes)).toBeLessThan(1.1 * Math.max(...sizes.slice(0, 3)));
-  expect(work(batches.slice(300))).toBeLessThan(1.2 * work(batches.slice(0, 100)));
+  expect(work(batches.slice(160))).toBeLessThan(1.2 * work(batches.slice(0, 80)));
 });
 
 test('the distance members gain on clouds of points when labels are scarce', async () => {

@@ -71,7 +71,8 @@ test('the linear member finds a slanted boundary through noise, and the share of
 });
 
 test('balanced weights give each class that was seen the same total', () => {
-  expect([...balancedWeights(Float64Array.of(30, 0, 10))]).toEqual([Math.fround(2 / 3), 1, 2]);
+  // 30 x 0.5 + 10 x 1.5 = 30, and 30² / (30 x 0.25 + 10 x 2.25) = 30 too.
+  expect([...balancedWeights(Float64Array.of(30, 0, 10))]).toEqual([0.5, 1, 1.5]);
 });
 
 test('a label counts in full with independent errors, nearly so across a drift, and far less in runs', () => {

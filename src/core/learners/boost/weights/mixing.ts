@@ -7,7 +7,6 @@ const HELD_LABELS = 256;
 /** The learning rate is this at first, and falls with the square root of the labels beyond about `SETTLING_LABELS`. */
 const LEARNING_RATE = 0.8;
 const SETTLING_LABELS = 1000;
-const MOST_STEP = 4;
 /** The share of the weight that each label returns to the prior. */
 const RETURNED_SHARE = 0.002;
 /** More labels than this in a batch count for less each, since the weights have to last for the whole next batch. */
@@ -69,8 +68,7 @@ export function updateMixing(
       for (let member = 0; member < weights.length; member++) error += weights[member] * predictions[member][at];
       for (let member = 0; member < weights.length; member++) gradient[member] += error * predictions[member][at];
     }
-    // A rare class's weight is large, and one row must not decide everything.
-    const step = Math.min(MOST_STEP, rate * (classWeights?.[labels[row]] ?? 1));
+    const step = rate * (classWeights?.[labels[row]] ?? 1);
     for (let member = 0; member < weights.length; member++) weights[member] *= Math.exp(-step * gradient[member]);
     const scale = (1 - returned) / sum(weights);
     for (let member = 0; member < weights.length; member++)
