@@ -172,7 +172,10 @@ class _Channel:
     def send(self, message: _Message, **arrays: np.ndarray) -> None:
         """The names of the arrays, and a type without further fields, are plain words and skip the JSON encoder."""
         fields = self._encode(message)[1:-1] if len(message) > 1 else f'"type":"{message["type"]}"'
-        listed = [f'{{"name":"{name}","type":"{_TYPE_NAMES[a.dtype]}","length":{a.size}}}' for name, a in arrays.items()]
+        listed = [
+            f'{{"name":"{name}","type":"{_TYPE_NAMES[array.dtype]}","length":{array.size}}}'
+            for name, array in arrays.items()
+        ]
         self._output.write(f'{{{fields},"arrays":[{",".join(listed)}]}}\n'.encode())
         for array in arrays.values():
             self._output.write(array.ravel())

@@ -171,7 +171,7 @@ class RefitAdapter(SklearnAdapter):
         except ValueError:
             if len(labels) >= min(FEW_ROWS, self.kept_rows):
                 raise
-            name = type(self.model).__name__
-            return {"notices": [f"{name} refused a fit on few labelled rows. Class frequencies were predicted until it took one."]}
+            refusal = f"{type(self.model).__name__} could not be fitted while there were few labelled rows."
+            return {"notices": [f"{refusal} In that time the class frequencies were predicted."]}
         self.is_fitted = True
         return None

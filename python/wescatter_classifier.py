@@ -1,4 +1,4 @@
-"""The program behind `--learner py:PACKAGE.CLASS`: serves the River or scikit-learn classifier that its argument names."""
+"""The program behind `--learner py:PACKAGE.CLASS`. Its argument names a River or scikit-learn classifier."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ def missing_package(name: str) -> tuple[str, str]:
     distribution = {"sklearn": "scikit-learn"}.get(name, name)
     return (
         f"The package {name} is not installed for {sys.executable}.",
-        f"{sys.executable} -m pip install {distribution}, or choose another Python with WESCATTER_PYTHON=/path/to/python",
+        f"{sys.executable} -m pip install {distribution}, or name another Python with WESCATTER_PYTHON=PATH",
     )
 
 

@@ -25,8 +25,9 @@ def _default_as_option(parameter: inspect.Parameter) -> bool | int | str:
         return "(the run's seed)"
     if parameter.default is parameter.empty:
         return "(required)"
-    is_plain = isinstance(parameter.default, (bool, str)) or (type(parameter.default) is int and abs(parameter.default) < 2**53)
-    return parameter.default if is_plain else " ".join(repr(parameter.default).split())
+    value = parameter.default
+    survives_json = isinstance(value, (bool, str)) or (type(value) is int and abs(value) < 2**53)
+    return value if survives_json else " ".join(repr(value).split())
 
 
 def declare(kind: type) -> dict[str, dict[str, Any]] | None:
