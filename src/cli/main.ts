@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { startPoolEarly } from '../engines/team/pool.js';
 import { workerUrl } from '../run/hosts/worker-url.js';
 
-const COMMANDS_WITH_WORKERS = ['run', 'predict', 'compare', 'label-sweep', 'ablate', 'reproduce'];
+const COMMANDS_WITH_WORKERS = ['run', 'predict', 'compare', 'label-sweep', 'ablate', 'reproduce', 'verify'];
 
 /** A guess from the raw arguments. A wrong one costs only time. */
 function expectedWorkers(argv: string[]): number {

@@ -149,7 +149,7 @@ export function testBatch<I, O>(
   task: TestTask<I, O>,
   request: TestRequest<I>,
 ): Tested<O> | Promise<Tested<O>> {
-  const hosted = batch.hosts?.test<I, O>(task.name, request);
+  const hosted = batch.hosts?.test<I, O>(task, request);
   if (hosted) return andThen(hosted, (outputs) => ({ outputs, scores: SCORED_ON_HOSTS }));
   return andThen(
     batch.map(task, () => request),
@@ -159,7 +159,7 @@ export function testBatch<I, O>(
 
 /** Buys all the labels that the oracle allows. The bought rows lose their pseudo-labels in `tested`. */
 export function buyLabels(batch: PartitionedBatch, oracle: LabelOracle, tested?: Tested<unknown>): Purchase {
-  const count = batch.hosts?.buy(oracle);
+  const count = tested?.pseudoLabels ? undefined : batch.hosts?.buy(oracle);
   if (count !== undefined) return { count };
   const revealed = oracle.draw();
   const { rows } = revealed;
@@ -189,7 +189,7 @@ export function trainBatch<I, O>(
   { input, purchase, pseudoRows }: { input: I; purchase: Purchase; pseudoRows: number },
 ): O[] | Promise<O[]> {
   const { revealed, pseudoLabels } = purchase;
-  if (!revealed) return (batch.hosts as NonNullable<typeof batch.hosts>).train<I, O>(task.name, input);
+  if (!revealed) return (batch.hosts as NonNullable<typeof batch.hosts>).train<I, O>(task, input);
   return batch.map(task, (part) => ({
     input,
     labelled: revealedIn(revealed, part),

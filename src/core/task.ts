@@ -72,11 +72,11 @@ export interface TestRequest<I> {
  */
 export interface BatchHosts {
   /** Runs a test pass whose predictions the hosts score. Undefined if the batch has been scored already. */
-  test<I, O>(task: string, request: TestRequest<I>): O[] | Promise<O[]> | undefined;
+  test<I, O>(task: Task<never, unknown>, request: TestRequest<I>): O[] | Promise<O[]> | undefined;
   /** Buys the oracle's whole allowance, and tells how many labels that is. Undefined if the hosts cannot deliver them. */
   buy(oracle: LabelOracle): number | undefined;
   /** Runs a train pass over what `buy` bought. */
-  train<I, O>(task: string, input: I): O[] | Promise<O[]>;
+  train<I, O>(task: Task<never, unknown>, input: I): O[] | Promise<O[]>;
 }
 
 /** A built-in learner. */

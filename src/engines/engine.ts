@@ -1,3 +1,4 @@
+import type { PassOrder } from '../core/protocol/hosted/orders.js';
 import { type ErrorRecord, reviveError } from '../core/support/errors.js';
 import type { Range } from '../core/task.js';
 import type { Workers } from '../core/workers.js';
@@ -12,11 +13,22 @@ export interface RowSpan {
   part: Range;
 }
 
+/** The consecutive partitions of a batch that one host tests or trains on. It is for the host, and never reaches a task. */
+export interface HostedShare {
+  /** Absolute path of the table's label file. */
+  labelFile: string;
+  batchRows: number;
+  parts: Range[];
+  order: PassOrder;
+}
+
 /** One call of a named task (with `rows`) or routine (without). Plain data. */
 export interface Job {
   name: string;
   input: unknown;
   rows?: RowSpan;
+  /** For a test or train pass whose rows stay on the host. `rows` then spans all the share's partitions. */
+  share?: HostedShare;
 }
 
 /** What a host answers to a list of jobs. */

@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { describeWith } from '../support/available.js';
 import { BIN, workspace } from '../support/cli.js';
+import { until } from '../support/spark-cluster.js';
 
 const RUN = ['run', 'sea', '--limit', '2000', '--learner', 'majority'];
 const savedResults = (folder) => readdirSync(join(folder, 'results')).filter((name) => name.endsWith('.json'));
@@ -37,4 +39,24 @@ test.each(['stderr', 'stdout'])('a run whose %s has been closed succeeds and sav
   child[name].destroy();
   expect((await done).code).toBe(0);
   expect(savedResults(folder)).toHaveLength(1);
+});
+
+// Each has a batch that takes many seconds: inside one call on the main thread, or on every host.
+test.each([
+  ['dsesal', 1],
+  ['devfnn', 2],
+  ['scalable-panfis', 2],
+])('Ctrl-C stops %s on %i workers within its first batch, and leaves no unfinished file', async (learner, workers) => {
+  const { start, folder, home } = workspace();
+  const stream = ['rbf:rows=400000,features=40', '--batch-size', 400_000, '--labels', 1, '--predictions', 'rows.csv'];
+  const { child, done } = start(['run', ...stream, '--learner', learner, '--workers', workers]);
+  const drafts = () => readdirSync(folder).filter((name) => name.startsWith('rows.csv'));
+  await until('the run to start', () =>
+    drafts().some((name) => statSync(join(folder, name), { throwIfNoEntry: false })),
+  );
+  await setTimeout(500);
+  child.kill('SIGINT');
+  expect(await done).toMatchObject({ code: 130, stdout: '' });
+  expect(drafts()).toEqual([]);
+  expect(readdirSync(home, { recursive: true }).filter((name) => name.endsWith('.f32'))).toEqual([]);
 });

@@ -1,8 +1,8 @@
-import type { Learner } from '../learner.js';
 import type { ScoringRules } from '../metrics/metric.js';
 import type { ProtocolSettings } from '../settings/protocol.js';
-import type { PartitionedBatch } from '../task.js';
+import type { PartitionedBatch, PartitionedLearner } from '../task.js';
 import { type BatchSequence, type BatchSpan, batchesOf, measureBatches } from './batches.js';
+import { HostedBatch } from './hosted/batch-hosts.js';
 import { newBudget } from './labels/budget.js';
 import { isImmediate, LabelDelivery, newDeliveryState } from './labels/delivery.js';
 import { BatchOracle } from './labels/oracle.js';
@@ -15,6 +15,9 @@ import { newHistory } from './record/scoreboard.js';
 import { type Measurements, measurementsOf } from './record/summary.js';
 import type { LabelledSource } from './source.js';
 import type { ProtocolState } from './state.js';
+
+/** A smaller batch, or one with fewer rows than its confusion matrix has cells, is not worth a set of sums of its own. */
+const FEWEST_HOSTED_ROWS = 1000;
 
 export interface Observer {
   /** Called once for each batch, in order, when all its labels have come or the stream has ended. */
@@ -61,10 +64,12 @@ export class Evaluation {
   private readonly sale: LabelSale;
   /** Only where scores are needed after their batch has passed. */
   private readonly unsettled?: UnsettledBatches;
+  /** Infinite if the run needs the scores or bought labels of single rows, or learns rows after their batch. */
+  private readonly fewestHostedRows: number;
 
   constructor(
     private readonly source: LabelledSource,
-    private readonly learner: Learner<PartitionedBatch>,
+    private readonly learner: PartitionedLearner,
     private readonly settings: ProtocolSettings,
     { positive, drifts, labelledRows = source.rows, isEndless, observer = {}, resumeFrom }: EvaluationOptions = {},
   ) {
@@ -89,6 +94,9 @@ export class Evaluation {
     if (observer.onSettled || (this.sale.strategy && !isImmediate(settings, source))) {
       this.unsettled = new UnsettledBatches(state.unsettled, source, observer.onSettled?.bind(observer));
     }
+    const needsRows = this.unsettled || this.sale.strategy || settings.sameChunk || isEndless;
+    const canHost = !needsRows && isImmediate(settings, source);
+    this.fewestHostedRows = canHost ? Math.max(FEWEST_HOSTED_ROWS, rules.classes ** 2) : Number.POSITIVE_INFINITY;
   }
 
   /** For a checkpoint. It is the live state, not a copy. */
@@ -110,11 +118,12 @@ export class Evaluation {
       if (!span) return;
       const batch = source.batch(span.index, span.start, span.rows, settings.partitions);
       const labels = source.labels(span.start, span.rows);
+      const hosted = span.rows >= this.fewestHostedRows ? this.host(span, batch, labels) : undefined;
 
       recorder.startClock();
       const predicted = onlyTrains(span, settings) ? undefined : (span.scores ?? learner.predict(batch));
       let scores = predicted instanceof Promise ? await predicted : predicted;
-      recorder.arrived(span, labels, scores);
+      recorder.arrived(span, labels, hosted ? hosted.outcome(scores) : scores);
       unsettled?.add(span, scores);
       // A query reads the scores during `learn`, by when the learner may have reused its array.
       if (sale.strategy && !unsettled) scores = scores?.slice();
@@ -134,7 +143,7 @@ export class Evaluation {
         recorder.startClock();
         const learned = learner.learn(due.batch, oracle);
         const diagnostics = learned instanceof Promise ? await learned : learned;
-        recorder.learned(span, due, diagnostics, sale.close(due, oracle));
+        recorder.learned(span, due, diagnostics, sale.close(due, oracle), hosted?.pseudoCounts);
         unsettled?.close(due.places, due.batch.rows, BatchOracle.revealed(oracle));
         if (settings.sameChunk && !warmupRows(due, settings.warmup)) {
           recorder.rescored(await learner.predict(due.batch), due.labels, BatchOracle.revealed(oracle));
@@ -163,5 +172,18 @@ export class Evaluation {
   finish(): Measurements {
     this.unsettled?.settle(true);
     return this.measurements();
+  }
+
+  /** Leaves the work on a batch's rows to the hosts of its partitions, if the source and the learner allow it. */
+  private host(span: BatchSpan, batch: PartitionedBatch, labels: Int16Array): HostedBatch | undefined {
+    const { source, learner, settings } = this;
+    if (!source.hostsOf || !learner.scoresOnHosts || span.isWarmup) return undefined;
+    const hosted = new HostedBatch(
+      source.hostsOf(span.start, span.rows, settings.partitions),
+      { seed: settings.seed, batch: span.index, count: this.sale.nextAllowance(labels) },
+      onlyTrains(span, settings) ? undefined : this.recorder.scoringTerms(),
+    );
+    Object.assign(batch, { hosts: hosted.hosts });
+    return hosted;
   }
 }

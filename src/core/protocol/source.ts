@@ -1,5 +1,6 @@
 import type { Schema } from '../schema.js';
 import type { PartitionedBatch } from '../task.js';
+import type { SendOrder } from './hosted/orders.js';
 
 /** A stream as the protocol reads it. Only the protocol ever holds one, so only it can reach a label. */
 export interface LabelledSource {
@@ -8,6 +9,8 @@ export interface LabelledSource {
   readonly schema: Schema;
   labels(start: number, rows: number): Int16Array;
   batch(index: number, start: number, rows: number, partitions: number): PartitionedBatch;
+  /** For a stream that hosts can read for themselves: the way to the hosts of one batch. */
+  hostsOf?(start: number, rows: number, partitions: number): SendOrder;
   /** When each row happened, in milliseconds since 1970. Times never fall from one row to the next. */
   times?(start: number, rows: number): Float64Array;
   /** When each row's label came, or Infinity if it never did. */

@@ -1,7 +1,8 @@
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import type { Task } from '../../core/task.js';
-import type { Job } from '../engine.js';
+import type { Job, RowSpan } from '../engine.js';
 import { runTask } from './partitions.js';
+import { runPass } from './passes.js';
 
 type Resident = Record<string, (input: unknown) => unknown>;
 type Catalogue = readonly Pick<LearnerDefinition, 'tasks' | 'residents'>[];
@@ -10,6 +11,11 @@ export function named<T extends { name: string }>(known: readonly T[], name: str
   const found = known.find((item) => item.name === name);
   if (!found) throw new Error(`No task is registered as "${name}".`);
   return found;
+}
+
+/** Runs a job that has `rows` on this thread. */
+export function runJob(task: Task<never, unknown>, job: Job): unknown {
+  return job.share ? runPass(task, job as Required<Job>) : runTask(task, job.input as never, job.rows as RowSpan);
 }
 
 /** Runs the tasks of partitions, and creates residents, on whichever thread or executor it is. */
@@ -21,8 +27,8 @@ export class Host {
   }
 
   /** Runs a job that has `rows`. */
-  run({ name, input, rows }: Job): unknown {
-    return runTask(named(this.tasks, name), input as never, rows as NonNullable<typeof rows>);
+  run(job: Job): unknown {
+    return runJob(named(this.tasks, job.name), job);
   }
 
   createResident(kind: string, setup: unknown): Resident {

@@ -70,7 +70,7 @@ export class Heap<Kernels> {
   }
 
   /** Copies `count` labels from `labels[start]`. */
-  copyLabels(address: number, labels: Uint16Array, start: number, count: number): void {
+  copyLabels(address: number, labels: Int16Array | Uint16Array, start: number, count: number): void {
     copyCells<Int16Array | Uint16Array>(this.shorts, address >>> 1, labels, start, count);
   }
 

@@ -1,11 +1,12 @@
 import { wasm } from '../generated/scoring.js';
-import { copyCells } from '../memory/copy.js';
+import { FEW } from '../memory/copy.js';
 import { Heap } from '../memory/heap.js';
 
 /** The exports of `assembly/scoring.ts`, where they are described. */
 interface ScoringKernels {
   bestClasses(scores: number, rows: number, classes: number, best: number): number;
   compareLabels(guesses: number, labels: number, rows: number, counts: number): void;
+  countTwoClasses(predicted: number, labels: number, rows: number, counts: number): void;
   scoreKeys(
     scores: number,
     labels: number,
@@ -15,7 +16,9 @@ interface ScoringKernels {
     coarse: boolean,
     keys: number,
   ): number;
-  countKeys(keys: number, spare: number, count: number, exact: boolean, counts: number): number;
+  countExactKeys(keys: number, spare: number, count: number, counts: number): number;
+  countWideKeys(keys: number, table: number, count: number, counts: number): number;
+  widenBins(keys: number, counts: number, size: number): number;
   mergeCounts(
     firstKeys: number,
     firstCounts: number,
@@ -23,10 +26,10 @@ interface ScoringKernels {
     secondKeys: number,
     secondCounts: number,
     secondSize: number,
-    exact: boolean,
     keys: number,
     counts: number,
   ): number;
+  areasUnderCurves(keys: number, counts: number, size: number, areas: number): void;
 }
 
 /** How many rows have each key. A key is twice a bin of scores, plus 1 for rows of the positive class. */
@@ -41,15 +44,20 @@ const CELLS = 2 ** 15;
 
 const heap = new Heap<ScoringKernels>(wasm);
 const [values, labelCells, output] = [heap.allocate(CELLS * 4), heap.allocate(CELLS * 2), heap.allocate(CELLS * 2)];
+/** Fresh memory is zero, and only the pages that scores reach are ever touched. */
+const wideKeyTable = heap.allocate(4 * 2 ** 19);
 const FREE = heap.top;
-
-function copyLabels(address: number, labels: Int16Array, start: number, rows: number): void {
-  copyCells(heap.i16(address, rows), 0, labels, start, rows);
-}
 
 function readHistogram(keys: number, counts: number, size: number): Histogram {
   heap.top = FREE;
   return { keys: heap.u32(keys, size).slice(), counts: heap.f64(counts, size).slice() };
+}
+
+/** Returns the addresses of the keys and the counts. */
+function putHistogram({ keys, counts }: Histogram): [number, number] {
+  const keyCells = heap.allocate(4 * (keys.length + 1));
+  heap.u32(keyCells, keys.length).set(keys);
+  return [keyCells, heap.put(counts)];
 }
 
 /** Writes each row's class with the largest score, the first of equals, into `best`. False if a score is not finite. */
@@ -77,7 +85,7 @@ export function scoreHistogram(
   for (let start = 0; start < labels.length; start += step) {
     const rows = Math.min(step, labels.length - start);
     heap.copyFloats(values, scores, start * classes, rows * classes);
-    copyLabels(labelCells, labels, start, rows);
+    heap.copyLabels(labelCells, labels, start, rows);
     count += heap.kernels.scoreKeys(
       values,
       labelCells,
@@ -88,26 +96,38 @@ export function scoreHistogram(
       keys + 4 * count,
     );
   }
-  return readHistogram(keys, counts, heap.kernels.countKeys(keys, spare, count, exact, counts));
+  const size = exact
+    ? heap.kernels.countExactKeys(keys, spare, count, counts)
+    : heap.kernels.countWideKeys(keys, wideKeyTable, count, counts);
+  return readHistogram(keys, counts, size);
 }
 
 /** The sum of two histograms, of which the first has the bins that `exact` asks for. Neither is changed. */
 export function mergeHistograms(first: Histogram, second: Histogram, exact: boolean): Histogram {
   if (second.keys.length === 0) return first;
-  const room = first.keys.length + second.keys.length;
+  const [secondKeys, secondCounts] = putHistogram(second);
+  const secondSize = exact ? second.keys.length : heap.kernels.widenBins(secondKeys, secondCounts, second.keys.length);
+  if (first.keys.length === 0) return readHistogram(secondKeys, secondCounts, secondSize);
+  const room = first.keys.length + secondSize;
   const [keys, counts] = [heap.allocate(4 * room), heap.allocate(8 * room)];
   const size = heap.kernels.mergeCounts(
-    heap.put(first.keys),
-    heap.put(first.counts),
+    ...putHistogram(first),
     first.keys.length,
-    heap.put(second.keys),
-    heap.put(second.counts),
-    second.keys.length,
-    exact,
+    secondKeys,
+    secondCounts,
+    secondSize,
     keys,
     counts,
   );
   return readHistogram(keys, counts, size);
+}
+
+/** ROC-AUC and average precision. Both are NaN unless there are rows of both sides. */
+export function areasUnderCurves(histogram: Histogram): { rocAuc: number; prAuc: number } {
+  heap.kernels.areasUnderCurves(...putHistogram(histogram), histogram.keys.length, output);
+  heap.top = FREE;
+  const [rocAuc, prAuc] = heap.f64(output, 2);
+  return { rocAuc, prAuc };
 }
 
 /** The histogram of a table with two counts for each coarse bin of the second score minus the first, by true class. */
@@ -132,8 +152,8 @@ export function compareLabels(
   }
   for (let start = 0; start < labels.length; start += CELLS) {
     const rows = Math.min(CELLS, labels.length - start);
-    copyLabels(values, guesses, start, rows);
-    copyLabels(labelCells, labels, start, rows);
+    heap.copyLabels(values, guesses, start, rows);
+    heap.copyLabels(labelCells, labels, start, rows);
     heap.kernels.compareLabels(values, labelCells, rows, output);
     const found = heap.i32(output, 3);
     counts.given += found[0];
@@ -141,4 +161,28 @@ export function compareLabels(
     counts.correct += found[2];
   }
   return counts;
+}
+
+/** How many of the labels are not -1. */
+export function countLabelled(labels: Int16Array): number {
+  if (labels.length > FEW) return compareLabels(labels, labels).given;
+  let count = labels.length;
+  for (let row = 0; row < labels.length; row++) count += labels[row] >> 15;
+  return count;
+}
+
+/** Adds the labelled rows to a confusion matrix, actual class by predicted class. */
+export function countPairs(predicted: Int16Array, labels: Int16Array, classes: number, matrix: Float64Array): void {
+  if (classes !== 2) {
+    for (let row = 0; row < labels.length; row++)
+      if (labels[row] >= 0) matrix[labels[row] * classes + predicted[row]]++;
+    return;
+  }
+  for (let start = 0; start < labels.length; start += CELLS) {
+    const rows = Math.min(CELLS, labels.length - start);
+    heap.copyLabels(values, predicted, start, rows);
+    heap.copyLabels(labelCells, labels, start, rows);
+    heap.kernels.countTwoClasses(values, labelCells, rows, output);
+    for (const [cell, count] of heap.i32(output, 4).entries()) matrix[cell] += count;
+  }
 }

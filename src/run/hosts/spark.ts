@@ -2,7 +2,7 @@ import { packageFile } from '../../data/files.js';
 import type { Engine, Job } from '../../engines/engine.js';
 import { SparkEngine } from '../../engines/spark/engine.js';
 import type { SparkFiles, SparkRequest } from '../../engines/spark/settings.js';
-import { isOwnLearner } from '../../plugins/find.js';
+import { ownCodeOf } from '../plan/learner.js';
 import type { RunPlan } from '../plan.js';
 import type { EngineRequest } from './engines.js';
 
@@ -24,8 +24,9 @@ export function sparkFiles(): SparkFiles {
   };
 }
 
-function runsOwnLearner({ rows, input }: Job): boolean {
-  return !rows && isOwnLearner((input as RunPlan).learner.name);
+async function runsOwnLearner(jobs: Job[]): Promise<boolean> {
+  const ownCode = await Promise.all(jobs.map(({ rows, input }) => !rows && ownCodeOf((input as RunPlan).learner)));
+  return ownCode.some(Boolean);
 }
 
 function isSmallBatch(jobs: Job[]): boolean {
@@ -48,10 +49,10 @@ export async function withSpark<T>(
     said.add(text);
   }
 
-  function run(jobs: Job[]): Promise<unknown[]> {
+  async function run(jobs: Job[]): Promise<unknown[]> {
     used = true;
     if (isSmallBatch(jobs)) sayOnce(NOTICES.smallBatch);
-    if (!jobs.some(runsOwnLearner)) return spark.run(jobs);
+    if (!(await runsOwnLearner(jobs))) return spark.run(jobs);
     sayOnce(NOTICES.ownLearner);
     return local.run(jobs);
   }

@@ -1,9 +1,18 @@
+import type { SendOrder } from '../../core/protocol/hosted/orders.js';
 import type { LabelledSource } from '../../core/protocol/source.js';
 import type { Schema } from '../../core/schema.js';
+import { sum } from '../../core/support/arrays.js';
 import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../../core/task.js';
-import { featureFile, type RowReader, readFeatures, readLabels, type Table } from '../../data/table/table.js';
-import type { Engine } from '../../engines/engine.js';
-import { runTask } from '../../engines/host/partitions.js';
+import {
+  featureFile,
+  labelFile,
+  type RowReader,
+  readFeatures,
+  readLabels,
+  type Table,
+} from '../../data/table/table.js';
+import type { Engine, Job } from '../../engines/engine.js';
+import { runJob } from '../../engines/host/host.js';
 
 /** Up to this many values, a batch is cut from a window of the file; a larger one is read partition by partition. */
 const SMALL_BATCH_VALUES = 4096;
@@ -52,24 +61,45 @@ export class TableSource implements LabelledSource {
         this.featureReader.fill(values, start + first);
         return values;
       },
-      map: async <I, O>(task: Task<I, O>, input: (part: Range) => I): Promise<O[]> => {
+      map: <I, O>(task: Task<I, O>, input: (part: Range) => I) => {
         const jobs = partitionRanges(rows, partitions).map((part) => ({
           name: task.name,
           input: input(part),
           rows: { file, width, batchStart: start, part },
         }));
-        if (!engine) return jobs.map((job) => runTask(task, job.input, job.rows));
-        const started = performance.now();
-        const outputs = await engine.run(jobs);
-        this.parallelSeconds += (performance.now() - started) / 1000;
-        return outputs as O[];
+        return this.perform(task, jobs, engine) as Promise<O[]>;
       },
+    };
+  }
+
+  /** Each host gets one job: its consecutive share of the partitions. */
+  hostsOf(start: number, rows: number, partitions: number): SendOrder {
+    const { table } = this;
+    const engine = this.engineFor(rows);
+    const all = partitionRanges(rows, partitions);
+    const span = { file: featureFile(table), width: table.schema.features.length, batchStart: start };
+    const shares = partitionRanges(all.length, engine?.workers ?? 1).map((share) => {
+      const parts = all.slice(share.start, share.start + share.rows);
+      const part = { index: share.index, start: parts[0].start, rows: sum(parts.map((range) => range.rows)) };
+      return { rows: { ...span, part }, share: { labelFile: labelFile(table), batchRows: rows, parts } };
+    });
+    return (task, input, order) => {
+      const jobs = shares.map((job) => ({ name: task.name, input, rows: job.rows, share: { ...job.share, order } }));
+      return this.perform(task, jobs, engine);
     };
   }
 
   close(): void {
     this.featureReader.close();
     this.labelReader.close();
+  }
+
+  private async perform(task: Task<never, unknown>, jobs: Job[], engine: Engine | undefined): Promise<unknown[]> {
+    if (!engine) return jobs.map((job) => runJob(task, job));
+    const started = performance.now();
+    const outputs = await engine.run(jobs);
+    this.parallelSeconds += (performance.now() - started) / 1000;
+    return outputs;
   }
 
   private engineFor(rows: number): Engine | undefined {

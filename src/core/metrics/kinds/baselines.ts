@@ -1,8 +1,14 @@
+import { compareLabels } from '../../../kernels/scoring/index.js';
+import { NO_LABEL } from '../../schema.js';
 import { defineMetric } from '../metric.js';
 import { kappaOver } from './confusion.js';
 
-/** 1 if two labels are equal. A comparison would compile to a branch, which mixed classes mispredict. */
-const same = (one: number, other: number): number => (((one ^ other) & 0xffff) - 1) >>> 31;
+/** How many rows have the label of the labelled row before them. */
+function countRepeats(labels: Int16Array, labelled: number, previousLabel: number): number {
+  if (labelled === 0) return 0;
+  const known = labelled === labels.length ? labels : labels.filter((label) => label !== NO_LABEL);
+  return +(known[0] === previousLabel) + compareLabels(known.subarray(0, -1), known.subarray(1)).correct;
+}
 
 /** How often the two trivial baselines are right, and the learner's gain over each. */
 export const baselines = defineMetric({
@@ -16,16 +22,9 @@ export const baselines = defineMetric({
   },
   empty: () => ({ rows: 0, learner: 0, majority: 0, noChange: 0 }),
   add(sums, { labels, predicted, majority: commonest, previousLabel }) {
-    let [rows, learner, majority, noChange, previous] = [0, 0, 0, 0, previousLabel];
-    for (let row = 0; row < labels.length; row++) {
-      const label = labels[row];
-      if (label < 0) continue;
-      rows++;
-      learner += same(label, predicted[row]);
-      majority += same(label, commonest[row]);
-      noChange += same(label, previous);
-      previous = label;
-    }
+    const { checked: rows, correct: learner } = compareLabels(predicted, labels);
+    const majority = compareLabels(commonest, labels).correct;
+    const noChange = countRepeats(labels, rows, previousLabel);
     this.merge(sums, { rows, learner, majority, noChange });
   },
   merge(sums, other) {

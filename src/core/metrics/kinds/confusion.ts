@@ -1,3 +1,4 @@
+import { countPairs } from '../../../kernels/scoring/index.js';
 import { addInto, mean, sum } from '../../support/arrays.js';
 import { defineMetric } from '../metric.js';
 
@@ -35,10 +36,7 @@ export const confusion = defineMetric({
     f1: { name: 'f1', heading: 'F1', unit: 'share' },
   },
   empty: ({ classes }): Float64Array => new Float64Array(classes * classes),
-  add(matrix, { labels, predicted }, { classes }) {
-    for (let row = 0; row < labels.length; row++)
-      if (labels[row] >= 0) matrix[labels[row] * classes + predicted[row]]++;
-  },
+  add: (matrix, { labels, predicted }, { classes }) => countPairs(predicted, labels, classes, matrix),
   merge: (matrix, other) => addInto(matrix, other),
   /** A class that no row has is left out of the recalls, and out of macro-F1 unless it was predicted. */
   values(matrix, { classes, positive }) {

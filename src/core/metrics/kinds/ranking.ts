@@ -1,4 +1,4 @@
-import { type Histogram, mergeHistograms, scoreHistogram } from '../../../kernels/scoring/index.js';
+import { areasUnderCurves, type Histogram, mergeHistograms, scoreHistogram } from '../../../kernels/scoring/index.js';
 import { defineMetric } from '../metric.js';
 
 /** Up to this many rows, scores are kept almost exactly: one tie could move a small window's PR-AUC by points. */
@@ -10,7 +10,7 @@ export interface Ranking extends Histogram {
 
 /**
  * ROC-AUC and PR-AUC (average precision) in bounded memory, from a histogram of the scores for each side. Rows in one
- * bin count as tied. `kernels/assembly/scoring.ts` describes the bins. Both figures need rows of both sides.
+ * bin count as tied. `kernels/assembly/scoring/histogram.ts` describes the bins. Both figures need rows of both sides.
  */
 export const ranking = defineMetric({
   figures: {
@@ -29,20 +29,5 @@ export const ranking = defineMetric({
   merge(sums, other) {
     Object.assign(sums, mergeHistograms(sums, other, sums.exact));
   },
-  values({ keys, counts }) {
-    let [positives, negatives, pairsInOrder, precisions] = [0, 0, 0, 0];
-    for (let at = keys.length - 1; at >= 0; ) {
-      const negativeKey = (keys[at] >>> 1) * 2;
-      const hits = keys[at] === negativeKey ? 0 : counts[at--];
-      const misses = at >= 0 && keys[at] === negativeKey ? counts[at--] : 0;
-      pairsInOrder += misses * (positives + hits / 2);
-      positives += hits;
-      negatives += misses;
-      if (hits > 0) precisions += (hits * positives) / (positives + negatives);
-    }
-    return {
-      rocAuc: pairsInOrder / (positives * negatives),
-      prAuc: negatives > 0 ? precisions / positives : Number.NaN,
-    };
-  },
+  values: (sums) => areasUnderCurves(sums),
 });

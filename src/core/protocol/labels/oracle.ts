@@ -1,3 +1,4 @@
+import { countLabelled } from '../../../kernels/scoring/index.js';
 import type { LabelOracle, Revealed } from '../../learner.js';
 import { NO_LABEL } from '../../schema.js';
 import { indices } from '../../support/arrays.js';
@@ -6,11 +7,7 @@ import { Random } from '../../support/random.js';
 
 const NOTHING: Revealed = { rows: new Uint32Array(0), labels: new Uint16Array(0) };
 
-export function countLabelled(labels: Int16Array): number {
-  let count = labels.length;
-  for (let row = 0; row < labels.length; row++) count += labels[row] >> 15;
-  return count;
-}
+export { countLabelled };
 
 export interface OracleTerms {
   allowance: number;
@@ -47,6 +44,11 @@ export class BatchOracle implements LabelOracle {
   static close(oracle: BatchOracle): number {
     oracle.#closed = true;
     return oracle.#spent;
+  }
+
+  /** Sells the whole allowance without drawing it, for hosts that make the draw themselves. */
+  static sellAll(oracle: BatchOracle): void {
+    oracle.#spent += oracle.remaining;
   }
 
   /** A 1 for each row that was bought. */

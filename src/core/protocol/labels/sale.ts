@@ -54,6 +54,14 @@ export class LabelSale {
     });
   }
 
+  /** The allowance that `open` will give these labels, if they are due next and are not of the warm-up. */
+  nextAllowance(labels: Int16Array): number {
+    const { budget, settings } = this;
+    const labelled = countLabelled(labels);
+    const delivered = budget.delivered + earnedBy(settings, labelled);
+    return Math.min(labelled, creditOf({ ...budget, delivered }, settings));
+  }
+
   /** Ends the sale. Returns how many labels were charged to the budget. */
   close(due: DueRows, oracle: BatchOracle): number {
     const { budget, schema, memory } = this;

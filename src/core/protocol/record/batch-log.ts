@@ -4,6 +4,7 @@ import type { Tally } from '../../metrics/decision.js';
 import { MOST_RECORDS } from '../../result/constants.js';
 import { addToMoments, type Moments, newMoments } from '../../statistics/moments.js';
 import { piecesOf } from '../../support/collections.js';
+import type { PseudoCounts } from '../hosted/orders.js';
 
 /** A learner that keeps making new notices has the rest dropped. */
 const MOST_NOTICES = 20;
@@ -107,9 +108,14 @@ export function entryOf(log: BatchLog, batch: number): LogEntry {
   return log.entries[at];
 }
 
-/** Checks pseudo-labels against the true labels, which the learner has not seen. */
-export function logPseudoLabels(log: BatchLog, entry: LogEntry, report: PseudoLabelling, labels: Int16Array): void {
-  const counts = report.pseudoLabels && compareLabels(report.pseudoLabels, labels);
+/** Checks pseudo-labels against the true labels, which the learner has not seen, unless hosts have done so. */
+export function logPseudoLabels(
+  log: BatchLog,
+  entry: LogEntry,
+  report: PseudoLabelling,
+  truth: Int16Array | PseudoCounts,
+): void {
+  const counts = truth instanceof Int16Array ? report.pseudoLabels && compareLabels(report.pseudoLabels, truth) : truth;
   if (log.pseudoLabelsLearned !== null) log.pseudoLabelsLearned += report.pseudoLabelsLearned ?? counts?.given ?? 0;
   if (!counts) return;
   entry.pseudoLabels += counts.given;
@@ -117,7 +123,7 @@ export function logPseudoLabels(log: BatchLog, entry: LogEntry, report: PseudoLa
   entry.pseudoChecked.correct += counts.correct;
 }
 
-export function logLearning(log: BatchLog, entry: LogEntry, diagnostics: Diagnostics, labels: Int16Array): void {
+export function logLearning(log: BatchLog, entry: LogEntry, diagnostics: Diagnostics): void {
   const { models = 1, rules, augmented = 0, events, figures, modelBytes, notices } = diagnostics;
   entry.models = models;
   addToMoments(log.models, models);
@@ -126,7 +132,6 @@ export function logLearning(log: BatchLog, entry: LogEntry, diagnostics: Diagnos
     addToMoments(log.rules, rules);
   }
   entry.augmented += augmented;
-  logPseudoLabels(log, entry, diagnostics, labels);
   addEvents(entry, events);
   if (figures) entry.figures = { ...entry.figures, ...figures };
   if (modelBytes !== undefined) log.modelBytes = modelBytes;

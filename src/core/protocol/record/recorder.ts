@@ -5,6 +5,7 @@ import type { ProtocolSettings } from '../../settings/protocol.js';
 import { sum } from '../../support/arrays.js';
 import { now } from '../../support/clock.js';
 import type { BatchSpan } from '../batches.js';
+import type { PseudoCounts, ScoredSlice, ScoringTerms } from '../hosted/orders.js';
 import { earnedBy } from '../labels/budget.js';
 import type { DueRows } from '../labels/delivery.js';
 import type { LabelledSource } from '../source.js';
@@ -37,7 +38,7 @@ export class Recorder {
   }
 
   /** Records a batch that has arrived, with its scores unless it only trains. The time since `startClock` is test time. */
-  arrived(span: BatchSpan, labels: Int16Array, scores: Float32Array | undefined): void {
+  arrived(span: BatchSpan, labels: Int16Array, scores: Float32Array | ScoredSlice[] | undefined): void {
     const { log, budget, history } = this.state;
     const entry = entryOf(log, span.index);
     entry.batches++;
@@ -53,16 +54,23 @@ export class Recorder {
   }
 
   /** Scores consecutive rows from row `start` on, in the record of batch `index`. Returns how many have a label. */
-  score(index: number, start: number, scores: Float32Array, labels: Int16Array): number {
-    const { state, source } = this;
+  score(index: number, start: number, scores: Float32Array | ScoredSlice[], labels: Int16Array): number {
+    const { state } = this;
     const kept = this.scores();
-    this.scoreboard ??= new Scoreboard(this.rules, state.history, kept, (row) => source.times?.(row, 1)[0]);
-    const { rows, correct } = this.scoreboard.add(start, scores, labels);
+    const board = this.board();
+    const { rows, correct } = Array.isArray(scores)
+      ? board.addSlices(start, scores, labels)
+      : board.add(start, scores, labels);
     const { tested } = entryOf(state.log, index);
     tested.rows += rows;
     tested.correct += correct;
     if (!state.budget.hasOffered && this.settings.fromModel === undefined) kept.rowsBeforeLabels += rows;
     return rows;
+  }
+
+  /** What hosts need in order to score the next batch. */
+  scoringTerms(): ScoringTerms {
+    return this.board().terms();
   }
 
   /** The time since `startClock` is training time. */
@@ -72,13 +80,23 @@ export class Recorder {
     if (report) logPseudoLabels(this.state.log, entry, report, labels);
   }
 
-  /** The time since `startClock` is training time. An alarm is dated to the batch that has just arrived. */
-  learned({ start, rows }: BatchSpan, due: DueRows, diagnostics: Diagnostics, labelsCharged: number): void {
+  /**
+   * The time since `startClock` is training time. An alarm is dated to the batch that has just arrived. `hosted`
+   * counts the pseudo-labels that stayed on the hosts.
+   */
+  learned(
+    { start, rows }: BatchSpan,
+    due: DueRows,
+    diagnostics: Diagnostics,
+    labelsCharged: number,
+    hosted?: PseudoCounts,
+  ): void {
     const { log, detection } = this.state;
     const entry = entryOf(log, due.recordIndex);
     entry.trainSeconds += this.lap();
     entry.labels += labelsCharged;
-    logLearning(log, entry, diagnostics, due.labels);
+    logLearning(log, entry, diagnostics);
+    logPseudoLabels(log, entry, diagnostics, hosted ?? due.labels);
     if (diagnostics.events?.drifts) addAlarm(detection, start + rows - 1);
   }
 
@@ -101,6 +119,16 @@ export class Recorder {
     state.detection = newDetection(state.detection.drifts, state.nextRow);
     for (const entry of state.log.entries) entry.tested = { rows: 0, correct: 0 };
     this.scoreboard = undefined;
+  }
+
+  private board(): Scoreboard {
+    this.scoreboard ??= new Scoreboard(
+      this.rules,
+      this.state.history,
+      this.scores(),
+      (row) => this.source.times?.(row, 1)[0],
+    );
+    return this.scoreboard;
   }
 
   private scores(): Scores {

@@ -1,10 +1,12 @@
 import { copyCells } from '../../../kernels/memory/copy.js';
 import { predictClasses, type Tally } from '../../metrics/decision.js';
+import { classTotals } from '../../metrics/kinds/confusion.js';
 import type { ScoredRows, ScoringRules } from '../../metrics/metric.js';
-import { addRows } from '../../metrics/registry.js';
+import { addRows, mergeSums } from '../../metrics/registry.js';
 import { NO_LABEL } from '../../schema.js';
 import { addToMoments, type Moments, newMoments } from '../../statistics/moments.js';
-import { argmax } from '../../support/arrays.js';
+import { addInto, argmax, sum } from '../../support/arrays.js';
+import type { ScoredSlice, ScoringTerms } from '../hosted/orders.js';
 import { closeWindow, openWindow, type Windows } from './windows.js';
 
 /** Rows gather in a block of about this many scores before the metrics see them, so small batches cost no more per row. */
@@ -85,6 +87,36 @@ export class Scoreboard {
       else row = this.takeRun(start, row, scores, labels, commonest, tally);
     }
     if (tally.rows > 0) addToMoments(this.scores.batchAccuracy, tally.correct / tally.rows);
+    return tally;
+  }
+
+  /** What hosts need in order to score the next batch. */
+  terms(): ScoringTerms {
+    const { rules, history } = this;
+    const { size, open } = this.scores.windows;
+    const { previousLabel, classCounts } = history;
+    return { rules, commonest: argmax(classCounts), previousLabel, windowSize: size, rowsInWindow: open?.rows ?? 0 };
+  }
+
+  /** The same as `add`, for a batch that hosts have scored on those terms. */
+  addSlices(start: number, slices: ScoredSlice[], labels: Int16Array): Tally {
+    const { history, rules } = this;
+    const { windows } = this.scores;
+    const tally = { rows: 0, correct: 0 };
+    this.flush();
+    for (const { start: row, rows, sums } of slices) {
+      const window = windows.open ?? openWindow(windows, rules, start + row, this.timeOf(start + row));
+      const { support, hits } = classTotals(sums.confusion, rules.classes);
+      addInto(history.classCounts, Float64Array.from(support));
+      tally.rows += rows;
+      tally.correct += sum(hits);
+      mergeSums(window.sums, sums);
+      window.rows += rows;
+      if (window.rows === windows.size) closeWindow(windows, rules);
+    }
+    if (tally.rows === 0) return tally;
+    history.previousLabel = labels.findLast((label) => label !== NO_LABEL) as number;
+    addToMoments(this.scores.batchAccuracy, tally.correct / tally.rows);
     return tally;
   }
 

@@ -4,6 +4,7 @@
 // models and of probabilities crowd. Dropping a bin's last 11 bits widens it to 1/256 of that distance.
 
 const DROPPED_BITS = 11;
+const DROPPED_MASK = ((1 << DROPPED_BITS) - 1) << 1;
 const OCTAVE = 1 << 19;
 /** Distances are scaled by 2^32, so that the smallest float32 has a full mantissa. */
 const SCALE: f64 = 4294967296;
@@ -100,9 +101,8 @@ function sortByDigit(from: usize, to: usize, count: i32, shift: i32): void {
   }
 }
 
-/** Adds a count to the end of a histogram of `size` entries, with the key's bin widened unless `exact`. Returns the new size. */
-function append(keys: usize, counts: usize, size: i32, key: u32, count: f64, exact: bool): i32 {
-  const wide = exact ? key : key & ~(((1 << DROPPED_BITS) - 1) << 1);
+/** Adds a count to the end of a histogram of `size` entries. Returns the new size. */
+function append(keys: usize, counts: usize, size: i32, wide: u32, count: f64): i32 {
   // Widening can bring a negative row after a positive row of the same bin, so the last two entries are candidates.
   let at = size;
   while (at > 0 && load<u32>(keys + (at - 1) * 4) >= wide) at--;
@@ -120,34 +120,66 @@ function append(keys: usize, counts: usize, size: i32, key: u32, count: f64, exa
 }
 
 /** Turns `count` keys into a histogram: distinct ascending keys in `keys`, and float64 `counts`. Returns its size. */
-export function countKeys(keys: usize, spare: usize, count: i32, exact: bool, counts: usize): i32 {
-  // A wide key has 19 bits once the dropped ones are squeezed out, so two passes sort it.
-  if (!exact) {
-    for (let at = 0; at < count; at++) {
-      const key = load<u32>(keys + at * 4);
-      store<u32>(spare + at * 4, ((key >> (DROPPED_BITS + 1)) << 1) | (key & 1));
-    }
-    sortByDigit(spare, keys, count, 0);
-    sortByDigit(keys, spare, count, 10);
-  } else {
-    sortByDigit(keys, spare, count, 0);
-    sortByDigit(spare, keys, count, 10);
-    sortByDigit(keys, spare, count, 20);
-  }
+export function countExactKeys(keys: usize, spare: usize, count: i32, counts: usize): i32 {
+  sortByDigit(keys, spare, count, 0);
+  sortByDigit(spare, keys, count, 10);
+  sortByDigit(keys, spare, count, 20);
   let size = 0;
   let runStart = 0;
   for (let at = 0; at < count; at++) {
     const key = load<u32>(spare + at * 4);
-    store<u32>(keys + size * 4, exact ? key : ((key >> 1) << (DROPPED_BITS + 1)) | (key & 1));
+    store<u32>(keys + size * 4, key);
     store<f64>(counts + size * 8, f64(at + 1 - runStart));
-    const ends = at + 1 === count || load<u32>(spare + at * 4, 4) !== key;
-    size += i32(ends);
-    runStart = select<i32>(at + 1, runStart, ends);
+    const ends = i32(at + 1 === count) | i32(load<u32>(spare + at * 4, 4) !== key);
+    size += ends;
+    runStart += (at + 1 - runStart) & -ends;
   }
   return size;
 }
 
-/** Merges two histograms into a third, and returns its size. */
+/** A wide key has 19 bits once the dropped ones are squeezed out. Their cells are looked through in blocks of 32. */
+const WIDE_KEYS = 1 << 19;
+const BLOCK_BITS = 5;
+const isBlockUsed = memory.data(WIDE_KEYS >> BLOCK_BITS, 16);
+
+/** The same with widened bins. `table` has an int32 for each wide key; it is all zero before and after. */
+export function countWideKeys(keys: usize, table: usize, count: i32, counts: usize): i32 {
+  for (let at = 0; at < count; at++) {
+    const key = load<u32>(keys + at * 4);
+    const cell = ((key >> (DROPPED_BITS + 1)) << 1) | (key & 1);
+    store<i32>(table + cell * 4, load<i32>(table + cell * 4) + 1);
+    store<u8>(isBlockUsed + (cell >> BLOCK_BITS), 0xff);
+  }
+  let size = 0;
+  for (let blocks = 0; blocks < WIDE_KEYS >> BLOCK_BITS; blocks += 16) {
+    for (let used = i8x16.bitmask(v128.load(isBlockUsed + blocks)); used !== 0; used &= used - 1) {
+      const first = (blocks + ctz(used)) << BLOCK_BITS;
+      for (let cell = first; cell < first + (1 << BLOCK_BITS); cell++) {
+        const rows = load<i32>(table + cell * 4);
+        store<i32>(table + cell * 4, 0);
+        store<u32>(keys + size * 4, ((cell >> 1) << (DROPPED_BITS + 1)) | (cell & 1));
+        store<f64>(counts + size * 8, f64(rows));
+        size += i32(rows !== 0);
+      }
+    }
+    v128.store(isBlockUsed + blocks, i32x4.splat(0));
+  }
+  return size;
+}
+
+/** Widens the bins of a histogram in place, and returns its new size. */
+export function widenBins(keys: usize, counts: usize, size: i32): i32 {
+  let allBits = 0;
+  for (let at = 0; at < size; at++) allBits |= load<i32>(keys + at * 4);
+  if ((allBits & DROPPED_MASK) === 0) return size;
+  let kept = 0;
+  for (let at = 0; at < size; at++) {
+    kept = append(keys, counts, kept, load<u32>(keys + at * 4) & ~DROPPED_MASK, load<f64>(counts + at * 8));
+  }
+  return kept;
+}
+
+/** Merges two histograms into a third, and returns its size. Each must have room for one more key, which marks its end. */
 export function mergeCounts(
   firstKeys: usize,
   firstCounts: usize,
@@ -155,19 +187,23 @@ export function mergeCounts(
   secondKeys: usize,
   secondCounts: usize,
   secondSize: i32,
-  exact: bool,
   keys: usize,
   counts: usize,
 ): i32 {
+  store<u32>(firstKeys + firstSize * 4, u32.MAX_VALUE);
+  store<u32>(secondKeys + secondSize * 4, u32.MAX_VALUE);
   let size = 0;
-  for (let first = 0, second = 0; first < firstSize || second < secondSize; ) {
-    const one = first < firstSize ? load<u32>(firstKeys + first * 4) : u32.MAX_VALUE;
-    const other = second < secondSize ? load<u32>(secondKeys + second * 4) : u32.MAX_VALUE;
-    const takesFirst = one <= other;
-    const count = load<f64>(select<usize>(firstCounts + first * 8, secondCounts + second * 8, takesFirst));
-    size = append(keys, counts, size, min(one, other), count, exact);
-    first += i32(takesFirst);
-    second += i32(!takesFirst);
+  for (let first = 0, second = 0; first + second < firstSize + secondSize; size++) {
+    const one = load<u32>(firstKeys + first * 4);
+    const other = load<u32>(secondKeys + second * 4);
+    const takesFirst = i32(one <= other);
+    const takesSecond = i32(other <= one);
+    const fromFirst = reinterpret<f64>(load<i64>(firstCounts + first * 8) & -i64(takesFirst));
+    const fromSecond = reinterpret<f64>(load<i64>(secondCounts + second * 8) & -i64(takesSecond));
+    store<u32>(keys + size * 4, other ^ ((one ^ other) & -takesFirst));
+    store<f64>(counts + size * 8, fromFirst + fromSecond);
+    first += takesFirst;
+    second += takesSecond;
   }
   return size;
 }
