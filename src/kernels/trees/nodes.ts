@@ -19,6 +19,7 @@ export class Nodes {
   readonly kernels = this.heap.kernels;
   /** Views of the whole memory. They are replaced when it grows, so read them afresh after any allocation. */
   bytes: Uint8Array = new Uint8Array(0);
+  shorts: Uint16Array = new Uint16Array(0);
   ints: Int32Array = new Int32Array(0);
   floats: Float32Array = new Float32Array(0);
   doubles: Float64Array = new Float64Array(0);
@@ -234,6 +235,7 @@ export class Nodes {
     if (slab !== this.slabEnd) this.next = slab;
     this.slabEnd = heap.top;
     this.bytes = heap.u8(0, heap.top);
+    this.shorts = heap.u16(0, heap.top / 2);
     this.ints = heap.i32(0, heap.top / 4);
     this.floats = heap.f32(0, heap.top / 4);
     this.doubles = heap.f64(0, heap.top / 8);

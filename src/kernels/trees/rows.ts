@@ -32,7 +32,7 @@ export class RowPiece {
     // The extra cache line keeps the classes from competing for one set of the cache.
     this.stride = padded(4 * capacity, 64) + 64;
     this.values = nodes.allocate(4 * capacity * this.width);
-    this.labels = nodes.allocate(4 * capacity);
+    this.labels = nodes.allocate(2 * capacity);
     this.leaves = nodes.allocate(4 * capacity);
     this.order = nodes.allocate(4 * capacity);
     this.weights = nodes.allocate(capacity);
@@ -44,13 +44,18 @@ export class RowPiece {
 
   /** Loads `count` rows from row `start` on, and their labels if there are any. */
   load(features: Float32Array, start: number, count: number, labels?: Uint16Array): void {
-    const { floats, ints } = this.nodes;
+    const { floats, heap } = this.nodes;
     copyCells(floats, this.values >> 2, features, start * this.width, count * this.width);
-    for (let row = 0; labels && row < count; row++) ints[(this.labels >> 2) + row] = labels[start + row];
+    if (labels) heap.copyLabels(this.labels, labels, start, count);
+  }
+
+  /** A view to read rows into. It is valid until the next allocation. */
+  features(): Float32Array {
+    return this.nodes.heap.f32(this.values, this.capacity * this.width);
   }
 
   label(row: number): number {
-    return this.nodes.ints[(this.labels >> 2) + row];
+    return this.nodes.shorts[(this.labels >> 1) + row];
   }
 
   /** Finds the leaves of rows `from` to `to` for `learn`. */

@@ -42,7 +42,7 @@ export function learnRow(leaf: usize, row: usize, label: i32, weight: f64, grace
 }
 
 /**
- * Learns rows in order, with their int32 labels and uint8 weights, and writes a byte of outcome for each. `leaves`
+ * Learns rows in order, with their uint16 labels and uint8 weights, and writes a byte of outcome for each. `leaves`
  * comes from `routeRows`, and is corrected for splits made since. Returns `to`, or the first row that needs the caller.
  * That row's outcome is 0 if its leaf lacks statistics, so that it is not learned yet. Otherwise it has ATTEMPT_DUE.
  */
@@ -63,7 +63,7 @@ export function learnRows(
       store<u8>(outcomes + row, 0);
       return row;
     }
-    const outcome = learnRow(leaf, row, load<i32>(labels + row * 4), f64(weight), gracePeriod);
+    const outcome = learnRow(leaf, row, load<u16>(labels + row * 2), f64(weight), gracePeriod);
     store<u8>(outcomes + row, outcome);
     if (outcome & ATTEMPT_DUE) return row;
   }

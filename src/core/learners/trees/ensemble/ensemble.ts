@@ -1,10 +1,11 @@
-import type { Batch, Diagnostics, LabelOracle, Learner } from '../../../learner.js';
+import type { Diagnostics, LabelOracle } from '../../../learner.js';
 import { pack, type Snapshot } from '../../../support/snapshot.js';
-import { andThen } from '../../../task.js';
+import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../../task.js';
 import { type Residents, THIS_THREAD, type Workers } from '../../../workers.js';
 import { memoryNotices } from '../options.js';
-import { bytesNeeded, labelledRows, refuseIfTooLarge, scoresOf } from '../tree/workspace.js';
-import { type GroupReport, type GroupSetup, MEMBER_GROUP, type MemberGroup, type TrainingBatch } from './group.js';
+import { BatchReader } from '../tree/batch-reader.js';
+import { bytesNeeded, refuseIfTooLarge, scoresOf } from '../tree/workspace.js';
+import { type GroupReport, type GroupSetup, MEMBER_GROUP, type MemberGroup, type NumberedRows } from './group.js';
 import type { MemberState } from './member.js';
 import { type EnsemblePlan, firstSubsetSeeds } from './plan.js';
 
@@ -53,11 +54,10 @@ export function diagnose({ members }: EnsemblePlan, reports: GroupReport[]): Dia
 }
 
 /** Trees that vote, in one group on each worker. Every group gets every row. */
-export class Ensemble implements Learner {
+export class Ensemble implements PartitionedLearner {
   protected labelsSeen: number;
-  protected groupCount = 1;
   private residents: Residents<MemberGroup> | undefined;
-  private sharedRows = new Float32Array(0) as Float32Array<ArrayBufferLike>;
+  private readonly reader: BatchReader;
 
   constructor(
     protected readonly plan: EnsemblePlan,
@@ -65,22 +65,23 @@ export class Ensemble implements Learner {
     private stored?: EnsembleState,
   ) {
     refuseIfTooLarge(plan.shape, mostTrees(plan));
+    this.reader = new BatchReader(plan.shape.categories.length);
     this.labelsSeen = stored?.labelsSeen ?? 0;
   }
 
-  predict(batch: Batch): Float32Array | Promise<Float32Array> {
+  predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
     const groups = this.groups(batch.rows);
-    const input = { features: this.share(batch.features()), rows: batch.rows };
+    const input = { features: this.reader.features(batch), rows: batch.rows };
     return andThen(
       groups.call('vote', () => input),
       (votes) => scoresOf(votes, this.plan.shape.classes),
     );
   }
 
-  learn(batch: Batch, oracle: LabelOracle): Diagnostics | Promise<Diagnostics> {
+  learn(batch: PartitionedBatch, oracle: LabelOracle): Diagnostics | Promise<Diagnostics> {
     const groups = this.groups(batch.rows);
-    const { features, labels } = labelledRows(batch, oracle, this.plan.shape.categories.length);
-    const training = { features: this.share(features), labels, labelsBefore: this.labelsSeen };
+    const { features, labels } = this.reader.labelled(batch, oracle);
+    const training = { features, labels, labelsBefore: this.labelsSeen };
     this.labelsSeen += labels.length;
     return andThen(this.train(groups, training), (reports) => diagnose(this.plan, reports));
   }
@@ -93,7 +94,7 @@ export class Ensemble implements Learner {
     await this.residents?.close();
   }
 
-  protected train(groups: Residents<MemberGroup>, training: TrainingBatch): GroupReport[] | Promise<GroupReport[]> {
+  protected train(groups: Residents<MemberGroup>, training: NumberedRows): GroupReport[] | Promise<GroupReport[]> {
     return groups.call('learn', () => training);
   }
 
@@ -113,18 +114,10 @@ export class Ensemble implements Learner {
     if (this.residents) return this.residents;
     const { plan } = this;
     const workers = rows * plan.members >= SMALLEST_PARALLEL_WORK ? this.workers : THIS_THREAD;
-    this.groupCount = Math.min(workers.count, plan.members);
-    this.residents = workers.keep(MEMBER_GROUP, groupSetups(plan, this.groupCount, this.stored?.members));
+    const count = Math.min(workers.count, plan.members);
+    this.reader.shares = count > 1;
+    this.residents = workers.keep(MEMBER_GROUP, groupSetups(plan, count, this.stored?.members));
     this.stored = undefined;
     return this.residents;
-  }
-
-  /** The values where every worker can read them without a copy of its own. They are valid until the next call. */
-  private share(values: Float32Array): Float32Array {
-    if (this.groupCount === 1) return values;
-    if (this.sharedRows.length < values.length)
-      this.sharedRows = new Float32Array(new SharedArrayBuffer(Math.ceil(1.25 * values.length) * 4));
-    this.sharedRows.set(values);
-    return this.sharedRows.subarray(0, values.length);
   }
 }

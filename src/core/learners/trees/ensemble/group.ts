@@ -1,6 +1,7 @@
 import { WRONG_AFTER } from '../../../../kernels/trees/fields.js';
 import type { ResidentKind } from '../../../workers.js';
 import { detectorNamed } from '../../parts/detectors/index.js';
+import type { LabelledFeatures } from '../tree/batch-reader.js';
 import { poissonQuantile } from '../tree/weights.js';
 import { Workspace } from '../tree/workspace.js';
 import { type Alarms, EnsembleMember, type MemberState } from './member.js';
@@ -12,10 +13,7 @@ export interface GroupSetup {
   members: { index: number; start: MemberState | number }[];
 }
 
-/** Labelled rows in stream order. */
-export interface TrainingBatch {
-  features: Float32Array;
-  labels: Uint16Array;
+export interface NumberedRows extends LabelledFeatures {
   /** How many labels the ensemble has learned before these. */
   labelsBefore: number;
 }
@@ -56,7 +54,7 @@ export class MemberGroup {
     return this.workspace.votes(this.members, features, rows);
   }
 
-  learn({ features, labels, labelsBefore }: TrainingBatch): GroupReport {
+  learn({ features, labels, labelsBefore }: NumberedRows): GroupReport {
     const alarms = { warnings: 0, drifts: 0 };
     this.workspace.eachPiece(features, labels, (count, start) => {
       for (const member of this.members) member.learn(0, count, labelsBefore + start, alarms);
@@ -68,7 +66,7 @@ export class MemberGroup {
    * For members without detectors of their own: learns, and returns their errors. With `restart`, only the member of
    * that index learns, with a new tree. The others then have no errors.
    */
-  learnAndTest({ features, labels, labelsBefore, restart }: TrainingBatch & { restart?: number }): GroupErrors {
+  learnAndTest({ features, labels, labelsBefore, restart }: NumberedRows & { restart?: number }): GroupErrors {
     const { piece } = this.workspace;
     const alarms = { warnings: 0, drifts: 0 };
     const learners = this.members.filter(({ index }) => restart === undefined || index === restart);

@@ -15,7 +15,7 @@ import { detectorNamed } from '../../parts/detectors/index.js';
 import { TREE_TUNING } from '../options.js';
 import { shapeFor } from '../tree/workspace.js';
 import { ENSEMBLE_VERSION, Ensemble, type EnsembleState, ensembleBytes } from './ensemble.js';
-import { type GroupReport, MEMBER_GROUP, type MemberGroup, type TrainingBatch } from './group.js';
+import { type GroupReport, MEMBER_GROUP, type MemberGroup, type NumberedRows } from './group.js';
 import { ENSEMBLE_OPTIONS, growthOf } from './options.js';
 import type { EnsemblePlan } from './plan.js';
 
@@ -62,7 +62,7 @@ class LeveragingBagging extends Ensemble {
 
   protected override train(
     groups: Residents<MemberGroup>,
-    training: TrainingBatch,
+    training: NumberedRows,
   ): GroupReport[] | Promise<GroupReport[]> {
     const watches = this.options.detectDrift && training.labels.length > 0;
     return watches ? this.trainAndRestart(groups, training) : super.train(groups, training);
@@ -72,7 +72,7 @@ class LeveragingBagging extends Ensemble {
     return { ...(await super.state()), monitors: this.monitors };
   }
 
-  private async trainAndRestart(groups: Residents<MemberGroup>, training: TrainingBatch): Promise<GroupReport[]> {
+  private async trainAndRestart(groups: Residents<MemberGroup>, training: NumberedRows): Promise<GroupReport[]> {
     const width = this.plan.shape.categories.length;
     let reports: GroupReport[] = [];
     let restarts = 0;

@@ -1,14 +1,16 @@
 import { WRONG_AFTER } from '../../../../kernels/trees/fields.js';
-import type { Batch, Diagnostics, LabelOracle, Learner, PseudoLabelling } from '../../../learner.js';
+import type { Diagnostics, LabelOracle, PseudoLabelling } from '../../../learner.js';
 import { NO_LABEL, type Schema } from '../../../schema.js';
 import { booleanOption, integerOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
 import { concatenate, mean } from '../../../support/arrays.js';
 import { pack, type Snapshot, unpack } from '../../../support/snapshot.js';
+import type { PartitionedBatch, PartitionedLearner } from '../../../task.js';
 import { defineLearner } from '../../definition.js';
 import type { Detector } from '../../parts/detectors/detector.js';
 import { detectorNamed } from '../../parts/detectors/index.js';
+import { BatchReader, type LabelledFeatures } from '../tree/batch-reader.js';
 import { Tree, type TreeState } from '../tree/tree.js';
-import { bytesNeeded, labelledRows, refuseIfTooLarge, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
+import { bytesNeeded, refuseIfTooLarge, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
 import { diagnose, ENSEMBLE_VERSION, ensembleBytes, groupSetups } from './ensemble.js';
 import { patchesPlan } from './forests.js';
 import { MemberGroup } from './group.js';
@@ -37,7 +39,7 @@ interface SleadeRecords {
   rowsSeen: number;
   /** For each member, the labelled rows that it has been right on, over all its trees. */
   timesRight: number[];
-  recent: { features: Float32Array; labels: Uint16Array };
+  recent: LabelledFeatures;
   detector: unknown;
   /** Since the last call of `learn`. */
   drifts: number;
@@ -59,11 +61,12 @@ function sleadePlan(schema: Schema, options: Options, seed: number): EnsemblePla
 }
 
 /** It runs on one thread, because what a member learns from a row depends on what all learned from the row before. */
-class Sleade implements Learner {
+class Sleade implements PartitionedLearner {
   private readonly plan: EnsemblePlan;
   private readonly group: MemberGroup;
   private readonly workspace: Workspace;
   private readonly members: EnsembleMember[];
+  private readonly reader: BatchReader;
   private readonly poll: Poll;
   private readonly detector: Detector;
   private readonly studentSpace: Workspace;
@@ -80,6 +83,7 @@ class Sleade implements Learner {
     refuseIfTooLarge(plan.shape, plan.members);
     refuseIfTooLarge(shapeFor(schema), 1);
     this.plan = plan;
+    this.reader = new BatchReader(schema.features.length);
     this.group = new MemberGroup(groupSetups(plan, 1, state?.members)[0]);
     ({ workspace: this.workspace, members: this.members } = MemberGroup.partsOf(this.group));
     this.poll = new Poll(this.workspace, this.members);
@@ -99,21 +103,24 @@ class Sleade implements Learner {
     };
   }
 
-  predict(batch: Batch): Float32Array {
-    return scoresOf([this.group.vote({ features: batch.features(), rows: batch.rows })], this.plan.shape.classes);
+  predict(batch: PartitionedBatch): Float32Array {
+    return scoresOf(
+      [this.group.vote({ features: this.reader.features(batch), rows: batch.rows })],
+      this.plan.shape.classes,
+    );
   }
 
-  observe(batch: Batch): PseudoLabelling {
+  observe(batch: PartitionedBatch): PseudoLabelling {
     const { unlabelled, teach } = this.options;
     if (!unlabelled) return {};
     const pseudoLabels = teach ? new Int16Array(batch.rows).fill(NO_LABEL) : undefined;
-    this.follow(batch.features(), pseudoLabels);
+    this.follow(this.reader.features(batch), pseudoLabels);
     return { pseudoLabels };
   }
 
-  learn(batch: Batch, oracle: LabelOracle): Diagnostics {
+  learn(batch: PartitionedBatch, oracle: LabelOracle): Diagnostics {
     const { records, members } = this;
-    const { features, labels } = labelledRows(batch, oracle, this.plan.shape.categories.length);
+    const { features, labels } = this.reader.labelled(batch, oracle);
     const rightBefore = members.map(({ right }) => right);
     const report = this.group.learn({ features, labels, labelsBefore: records.labelsSeen });
     records.labelsSeen += labels.length;

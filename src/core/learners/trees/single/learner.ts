@@ -1,8 +1,9 @@
-import type { Learner } from '../../../learner.js';
 import { pack } from '../../../support/snapshot.js';
+import type { PartitionedLearner } from '../../../task.js';
 import { memoryNotices } from '../options.js';
+import { BatchReader } from '../tree/batch-reader.js';
 import type { Tree } from '../tree/tree.js';
-import { labelledRows, scoresOf, type Workspace } from '../tree/workspace.js';
+import { scoresOf, type Workspace } from '../tree/workspace.js';
 
 export const SINGLE_TREE_VERSION = 1;
 
@@ -12,13 +13,14 @@ export interface SingleTree extends Tree {
   learnPiece(count: number, events: Record<string, number>): void;
 }
 
-export function singleTreeLearner(workspace: Workspace, tree: SingleTree, canGrow = true): Learner {
+export function singleTreeLearner(workspace: Workspace, tree: SingleTree, canGrow = true): PartitionedLearner {
   const { classes, categories } = workspace.shape;
+  const reader = new BatchReader(categories.length);
   const voters = [tree];
   return {
-    predict: (batch) => scoresOf([workspace.votes(voters, batch.features(), batch.rows)], classes),
+    predict: (batch) => scoresOf([workspace.votes(voters, reader.features(batch), batch.rows)], classes),
     learn(batch, oracle) {
-      const { features, labels } = labelledRows(batch, oracle, categories.length);
+      const { features, labels } = reader.labelled(batch, oracle);
       const events: Record<string, number> = {};
       workspace.eachPiece(features, labels, (count) => tree.learnPiece(count, events));
       return {

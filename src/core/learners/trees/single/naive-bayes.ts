@@ -1,7 +1,11 @@
+import type { TreeShape } from '../../../../kernels/trees/shape.js';
+import { restoreTree, type StoredTree } from '../../../../kernels/trees/stored.js';
+import { testBatch, testTask } from '../../../passes.js';
 import { unpack } from '../../../support/snapshot.js';
+import { andThen } from '../../../task.js';
 import { defineLearner } from '../../definition.js';
 import { Tree, type TreeState } from '../tree/tree.js';
-import { bytesNeeded, type GrowthOptions, refuseIfTooLarge, shapeFor, Workspace } from '../tree/workspace.js';
+import { bytesNeeded, type GrowthOptions, refuseIfTooLarge, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
 import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner } from './learner.js';
 
 const NO_GROWTH: GrowthOptions = {
@@ -29,6 +33,31 @@ class SingleLeaf extends Tree implements SingleTree {
   }
 }
 
+/** A smaller batch is predicted on the calling thread, which is quicker than copying the model for each partition. */
+const FEWEST_ROWS_FOR_TASKS = 2000;
+
+/** This thread's workspace for tasks. It is kept for as long as the models have the same shape. */
+let hosted: { key: string; workspace: Workspace } | undefined;
+
+const predictTask = testTask<{ shape: TreeShape; leaf: StoredTree }, void>(
+  'naive-bayes.predict',
+  ({ shape, leaf }, rows, predictions) => {
+    const key = `${shape.classes} ${shape.categories}`;
+    if (hosted?.key !== key) hosted = { key, workspace: new Workspace(shape, NO_GROWTH) };
+    const { workspace } = hosted;
+    const { nodes, piece } = workspace;
+    const voters = [{ root: restoreTree(nodes, leaf), voteShare: 1 }];
+    for (let start = 0; start < rows.count; start += piece.capacity) {
+      const count = Math.min(piece.capacity, rows.count - start);
+      rows.read(piece.features(), start, count);
+      const votes = new Int32Array(count * shape.classes);
+      workspace.voteOnPiece(voters, count, votes, 0);
+      predictions.add(count, scoresOf([votes], shape.classes));
+    }
+    nodes.freeTree(voters[0].root);
+  },
+);
+
 /**
  * Naive Bayes, with a normal distribution for each numeric feature and Laplace's correction for each nominal one.
  * John and Langley, "Estimating continuous distributions in Bayesian classifiers", 1995.
@@ -40,12 +69,23 @@ export const naiveBayes = defineLearner({
   summary: 'Baseline: naive Bayes with normal and categorical distributions',
   options: {},
   defaultLabels: 1,
+  tasks: [predictTask],
   memory: (schema) => bytesNeeded(shapeFor(schema), 1, 0),
   create(schema, _options, _seed, snapshot) {
     const shape = shapeFor(schema);
     refuseIfTooLarge(shape, 1);
     const workspace = new Workspace(shape, NO_GROWTH);
     const state = snapshot && unpack<TreeState>(SINGLE_TREE_VERSION, snapshot);
-    return singleTreeLearner(workspace, new SingleLeaf(workspace, 0, undefined, state?.nodes), false);
+    const leaf = new SingleLeaf(workspace, 0, undefined, state?.nodes);
+    const learner = singleTreeLearner(workspace, leaf, false);
+    return {
+      ...learner,
+      scoresOnHosts: true,
+      predict(batch) {
+        if (batch.rows < FEWEST_ROWS_FOR_TASKS) return learner.predict(batch);
+        const request = { input: { shape, leaf: leaf.state().nodes }, classes: shape.classes };
+        return andThen(testBatch(batch, predictTask, request), ({ scores }) => scores);
+      },
+    };
   },
 });

@@ -1,9 +1,7 @@
 import { Nodes } from '../../../../kernels/trees/nodes.js';
 import { RowPiece, WHOLE_VOTE } from '../../../../kernels/trees/rows.js';
 import { type TreeShape, treeShape } from '../../../../kernels/trees/shape.js';
-import type { Batch, LabelOracle } from '../../../learner.js';
 import { categoryCounts, type Schema } from '../../../schema.js';
-import { gatherRows } from '../../../support/arrays.js';
 import { UserError } from '../../../support/errors.js';
 import type { TreeOptions } from '../options.js';
 
@@ -61,11 +59,17 @@ export class Workspace {
     for (let start = 0; start < rows; start += piece.capacity) {
       const count = Math.min(piece.capacity, rows - start);
       piece.load(features, start, count);
-      piece.clearVotes(count);
-      for (const { root, voteShare } of voters) piece.addVotes(root, 0, count, voteShare * WHOLE_VOTE);
-      piece.readVotes(votes, start, count);
+      this.voteOnPiece(voters, count, votes, start);
     }
     return votes;
+  }
+
+  /** Writes the votes on the first `count` rows of the piece to `votes`, from its row `start` on. */
+  voteOnPiece(voters: readonly Voter[], count: number, votes: Int32Array, start: number): void {
+    const { piece } = this;
+    piece.clearVotes(count);
+    for (const { root, voteShare } of voters) piece.addVotes(root, 0, count, voteShare * WHOLE_VOTE);
+    piece.readVotes(votes, start, count);
   }
 
   /** Loads the rows piece by piece, and calls `learn` with the size of each piece and the number of rows before it. */
@@ -94,21 +98,9 @@ export function scoresOf(parts: Int32Array[], classes: number): Float32Array {
   for (let first = 0; first < votes.length; first += classes) {
     let total = 0;
     for (let at = first; at < first + classes; at++) total += votes[at];
-    for (let at = first; at < first + classes; at++) scores[at] = total > 0 ? votes[at] / total : 1 / classes;
+    const none = +(total === 0);
+    const scale = 1 / (total + none * classes);
+    for (let at = first; at < first + classes; at++) scores[at] = (votes[at] + none) * scale;
   }
   return scores;
-}
-
-/** Buys a batch's labels, and returns their rows. */
-export function labelledRows(
-  batch: Batch,
-  oracle: LabelOracle,
-  width: number,
-): { features: Float32Array; labels: Uint16Array } {
-  const { rows, labels } = oracle.draw();
-  if (rows.length === 0) return { features: new Float32Array(0), labels };
-  return {
-    features: rows.length === batch.rows ? batch.features() : gatherRows(batch.features(), width, rows),
-    labels,
-  };
 }

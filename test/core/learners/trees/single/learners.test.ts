@@ -103,3 +103,17 @@ test.each(['hoeffding-adaptive-tree', 'efdt'])('%s stops growing at its memory l
   expect(free.notices).toBeUndefined();
   expect(limited.notices[0]).toMatch(/memory limit.*megabytes/);
 });
+
+test.each(['naive-bayes', 'hoeffding-tree'])(
+  '%s scores partitions of a large batch as it scores single rows',
+  async (name) => {
+    const stream = switchingStream(12_000, 12_000);
+    const learner = create(stream, name);
+    await teach(learner, stream, 0, 4000);
+    const scores = await learner.predict(new MemoryBatch(0, 12_000, stream.features, 2));
+    const single = Array.from(stream.labels, (_, row) => [
+      ...learner.predict(new MemoryBatch(0, 1, stream.features.subarray(4 * row, 4 * row + 4))),
+    ]);
+    expect([...scores]).toEqual(single.flat());
+  },
+);
