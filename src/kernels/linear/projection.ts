@@ -25,7 +25,7 @@ export class Projection {
   ) {
     const { heap, encoding } = rows;
     this.columns = mostColumns;
-    this.matrix = heap.allocateZeros((encoding.inputs + 4) * padded(mostColumns, 8) * 4);
+    this.matrix = heap.allocateZeros((encoding.inputs + 1) * padded(mostColumns, 8) * 4);
     this.products = heap.allocate(mostSteps * this.stepBytes);
   }
 

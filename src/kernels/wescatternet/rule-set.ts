@@ -3,9 +3,6 @@ import { type Projection, QUAD_BYTES, stepsFor } from '../linear/projection.js';
 import { putRecord } from '../linear/records.js';
 import type { RuleHeap } from './kernels.js';
 
-const FLOAT = new Float32Array(1);
-const FLOAT_BITS = new Uint32Array(FLOAT.buffer);
-
 /** One base learner's rules, each a hyperplane per class, as some columns of a projection (equations 1 to 3). */
 export class RuleSet {
   readonly record: Address;
@@ -24,7 +21,9 @@ export class RuleSet {
     const { mostSteps } = projection;
     const columns = rules * classes;
     this.teacher = heap.allocate(classes * 4);
-    FLOAT[0] = gamma;
+    const constants = heap.allocate(8);
+    heap.fillFloats(constants, -Math.fround(gamma) * Math.fround(Math.LOG2E), 1);
+    heap.fillFloats(constants + 4, 1 / classes, 1);
     this.record = putRecord(heap, {
       rules,
       projectionStep: projection.stepBytes,
@@ -38,7 +37,7 @@ export class RuleSet {
       firing: heap.allocate(mostSteps * rules * QUAD_BYTES),
       signals: heap.allocate(classes * QUAD_BYTES),
       scratch: heap.allocate((columns + classes + rules) * QUAD_BYTES),
-      gamma: FLOAT_BITS[0],
+      constants,
     });
     this.resetTeacher();
   }

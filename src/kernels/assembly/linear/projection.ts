@@ -1,14 +1,14 @@
 // The product of encoded rows and a float32 matrix whose columns are hyperplanes.
 //
-// The matrix is kept in panels of 8 columns. A panel has a row of zeros, which a missing category selects, then a row
-// for each input, then three more of zeros.
+// The matrix is kept in panels of 8 columns. A panel has a row of zeros, which a missing category selects, and then a
+// row for each input.
 //
 // Results are kept in quads, so that later work needs no sums across a vector. The rows are cut into four runs of `steps`
 // rows. A quad is one column's values at one step of each run: lane l of step s belongs to row l * steps + s.
 import { Rows } from './rows';
 
 function panelBytes(inputs: usize): usize {
-  return (inputs + 4) * 32;
+  return (inputs + 1) * 32;
 }
 
 /** Makes one column of the matrix a copy of a float64 hyperplane. */
@@ -47,10 +47,9 @@ function projectTile(rows: Rows, a: usize, b: usize, c: usize, d: usize, panel: 
   let lowD = lowA;
   let highD = lowA;
   let weights = panel;
-  // Two inputs at a time. With an odd number of numeric inputs, the last pair takes in the constant 1.
-  for (const end = panel + rows.numeric * 32; weights < end; weights += 64) {
-    let low = v128.load(weights, 32);
-    let high = v128.load(weights, 48);
+  for (const end = panel + rows.numeric * 32; weights <= end; weights += 32) {
+    const low = v128.load(weights, 32);
+    const high = v128.load(weights, 48);
     let value = v128.load32_splat(cellA);
     lowA = f32x4.add(lowA, f32x4.mul(value, low));
     highA = f32x4.add(highA, f32x4.mul(value, high));
@@ -63,36 +62,10 @@ function projectTile(rows: Rows, a: usize, b: usize, c: usize, d: usize, panel: 
     value = v128.load32_splat(cellD);
     lowD = f32x4.add(lowD, f32x4.mul(value, low));
     highD = f32x4.add(highD, f32x4.mul(value, high));
-    low = v128.load(weights, 64);
-    high = v128.load(weights, 80);
-    value = v128.load32_splat(cellA, 4);
-    lowA = f32x4.add(lowA, f32x4.mul(value, low));
-    highA = f32x4.add(highA, f32x4.mul(value, high));
-    value = v128.load32_splat(cellB, 4);
-    lowB = f32x4.add(lowB, f32x4.mul(value, low));
-    highB = f32x4.add(highB, f32x4.mul(value, high));
-    value = v128.load32_splat(cellC, 4);
-    lowC = f32x4.add(lowC, f32x4.mul(value, low));
-    highC = f32x4.add(highC, f32x4.mul(value, high));
-    value = v128.load32_splat(cellD, 4);
-    lowD = f32x4.add(lowD, f32x4.mul(value, low));
-    highD = f32x4.add(highD, f32x4.mul(value, high));
-    cellA += 8;
-    cellB += 8;
-    cellC += 8;
-    cellD += 8;
-  }
-  if ((rows.numeric & 1) === 0) {
-    const low = v128.load(weights, 32);
-    const high = v128.load(weights, 48);
-    lowA = f32x4.add(lowA, low);
-    highA = f32x4.add(highA, high);
-    lowB = f32x4.add(lowB, low);
-    highB = f32x4.add(highB, high);
-    lowC = f32x4.add(lowC, low);
-    highC = f32x4.add(highC, high);
-    lowD = f32x4.add(lowD, low);
-    highD = f32x4.add(highD, high);
+    cellA += 4;
+    cellB += 4;
+    cellC += 4;
+    cellD += 4;
   }
   const hotStep = rows.nominal * 4;
   for (let hot = rows.hot, end = hot + hotStep; hot < end; hot += 4) {

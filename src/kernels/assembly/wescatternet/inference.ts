@@ -26,7 +26,8 @@ export class RuleSet {
   signals: usize;
   /** A quad for each column, each class and each rule. */
   scratch: usize;
-  gamma: f32;
+  /** Two float32: -gamma / ln 2, and 1 / classes. */
+  constants: usize;
 }
 
 /** Copies one rule's float64 hyperplanes, classes x inputs, into the matrix. */
@@ -101,8 +102,8 @@ export function inferStep(set: RuleSet, step: usize, signals: usize): bool {
   const firing = firingAt(set, step);
   const scales = set.scratch;
   const distances = scales + classBytes;
-  const slope = f32x4.splat(-set.gamma * f32(Math.LOG2E));
-  const share = f32x4.splat(1 / f32(set.classes));
+  const slope = v128.load32_splat(set.constants);
+  const share = v128.load32_splat(set.constants, 4);
   const norms = set.inverseNorms;
   for (let label: usize = 0, at: usize = 0; label < classBytes; label += 16) {
     const signal = v128.load(signals + label);
