@@ -3,4 +3,4 @@ export { expectOutputs, watchCharts } from './wescatternet/control-charts';
 export { inferInOrder, loadRule } from './wescatternet/inference';
 export { learnBlock, learnPseudoLabel, tallyFiring } from './wescatternet/training';
 export { countHits, countMistakes, fusionCost, packLabels, ruleDistance } from './wescatternet/validation';
-export { addVote, rewardCoverage, unpackAgreement } from './wescatternet/voting';
+export { rewardCoverage, vote, voteOnRow } from './wescatternet/voting';

@@ -42,11 +42,12 @@ export class EncodedRows {
   readonly stride: number;
   /** A view of `stride` lows, then as many highs, of the numeric inputs that were encoded since `resetRanges`. */
   readonly ranges: () => Float32Array;
+  /** Rows of features before they are encoded, and a view of them. */
+  readonly piece: Address;
+  readonly pieceView: () => Float32Array;
   private readonly width: number;
   private readonly dense: Address;
   private readonly hot: Address;
-  private readonly piece: Address;
-  private readonly pieceView: () => Float32Array;
 
   /** `pieceRows` is how many rows it can hold before they are encoded. */
   constructor(

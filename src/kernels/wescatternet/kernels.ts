@@ -2,20 +2,12 @@ import { wasm } from '../generated/wescatternet.js';
 import type { Address, Flag, LinearKernels } from '../linear/kernels.js';
 import { Heap } from '../memory/heap.js';
 
-/** The exports of `assembly/wescatternet.ts`, where each is described. `set` and `trainer` are addresses of records. */
+/** The exports of `assembly/wescatternet.ts`, where each is described. `set`, `ballot` and `trainer` are addresses of records. */
 interface RuleKernels extends LinearKernels {
   loadRule(set: Address, rule: number, planes: Address, inputs: number): void;
   inferInOrder(set: Address, count: number, steps: number): void;
-  addVote(
-    set: Address,
-    steps: number,
-    vote: number,
-    confidence: number,
-    first: Flag,
-    totals: Address,
-    agreed: Address,
-  ): void;
-  unpackAgreement(agreed: Address, steps: number, out: Address): void;
+  vote(ballot: Address, count: number): void;
+  voteOnRow(ballot: Address, source: Address): number;
   rewardCoverage(
     set: Address,
     count: number,

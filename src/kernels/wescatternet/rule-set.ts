@@ -6,10 +6,8 @@ import type { RuleHeap } from './kernels.js';
 /** One base learner's rules, each a hyperplane per class, as some columns of a projection (equations 1 to 3). */
 export class RuleSet {
   readonly record: Address;
-  /** Float32, per class: the output for the previous row. */
-  readonly teacher: Address;
 
-  /** The set has `rules` rules, and `resize` may make that fewer. */
+  /** The set has `rules` rules, and `resize` may make that fewer. `teacher` holds its previous output, a float32 per class. */
   constructor(
     private readonly heap: RuleHeap,
     private readonly projection: Projection,
@@ -17,10 +15,10 @@ export class RuleSet {
     public rules: number,
     gamma: number,
     firstColumn = 0,
+    private readonly teacher = heap.allocate(classes * 4),
   ) {
     const { mostSteps } = projection;
     const columns = rules * classes;
-    this.teacher = heap.allocate(classes * 4);
     const constants = heap.allocate(8);
     heap.fillFloats(constants, -Math.fround(gamma) * Math.fround(Math.LOG2E), 1);
     heap.fillFloats(constants + 4, 1 / classes, 1);
@@ -32,7 +30,7 @@ export class RuleSet {
       firstColumn,
       projections: projection.products,
       inverseNorms: heap.allocate(columns * 4),
-      teacher: this.teacher,
+      teacher,
       scores: heap.allocate(mostSteps * classes * QUAD_BYTES),
       firing: heap.allocate(mostSteps * rules * QUAD_BYTES),
       signals: heap.allocate(classes * QUAD_BYTES),

@@ -12,32 +12,41 @@ export interface Sample {
 
 /** Labelled rows in a heap, on which rules are compared. A rule is given as its weights, classes x inputs. */
 export class ValidationSet {
-  private readonly count: number;
+  private count = 0;
   private readonly labels: Address;
   private readonly projection: Projection;
   private readonly set: RuleSet;
   private readonly addresses = new Map<Float64Array, Address>();
+  private readonly firstFree: Address;
 
-  /** `mostRules` is how many rules it can apply together. */
+  /** It has room for `mostRows` rows, and can apply `mostRules` rules together. */
   constructor(
     readonly heap: RuleHeap,
-    { features, labels }: Sample,
     encoding: Encoding,
     classes: number,
-    private readonly mostRules: number,
+    readonly mostRows: number,
+    readonly mostRules: number,
     gamma: number,
   ) {
-    const count = labels.length;
-    const steps = stepsFor(count);
-    const rows = new EncodedRows(heap, encoding, count);
-    rows.encode(features, 0, count);
-    this.count = count;
-    this.projection = new Projection(rows, mostRules * classes, steps);
+    const steps = stepsFor(mostRows);
+    this.projection = new Projection(new EncodedRows(heap, encoding, mostRows), mostRules * classes, steps);
     this.set = new RuleSet(heap, this.projection, classes, mostRules, gamma);
     this.labels = heap.allocate(steps * QUAD_BYTES);
+    this.firstFree = heap.top;
+  }
+
+  /** Takes new rows, and frees all that was put in the heap since the last ones. */
+  load({ features, labels }: Sample): this {
+    const { heap } = this;
+    const count = labels.length;
+    this.count = count;
+    this.addresses.clear();
+    heap.top = this.firstFree;
+    this.projection.rows.encode(features, 0, count);
     const labelsAt = heap.allocate(count * 2);
     heap.copyLabels(labelsAt, labels, 0, count);
-    heap.kernels.packLabels(labelsAt, count, steps, this.labels);
+    heap.kernels.packLabels(labelsAt, count, stepsFor(count), this.labels);
+    return this;
   }
 
   /** How many rows each rule classifies rightly by itself. */

@@ -1,7 +1,7 @@
 import { EncodedRows, type Encoding, pieceRowsFor } from '../linear/encoded-rows.js';
 import type { Address } from '../linear/kernels.js';
 import { Projection, QUAD_BYTES, stepsFor } from '../linear/projection.js';
-import { lastingView } from '../linear/records.js';
+import { lastingView, putRecord } from '../linear/records.js';
 import type { RuleHeap } from './kernels.js';
 import { RuleSet } from './rule-set.js';
 
@@ -19,83 +19,82 @@ export class Voters {
   /** Views that begin with the last vote's weighted scores, rows x classes, and the class that all are sure of, or -1. */
   readonly scores: () => Float32Array;
   readonly agreed: () => Int16Array;
-  private readonly projection: Projection;
+  /** A view of each member's outputs for the previous row, member after member. */
+  readonly teachers: () => Float32Array;
+  private readonly record: Address;
   private readonly sets: RuleSet[] = [];
-  private readonly scoreQuads: Address;
-  private readonly agreedQuads: Address;
+  private readonly votes: Address;
   private readonly rewardQuads: Address;
-  private readonly scoresAt: Address;
-  private readonly agreedAt: Address;
 
-  /** `members` has, for each member, the weights of each of its rules. */
+  /** `sizes` has each member's number of rules. */
   constructor(
     readonly heap: RuleHeap,
     encoding: Encoding,
     private readonly classes: number,
-    members: readonly Float64Array[][],
+    readonly sizes: readonly number[],
     gamma: number,
   ) {
-    const columns = classes * members.reduce((rules, member) => rules + member.length, 0);
+    const members = sizes.length;
+    const columns = classes * sizes.reduce((total, rules) => total + rules);
     const pieceRows = pieceRowsFor(encoding.columns.length + columns);
     const steps = stepsFor(pieceRows);
     this.rows = new EncodedRows(heap, encoding, pieceRows, pieceRows);
-    this.projection = new Projection(this.rows, columns, steps);
-    let firstColumn = 0;
-    for (const rules of members) {
-      const set = new RuleSet(heap, this.projection, classes, rules.length, gamma, firstColumn);
-      for (let rule = 0; rule < rules.length; rule++) set.load(rule, heap.put(rules[rule]));
-      this.sets.push(set);
-      firstColumn += rules.length * classes;
+    const projection = new Projection(this.rows, columns, steps);
+    const teachers = heap.allocate(members * classes * 4);
+    for (let member = 0, firstColumn = 0; member < members; firstColumn += sizes[member++] * classes) {
+      const teacher = teachers + member * classes * 4;
+      this.sets.push(new RuleSet(heap, projection, classes, sizes[member], gamma, firstColumn, teacher));
     }
-    this.scoreQuads = heap.allocate(steps * classes * QUAD_BYTES);
-    this.agreedQuads = heap.allocate(steps * QUAD_BYTES);
+    const scores = heap.allocate(pieceRows * classes * 4);
+    const agreed = heap.allocate(pieceRows * 2);
+    this.votes = heap.allocate((members + 1) * 4);
     this.rewardQuads = heap.allocate(steps * QUAD_BYTES);
-    this.scoresAt = heap.allocate(pieceRows * classes * 4);
-    this.agreedAt = heap.allocate(pieceRows * 2);
-    this.scores = lastingView(() => heap.f32(this.scoresAt, pieceRows * classes));
-    this.agreed = lastingView(() => heap.i16(this.agreedAt, pieceRows));
+    this.record = putRecord(heap, {
+      rows: this.rows.record,
+      sets: heap.put(Uint32Array.from(this.sets, ({ record }) => record)),
+      members,
+      columns,
+      votes: this.votes,
+      scoreQuads: heap.allocate(steps * classes * QUAD_BYTES),
+      agreedQuads: heap.allocate(steps * QUAD_BYTES),
+      scores,
+      agreed,
+    });
+    this.scores = lastingView(() => heap.f32(scores, pieceRows * classes));
+    this.agreed = lastingView(() => heap.i16(agreed, pieceRows));
+    this.teachers = lastingView(() => heap.f32(teachers, members * classes));
   }
 
-  /** Each member's outputs for the previous row, member after member. */
-  teachers(): number[] {
-    const { heap, sets, classes } = this;
-    const values = new Array<number>(sets.length * classes);
-    for (let member = 0, at = 0; member < sets.length; member++) {
-      for (let label = 0; label < classes; label++) values[at++] = heap.float(sets[member].teacher + label * 4);
+  /** Takes the weights of each member's rules, what each member counts for, and the confidence that agreement needs. */
+  load(members: readonly Float64Array[][], votes: readonly number[], confidence: number): void {
+    const { heap } = this;
+    const mark = heap.top;
+    for (let member = 0; member < members.length; member++) {
+      const rules = members[member];
+      for (let rule = 0; rule < rules.length; rule++) this.sets[member].load(rule, heap.put(rules[rule]));
+      heap.fillFloats(this.votes + member * 4, votes[member], 1);
     }
-    return values;
+    heap.fillFloats(this.votes + members.length * 4, confidence, 1);
+    heap.top = mark;
   }
 
-  /** Goes on from what `teachers` gave, or else starts afresh. */
+  /** Goes on from earlier values of `teachers`, or else starts afresh. */
   setTeachers(values: readonly number[] | undefined): void {
-    const { heap, sets, classes } = this;
-    for (let member = 0, at = 0; member < sets.length; member++) {
-      for (let label = 0; label < classes; label++) {
-        heap.fillFloats(sets[member].teacher + label * 4, values ? values[at++] : 1 / classes, 1);
-      }
-    }
+    const teachers = this.teachers();
+    const even = 1 / this.classes;
+    for (let at = 0; at < teachers.length; at++) teachers[at] = values ? values[at] : even;
   }
 
-  /** Equations 7 and 18 for the first `count` encoded rows. `votes` has what each member counts for. */
-  vote(count: number, votes: readonly number[], confidence: number): void {
-    const { sets, classes, scoreQuads, agreedQuads } = this;
-    const { kernels } = this.heap;
-    const steps = stepsFor(count);
-    this.projection.apply(0, count);
-    for (let member = 0; member < sets.length; member++) {
-      sets[member].infer(count);
-      kernels.addVote(
-        sets[member].record,
-        steps,
-        votes[member],
-        confidence,
-        member === 0 ? 1 : 0,
-        scoreQuads,
-        agreedQuads,
-      );
-    }
-    kernels.unpackQuads(scoreQuads, classes * QUAD_BYTES, classes, steps, this.scoresAt, classes * 4);
-    kernels.unpackAgreement(agreedQuads, steps, this.agreedAt);
+  /** Equations 7 and 18 for the first `count` encoded rows. */
+  vote(count: number): void {
+    this.heap.kernels.vote(this.record, count);
+  }
+
+  /** The same for one row of features. Returns the class that all members are sure of, or -1. */
+  voteOnRow(features: Float32Array): number {
+    const piece = this.rows.pieceView();
+    for (let at = 0; at < features.length; at++) piece[at] = features[at];
+    return this.heap.kernels.voteOnRow(this.record, this.rows.piece);
   }
 
   /** Changes each member's weight by a reward or a penalty for every row of the last vote. */

@@ -7,7 +7,7 @@ const best = (values) => values.indexOf(Math.max(...values));
 
 function setUp(shape, mostRules) {
   const data = problem(shape, 61);
-  const validation = new ValidationSet(newRuleHeap(), data, data.encoding, shape.classes, mostRules, 0.7);
+  const validation = new ValidationSet(newRuleHeap(), data.encoding, shape.classes, 80, mostRules, 0.7).load(data);
   return { ...data, validation, rules: data.planes.map((rule) => Float64Array.from(rule.flat())) };
 }
 

@@ -8,11 +8,18 @@ const best = (values) => values.indexOf(Math.max(...values));
 const weightsOf = (planes) => planes.map((rule) => Float64Array.from(rule.flat()));
 
 /** A function that votes on some of the rows, going on from the last vote. */
-function votersOf({ encoding, source }, classes, members, gamma = 0.7) {
-  const voters = new Voters(newRuleHeap(), encoding, classes, members.map(weightsOf), gamma);
-  const vote = (start, count, votes = [1], confidence = 0) => {
+function votersOf({ encoding, source }, classes, members, { gamma = 0.7, votes = [1], confidence = 0 } = {}) {
+  const voters = new Voters(
+    newRuleHeap(),
+    encoding,
+    classes,
+    members.map(({ length }) => length),
+    gamma,
+  );
+  voters.load(members.map(weightsOf), votes, confidence);
+  const vote = (start, count) => {
     voters.rows.encodeFrom(source, start, count);
-    voters.vote(count, votes, confidence);
+    voters.vote(count);
     return [...voters.scores().subarray(0, count * classes)];
   };
   return { voters, vote };
@@ -43,9 +50,9 @@ describe.each(SHAPES)('$rules rules for $classes classes', (shape) => {
 
   // With a large gamma an output hangs on the one before it, so the runs of rows are slow to forget their guessed start.
   test.each([0.7, 50])('give the same bits for rows in runs as one by one, with gamma %d', (gamma) => {
-    const single = votersOf(data, classes, [data.planes], gamma);
+    const single = votersOf(data, classes, [data.planes], { gamma });
     const oneByOne = data.inputs.flatMap((_, row) => single.vote(row, 1));
-    const { vote } = votersOf(data, classes, [data.planes], gamma);
+    const { vote } = votersOf(data, classes, [data.planes], { gamma });
     const pieces = [
       [0, 2],
       [2, 5],
@@ -59,9 +66,9 @@ describe.each(SHAPES)('$rules rules for $classes classes', (shape) => {
   test('vote with another member, and agree only where both are sure of one class', () => {
     const members = [data.planes, data.planes.slice(-2)];
     const [first, second] = members.map((planes) => plainPass(data, classes, planes));
-    const { voters, vote } = votersOf(data, classes, members);
+    const { voters, vote } = votersOf(data, classes, members, { votes: [0.25, 0.75], confidence: 0.6 });
     const expected = first.scores.map((score, at) => 0.25 * score + 0.75 * second.scores[at]);
-    expectClose(vote(0, COUNT, [0.25, 0.75], 0.6), expected, 1e-5);
+    expectClose(vote(0, COUNT), expected, 1e-5);
     const sureOf = ({ scores }) => {
       const [top, next] = scores.map((score) => Math.max(0, score)).sort((a, b) => b - a);
       return top / (top + next) >= 0.6 ? best(scores) : -1;

@@ -1,13 +1,14 @@
 import type { Diagnostics, LabelOracle } from '../../learner.js';
-import { buyLabels, type Purchase, type Tested, testBatch, trainBatch } from '../../passes.js';
+import { type Purchase, trainBatch } from '../../passes.js';
 import type { Schema } from '../../schema.js';
 import { sum } from '../../support/arrays.js';
 import type { Snapshot } from '../../support/snapshot.js';
-import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../task.js';
+import type { PartitionedBatch, PartitionedLearner } from '../../task.js';
 import { isFrozen } from '../parts/scaler.js';
 import { InputScaling } from '../parts/scaling/index.js';
 import { inputDrift } from './ensemble/drift.js';
-import { type Committee, committeeOf, type TestOutput, testPass } from './ensemble/test-pass.js';
+import type { TestOutput } from './ensemble/test-pass.js';
+import { Tester } from './ensemble/tester.js';
 import { admit, audit, dropWeakMembers, replace, reweigh, strongest } from './ensemble/voting.js';
 import { fuse } from './fusion/fuse.js';
 import { latestOf, renewSample, validationSetOf } from './fusion/sample.js';
@@ -32,13 +33,8 @@ interface Round {
 export class WeScatterNet implements PartitionedLearner {
   private readonly state: State;
   private readonly scaling: InputScaling;
-  private readonly pseudoRows: number;
   private settings: ModelSettings;
-  /** Derived from the members, and dropped when they change. */
-  private committee: Committee | undefined;
-  /** The last test pass, kept so that learning the same batch need not repeat it, and for the batch's next piece. */
-  private testedBatch: PartitionedBatch | undefined;
-  private tested: Tested<TestOutput> | undefined;
+  private readonly tester: Tester;
 
   constructor(
     private readonly schema: Schema,
@@ -48,8 +44,8 @@ export class WeScatterNet implements PartitionedLearner {
   ) {
     this.state = snapshot ? restoreState(snapshot) : newState(schema);
     this.scaling = new InputScaling(schema, options.scaling, this.state.scaler);
-    this.pseudoRows = mostPseudoRows(options);
     this.settings = { encoding: this.scaling.encoding, classes: schema.classes.length, options };
+    this.tester = new Tester(this.state.members, this.settings);
   }
 
   /** Rows that wait in the buffer are joined with the next batch on this thread. */
@@ -58,30 +54,20 @@ export class WeScatterNet implements PartitionedLearner {
   }
 
   predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
-    const { classes } = this.settings;
-    if (this.state.members.length === 0) return new Float32Array(batch.rows * classes).fill(1 / classes);
-    const tested = batch.offset
-      ? this.test(batch, false, this.tested?.outputs.at(-1)?.teachers)
-      : this.test(batch, batch.rows >= SMALL_BATCH);
-    return andThen(tested, scoresOf);
+    return this.tester.predict(batch, batch.rows >= SMALL_BATCH);
   }
 
   learn(batch: PartitionedBatch, oracle: LabelOracle): Diagnostics | Promise<Diagnostics> {
-    const tested = this.options.pseudo ? this.testOnce(batch, batch.rows >= SMALL_BATCH) : undefined;
-    if (tested instanceof Promise) return tested.then((done) => this.learnTested(batch, oracle, done));
-    return this.learnTested(batch, oracle, tested);
+    const purchase = this.tester.buy(batch, oracle, batch.rows >= SMALL_BATCH);
+    if (purchase instanceof Promise) return purchase.then((bought) => this.learnBought(batch, bought));
+    return this.learnBought(batch, purchase);
   }
 
   async snapshot(): Promise<Snapshot> {
     return saveState(this.state);
   }
 
-  private learnTested(
-    batch: PartitionedBatch,
-    oracle: LabelOracle,
-    tested?: Tested<TestOutput>,
-  ): Diagnostics | Promise<Diagnostics> {
-    const purchase = buyLabels(batch, oracle, tested);
+  private learnBought(batch: PartitionedBatch, purchase: Purchase): Diagnostics | Promise<Diagnostics> {
     const training = this.gather(batch, purchase);
     if (!training) return this.diagnose(purchase, undefined);
     return this.learnRound(training).then((round) => this.diagnose(purchase, round));
@@ -91,7 +77,7 @@ export class WeScatterNet implements PartitionedLearner {
   private async learnRound(training: TrainingBatch): Promise<Round | undefined> {
     const { state, options } = this;
     const { batch, purchase } = training;
-    const outputs = (await this.testOnce(batch, true))?.outputs ?? [];
+    const outputs = (await this.tester.testOnce(batch, true))?.outputs ?? [];
     const reweighed = reweigh(
       state.members,
       outputs.map(({ votingWeights }) => votingWeights),
@@ -108,9 +94,7 @@ export class WeScatterNet implements PartitionedLearner {
     const { trained, events, pseudoLabelsLearned } = await this.train(members[winner], training, isReview);
     const audited = this.audit(members, purchase.count);
     state.members = drifted ? admit(audited, trained, options) : replace(audited, winner, trained);
-    this.committee = undefined;
-    this.testedBatch = undefined;
-    this.tested = undefined;
+    this.tester.setMembers(state.members, this.settings);
     events.drifts = +drifted;
     events.learnersRemoved = learnersRemoved;
     return { events, pseudoLabelsLearned };
@@ -122,10 +106,10 @@ export class WeScatterNet implements PartitionedLearner {
     { batch, purchase }: TrainingBatch,
     isReview: boolean,
   ): Promise<Round & { trained: BaseLearner }> {
-    const { state, options, settings, seed, pseudoRows } = this;
+    const { state, options, settings, seed } = this;
     const sampleStep = Math.max(1, Math.ceil(purchase.count / options.sample));
     const input = { settings, winner, mayChangeRules: isReview, seed, round: state.rounds++, sampleStep };
-    const parts = await trainBatch(batch, trainPass, { input, purchase, pseudoRows });
+    const parts = await trainBatch(batch, trainPass, { input, purchase, pseudoRows: mostPseudoRows(options) });
     const samples = parts.map(({ sample }) => sample);
     state.sample = renewSample(state.sample, samples, Math.min(options.review, options.sample));
     const fused = isReview || parts.length > 1 ? fuse(parts, state.sample, settings) : undefined;
@@ -163,34 +147,6 @@ export class WeScatterNet implements PartitionedLearner {
     };
   }
 
-  /** The test pass over a whole batch, which is made only if `predict` has not made it. Without members there is none. */
-  private testOnce(
-    batch: PartitionedBatch,
-    withStatistics: boolean,
-  ): Tested<TestOutput> | Promise<Tested<TestOutput>> | undefined {
-    if (this.state.members.length === 0) return undefined;
-    return this.testedBatch === batch ? this.tested : this.test(batch, withStatistics);
-  }
-
-  /** Small batches and later pieces leave out the statistics. */
-  private test(
-    batch: PartitionedBatch,
-    withStatistics: boolean,
-    teachers?: number[],
-  ): Tested<TestOutput> | Promise<Tested<TestOutput>> {
-    const { settings, pseudoRows } = this;
-    this.committee ??= committeeOf(this.state.members, settings);
-    const input = { committee: this.committee, batchRows: withStatistics ? batch.rows : 0, teachers };
-    const tested = testBatch(batch, testPass, { input, classes: settings.classes, pseudoRows });
-    return tested instanceof Promise ? tested.then((done) => this.keep(batch, done)) : this.keep(batch, tested);
-  }
-
-  private keep(batch: PartitionedBatch, tested: Tested<TestOutput>): Tested<TestOutput> {
-    this.testedBatch = batch.offset ? undefined : batch;
-    this.tested = tested;
-    return tested;
-  }
-
   /** What to learn now, if anything. Early on the buffer is emptied sooner, so the model never lacks much of what was bought. */
   private gather(batch: PartitionedBatch, purchase: Purchase): TrainingBatch | undefined {
     const { buffer, labelsSeen } = this.state;
@@ -225,8 +181,4 @@ export class WeScatterNet implements PartitionedLearner {
     const { encoding } = this.scaling;
     if (encoding !== this.settings.encoding) this.settings = { ...this.settings, encoding };
   }
-}
-
-function scoresOf({ scores }: Tested<TestOutput>): Float32Array {
-  return scores;
 }

@@ -1,23 +1,42 @@
 // Equations 4 to 7 and 18, on the quads that a member's rules gave.
-import { firingAt, RuleSet } from './inference';
+import { project, unpackQuads } from '../linear/projection';
+import { encodeRows, Rows } from '../linear/rows';
+import { firingAt, inferInOrder, RuleSet } from './inference';
+
+/** The members of an ensemble, whose rules share one matrix, and the outcome of their last vote. */
+@unmanaged
+export class Ballot {
+  rows: Rows;
+  /** Int32: each member's rule set. */
+  sets: usize;
+  members: usize;
+  /** Of the matrix. */
+  columns: usize;
+  /** Float32: what each member counts for, and then the confidence that a pseudo-label needs. */
+  votes: usize;
+  /** Quads: the weighted scores per step and class, and the agreed class per step, as int32. */
+  scoreQuads: usize;
+  agreedQuads: usize;
+  /** The same for each row, as float32 and int16. */
+  scores: usize;
+  agreed: usize;
+}
+
+function memberOf(ballot: Ballot, member: usize): RuleSet {
+  return changetype<RuleSet>(load<usize>(ballot.sets + member * 4));
+}
 
 /**
- * Adds a member's scores, times its vote, to `totals`. `agreed` has a quad of int32 per step. It keeps a row's best class
- * if top / (top + second), on scores clipped at 0, reaches `confidence` and, unless this is the `first` member, the class
- * is there already. Otherwise it gets -1.
+ * Adds a member's scores, times its vote. A row keeps its best class as the agreed one if top / (top + second), on scores
+ * clipped at 0, reaches the confidence, and all earlier members agreed on that class. Otherwise it gets -1.
  */
-export function addVote(
-  set: RuleSet,
-  steps: usize,
-  vote: f32,
-  confidence: f32,
-  first: bool,
-  totals: usize,
-  agreed: usize,
-): void {
-  const votes = f32x4.splat(vote);
-  const confidences = f32x4.splat(confidence);
-  const isFirst = i32x4.splat(-i32(first));
+function addVote(ballot: Ballot, member: usize, steps: usize): void {
+  const set = memberOf(ballot, member);
+  const totals = ballot.scoreQuads;
+  const agreed = ballot.agreedQuads;
+  const votes = v128.load32_splat(ballot.votes + member * 4);
+  const confidences = v128.load32_splat(ballot.votes + ballot.members * 4);
+  const isFirst = i32x4.splat(-i32(member === 0));
   const zero = i32x4.splat(0);
   const minusOne = i32x4.eq(zero, zero);
   const scores = set.scores;
@@ -43,7 +62,7 @@ export function addVote(
 }
 
 /** Turns the quads of `agreed` into an int16 for each row. */
-export function unpackAgreement(agreed: usize, steps: usize, out: usize): void {
+function unpackAgreement(agreed: usize, steps: usize, out: usize): void {
   for (let step: usize = 0; step < steps; step++) {
     const from = agreed + step * 16;
     store<u16>(out + step * 2, load<u16>(from));
@@ -51,6 +70,24 @@ export function unpackAgreement(agreed: usize, steps: usize, out: usize): void {
     store<u16>(out + (2 * steps + step) * 2, load<u16>(from, 8));
     store<u16>(out + (3 * steps + step) * 2, load<u16>(from, 12));
   }
+}
+
+/** Equations 7 and 18 for the first `count` encoded rows. */
+export function vote(ballot: Ballot, count: usize): void {
+  const steps = (count + 3) >> 2;
+  const first = memberOf(ballot, 0);
+  project(ballot.rows, 0, count, steps, first.matrix, ballot.columns, first.projections);
+  for (let member: usize = 0; member < ballot.members; member++) inferInOrder(memberOf(ballot, member), count, steps);
+  for (let member: usize = 0; member < ballot.members; member++) addVote(ballot, member, steps);
+  unpackQuads(ballot.scoreQuads, first.classes * 16, first.classes, steps, ballot.scores, first.classes * 4);
+  unpackAgreement(ballot.agreedQuads, steps, ballot.agreed);
+}
+
+/** Encodes the one row at `source` and votes on it, in a single call. Returns the agreed class, or -1. */
+export function voteOnRow(ballot: Ballot, source: usize): i32 {
+  encodeRows(ballot.rows, source, 0, 1);
+  vote(ballot, 1);
+  return load<i16>(ballot.agreed);
 }
 
 /** Walks the two weights in lanes 0 and 1 over some rows. `factors` has a quad per step. */

@@ -50,17 +50,24 @@ interface LoadedCommittee {
 const emptyHeap = reusedRuleHeap();
 let loaded: LoadedCommittee | undefined;
 
-function load(committee: Committee): LoadedCommittee {
-  const { encoding, classes, options } = committee.settings;
-  const voters = new Voters(emptyHeap(), encoding, classes, committee.members, options.gamma);
-  return { committee, voters, quarters: new QuarterSums(voters.rows) };
+/** This thread's copy of a committee. One that differs from the last only in its weights needs no new memory. */
+export function load(committee: Committee): LoadedCommittee {
+  if (loaded?.committee === committee) return loaded;
+  const { settings, members } = committee;
+  const sizes = members.map((rules) => rules.length);
+  if (loaded?.committee.settings !== settings || loaded.voters.sizes.join() !== sizes.join()) {
+    const voters = new Voters(emptyHeap(), settings.encoding, settings.classes, sizes, settings.options.gamma);
+    loaded = { committee, voters, quarters: new QuarterSums(voters.rows) };
+  }
+  loaded.committee = committee;
+  loaded.voters.load(members, committee.votes, settings.options.confidence);
+  return loaded;
 }
 
 /** Distributed testing. Voting, drift detection and pseudo-labelling need no label, so they share this pass. */
 export const testPass = testTask<TestInput, TestOutput>('wescatternet.test', (input, rows, predictions, part) => {
   const { committee, batchRows } = input;
-  if (loaded?.committee !== committee) loaded = load(committee);
-  const { voters, quarters } = loaded;
+  const { voters, quarters } = load(committee);
   const { options } = committee.settings;
   const pieceRows = voters.rows.capacity;
   const withStatistics = batchRows > 0;
@@ -73,9 +80,13 @@ export const testPass = testTask<TestInput, TestOutput>('wescatternet.test', (in
     const count = Math.min(pieceRows, rows.count - start);
     if (withStatistics) quarters.encodeFrom(rows, start, count, part.start + start);
     else voters.rows.encodeFrom(rows, start, count);
-    voters.vote(count, committee.votes, options.confidence);
+    voters.vote(count);
     if (withRewards) voters.reward(count, votingWeights, options);
     predictions.add(count, voters.scores(), options.pseudo ? voters.agreed() : undefined);
   }
-  return { votingWeights, inputs: withStatistics ? quarters.read() : undefined, teachers: voters.teachers() };
+  return {
+    votingWeights,
+    inputs: withStatistics ? quarters.read() : undefined,
+    teachers: Array.from(voters.teachers()),
+  };
 });

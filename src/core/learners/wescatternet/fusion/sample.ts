@@ -36,9 +36,15 @@ export function renewSample(earlier: Sample, fresh: readonly Sample[], fewest: n
 }
 
 const emptyHeap = reusedRuleHeap();
+let kept: { settings: ModelSettings; set: ValidationSet } | undefined;
 
 /** The sample, ready to judge up to `mostRules` rules together. It is valid until the next call. */
 export function validationSetOf(sample: Sample, settings: ModelSettings, mostRules: number): ValidationSet {
-  const { encoding, classes, options } = settings;
-  return new ValidationSet(emptyHeap(), sample, encoding, classes, mostRules, options.gamma);
+  const rows = sample.labels.length;
+  if (kept?.settings !== settings || kept.set.mostRows < rows || kept.set.mostRules < mostRules) {
+    const { encoding, classes, options } = settings;
+    const rules = Math.max(mostRules, options.maxRules);
+    kept = { settings, set: new ValidationSet(emptyHeap(), encoding, classes, rows, rules, options.gamma) };
+  }
+  return kept.set.load(sample);
 }
