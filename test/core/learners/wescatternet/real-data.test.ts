@@ -32,3 +32,13 @@ describeWith(shared('data'), 'WeScatterNet on real data', () => {
     expect(await accuracy(space, electricity)).toBeGreaterThan(unregularised + 3);
   });
 });
+
+describeWith(shared('inputs'), 'the default scaling', () => {
+  test.each([
+    ['early-outlier.csv', 50, 0.97],
+    ['wakes-late.csv', 100, 0.925],
+  ])('keeps the accuracy of WeScatterNet on %s', async (file, batchSize, least) => {
+    const { runs } = await workspace().json(['run', shared('inputs', file), '--labels', 1, '--batch-size', batchSize]);
+    expect(runs[0].summary.accuracy).toBeGreaterThanOrEqual(least);
+  });
+});
