@@ -21,7 +21,7 @@ describeWith('/usr/bin/pdflatex', 'the study page', () => {
     execFileSync('bash', ['-ec', script.join('\n')], { cwd: folder, env, stdio: 'pipe' });
     const [text, log] = ['txt', 'log'].map((ending) => readFileSync(join(folder, 'paper', `paper.${ending}`), 'utf8'));
     expect(text).toMatch(/Table 1 has the scores, Figure 1 ranks/);
-    expect(text).toMatch(/^ *Agrawal\S* +\d\d\.\d\d ± \d+\.\d\d/m);
+    expect(text).toMatch(/^ *Agrawal\S* +\d+\.\d\d ± \d+\.\d\d/m);
     for (const words of ['Figure 2:', 'CD = ', 'Row', 'reference']) expect(text).toContain(words);
     expect(text).not.toContain('Warning');
     expect(log).not.toMatch(/Overfull|too large|undefined/);

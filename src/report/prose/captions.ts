@@ -63,11 +63,11 @@ export function settingPhrase(setting: NamedSetting, runs: readonly RunResult[])
 
 function lateLabelsCaption(runs: readonly RunResult[]): string[] {
   const counts = distinct(runs.map(({ summary }) => summary.labelsNeverArrived));
-  const most = counts.reduce((a, b) => Math.max(a, b));
+  const isOneCount = counts.length === 1 && runs.every((run) => streamName(run) === streamName(runs[0]));
   const timed = distinct(runs.flatMap(({ stream }) => stream.request.labelTime ?? []));
   return [
     ...(timed.length > 0 ? [`Labels arrive at the time in column ${listed(timed)}.`] : []),
-    ...(most > 0 && counts.length === 1 ? [`${counted(most, 'label')} never arrived.`] : []),
+    ...(isOneCount && counts[0] > 0 ? [`${counted(counts[0], 'label')} never arrived.`] : []),
   ];
 }
 
