@@ -58,13 +58,10 @@ function withTables(report: Report, analysis: Analysis, names?: string[]): Repor
   return { ...report, tables: (tables ?? report.tables).map(selected) };
 }
 
-async function plotGroupsOf(analysis: Analysis): Promise<PlotGroup[]> {
-  return (await import('./charts/index.js')).plotGroups(analysis);
-}
-
 export async function renderPage(report: Report, analysis: Analysis): Promise<string> {
+  const { plotGroups } = await import('./charts/index.js');
   const { drawHoverSvg, drawSvg } = await import('./drawing/svg.js');
-  const groups = (await plotGroupsOf(analysis)).map(async ({ plots, ...group }) => {
+  const groups = plotGroups(analysis).map(async ({ plots, ...group }) => {
     const charts = plots.map(async (plot) => ({
       ...plot,
       svg: await drawSvg(plot),
@@ -76,11 +73,12 @@ export async function renderPage(report: Report, analysis: Analysis): Promise<st
 }
 
 async function chosenPlots(analysis: Analysis, notice: (text: string) => void): Promise<PlotGroup['plots']> {
-  const groups = await plotGroupsOf(analysis);
-  if (groups.length === 0) throw new UserError('No such chart applies to this result.', 'leave out --chart');
-  const lacking = analysis.view.charts?.filter((kind) => !groups.some((group) => group.kind === kind)) ?? [];
-  if (lacking.length > 0) notice(`No ${listed(lacking)} chart applies to this result.`);
-  groups.flatMap(({ leftOut }) => leftOut).forEach(notice);
+  const { missingCharts, plotGroups } = await import('./charts/index.js');
+  const groups = plotGroups(analysis);
+  const missing = missingCharts(analysis, groups);
+  if (groups.length === 0)
+    throw new UserError(['No such chart applies to this result.', ...missing].join(' '), 'another --chart');
+  [...missing, ...groups.flatMap(({ leftOut }) => leftOut)].forEach(notice);
   return groups.flatMap(({ plots }) => plots);
 }
 

@@ -17,7 +17,7 @@ const layersOf = (panel, type) => panel.layers.filter((layer) => layer.type === 
 const drawnText = (svg) =>
   [...svg.matchAll(/<text[^>]*>(.*?)<\/text>/g)].map(([, text]) => text.replace(/<[^>]*>/g, ''));
 
-/** Two windows of 300 rows, from row 300. */
+/** Two windows of 300 scored rows. The first starts at row 300, and the second spans rows 600 to 1,200. */
 function windowed(f1s, changes = {}, times = []) {
   const windows = f1s.map((f1, at) => ({
     ...base.runs[0].windows[0],
@@ -38,7 +38,7 @@ describe('the windows chart', () => {
     const [plot] = await panelsOf('windows', runs, { y: 'f1' });
     expect(layersOf(plot, 'line')[0].items.map(({ x, y }) => [x, y])).toEqual([
       [450, 51],
-      [750, 95],
+      [900, 95],
     ]);
     // With one degree of freedom, t is 12.706.
     const [first, second] = layersOf(plot, 'area')[0].items;

@@ -38,15 +38,15 @@ export function trivialScore(metric: Metric, run: RunResult): TrivialScore | und
   const scores: Record<string, [name: string, value: number]> = {
     balancedAccuracy: ['chance', 1 / classes],
     gMean: ['chance', 1 / classes],
-    macroF1: ['always predicting the majority class', constantF1(Math.max(...support) / sum(support)) / classes],
+    macroF1: ['a constant prediction of the majority class', constantF1(Math.max(...support) / sum(support)) / classes],
     kappa: ['chance', 0],
     kappaM: ['the majority rate', 0],
     kappaT: ['the no-change rate', 0],
     rocAuc: ['chance', 0.5],
     prAuc: ['chance', positives],
     precision: ['chance', positives],
-    positiveRecall: ['never predicting the positive class', 0],
-    f1: ['always predicting the positive class', constantF1(positives)],
+    positiveRecall: ['a constant prediction of the negative class', 0],
+    f1: ['a constant prediction of the positive class', constantF1(positives)],
   };
   const found = scores[metric.field ?? ''];
   return found && { name: found[0], value: found[1] };

@@ -10,15 +10,20 @@ import { sweepPlots } from './sweep.js';
 import { windowPlots } from './windows.js';
 
 /** In the order of the page. */
-const KINDS: Record<(typeof CHART_KINDS)[number], { title: string; plots(analysis: Analysis): Plot[] }> = {
-  ranks: { title: 'Critical-difference diagrams', plots: rankPlots },
-  sweep: { title: 'Scores against a setting', plots: sweepPlots },
-  windows: { title: 'Scores over windows', plots: windowPlots },
-  bars: { title: 'Scores as bars', plots: barPlots },
-  confusion: { title: 'Confusion charts', plots: confusionPlots },
-  accuracy: { title: 'Accuracy per batch', plots: accuracyPlots },
-  structure: { title: 'Ensemble size and rules', plots: structurePlots },
-};
+const KINDS: Record<(typeof CHART_KINDS)[number], { title: string; needs: string; plots(analysis: Analysis): Plot[] }> =
+  {
+    ranks: { title: 'Critical-difference diagrams', needs: 'two learners on two streams', plots: rankPlots },
+    sweep: { title: 'Scores against a setting', needs: 'a swept setting', plots: sweepPlots },
+    windows: {
+      title: 'Scores over windows',
+      needs: 'a result with windows, and a score that they have',
+      plots: windowPlots,
+    },
+    bars: { title: 'Scores as bars', needs: 'a value of the metric', plots: barPlots },
+    confusion: { title: 'Confusion charts', needs: 'scored rows', plots: confusionPlots },
+    accuracy: { title: 'Accuracy per batch', needs: 'scored rows', plots: accuracyPlots },
+    structure: { title: 'Ensemble size and rules', needs: 'an ensemble or rules', plots: structurePlots },
+  };
 
 /** Of a kind that was not asked for by name. A large grid would otherwise fill a page with thousands. */
 const MOST_OF_A_KIND = 12;
@@ -48,4 +53,10 @@ export function plotGroups(analysis: Analysis): PlotGroup[] {
       ? { kind, title: KINDS[kind].title, plots, leftOut: shown.length < all.length ? [note] : [] }
       : [];
   });
+}
+
+/** For each chart that the view names and `groups` lack, what it needs. */
+export function missingCharts({ view }: Analysis, groups: PlotGroup[]): string[] {
+  const missing = view.charts?.filter((kind) => !groups.some((group) => group.kind === kind)) ?? [];
+  return missing.map((kind) => `The ${kind} chart needs ${KINDS[kind].needs}.`);
 }

@@ -41,7 +41,7 @@ export function timeTimeline(records: { start: number; rows: number; time?: stri
   if (distinct(anchors.map(([, time]) => time)).length < 2) return undefined;
   const place = interpolation(anchors);
   const { start, rows } = records[records.length - 1];
-  const format = { date: '%b %d', week: '%b %d', month: '%b %Y', quarter: '%b %Y', hours: '%H:%M', minutes: '%H:%M' };
+  const format = { date: '%b %d', week: '%b %d', month: '%b', quarter: '%b', hours: '%H:%M', minutes: '%H:%M' };
   const domain = [anchors[0][1], place(start + rows)];
   const day = (x: number): string => new Date(x).toISOString().slice(0, 10);
   return {

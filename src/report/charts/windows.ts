@@ -16,6 +16,14 @@ function windowsOf({ windows = [] }: RunResult): WindowRecord[] {
   return windows;
 }
 
+/** Each window with all rows that it spans. Its own `rows` counts only those that were scored. */
+function spansOf(run: RunResult): WindowRecord[] {
+  return windowsOf(run).map((window, at, all) => ({
+    ...window,
+    rows: (all[at + 1]?.start ?? run.stream.rows) - window.start,
+  }));
+}
+
 /** The metric as it is in one window of each run. */
 function inWindow(metric: Metric, at: number): Metric {
   return { ...metric, of: (run) => Reflect.get(windowsOf(run)[at] ?? {}, metric.field ?? '') ?? null };
@@ -29,9 +37,9 @@ function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
   const alarmRuns = new Map(where.entries.map(({ column, runs }): [string, RunResult] => [column, runs[0]]));
   const sizes = listed(distinct(runs.map((run) => whole(windowsOf(run)[0].rows))));
   const panels: Plot['panels'] = (typeface) => {
-    const timeline = timeTimeline(windowsOf(runs[0])) ?? countTimeline('Row', [0, runs[0].stream.rows], (row) => row);
+    const timeline = timeTimeline(spansOf(runs[0])) ?? countTimeline('Row', [0, runs[0].stream.rows], (row) => row);
     const series = where.entries.flatMap((entry) => {
-      const points = windowsOf(entry.runs[0]).map(({ start, rows }, at) => ({
+      const points = spansOf(entry.runs[0]).map(({ start, rows }, at) => ({
         x: timeline.place(start + rows / 2),
         estimate: estimate(scoring, inWindow(metric, at), entry.runs),
       }));

@@ -144,7 +144,7 @@ function pseudoLabelCaption(runs: RunResult[]): string | undefined {
     labelling.reduce((total, { summary }) => total + (summary[field] ?? Number.NaN), 0),
   );
   if (Number.isNaN(learned)) return `${given}; it may have trained on fewer.`;
-  if (runs.length > 1) return `${given}, and "trained on" those that it learned from.`;
+  if (runs.length > 1) return `${given}, and "trained" those that it also trained on.`;
   return `${given}; it trained on ${learned === all ? 'all' : whole(learned)} of the ${whole(all)}.`;
 }
 

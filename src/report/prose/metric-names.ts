@@ -16,8 +16,8 @@ const FULL_NAMES: Record<string, [name: string, detail?: string]> = {
   'test-time': ['Testing', PER_BATCH],
   'real-labels': ['True labels', PER_BATCH],
   'pseudo-labels': ['Pseudo-labels', PER_BATCH],
-  'pseudo-labels-learned': ['Pseudo-labels', 'trained on, per batch'],
-  'augmented-labels': ['Augmented', `rows ${PER_BATCH}`],
+  'pseudo-labels-learned': ['Pseudo-labels', 'trained/batch'],
+  'augmented-labels': ['Augmented', 'rows/batch'],
 };
 
 function unitOf({ unit }: Metric): string {

@@ -100,9 +100,11 @@ function untrainedWarning({ cases, streams }: Layout): string[] {
   const fraction = runs.reduce((most, run) => Math.max(most, rowsBeforeLabels(run) / run.summary.rowsTested), 0);
   const where = streams.length > 1 ? ` of ${listed(distinct(affected.map(({ stream }) => stream)))}` : '';
   const rows = `${counts.length > 1 ? 'Up to ' : ''}${counted(counts[0], 'scored row')}${where}`;
+  const { warmup, batchSize } = runs[0].protocol;
+  const remedy = warmup > 0 ? 'a longer --warmup' : `--warmup ${Math.max(100, batchSize)}`;
   return [
     `${rows} (${figureText(fraction, 'share')}%) ${counts[0] > 1 ? 'were' : 'was'} predicted before any label had ` +
-      `arrived, so an untrained model lowers the score. Give the learner labelled rows first, as with --warmup ${Math.max(100, runs[0].protocol.batchSize)}.`,
+      `arrived, so an untrained model lowers the score. Give the learner labelled rows first, as with ${remedy}.`,
   ];
 }
 

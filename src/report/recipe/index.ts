@@ -77,7 +77,10 @@ export function briefRecipe(result: Result, saved?: { json: string; markdown: st
   const made = `${versionFact([result])}${isOneStream ? ` Data ${fingerprints(result.runs)}.` : ''}`;
   const rest =
     saved && `All tables, settings and fingerprints${command ? '' : ', and the config,'} are in ${saved.markdown}`;
-  const line = command ?? (saved && `wescatter verify ${shellWord(saved.json)}`);
+  const own = distinct(
+    result.runs.flatMap(({ learner }) => (learner.hash ? ` --learner ${shellWord(learner.name)}` : [])),
+  );
+  const line = command ?? (saved && `wescatter verify ${shellWord(saved.json)}${own.join('')}`);
   return {
     facts: [made, ...(rest ? [rest] : [])],
     listings: line ? [{ introduction: 'Repeat it with:', lines: [line] }] : [],

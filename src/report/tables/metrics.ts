@@ -1,6 +1,8 @@
 /** Tables with a row for each learner in each case, of the figures that the results table has no room for. */
 import { METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import { MOST_RECORDS } from '../../core/result/constants.js';
 import type { RunResult } from '../../core/result.js';
+import { sum } from '../../core/support/arrays.js';
 import { groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { optionsText } from '../analysis/learner-options.js';
@@ -53,9 +55,15 @@ function count(heading: string, of: (run: RunResult) => number | null | undefine
   return { name: heading, heading, unit: 'count', of: (run) => of(run) ?? null };
 }
 
+/** A run lists only its first alarms. Beyond those, its batches have the count. */
+function alarmCount({ summary: { detection }, batches }: RunResult): number | undefined {
+  const listed = detection?.alarms.length;
+  return listed === MOST_RECORDS ? sum(batches.map(({ events }) => events.drifts ?? 0)) : listed;
+}
+
 export const DETECTION_FIGURES: Metric[] = [
   count('True drifts', ({ stream }) => stream.drifts?.length),
-  count('Alarms', ({ summary }) => summary.detection?.alarms.length),
+  count('Alarms', alarmCount),
   count('Missed drifts', ({ summary }) => summary.detection?.missed),
   count('False alarms', ({ summary }) => summary.detection?.falseAlarms),
   count('Detection delay (rows)', ({ summary }) => summary.detection?.delay),
