@@ -4,9 +4,10 @@ import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { NO_LABEL, type Schema } from '../../core/schema.js';
 import type { Progress } from '../../core/support/feedback.js';
-import { Checksum } from '../../kernels/reading/checksum.js';
+import { finishChecksum } from '../../kernels/reading/checksum.js';
 import { remove, scratchFolder } from '../cache/home.js';
 import { appendIds, extrasIn } from './extras.js';
+import { claim, emptyTail } from './feature-tail.js';
 import {
   extraFiles,
   featureFile,
@@ -38,14 +39,12 @@ export class TableWriter {
   rows = 0;
   private readonly features = openSync(featureFile(this), 'w+');
   private readonly labels = openSync(labelFile(this), 'w+');
-  private featureBytes = 0;
   private reordered = false;
-  private checksum = new Checksum();
+  /** Other threads may add features here. Their labels still come through `append`, without features. */
+  tail = emptyTail(featureFile(this));
 
   append({ features, labels, sourceRows, times, labelTimes, ids }: WrittenBlock): void {
-    this.checksum.add(features);
-    writeAt(this.features, featureFile(this), features, this.featureBytes);
-    this.featureBytes += features.byteLength;
+    if (features.length > 0) this.appendFeatures(features);
     writeAt(this.labels, labelFile(this), labels, this.rows * labels.BYTES_PER_ELEMENT);
     this.reordered = sourceRows !== undefined;
     if (sourceRows) appendTo(sourceRowFile(this), sourceRows);
@@ -64,30 +63,27 @@ export class TableWriter {
   async rewriteFeatures(width: number, change: (features: Float32Array, start: number) => Float32Array): Promise<void> {
     const step = Math.ceil(VALUES_AT_ONCE / width);
     const window = new Float32Array(step * width);
-    let written = 0;
-    this.checksum = new Checksum();
+    this.tail = emptyTail(this.tail.path);
     for (let start = 0; start < this.rows; start += step) {
       const features = window.subarray(0, (this.rows - start) * width);
       this.readFeatures(features, start * width);
-      const changed = change(features, start);
-      this.checksum.add(changed);
-      writeAt(this.features, featureFile(this), changed, written);
-      written += changed.byteLength;
+      this.appendFeatures(change(features, start));
       await setImmediate();
     }
-    ftruncateSync(this.features, written);
+    ftruncateSync(this.features, this.tail.values[0] * window.BYTES_PER_ELEMENT);
   }
 
   /** `classOf` gives the class of each label that was appended, where the two differ. */
   finish(schema: Schema, classOf?: readonly number[]): Table {
-    const hash = createHash('sha256').update(this.checksum.finish());
+    const hash = createHash('sha256').update(finishChecksum(this.tail.checksum));
     const window = new Int16Array(LABELS_AT_ONCE);
+    const changes = classOf?.some((label, at) => label !== at) ? Int16Array.from(classOf) : undefined;
     let labelledRows = 0;
     for (let start = 0; start < this.rows; start += LABELS_AT_ONCE) {
       const labels = window.subarray(0, this.rows - start);
       readInto(this.labels, labels, start * labels.BYTES_PER_ELEMENT);
-      labelledRows += relabel(labels, classOf);
-      if (classOf) writeAt(this.labels, labelFile(this), labels, start * labels.BYTES_PER_ELEMENT);
+      labelledRows += relabel(labels, changes);
+      if (changes) writeAt(this.labels, labelFile(this), labels, start * labels.BYTES_PER_ELEMENT);
       hash.update(labels);
     }
     hash.update(JSON.stringify(schema.features.map((feature) => (feature.kind === 'numeric' ? feature.offset : null))));
@@ -112,6 +108,10 @@ export class TableWriter {
     remove(this.folder);
   }
 
+  private appendFeatures(features: Float32Array): void {
+    writeAt(this.features, this.tail.path, features, claim(this.tail, features));
+  }
+
   private close(): void {
     closeSync(this.features);
     closeSync(this.labels);
@@ -128,7 +128,7 @@ function hashFile(hash: Hash, path: string): void {
 }
 
 /** Returns how many rows have a label afterwards. */
-function relabel(labels: Int16Array, classOf?: readonly number[]): number {
+function relabel(labels: Int16Array, classOf?: Int16Array): number {
   let labelled = 0;
   for (let row = 0; row < labels.length; row++) {
     if (classOf && labels[row] !== NO_LABEL) labels[row] = classOf[labels[row]];

@@ -38,6 +38,8 @@ let wordCount: u32 = 0;
 let oddCount: u32 = 0;
 let lineCount: u32 = 0;
 
+/** Not zero once a cell that is no number may have had a byte outside ASCII. */
+let wideBytes = 0;
 let rowLines: usize = 0;
 let spans: usize = 0;
 let spansPerRow: u32 = 0;
@@ -88,6 +90,10 @@ export function largeCellsFound(): u32 {
   return largeCount;
 }
 
+export function wideBytesFound(): bool {
+  return wideBytes !== 0;
+}
+
 export function wordsFound(): u32 {
   return wordCount;
 }
@@ -123,6 +129,7 @@ function endOfCell(from: usize): usize {
     const separators = v128.or(i8x16.eq(bytes, i8x16.splat(separator)), i8x16.eq(bytes, i8x16.splat(second)));
     const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LINE_FEED)), i8x16.eq(bytes, i8x16.splat(RETURN)));
     found = i8x16.bitmask(v128.or(separators, lineEnds));
+    wideBytes |= i8x16.bitmask(bytes);
     at += 16;
   } while (found === 0);
   return at - 16 + ctz(found);
@@ -268,6 +275,7 @@ export function scanRows(
   wordCount = 0;
   oddCount = 0;
   largeCount = 0;
+  wideBytes = 0;
   lineCount = 0;
   for (let at = text; at < end; at++) {
     at = skipBlanks(at);

@@ -30,6 +30,8 @@ export type LargeCellVisitor = (cell: number, column: number, numberOrText: numb
 /** Cells that are no plain numbers hold an index into `words`. All of it is valid only until the next text. */
 export interface Scan {
   lines: number;
+  /** The whole text, unless it is known to be ASCII. */
+  wideText?: Buffer;
   features: Float32Array;
   /** An index into `words` for each row, or -1 without a label column. */
   labels: Int32Array;
@@ -59,6 +61,7 @@ interface Kernels {
   ): number;
   setLists(rowLines: number, spans: number, textColumns: number, largeCells: number): void;
   largeCellsFound(): number;
+  wideBytesFound(): boolean;
   wordsFound(): number;
   oddCellsFound(): number;
   linesFound(): number;
@@ -114,6 +117,7 @@ export class Scanner {
     const [memory, spans] = [this.view(0, end), heap.u32(spansAt, rows * textColumns * 2)];
     return {
       lines: heap.kernels.linesFound(),
+      wideText: heap.kernels.wideBytesFound() ? memory.subarray(this.text) : undefined,
       features: heap.f32(features, rows * width),
       labels: heap.i32(labels, rows),
       words: this.wordsAt(words),

@@ -1,10 +1,21 @@
+import { sum } from '../../../core/support/arrays.js';
 import { UserError } from '../../../core/support/errors.js';
 import { whole } from '../../../core/support/wording.js';
 import { columnArgument, quoted } from '../../wording.js';
-import type { Block, Word } from '../cells/block.js';
+import type { Block, StoringPlan, Word } from '../cells/block.js';
 import type { Columns } from '../columns/columns.js';
 import { MAX_CATEGORIES } from '../limits.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
+
+const MOST_SHARED = 2000;
+
+/** Replaces each index of a word, in these slots of every row, by that word's number. */
+export function numberWords(features: Float32Array, width: number, slots: number[], numbers: Float32Array): void {
+  if (slots.length === 0) return;
+  for (let start = 0; start < features.length; start += width) {
+    for (let at = 0; at < slots.length; at++) features[start + slots[at]] = numbers[features[start + slots[at]]];
+  }
+}
 
 /** Numbers the categories of all nominal features. */
 export class Categories {
@@ -41,10 +52,16 @@ export class Categories {
   /** Turns the words in a block's features into the numbers of their categories. */
   encode({ features, words }: Block): void {
     const numbers = Float32Array.from(words, (word) => this.numberOf(word));
-    const width = this.columns.features.length;
-    for (const { slot } of this.nominal.values()) {
-      for (let at = slot; at < features.length; at += width) features[at] = numbers[features[at]];
-    }
+    const slots = [...this.nominal.values()].map(({ slot }) => slot);
+    numberWords(features, this.columns.features.length, slots, numbers);
+  }
+
+  /** The categories so far, unless they are too many to send with every piece of a file. */
+  shared(): StoringPlan['categories'] | undefined {
+    const entries = [...this.nominal].map(
+      ([column, { slot, vocabulary }]) => [column, { slot, names: vocabulary.names }] as const,
+    );
+    return sum(entries.map(([, { names }]) => names.length)) > MOST_SHARED ? undefined : new Map(entries);
   }
 
   unseenNotices(): string[] {

@@ -2,7 +2,7 @@ import type { Feature } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { columnArgument, listed } from '../../wording.js';
-import type { Layout, PlacedBlock } from '../cells/block.js';
+import type { Layout, PlacedBlock, StoringPlan } from '../cells/block.js';
 import { noFeatures } from '../columns/choose.js';
 import type { Columns } from '../columns/columns.js';
 import { layoutOf, withRole } from '../columns/layout.js';
@@ -14,7 +14,7 @@ import { Categories } from './categories.js';
 import { Labels } from './labels.js';
 import { LateColumns } from './late-columns.js';
 import { applyRevision, reviseOffsets } from './revise.js';
-import { RisingWatch } from './rising.js';
+import { RisingWatch, risesIn } from './rising.js';
 import { RoundedNumbers } from './rounded-numbers.js';
 import { TimeColumns } from './time-columns.js';
 import { timeNamesOf } from './time-order.js';
@@ -45,7 +45,7 @@ export class TableBuilder implements BlockTaker {
     this.layout = layoutOf(columns, source, options);
     this.labels = new Labels(source, columns, options, Array.isArray(declared) ? declared : []);
     this.categories = new Categories(source.name, columns, options.known !== undefined);
-    this.rising = new RisingWatch(options.known ? [] : numericSlots, features.length);
+    this.rising = new RisingWatch(options.known ? [] : numericSlots);
     this.late = new LateColumns(columns);
     this.writer = new TableWriter();
     this.rounded = new RoundedNumbers(this.writer, features.length);
@@ -66,14 +66,20 @@ export class TableBuilder implements BlockTaker {
     return true;
   }
 
+  storingPlan(): StoringPlan | undefined {
+    const categories = this.late.allDecided ? this.categories.shared() : undefined;
+    const rowLimit = this.options.limit ?? Number.POSITIVE_INFINITY;
+    return categories && { tail: this.writer.tail, categories, watched: this.rising.watched(), rowLimit };
+  }
+
   add(block: PlacedBlock): void {
-    const { features, labels, words, ids } = block;
+    const { features, labels, words, ids, stored } = block;
     this.late.add(block);
     for (const column of this.late.leftOut.keys()) {
       if (this.categories.close(column)) this.layout = withRole(this.layout, column, ROLE.skip);
     }
-    this.categories.encode(block);
-    this.rising.add(features);
+    if (!stored) this.categories.encode(block);
+    this.rising.add(stored?.rises ?? risesIn(features, this.layout.width, this.rising.watched()));
     this.times?.add(block);
     this.rounded.add(block.rounded, this.writer.rows);
     this.labels.addLater(block.laterLabels ?? []);

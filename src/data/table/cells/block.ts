@@ -1,4 +1,5 @@
 import type { ColumnMap } from '../../../kernels/reading/scanner.js';
+import type { FeatureTail } from '../feature-tail.js';
 import type { NumberStyle } from './cells.js';
 
 /** The columns that describe a row without being features, by their place in the source. */
@@ -49,6 +50,14 @@ export interface Extras {
   ids?: string[];
 }
 
+/** How a feature goes over some rows in which it never falls. `first` and `last` are NaN if it has no value there. */
+export interface Rise {
+  slot: number;
+  first: number;
+  last: number;
+  rises: number;
+}
+
 /** Consecutive rows. Nominal features and labels hold an index into `words`, so blocks can be made side by side. */
 export interface Block extends Extras {
   features: Float32Array;
@@ -61,6 +70,8 @@ export interface Block extends Extras {
   /** The line of each row, counted from 0 at the start of the block's text. */
   rowLines: Uint32Array;
   notices: string[];
+  /** Set if whoever made the block has stored its features, and left `features` empty. */
+  stored?: { rises: Rise[] };
 }
 
 /** A block whose place in its source is known. */
@@ -69,6 +80,17 @@ export interface PlacedBlock extends Block {
   placeOf(row: number): string;
   /** Labels of earlier rows that came on lines of their own. They count towards the classes. */
   laterLabels?: string[];
+}
+
+/** What another thread needs to store a block's features itself. Plain data. */
+export interface StoringPlan {
+  tail: FeatureTail;
+  /** By column: the nominal features, with the categories that have a number so far. */
+  categories: Map<number, { slot: number; names: string[] }>;
+  /** The slots of the features that have never fallen. */
+  watched: number[];
+  /** The block must end before this row of the table. */
+  rowLimit: number;
 }
 
 /** From here on float32 may not keep hundredths apart. */

@@ -1,5 +1,5 @@
 import type { UserError } from '../../../core/support/errors.js';
-import type { Layout, PlacedBlock } from '../cells/block.js';
+import type { Layout, PlacedBlock, StoringPlan } from '../cells/block.js';
 import type { Cell, NumberStyle } from '../cells/cells.js';
 
 /** Column kinds are judged from this many rows at most. */
@@ -15,6 +15,8 @@ export type Declaration = 'numeric' | string[] | 'nominal' | 'text' | 'dates' | 
 export interface BlockTaker {
   /** It may be replaced between blocks. Each block must be made with the current one. */
   readonly layout: Layout;
+  /** Undefined while the taker has to see the features of every block. */
+  storingPlan?(): StoringPlan | undefined;
   /** Asked when a numeric column holds text. True if `layout` now reads the column as text. */
   acceptText?(column: number, error: UserError): boolean;
 }

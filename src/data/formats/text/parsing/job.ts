@@ -1,13 +1,23 @@
-import type { Block, Layout } from '../../../table/cells/block.js';
+import type { Block, Layout, StoringPlan } from '../../../table/cells/block.js';
 import type { Fault } from '../../../table/cells/fault.js';
 import type { Piece } from './pieces.js';
 import type { Syntax } from './syntax.js';
+
+/** Lets whoever parses a piece store its features too. */
+export interface Storing {
+  plan: StoringPlan;
+  /** One shared number: the piece that may be stored next. */
+  turn: Int32Array;
+  /** The number of this piece, from 0. */
+  piece: number;
+}
 
 export interface PieceJob {
   piece: Piece;
   syntax: Syntax;
   layout: Layout;
   mostRows: number;
+  storing?: Storing;
 }
 
 export interface ParsedPiece {

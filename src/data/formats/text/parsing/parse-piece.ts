@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { UserError } from '../../../../core/support/errors.js';
 import { Scanner } from '../../../../kernels/reading/scanner.js';
@@ -6,6 +5,7 @@ import type { Layout } from '../../../table/cells/block.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 import { type Piece, sizeOf } from './pieces.js';
 import { detached, parsePlainly, plainDelimiter } from './plain-parser.js';
+import { storeFeatures } from './storing.js';
 import type { Syntax } from './syntax.js';
 
 let scanner: Scanner | undefined;
@@ -27,14 +27,18 @@ export function scanPiece(piece: Piece, syntax: Syntax, layout: Layout): ParsedP
   const [delimiter, bytes] = [plainDelimiter(syntax, layout), sizeOf(piece)];
   if (delimiter === undefined || bytes === 0) return undefined;
   scanner ??= new Scanner();
-  const parsed = isUtf8(loadPiece(piece, scanner.reserve(bytes))) && parsePlainly(scanner, delimiter, syntax, layout);
+  loadPiece(piece, scanner.reserve(bytes));
+  const parsed = parsePlainly(scanner, delimiter, syntax, layout);
   return parsed ? { ...parsed, bytes } : undefined;
 }
 
 /** Tries the scanner kernel, and gives what it will not read to the general parser. Both make the same block. */
-export async function parsePiece({ piece, syntax, layout, mostRows }: PieceJob): Promise<ParsedPiece> {
+export async function parsePiece({ piece, syntax, layout, mostRows, storing }: PieceJob): Promise<ParsedPiece> {
   const scanned = scanPiece(piece, syntax, layout);
-  if (scanned && scanned.block.labels.length <= mostRows) return { ...scanned, block: detached(scanned.block) };
+  if (scanned && scanned.block.labels.length <= mostRows) {
+    const stored = storing && storeFeatures(scanned.block, layout.width, storing);
+    return { ...scanned, block: detached(stored ?? scanned.block) };
+  }
   const { parseGenerally } = await import('./general-parser.js');
   return parseGenerally(loadPiece(piece), syntax, layout, mostRows);
 }

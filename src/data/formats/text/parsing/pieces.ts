@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { RowFault } from '../../../table/cells/fault.js';
 import { MAX_LINE_BYTES } from '../../../table/limits.js';
 import { release } from '../../../table/release.js';
@@ -8,6 +8,8 @@ import { afterLastLine } from '../lines.js';
 /** Pieces double from the first size to the full one, so that a short file or a small `--limit` costs little. */
 export const FIRST_PIECE_BYTES = 2 ** 17;
 const PIECE_BYTES = 2 ** 21;
+/** A range of a file takes no memory while it waits, and fewer pieces mean fewer messages. */
+const FILE_PIECE_BYTES = 2 ** 23;
 const PROBE_BYTES = 2 ** 14;
 
 /** Whole lines, in memory that workers share or as a range of a file that they read themselves. */
@@ -15,7 +17,7 @@ export type Piece = { bytes: Uint8Array } | { file: string; start: number; end: 
 
 export const sizeOf = (piece: Piece): number => ('bytes' in piece ? piece.bytes.length : piece.end - piece.start);
 
-const sizeAt = (index: number): number => Math.min(PIECE_BYTES, FIRST_PIECE_BYTES * 2 ** index);
+const sizeAt = (index: number, most = PIECE_BYTES): number => Math.min(most, FIRST_PIECE_BYTES * 2 ** index);
 
 export function lineTooLong(): RowFault {
   return new RowFault(
@@ -25,36 +27,36 @@ export function lineTooLong(): RowFault {
 }
 
 async function* filePieces({ meter }: Bytes, file: string, from: number): AsyncGenerator<Piece> {
-  const handle = await open(file);
-  const { size } = await handle.stat();
+  const handle = openSync(file, 'r');
+  const { size } = fstatSync(handle);
   const window = Buffer.allocUnsafe(PROBE_BYTES);
 
   /** Looks back from `goal` for a line end and, if the line is longer than the piece, ahead. */
-  async function cutNear(start: number, goal: number): Promise<number> {
-    const cutBefore = async (end: number): Promise<number> => {
+  function cutNear(start: number, goal: number): number {
+    const cutBefore = (end: number): number => {
       const first = Math.max(start, end - PROBE_BYTES);
-      const { bytesRead } = await handle.read(window, 0, end - first, first);
+      const bytesRead = readSync(handle, window, 0, end - first, first);
       const cut = afterLastLine(window.subarray(0, bytesRead));
       return cut && first + cut;
     };
     let cut = goal >= size ? size : 0;
-    for (let end = goal; cut === 0 && end > start; end -= PROBE_BYTES - 1) cut = await cutBefore(end);
+    for (let end = goal; cut === 0 && end > start; end -= PROBE_BYTES - 1) cut = cutBefore(end);
     for (let end = goal; cut === 0; end += PROBE_BYTES - 1) {
       if (end - start > MAX_LINE_BYTES) throw lineTooLong();
-      cut = end >= size ? size : await cutBefore(end);
+      cut = end >= size ? size : cutBefore(end);
     }
     return cut;
   }
 
   try {
     for (let start = from, index = 0; start < size; index++) {
-      const end = await cutNear(start, start + sizeAt(index));
+      const end = cutNear(start, start + sizeAt(index, FILE_PIECE_BYTES));
       meter.done = end;
       yield { file, start, end };
       start = end;
     }
   } finally {
-    await handle.close();
+    closeSync(handle);
   }
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { ROLE, type Scan, type Scanner } from '../../../../kernels/reading/scanner.js';
 import { type Block, type Extras, isRounded, type Layout, type Word } from '../../../table/cells/block.js';
 import { CellReader } from '../../../table/cells/cell-reader.js';
@@ -15,6 +16,8 @@ function cellOf(text: string, syntax: Syntax): Cell | undefined {
 
 /** Such a row may be a line of bare delimiters, which is no row at all. */
 function hasRowOfNothing({ features, labels, words }: Block, { roles, slots, width }: Layout): boolean {
+  const labelColumn = roles.indexOf(ROLE.label);
+  if (labelColumn >= 0 && !words.some(({ column, name }) => column === labelColumn && name === null)) return false;
   const isMissing = (row: number, column: number): boolean => {
     const value = features[row * width + slots[column]];
     if (roles[column] === ROLE.number) return Number.isNaN(value);
@@ -104,6 +107,7 @@ export function parsePlainly(
     sentinels: reader.missing.numbers,
     listSkipped: syntax.format === 'arff',
   });
+  if (scan?.wideText && !isUtf8(scan.wideText)) return undefined;
   try {
     const block = scan && blockOf(scan, syntax, layout, reader);
     return block && { block, lines: scan.lines };

@@ -1,18 +1,18 @@
-import { call, type Engine } from '../../../../engines/engine.js';
+import type { Engine } from '../../../../engines/engine.js';
 import type { Block, Layout, PlacedBlock } from '../../../table/cells/block.js';
 import { CutOff, faultAt, RowFault } from '../../../table/cells/fault.js';
 import type { BlockTaker, RowSource } from '../../../table/columns/row-source.js';
 import { MAX_LINE_BYTES } from '../../../table/limits.js';
 import type { Bytes } from '../../bytes/bytes.js';
 import { badQuotes } from '../delimited/records.js';
+import { Dispatcher } from './dispatcher.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 import { loadPiece, parsePiece } from './parse-piece.js';
-import { FIRST_PIECE_BYTES, type Piece, piecesOf, sizeOf } from './pieces.js';
-import { parsePieceRoutine } from './routine.js';
+import { type Piece, piecesOf } from './pieces.js';
 import type { Body, TextStart } from './syntax.js';
 
-/** More than this would only hold memory: one thread stores all that the workers parse. */
-const MOST_IN_FLIGHT = 24;
+/** More pieces under way than this would only hold memory. */
+const MOST_IN_FLIGHT = 32;
 
 interface Started {
   piece: Piece;
@@ -68,10 +68,11 @@ async function* textBlocks(
   let [left, line] = [limit, start.lines + 1];
   let unfinished: Buffer | undefined;
   const job = (piece: Piece): PieceJob => ({ piece, syntax, layout: taker.layout, mostRows: left });
+  const dispatcher = new Dispatcher(engine);
   const begin = (piece: Piece): Started => ({
     piece,
     layout: taker.layout,
-    parsed: sizeOf(piece) <= FIRST_PIECE_BYTES ? parsePiece(job(piece)) : call(engine, parsePieceRoutine, job(piece)),
+    parsed: dispatcher.parse(job(piece), taker.storingPlan?.()),
   });
   const depth = engine.workers === 1 ? 0 : Math.min(2 * engine.workers, MOST_IN_FLIGHT);
   try {
@@ -92,6 +93,7 @@ async function* textBlocks(
         parsed = await parsePiece(job(piece));
       }
       unfinished = parsed.stop ? loadPiece(piece) : undefined;
+      dispatcher.finishPiece(!unfinished && !parsed.block.stored && left > 0);
       if (unfinished && unfinished.length > MAX_LINE_BYTES) break;
     }
     if (unfinished) throw badQuotes('unclosed');
@@ -99,6 +101,8 @@ async function* textBlocks(
   } catch (error) {
     if (left === 0 && (error instanceof RowFault || error instanceof CutOff)) return true;
     throw error instanceof RowFault ? faultAt(`${bytes.name}, line ${line}`, error) : error;
+  } finally {
+    dispatcher.stop();
   }
 }
 
