@@ -1,5 +1,6 @@
-import { countDigits, digitAt, fractionAt, MAX_EXPONENT, MINUS } from './scanner/digits';
-import { cellsRead, LARGE, readRun, setSavedMark } from './scanner/runs';
+import { countDigits, digitAt, fractionAt, LARGE, MAX_EXPONENT, MINUS } from './scanner/digits';
+import { cellsRead, readRun } from './scanner/runs';
+import { prepareSaved } from './scanner/saved';
 
 const SKIP: u8 = 0;
 const NUMBER: u8 = 1;
@@ -63,7 +64,7 @@ export function setSyntax(delimiter: u8, mark: u8, powersAt: usize, sentinelsAt:
   separator = delimiter;
   otherBlank = delimiter === SPACE ? TAB : SPACE;
   decimalMark = mark;
-  setSavedMark(mark);
+  prepareSaved(mark, powersAt);
   powers = powersAt;
   sentinels = sentinelsAt;
   sentinelCount = count;
@@ -297,7 +298,7 @@ export function scanRows(
         const start = at;
         const run = load<u32>(runs + column * 4);
         if (run > 0) {
-          at = readRun(start, features + cell * 4, run, separator, decimalMark, powers);
+          at = readRun(start, features + cell * 4, run, separator, decimalMark);
           column += max<u32>(cellsRead, 1) - 1;
           if (cellsRead > 0) continue;
         }

@@ -92,3 +92,38 @@ test('what is no plain number is left to the caller', () => {
   ];
   expect(scanned(texts)).toEqual(texts.map(() => undefined));
 });
+
+/** Rows of five numeric columns, with the numbers that the kernel lists as large. */
+function scannedRows(texts) {
+  const text = Buffer.from(texts.map((cell, at) => cell + (at % 5 === 4 ? '\n' : ',')).join(''));
+  text.copy(scanner.reserve(text.length));
+  const columns = {
+    roles: new Uint8Array(5).fill(ROLE.number),
+    slots: Uint32Array.of(0, 1, 2, 3, 4),
+    offsets: new Float64Array(5),
+    width: 5,
+  };
+  const scan = scanner.scan(columns, { delimiter: ',', decimalMark: '.', sentinels: [] });
+  const large = new Map();
+  scan.visitLargeCells((cell, _, value) => large.set(cell, Number(value)));
+  return { features: scan.features, odd: new Set(scan.oddCells), large };
+}
+
+test('neighbouring cells in any mix of spellings are read exactly, and every large rounded one is listed', () => {
+  const cell = fc.oneof(
+    { arbitrary: fc.stringMatching(/^-?[0-9]\.[0-9]{18}e[+-][0-3][0-9]$/), weight: 6 },
+    fc.stringMatching(/^-?0\.0{14}[0-9]{4}e\+00$/),
+    fc.stringMatching(/^-?[0-9](\.[0-9]{2})?$/),
+    fc.stringMatching(/^-?[0-9]{1,12}(\.[0-9]{1,6})?$/, { size: 'max' }),
+    fc.constantFrom('0.000000000000000000e+00', '1.234567890123456789e+0x', '1.x5', '1.5x'),
+  );
+  const texts = sample(cell);
+  const { features, odd, large } = scannedRows(texts);
+  const isRight = (text, at) => {
+    const number = Number(text);
+    const mustBeListed = Math.abs(number) >= 2 ** 16 && Math.fround(number) !== number;
+    return Object.is(features[at], Math.fround(number)) && (large.has(at) ? large.get(at) === number : !mustBeListed);
+  };
+  expect(texts.filter((text, at) => !odd.has(at) && !isRight(text, at))).toEqual([]);
+  expect(odd.size / texts.length).toBeLessThan(0.2);
+});
