@@ -1,6 +1,7 @@
 import type { Revealed } from '../../core/learner.js';
 import { pieceRows } from '../../core/passes.js';
 import type { LabelledRows, Rows } from '../../core/task.js';
+import { RowGather } from '../../kernels/labels/gather.js';
 import { readInto } from './read.js';
 
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
@@ -21,26 +22,6 @@ export class FileRows implements Rows {
     readInto(this.descriptor, target, (this.first + start) * rowBytes, count * rowBytes);
   }
 }
-
-/**
- * Copies chosen rows out of `piece`, which holds the rows from `start` up to `end`. It begins with `chosen[from]`,
- * which goes to row `from` of `target`, and returns the place in `chosen` of the first row that is left.
- */
-function gather(
-  { piece, start, end, width }: { piece: Float32Array; start: number; end: number; width: number },
-  chosen: Uint32Array,
-  from: number,
-  target: Float32Array,
-): number {
-  let at = from;
-  for (let to = at * width; at < chosen.length && chosen[at] < end; at++) {
-    let cell = (chosen[at] - start) * width;
-    for (const last = cell + width; cell < last; ) target[to++] = piece[cell++];
-  }
-  return at;
-}
-
-let piece = new Float32Array(0);
 
 /** Some rows of a partition, read from the file when they are asked for. */
 export class ChosenFileRows implements LabelledRows {
@@ -67,13 +48,14 @@ export class ChosenFileRows implements LabelledRows {
       return;
     }
     const step = pieceRows(width);
-    if (piece.length < step * width) piece = new Float32Array(step * width);
-    for (let at = 0; at < count; ) {
-      const start = rows[at];
-      const end = Math.min(limit, start + step);
-      source.read(piece, start, end - start);
-      at = gather({ piece, start, end, width }, rows, at, target);
+    const gather = new RowGather(rows, width);
+    while (gather.done < count) {
+      const start = rows[gather.done];
+      const length = Math.min(step, limit - start);
+      gather.take(start, length, (piece) => source.read(piece, start, length));
     }
+    gather.read(target, 0, count);
+    gather.release();
   }
 }
 
@@ -84,36 +66,26 @@ export class ChosenFileRows implements LabelledRows {
 export class GatheringRows implements Rows {
   readonly count: number;
   readonly width: number;
-  private gathered = 0;
+  private readonly gather: RowGather;
 
-  /** `store` has room for the chosen rows. */
   constructor(
     private readonly source: Rows,
     private readonly chosen: Revealed,
-    private readonly store: Float32Array,
   ) {
     this.count = source.count;
     this.width = source.width;
+    this.gather = new RowGather(chosen.rows, source.width);
   }
 
   read(target: Float32Array, start: number, count: number): void {
-    const { width, gathered } = this;
-    const { rows } = this.chosen;
-    this.source.read(target, start, count);
-    if (gathered === rows.length || rows[gathered] < start) return;
-    this.gathered = gather({ piece: target, start, end: start + count, width }, rows, gathered, this.store);
+    target.set(this.gather.take(start, count, (piece) => this.source.read(piece, start, count)));
   }
 
   /** The chosen rows, unless the pass skipped some. */
   result(): LabelledRows | undefined {
-    const { store, width, gathered: count } = this;
+    const { gather, width } = this;
     const { labels } = this.chosen;
-    if (count < labels.length) return undefined;
-    return {
-      count,
-      width,
-      labels,
-      read: (target, start, rows) => target.set(store.subarray(start * width, (start + rows) * width)),
-    };
+    if (gather.done < labels.length) return undefined;
+    return { count: labels.length, width, labels, read: (target, start, count) => gather.read(target, start, count) };
   }
 }

@@ -10,6 +10,7 @@ import { Failure } from '../../core/support/errors.js';
 import { Random } from '../../core/support/random.js';
 import type { LabelledRows, Predictions, Range, Task } from '../../core/task.js';
 import { LabelDraw } from '../../kernels/labels/draw.js';
+import { RowGather } from '../../kernels/labels/gather.js';
 import { compareLabels } from '../../kernels/scoring/index.js';
 import type { HostedShare, Job, RowSpan } from '../engine.js';
 import { ChosenFileRows, FileRows, GatheringRows } from './file-rows.js';
@@ -31,7 +32,7 @@ interface OpenShare {
 
 let latest: OpenShare | undefined;
 /** These are used again for every batch: fresh pages would cost more than the work does. */
-let [store, scores, pseudoLabels] = [new Float32Array(0), new Float32Array(0), new Int16Array(0)];
+let [scores, pseudoLabels] = [new Float32Array(0), new Int16Array(0)];
 
 function withFile<T>(path: string, use: (descriptor: number) => T): T {
   const descriptor = openSync(path, 'r');
@@ -103,31 +104,24 @@ function addPseudoLabels(reply: TestReply, labels: Int16Array, bought: Revealed,
   reply.pseudoLabelled[part.index] = lastPseudoLabelled(pseudoLabels, { ...part, start: 0 }, most);
 }
 
-/** Room for each partition's bought rows. None if they are too many, or if they are the whole partition. */
-function storesFor(bought: Revealed[], parts: Range[], width: number): (Float32Array | undefined)[] {
-  let used = 0;
-  const places = bought.map(({ rows }, at) => {
-    if (rows.length === parts[at].rows || used + rows.length * width > KEPT_VALUES) return undefined;
-    used += rows.length * width;
-    return [used - rows.length * width, used];
-  });
-  if (store.length < used) store = new Float32Array(Math.ceil(1.05 * used));
-  return places.map((place) => place && store.subarray(place[0], place[1]));
-}
-
 type Partitions = { share: HostedShare; span: RowSpan; rowsOf(part: Range): FileRows };
 
 function test(task: TestTask<unknown, unknown>, input: unknown, order: TestOrder, partitions: Partitions): TestReply {
   const { share, span, rowsOf } = partitions;
   const { scoring, training } = order;
   const { labels, bought, gathered } = openShare(span, share, training?.draw);
-  const stores = storesFor(bought, share.parts, span.width);
   const scorer = new SliceScorer(scoring, labels, span.part.start);
   const pseudoCounts = { given: 0, checked: 0, correct: 0 };
   const reply: TestReply = { outputs: [], slices: scorer.slices, pseudoLabelled: [], pseudoCounts };
   const predictions = new SharePredictions(scorer, scoring.rules.classes);
+  let keptValues = 0;
+  gathered.length = 0;
+  RowGather.releaseAll();
   for (const [at, part] of share.parts.entries()) {
-    const gathering = stores[at] && new GatheringRows(rowsOf(part), bought[at], stores[at]);
+    const chosen = bought[at].rows.length;
+    keptValues += chosen * span.width;
+    const gathers = chosen > 0 && chosen < part.rows && keptValues <= KEPT_VALUES;
+    const gathering = gathers ? new GatheringRows(rowsOf(part), bought[at]) : undefined;
     reply.outputs.push(predictions.take(part, () => task.test(input, gathering ?? rowsOf(part), predictions, part)));
     gathered[at] = gathering?.result();
     if (training && predictions.hasPseudoLabels) addPseudoLabels(reply, labels, bought[at], part, training.pseudoRows);

@@ -23,8 +23,9 @@ export const ranking = defineMetric({
     exact: mostRows <= EXACT_ROWS,
   }),
   add(sums, { scores, labels }, rules) {
-    if (rules.positive >= 0)
-      Object.assign(sums, mergeHistograms(sums, scoreHistogram(scores, labels, rules, sums.exact), sums.exact));
+    if (rules.positive < 0) return;
+    const added = scoreHistogram(scores, labels, rules, sums.exact);
+    Object.assign(sums, sums.keys.length === 0 ? added : mergeHistograms(sums, added, sums.exact));
   },
   merge(sums, other) {
     Object.assign(sums, mergeHistograms(sums, other, sums.exact));

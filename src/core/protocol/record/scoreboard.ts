@@ -110,7 +110,8 @@ export class Scoreboard {
       addInto(history.classCounts, Float64Array.from(support));
       tally.rows += rows;
       tally.correct += sum(hits);
-      mergeSums(window.sums, sums);
+      if (window.rows === 0) window.sums = sums;
+      else mergeSums(window.sums, sums);
       window.rows += rows;
       if (window.rows === windows.size) closeWindow(windows, rules);
     }

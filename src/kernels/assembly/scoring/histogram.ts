@@ -55,6 +55,66 @@ function binOf(scores: usize, classes: i32, positive: i32, coarse: bool): i32 {
   return fineBin(margin, select<f64>(2 * min(own, 1 - own), 1 - abs(margin), byOwnScore));
 }
 
+function logBins(low: v128, high: v128): v128 {
+  const scale = f64x2.splat(SCALE);
+  const first = f32x4.demote_f64x2_zero(f64x2.mul(f64x2.abs(low), scale));
+  const second = f32x4.demote_f64x2_zero(f64x2.mul(f64x2.abs(high), scale));
+  return i32x4.shr_s(v128.shuffle<i64>(first, second, 0, 2), 4);
+}
+
+/** Four 32-bit masks from two pairs of 64-bit masks. */
+function joinMasks(low: v128, high: v128): v128 {
+  return v128.shuffle<i32>(low, high, 0, 2, 4, 6);
+}
+
+function isByOwnScore(own: v128, other: v128): v128 {
+  return f64x2.lt(f64x2.abs(f64x2.sub(f64x2.add(own, other), f64x2.splat(1))), f64x2.splat(1e-6));
+}
+
+function marginsOf(own: v128, other: v128): v128 {
+  return v128.bitselect(
+    f64x2.sub(f64x2.add(own, own), f64x2.splat(1)),
+    f64x2.sub(own, other),
+    isByOwnScore(own, other),
+  );
+}
+
+function distancesFromOne(own: v128, other: v128, margins: v128): v128 {
+  const nearer = f64x2.pmin(own, f64x2.sub(f64x2.splat(1), own));
+  return v128.bitselect(
+    f64x2.add(nearer, nearer),
+    f64x2.sub(f64x2.splat(1), f64x2.abs(margins)),
+    isByOwnScore(own, other),
+  );
+}
+
+/** `binOf` for four rows of two classes, in fine bins. */
+function binsOfFour(scores: usize, positive: i32): v128 {
+  const firsts = v128.shuffle<f32>(v128.load(scores), v128.load(scores, 16), 0, 2, 4, 6);
+  const seconds = v128.shuffle<f32>(v128.load(scores), v128.load(scores, 16), 1, 3, 5, 7);
+  const own = v128.bitselect(seconds, firsts, i32x4.splat(-positive));
+  const other = v128.bitselect(firsts, seconds, i32x4.splat(-positive));
+  const lowOwn = f64x2.promote_low_f32x4(own);
+  const lowOther = f64x2.promote_low_f32x4(other);
+  const highOwn = f64x2.promote_low_f32x4(v128.shuffle<i64>(own, own, 1, 1));
+  const highOther = f64x2.promote_low_f32x4(v128.shuffle<i64>(other, other, 1, 1));
+  const low = marginsOf(lowOwn, lowOther);
+  const high = marginsOf(highOwn, highOther);
+  const lowFromOne = distancesFromOne(lowOwn, lowOther, low);
+  const highFromOne = distancesFromOne(highOwn, highOther, high);
+  const zero = f64x2.splat(0);
+  const half = f64x2.splat(0.5);
+  const nearOne = logBins(lowFromOne, highFromOne);
+  const outer = v128.bitselect(
+    i32x4.min_s(i32x4.splat(SIDE - 1), i32x4.add(i32x4.splat(2 * HALF_UNIT), nearOne)),
+    i32x4.sub(i32x4.splat(2 * HALF_UNIT - 1), nearOne),
+    joinMasks(f64x2.lt(lowFromOne, zero), f64x2.lt(highFromOne, zero)),
+  );
+  const isOuter = joinMasks(f64x2.ge(f64x2.abs(low), half), f64x2.ge(f64x2.abs(high), half));
+  const isNegative = joinMasks(f64x2.lt(low, zero), f64x2.lt(high, zero));
+  return i32x4.add(i32x4.splat(SIDE), v128.xor(v128.bitselect(outer, logBins(low, high), isOuter), isNegative));
+}
+
 /** Writes the key of each labelled row as uint32, and returns their number. */
 export function scoreKeys(
   scores: usize,
@@ -67,6 +127,14 @@ export function scoreKeys(
 ): i32 {
   let count = 0;
   for (let row = 0; row < rows; row++) {
+    const four = v128.load16x4_s(labels + row * 2);
+    if (classes === 2 && !coarse && row + 4 <= rows && i32x4.bitmask(four) === 0) {
+      const bins = binsOfFour(scores + row * 8, positive);
+      v128.store(keys + count * 4, i32x4.sub(i32x4.add(bins, bins), i32x4.eq(four, i32x4.splat(positive))));
+      count += 4;
+      row += 3;
+      continue;
+    }
     const label = i32(load<i16>(labels + row * 2));
     store<i32>(
       keys + count * 4,
