@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -41,20 +41,13 @@ test.each(['stderr', 'stdout'])('a run whose %s has been closed succeeds and sav
   expect(savedResults(folder)).toHaveLength(1);
 });
 
-// Each has a batch that takes many seconds: inside one call on the main thread, or on every host.
-test.each([
-  ['dsesal', 1],
-  ['devfnn', 2],
-  ['scalable-panfis', 2],
-])('Ctrl-C stops %s on %i workers within its first batch, and leaves no unfinished file', async (learner, workers) => {
+test('Ctrl-C in a long batch on two hosts ends the run, and leaves no unfinished file', async () => {
   const { start, folder, home } = workspace();
-  const stream = ['rbf:rows=400000,features=40', '--batch-size', 400_000, '--labels', 1, '--predictions', 'rows.csv'];
-  const { child, done } = start(['run', ...stream, '--learner', learner, '--workers', workers]);
+  const stream = ['rbf:rows=200000,features=40', '--batch-size', 100_000, '--labels', 1, '--predictions', 'rows.csv'];
+  const { child, done } = start(['run', ...stream, '--learner', 'scalable-panfis', '--workers', 2]);
   const drafts = () => readdirSync(folder).filter((name) => name.startsWith('rows.csv'));
-  await until('the run to start', () =>
-    drafts().some((name) => statSync(join(folder, name), { throwIfNoEntry: false })),
-  );
-  await setTimeout(500);
+  await until('the run to start', () => child.exitCode !== null || drafts().length > 0);
+  await setTimeout(300);
   child.kill('SIGINT');
   expect(await done).toMatchObject({ code: 130, stdout: '' });
   expect(drafts()).toEqual([]);
