@@ -16,7 +16,14 @@ const STREAMS: [file: string, seeds: number, ...flags: string[]][] = [
   ['elec.csv.gz', 100, '--batch-size', '1000'],
   ['sea_big.csv.gz', 10, '--batch-size', '500'],
 ];
-const FORMS = ['--learners', 'blocks=wescatternet,rows=wescatternet', '--set', 'rows.block=1'];
+const FORMS = [
+  '--learners',
+  'blocks=wescatternet,rows=wescatternet',
+  '--set',
+  'rows.block=1',
+  '--set',
+  'scaling=frozen',
+];
 
 for (const [file, seeds, ...flags] of STREAMS) {
   const { runs } = wescatter('compare', dataFile(file), ...flags, ...FORMS, '--seeds', `${seeds}`).result;

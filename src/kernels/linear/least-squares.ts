@@ -38,7 +38,7 @@ function putFactor(heap: LinearHeap, { inputs, numeric }: Encoding): Address {
     groups: heap.allocate(size),
     groupCount: 0,
     zeros: heap.allocateZeros(size * 8),
-    scratch: heap.allocate(2 * size * 8),
+    scratch: heap.allocate(4 * size * 8),
   });
 }
 

@@ -19,8 +19,7 @@ export class Voters {
   /** Views that begin with the last vote's weighted scores, rows x classes, and the class that all are sure of, or -1. */
   readonly scores: () => Float32Array;
   readonly agreed: () => Int16Array;
-  /** A view of each member's outputs for the previous row, member after member. */
-  readonly teachers: () => Float32Array;
+  private readonly teachers: () => Float32Array;
   private readonly record: Address;
   private readonly sets: RuleSet[] = [];
   private readonly votes: Address;
@@ -78,7 +77,14 @@ export class Voters {
     heap.top = mark;
   }
 
-  /** Goes on from earlier values of `teachers`, or else starts afresh. */
+  /** Copies out each member's outputs for the previous row, member after member. */
+  copyTeachers(target: number[]): number[] {
+    const teachers = this.teachers();
+    for (let at = 0; at < teachers.length; at++) target[at] = teachers[at];
+    return target;
+  }
+
+  /** Goes on from what `copyTeachers` gave, or else starts afresh. */
   setTeachers(values: readonly number[] | undefined): void {
     const teachers = this.teachers();
     const even = 1 / this.classes;

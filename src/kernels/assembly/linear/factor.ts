@@ -18,18 +18,18 @@ export class Factor {
   groupCount: usize;
   /** A row of float64 zeros, which stands for the rows past the last. */
   zeros: usize;
-  /** Room for two vectors, padded to whole groups. */
+  /** Room for a block per group. */
   scratch: usize;
 }
 
-const BLOCK: usize = 128;
-const SUMS = memory.data(3 * 128, 16);
+export const BLOCK: usize = 128;
+const SUMS = memory.data(2 * 128, 16);
 
-function blockRow(factor: Factor, place: usize): usize {
+export function blockRow(factor: Factor, place: usize): usize {
   return factor.blocks + place * (place + 1) * 64;
 }
 
-function firstOf(factor: Factor, place: usize): usize {
+export function firstOf(factor: Factor, place: usize): usize {
   return load<usize>(factor.groups + place * 4);
 }
 
@@ -37,12 +37,14 @@ function rowOf(factor: Factor, matrix: usize, row: usize): usize {
   return row < factor.size ? packedRow(matrix, row) : factor.zeros;
 }
 
-function keep(at: usize, value: v128, add: bool): void {
-  v128.store(at, add ? f64x2.add(v128.load(at), value) : value);
+/** Stores `value` at `out`, after adding it to the vectors at those of `first` and `second` that are not 0. */
+function keep(value: v128, first: usize, second: usize, out: usize, at: usize): void {
+  const sum = first ? f64x2.add(v128.load(first + at), value) : value;
+  v128.store(out + at, second ? f64x2.add(v128.load(second + at), sum) : sum);
 }
 
-/** One of the four partial sums of a block of L L': one column of each of `count` blocks. Stores it, or adds it. */
-function partialProducts(left: usize, right: usize, count: usize, out: usize, add: bool): void {
+/** One of the four partial sums of a block of L L': one column of each of `count` blocks. It goes to `keep`. */
+function partialProducts(left: usize, right: usize, count: usize, first: usize, second: usize, out: usize): void {
   let upper0 = f64x2.splat(0);
   let lower0 = upper0;
   let upper1 = upper0;
@@ -69,48 +71,80 @@ function partialProducts(left: usize, right: usize, count: usize, out: usize, ad
     lower3 = f64x2.add(lower3, f64x2.mul(lower, value));
     pivots += BLOCK;
   }
-  inline.always(keep(out, upper0, add));
-  inline.always(keep(out + 16, lower0, add));
-  inline.always(keep(out + 32, upper1, add));
-  inline.always(keep(out + 48, lower1, add));
-  inline.always(keep(out + 64, upper2, add));
-  inline.always(keep(out + 80, lower2, add));
-  inline.always(keep(out + 96, upper3, add));
-  inline.always(keep(out + 112, lower3, add));
+  inline.always(keep(upper0, first, second, out, 0));
+  inline.always(keep(lower0, first, second, out, 16));
+  inline.always(keep(upper1, first, second, out, 32));
+  inline.always(keep(lower1, first, second, out, 48));
+  inline.always(keep(upper2, first, second, out, 64));
+  inline.always(keep(lower2, first, second, out, 80));
+  inline.always(keep(upper3, first, second, out, 96));
+  inline.always(keep(lower3, first, second, out, 112));
 }
 
-/** Leaves the products of two block rows, over their first `count` blocks, as the sum of the two blocks at `SUMS`. */
-function blockProducts(left: usize, right: usize, count: usize): void {
-  inline.always(partialProducts(left, right, count, SUMS, false));
-  inline.always(partialProducts(left + 32, right + 32, count, SUMS + BLOCK, false));
-  inline.always(partialProducts(left + 64, right + 64, count, SUMS, true));
-  inline.always(partialProducts(left + 96, right + 96, count, SUMS + BLOCK, true));
+/** Writes the products of two block rows, over their first `count` blocks, as one block. */
+function blockProducts(left: usize, right: usize, count: usize, out: usize): void {
+  inline.always(partialProducts(left, right, count, 0, 0, SUMS));
+  inline.always(partialProducts(left + 32, right + 32, count, 0, 0, SUMS + BLOCK));
+  inline.always(partialProducts(left + 64, right + 64, count, SUMS, 0, SUMS));
+  inline.always(partialProducts(left + 96, right + 96, count, SUMS + BLOCK, SUMS, out));
 }
 
-function productsAt(at: usize): v128 {
-  return f64x2.add(v128.load(at), v128.load(at, 128));
+/** Fills the blocks below the diagonal with the matrix's cells. Reading those in order lets the processor fetch ahead. */
+function copyBlocks(factor: Factor, matrix: usize): void {
+  const groups = factor.groups;
+  for (let half: usize = 2; half < 2 * factor.groupCount; half++) {
+    const row = firstOf(factor, half >> 1) + (half & 1) * 2;
+    const upper = rowOf(factor, matrix, row);
+    const lower = rowOf(factor, matrix, row + 1);
+    let to = blockRow(factor, half >> 1) + (half & 1) * 16;
+    for (let group = groups, end = groups + (half >> 1) * 4; group < end; group += 4) {
+      const at = load<usize>(group) * 8;
+      const upperLeft = v128.load(upper + at);
+      const lowerLeft = v128.load(lower + at);
+      const upperRight = v128.load(upper + at, 16);
+      const lowerRight = v128.load(lower + at, 16);
+      v128.store(to, v128.shuffle<f64>(upperLeft, lowerLeft, 0, 2));
+      v128.store(to, v128.shuffle<f64>(upperLeft, lowerLeft, 1, 3), 32);
+      v128.store(to, v128.shuffle<f64>(upperRight, lowerRight, 0, 2), 64);
+      v128.store(to, v128.shuffle<f64>(upperRight, lowerRight, 1, 3), 96);
+      to += BLOCK;
+    }
+  }
 }
 
-/** Two rows of a block below the diagonal, from the matrix's cells in those rows and the diagonal block above. */
-function finishRows(first: usize, second: usize, sums: usize, diagonal: usize, reciprocals: usize, out: usize): void {
-  let a = v128.load(first);
-  let b = v128.load(second);
-  let sum = productsAt(sums);
-  const column0 = f64x2.mul(f64x2.sub(v128.shuffle<f64>(a, b, 0, 2), sum), v128.load64_splat(reciprocals));
-  sum = f64x2.add(productsAt(sums + 32), f64x2.mul(column0, v128.load64_splat(diagonal, 8)));
-  const column1 = f64x2.mul(f64x2.sub(v128.shuffle<f64>(a, b, 1, 3), sum), v128.load64_splat(reciprocals, 8));
-  a = v128.load(first, 16);
-  b = v128.load(second, 16);
-  sum = f64x2.add(productsAt(sums + 64), f64x2.mul(column0, v128.load64_splat(diagonal, 16)));
-  sum = f64x2.add(sum, f64x2.mul(column1, v128.load64_splat(diagonal, 48)));
-  const column2 = f64x2.mul(f64x2.sub(v128.shuffle<f64>(a, b, 0, 2), sum), v128.load64_splat(reciprocals, 16));
-  sum = f64x2.add(productsAt(sums + 96), f64x2.mul(column0, v128.load64_splat(diagonal, 24)));
-  sum = f64x2.add(sum, f64x2.mul(column1, v128.load64_splat(diagonal, 56)));
-  sum = f64x2.add(sum, f64x2.mul(column2, v128.load64_splat(diagonal, 88)));
-  v128.store(out, column0);
-  v128.store(out, column1, 32);
-  v128.store(out, column2, 64);
-  v128.store(out, f64x2.mul(f64x2.sub(v128.shuffle<f64>(a, b, 1, 3), sum), v128.load64_splat(reciprocals, 24)), 96);
+/**
+ * Turns one of the four columns of a block column from the matrix's cells into L's, below the diagonal block
+ * `place`. `sums` has the products of that block and of those below it. Going down a whole column keeps the steps independent of each other.
+ */
+function finishColumn(factor: Factor, place: usize, sums: usize, column: usize): void {
+  const diagonal = blockRow(factor, place) + place * BLOCK;
+  const reciprocal = v128.load64_splat(factor.reciprocals + (firstOf(factor, place) + column) * 8);
+  const pivot0 = v128.load64_splat(diagonal + column * 8);
+  const pivot1 = v128.load64_splat(diagonal + column * 8, 32);
+  const pivot2 = v128.load64_splat(diagonal + column * 8, 64);
+  let block = diagonal;
+  let own = sums + column * 32;
+  for (let step = (place + 1) * BLOCK, end = factor.groupCount * BLOCK; step < end; step += BLOCK) {
+    block += step;
+    own += BLOCK;
+    let upper = v128.load(own);
+    let lower = v128.load(own, 16);
+    if (column > 0) {
+      upper = f64x2.add(upper, f64x2.mul(v128.load(block), pivot0));
+      lower = f64x2.add(lower, f64x2.mul(v128.load(block, 16), pivot0));
+    }
+    if (column > 1) {
+      upper = f64x2.add(upper, f64x2.mul(v128.load(block, 32), pivot1));
+      lower = f64x2.add(lower, f64x2.mul(v128.load(block, 48), pivot1));
+    }
+    if (column > 2) {
+      upper = f64x2.add(upper, f64x2.mul(v128.load(block, 64), pivot2));
+      lower = f64x2.add(lower, f64x2.mul(v128.load(block, 80), pivot2));
+    }
+    const cells = block + column * 32;
+    v128.store(cells, f64x2.mul(f64x2.sub(v128.load(cells), upper), reciprocal));
+    v128.store(cells, f64x2.mul(f64x2.sub(v128.load(cells, 16), lower), reciprocal), 16);
+  }
 }
 
 /** Fails when the pivot has used up half of the damping, as the matrix is then nearly indefinite. */
@@ -127,7 +161,7 @@ function finishDiagonal(factor: Factor, matrix: usize, first: usize, damping: f6
   for (let column: usize = 0; column < size; column++) {
     for (let row = column; row < size; row++) {
       const cell = column * 32 + row * 8;
-      let sum = load<f64>(SUMS + cell) + load<f64>(SUMS + cell, 128);
+      let sum = load<f64>(factor.scratch + cell);
       for (let at = block; at < block + column * 32; at += 32) {
         sum += load<f64>(at + row * 8) * load<f64>(at + column * 8);
       }
@@ -158,141 +192,22 @@ function findGroups(factor: Factor, matrix: usize, damping: f64): bool {
 /** Factors `matrix`, with its diagonal raised by the fraction `damping`, as L L'. Tells whether that worked. */
 export function cholesky(factor: Factor, matrix: usize, damping: f64): bool {
   if (!findGroups(factor, matrix, damping)) return false;
+  copyBlocks(factor, matrix);
   const count = factor.groupCount;
+  const sums = factor.scratch;
   for (let column: usize = 0; column < count; column++) {
-    const first = firstOf(factor, column);
     const pivots = blockRow(factor, column);
-    const diagonal = pivots + column * BLOCK;
-    const reciprocals = factor.reciprocals + first * 8;
-    for (let place = column; place < count; place++) {
-      const own = blockRow(factor, place);
-      inline.always(blockProducts(own, pivots, column));
-      if (place === column) {
-        if (!finishDiagonal(factor, matrix, first, damping, diagonal)) return false;
-        continue;
-      }
-      for (let half: usize = 0; half < 32; half += 16) {
-        const row = firstOf(factor, place) + (half >> 3);
-        const upper = rowOf(factor, matrix, row) + first * 8;
-        const lower = rowOf(factor, matrix, row + 1) + first * 8;
-        inline.always(finishRows(upper, lower, SUMS + half, diagonal, reciprocals, own + column * BLOCK + half));
-      }
+    for (let place = column, own = pivots; place < count; own += ++place * BLOCK) {
+      inline.always(blockProducts(own, pivots, column, sums + (place - column) * BLOCK));
     }
+    if (!finishDiagonal(factor, matrix, firstOf(factor, column), damping, pivots + column * BLOCK)) return false;
+    if (column + 1 === count) break;
+    inline.always(finishColumn(factor, column, sums, 0));
+    inline.always(finishColumn(factor, column, sums, 1));
+    inline.always(finishColumn(factor, column, sums, 2));
+    inline.always(finishColumn(factor, column, sums, 3));
   }
   return true;
-}
-
-/** The products of two rows of L, over `count` blocks, with a pair of vectors. */
-function rowProducts(cells: usize, pairs: usize, count: usize, out: usize): void {
-  let upper0 = f64x2.splat(0);
-  let lower0 = upper0;
-  let upper1 = upper0;
-  let lower1 = upper0;
-  let upper2 = upper0;
-  let lower2 = upper0;
-  let upper3 = upper0;
-  let lower3 = upper0;
-  let pair = pairs;
-  for (let at = cells, end = cells + count * BLOCK; at < end; at += BLOCK) {
-    let value = v128.load(pair);
-    upper0 = f64x2.add(upper0, f64x2.mul(value, v128.load64_splat(at)));
-    lower0 = f64x2.add(lower0, f64x2.mul(value, v128.load64_splat(at, 8)));
-    value = v128.load(pair, 16);
-    upper1 = f64x2.add(upper1, f64x2.mul(value, v128.load64_splat(at, 32)));
-    lower1 = f64x2.add(lower1, f64x2.mul(value, v128.load64_splat(at, 40)));
-    value = v128.load(pair, 32);
-    upper2 = f64x2.add(upper2, f64x2.mul(value, v128.load64_splat(at, 64)));
-    lower2 = f64x2.add(lower2, f64x2.mul(value, v128.load64_splat(at, 72)));
-    value = v128.load(pair, 48);
-    upper3 = f64x2.add(upper3, f64x2.mul(value, v128.load64_splat(at, 96)));
-    lower3 = f64x2.add(lower3, f64x2.mul(value, v128.load64_splat(at, 104)));
-    pair += 64;
-  }
-  v128.store(out, f64x2.add(f64x2.add(upper0, upper2), f64x2.add(upper1, upper3)));
-  v128.store(out, f64x2.add(f64x2.add(lower0, lower2), f64x2.add(lower1, lower3)), 16);
-}
-
-/** `value` times the entry of L at `cell`. */
-function times(value: v128, cell: usize): v128 {
-  return f64x2.mul(value, v128.load64_splat(cell));
-}
-
-function substituteForwards(factor: Factor, pairs: usize): void {
-  for (let place: usize = 0; place < factor.groupCount; place++) {
-    const own = blockRow(factor, place);
-    const block = own + place * BLOCK;
-    const reciprocals = factor.reciprocals + firstOf(factor, place) * 8;
-    const at = pairs + place * 64;
-    inline.always(rowProducts(own, pairs, place, SUMS));
-    inline.always(rowProducts(own + 16, pairs, place, SUMS + 32));
-    const x0 = times(f64x2.sub(v128.load(at), v128.load(SUMS)), reciprocals);
-    let sum = f64x2.add(v128.load(SUMS, 16), times(x0, block + 8));
-    const x1 = times(f64x2.sub(v128.load(at, 16), sum), reciprocals + 8);
-    sum = f64x2.add(f64x2.add(v128.load(SUMS, 32), times(x0, block + 16)), times(x1, block + 48));
-    const x2 = times(f64x2.sub(v128.load(at, 32), sum), reciprocals + 16);
-    sum = f64x2.add(f64x2.add(v128.load(SUMS, 48), times(x0, block + 24)), times(x1, block + 56));
-    sum = f64x2.add(sum, times(x2, block + 88));
-    v128.store(at, x0);
-    v128.store(at, x1, 16);
-    v128.store(at, x2, 32);
-    v128.store(at, times(f64x2.sub(v128.load(at, 48), sum), reciprocals + 24), 48);
-  }
-}
-
-/** Takes one column of a block, times the four unknowns of its rows, from the pair at `at`. The last row goes first. */
-function eliminate(at: usize, column: usize, x0: v128, x1: v128, x2: v128, x3: v128): void {
-  let rest = f64x2.sub(v128.load(at), f64x2.mul(x3, v128.load64_splat(column, 24)));
-  rest = f64x2.sub(rest, f64x2.mul(x2, v128.load64_splat(column, 16)));
-  rest = f64x2.sub(rest, f64x2.mul(x1, v128.load64_splat(column, 8)));
-  v128.store(at, f64x2.sub(rest, f64x2.mul(x0, v128.load64_splat(column))));
-}
-
-function substituteBackwards(factor: Factor, pairs: usize): void {
-  for (let next = factor.groupCount; next > 0; next--) {
-    const place = next - 1;
-    const block = blockRow(factor, place) + place * BLOCK;
-    const reciprocals = factor.reciprocals + firstOf(factor, place) * 8;
-    const own = pairs + place * 64;
-    const x3 = times(v128.load(own, 48), reciprocals + 24);
-    const x2 = times(f64x2.sub(v128.load(own, 32), times(x3, block + 88)), reciprocals + 16);
-    let rest = f64x2.sub(f64x2.sub(v128.load(own, 16), times(x3, block + 56)), times(x2, block + 48));
-    const x1 = times(rest, reciprocals + 8);
-    rest = f64x2.sub(f64x2.sub(v128.load(own), times(x3, block + 24)), times(x2, block + 16));
-    const x0 = times(f64x2.sub(rest, times(x1, block + 8)), reciprocals);
-    v128.store(own, x0);
-    v128.store(own, x1, 16);
-    v128.store(own, x2, 32);
-    v128.store(own, x3, 48);
-    for (let at = own, column = block; at > pairs; ) {
-      at -= 32;
-      column -= 64;
-      inline.always(eliminate(at + 16, column + 32, x0, x1, x2, x3));
-      inline.always(eliminate(at, column, x0, x1, x2, x3));
-    }
-  }
-}
-
-/** Solves L L' x = b in place for two vectors, which may be the same, one in each lane. */
-export function solvePair(factor: Factor, first: usize, second: usize): void {
-  const pairs = factor.scratch;
-  const size = factor.size;
-  for (let place: usize = 0; place < factor.groupCount * 4; place++) {
-    const input = firstOf(factor, place >> 2) + (place & 3);
-    const pair = v128.load64_lane(second + input * 8, v128.load64_zero(first + input * 8), 1);
-    v128.store(pairs + place * 16, input < size ? pair : f64x2.splat(0));
-  }
-  substituteForwards(factor, pairs);
-  substituteBackwards(factor, pairs);
-  for (let input: usize = 0, place: usize = 0; input < size; input++) {
-    let pair: v128;
-    if (place >> 2 < factor.groupCount && firstOf(factor, place >> 2) <= input) pair = v128.load(pairs + place++ * 16);
-    else {
-      pair = v128.load64_lane(second + input * 8, v128.load64_zero(first + input * 8), 1);
-      pair = times(times(pair, factor.reciprocals + input * 8), factor.reciprocals + input * 8);
-    }
-    v128.store64_lane(first + input * 8, pair, 0);
-    v128.store64_lane(second + input * 8, pair, 1);
-  }
 }
 
 /** Gives the idle groups blocks of zeros. Blocks only move towards the end, so the last moves first. */

@@ -1,6 +1,7 @@
 import { expandRow } from './columns';
-import { cholesky, Factor, rankOneUpdate, solvePair } from './factor';
+import { cholesky, Factor, rankOneUpdate } from './factor';
 import { Rows } from './rows';
+import { solvePair } from './substitution';
 import { addMultiple, addTo, dot, packedRow } from './vectors';
 
 /**

@@ -87,6 +87,6 @@ export const testPass = testTask<TestInput, TestOutput>('wescatternet.test', (in
   return {
     votingWeights,
     inputs: withStatistics ? quarters.read() : undefined,
-    teachers: Array.from(voters.teachers()),
+    teachers: voters.copyTeachers([]),
   };
 });

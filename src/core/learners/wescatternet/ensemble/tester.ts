@@ -81,9 +81,7 @@ export class Tester {
     voters.setTeachers(batch.offset ? this.teachers : undefined);
     this.lastRowLabel = voters.voteOnRow(batch.features());
     this.lastBatch = batch;
-    const outputs = voters.teachers();
-    this.teachers ??= [];
-    for (let at = 0; at < outputs.length; at++) this.teachers[at] = outputs[at];
+    this.teachers = voters.copyTeachers(this.teachers ?? []);
     const voted = voters.scores();
     const scores = new Float32Array(this.classes);
     for (let label = 0; label < scores.length; label++) scores[label] = voted[label];
