@@ -19,7 +19,24 @@ import { runsCaption } from './scores.js';
 /** In pixels: the most room for a class's name, the tallest cell, and the narrowest cell that has room for a figure. */
 const [NAME_WIDTH, TALLEST_CELL, NARROWEST_CELL] = [90, 48, 22];
 
-function matrixPanel({ classes, counts }: Confusion, typeface: Typeface): Panel {
+const INK = '#08457e';
+
+/** What the shades stand for, for a matrix whose cells have no room for figures. */
+function shadeKey(): Panel {
+  const steps = Array.from({ length: 10 }, (_, at) => ({
+    x: 10 * at,
+    x2: 10 * (at + 1),
+    fillOpacity: (at + 0.5) / 10,
+  }));
+  return {
+    width: WIDTH / 2,
+    height: 7,
+    x: { domain: [0, 100], axis: { tickCount: 2, title: 'Rows of the actual class (%)' } },
+    layers: [{ type: 'rect', items: steps, style: { y: 0, height: 7, fill: INK } }],
+  };
+}
+
+function matrixPanels({ classes, counts }: Confusion, typeface: Typeface): Panel[] {
   const names = classes.map((name) => linesOf(name, NAME_WIDTH, typeface));
   const nameWidth = Math.max(...names.flat().map(typeface.width));
   const nameLines = Math.max(...names.map(({ length }) => length));
@@ -56,14 +73,16 @@ function matrixPanel({ classes, counts }: Confusion, typeface: Typeface): Panel 
       `${classes[actual]} predicted as ${classes[predicted]}: ${figureText(count, 'count')} rows (${figureText(fraction, 'share')}%)`,
     ],
   }));
-  return {
+  const namesHeight = isUpright ? LINE_HEIGHT * nameLines : nameWidth;
+  const matrix: Panel = {
     width,
     height,
+    gap: namesHeight + 26,
     layers: [
       {
         type: 'rect',
         items: cells.filter(({ count }) => count > 0).map(({ x, y, fraction }) => ({ x, y, fillOpacity: fraction })),
-        style: { width: across, height: down, fill: '#08457e' },
+        style: { width: across, height: down, fill: INK },
       },
       { type: 'rect', items: [{ x: 0, y: 0, width, height }], style: { stroke: '#555', strokeWidth: 0.8 } },
       { type: 'text', items: across < NARROWEST_CELL ? [] : figures, style: centre },
@@ -88,7 +107,7 @@ function matrixPanel({ classes, counts }: Confusion, typeface: Typeface): Panel 
           {
             text: 'Predicted class',
             x: width / 2,
-            y: height + (isUpright ? LINE_HEIGHT * nameLines : nameWidth) + 14,
+            y: height + namesHeight + 14,
             angle: 0,
           },
         ],
@@ -97,6 +116,7 @@ function matrixPanel({ classes, counts }: Confusion, typeface: Typeface): Panel 
       hoverLayer(areas.filter((_, at) => cells[at].count > 0)),
     ],
   };
+  return across < NARROWEST_CELL ? [matrix, shadeKey()] : [matrix];
 }
 
 /** One matrix for each learner in each case. */
@@ -113,7 +133,7 @@ export function confusionPlots(analysis: Analysis): Plot[] {
           ...seedsCaption(scoring),
           ...runsCaption(analysis, runs),
         ],
-        panels: (typeface) => [matrixPanel(confusionOf(runs), typeface)],
+        panels: (typeface) => matrixPanels(confusionOf(runs), typeface),
       })),
   );
 }

@@ -4,7 +4,18 @@ import { distinct, groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
 import type { Axis } from '../analysis/axes.js';
 import { type Case, findAxis, runsIn, runsOf, settingWords } from '../analysis/layout.js';
-import { HEIGHT, hoverLayer, type Layer, type Panel, type Plot, type Scale, type Typeface } from '../drawing/plot.js';
+import {
+  HEIGHT,
+  hoverLayer,
+  type Layer,
+  LINE_HEIGHT,
+  linesOf,
+  type Panel,
+  type Plot,
+  type Scale,
+  type Typeface,
+  WIDTH,
+} from '../drawing/plot.js';
 import { legendPanel } from '../drawing/series.js';
 import { capitalised } from '../numbers.js';
 import { metricCaption } from '../prose/captions.js';
@@ -17,9 +28,16 @@ const WIDE_SPAN = 20;
 /** The pixels between the markers of learners at one value, so that equal scores do not hide each other. */
 const DODGE = 3.5;
 
+const MULTILINE_LABELS = { labels: { update: { text: { signal: "split(datum.value, '\\n')" } } } };
+
 function settingScale(title: string, places: (number | string)[]): Scale {
   if (!places.every((place) => typeof place === 'number'))
-    return { type: 'point', domain: places, padding: 0.5, axis: { title, labelOverlap: false } };
+    return {
+      type: 'point',
+      domain: places,
+      padding: 0.5,
+      axis: { title, labelOverlap: false, encode: MULTILINE_LABELS },
+    };
   const [least, most] = [Math.min(...places), Math.max(...places)];
   return {
     type: least > 0 && most > WIDE_SPAN * least ? 'log' : 'linear',
@@ -43,7 +61,9 @@ function pointLayers(series: Series[]): Layer[] {
 }
 
 function sweepPanels(metric: Metric, title: string, named: Series[], typeface: Typeface): Panel[] {
-  const printable = (x: number | string): number | string => (typeof x === 'number' ? x : typeface.printable(x));
+  const room = WIDTH / Math.max(...named.map(({ points }) => points.length)) - 6;
+  const printable = (x: number | string): number | string =>
+    typeof x === 'number' ? x : linesOf(x, room, typeface).join('\n');
   const series = named.map((line) => ({
     ...line,
     points: line.points.map((point) => ({ ...point, x: printable(point.x) })),
@@ -54,12 +74,18 @@ function sweepPanels(metric: Metric, title: string, named: Series[], typeface: T
     width: 24,
     y: 0,
     y2: HEIGHT,
-    lines: [`${title} ${x}`, ...valuesAt(series, x)],
+    lines: [`${title} ${String(x).replaceAll('\n', '')}`, ...valuesAt(series, x)],
   }));
   const x = settingScale(typeface.printable(title), places);
   const layers = [...pointLayers(series), hoverLayer(areas, 'y')];
   return [
-    { height: HEIGHT, gap: 38, x, y: metricScale(metric, extremes(series)), layers },
+    {
+      height: HEIGHT,
+      gap: 25 + LINE_HEIGHT * Math.max(...places.map((place) => String(place).split('\n').length)),
+      x,
+      y: metricScale(metric, extremes(series)),
+      layers,
+    },
     legendPanel(series, typeface),
   ];
 }
