@@ -53,26 +53,37 @@ function transferClass(
   }
 }
 
-export function storeTree(nodes: Nodes, root: number): StoredTree {
+/** Calls `transfer` for each of a tree's numbers, and returns its structure. */
+function walkTree(nodes: Nodes, root: number, transfer: Transfer): number[] {
   const { ints, shape } = nodes;
   const structure: number[] = [];
-  const numbers: number[] = [];
-  const read: Transfer = (view, index) => void numbers.push(view[index]);
   for (const node of nodes.subtree(root)) {
     const statistics = nodes.statistics(node);
     const test = nodes.branches(node) > 0 ? ints[(node + at.TEST) >> 2] : LEAF;
     structure.push(test, nodes.feature(node), ints[(node + at.FALLBACK) >> 2], +(statistics !== 0));
-    transferNode(nodes, node, read);
+    transferNode(nodes, node, transfer);
     if (!statistics) continue;
     const features = Array.from({ length: shape.subsetSize }, (_, position) => nodes.featureAt(node, position));
     for (const feature of features) structure.push(feature);
     for (let label = 0; label < shape.classes; label++) {
       const block = nodes.classBlock(statistics, label);
       structure.push(ints[(block + at.SEEN) >> 2]);
-      if (ints[(block + at.SEEN) >> 2]) transferClass(nodes, block, features, read);
+      if (ints[(block + at.SEEN) >> 2]) transferClass(nodes, block, features, transfer);
     }
   }
-  return { structure: Int32Array.from(structure), numbers: Float64Array.from(numbers) };
+  return structure;
+}
+
+/** It counts the numbers first, because a growing array would take several times their memory. */
+export function storeTree(nodes: Nodes, root: number): StoredTree {
+  let count = 0;
+  walkTree(nodes, root, () => count++);
+  const numbers = new Float64Array(count);
+  count = 0;
+  const structure = walkTree(nodes, root, (view, index) => {
+    numbers[count++] = view[index];
+  });
+  return { structure: Int32Array.from(structure), numbers };
 }
 
 /** Returns the root. */

@@ -96,8 +96,10 @@ export class EnsembleMember implements Voter {
         start + Math.min(LONGEST_STRETCH, Math.max(SHORTEST_STRETCH, Math.floor(this.tested / 8))),
       );
       workspace.piece.drawWeights(weightTable, this.weightKey, labelsBefore, start, end);
-      this.tree.learnRows(start, end);
-      start = this.followOutcomes(start, end, alarms);
+      const { tree } = this;
+      const wasFull = tree.isFull;
+      start = this.followOutcomes(start, tree.learnRows(start, end, true), wasFull, alarms);
+      if (tree === this.tree && !wasFull && tree.isFull) this.restartDetector();
     }
   }
 
@@ -109,7 +111,7 @@ export class EnsembleMember implements Voter {
     this.background = undefined;
     this.tested = 0;
     this.right = 0;
-    this.detectorState = this.context.detector?.start() ?? null;
+    this.restartDetector();
   }
 
   state(): MemberState {
@@ -118,8 +120,17 @@ export class EnsembleMember implements Voter {
     return { tree: this.tree.state(), background, generation, tested, right, detector: this.detectorState };
   }
 
-  /** Takes the rows' outcomes in order, up to the first drift. Returns the first row that it has not taken. */
-  private followOutcomes(from: number, to: number, alarms: Alarms): number {
+  private restartDetector(): void {
+    this.detectorState = this.context.detector?.start() ?? null;
+  }
+
+  /**
+   * Takes the rows' outcomes in order, up to the first drift. Returns the first row that it has not taken.
+   *
+   * As in MOA, the detector sees the error on a row after learning it. That error rises without any drift once leaves
+   * can no longer split, because one row matters less in a large leaf. So a full tree shows its error before learning.
+   */
+  private followOutcomes(from: number, to: number, isFull: boolean, alarms: Alarms): number {
     const { workspace, detector } = this.context;
     let backgroundFrom = from;
     for (let row = from; row < to; row++) {
@@ -127,7 +138,8 @@ export class EnsembleMember implements Voter {
       this.tested++;
       this.right += outcome & RIGHT_BEFORE;
       if (!detector || !(outcome & LEARNED)) continue;
-      const verdict = detector.update(this.detectorState, (outcome & WRONG_AFTER) / WRONG_AFTER);
+      const error = isFull ? 1 - (outcome & RIGHT_BEFORE) : (outcome & WRONG_AFTER) / WRONG_AFTER;
+      const verdict = detector.update(this.detectorState, error);
       if (verdict === 'drift') {
         alarms.drifts++;
         this.teachBackground(backgroundFrom, row + 1);

@@ -85,12 +85,14 @@ export function logJoint(
     const value = values[start + feature];
     if (!Number.isFinite(value)) continue;
     const at = first + offsets[feature];
-    if (categories[feature] > 0) {
-      product *= (cells[at + 1 + value] + 1) / (cells[at + COUNT] + categories[feature]);
-    } else if (cells[at + SCALE] > 0) {
-      const distance = (value - cells[at + MEAN]) * cells[at + SCALE];
-      product *= cells[at + SCALE] * NORMAL_PEAK;
+    const count = categories[feature];
+    const scale = count > 0 ? 0 : cells[at + SCALE];
+    if (scale > 0) {
+      const distance = (value - cells[at + MEAN]) * scale;
+      product *= scale * NORMAL_PEAK;
       logarithm -= 0.5 * distance * distance;
+    } else if (count > 0) {
+      product *= (cells[at + 1 + value] + 1) / (cells[at + COUNT] + count);
     } else if (cells[at + COUNT] === 0 || value !== cells[at + MEAN]) {
       logarithm += IMPOSSIBLE;
     }

@@ -47,23 +47,26 @@ export class Tree {
     return this.mostBranches() < 2;
   }
 
-  /** Learns rows `from` to `to` with the piece's weights, and leaves each row's outcome in the piece. */
-  learnRows(from: number, to: number): void {
+  /**
+   * Learns rows `from` to `to` with the piece's weights, and leaves each row's outcome in the piece. With `untilFull`, it
+   * stops after a row that brings the tree to its memory limit. Returns the first row that it has not learned.
+   */
+  learnRows(from: number, to: number, untilFull = false): number {
     const { piece, options } = this.workspace;
     piece.route(this.root, from, to);
-    for (
-      let row = piece.learn(from, to, options.gracePeriod);
-      row < to;
-      row = piece.learn(row, to, options.gracePeriod)
-    ) {
+    let row = piece.learn(from, to, options.gracePeriod);
+    for (; row < to; row = piece.learn(row, to, options.gracePeriod)) {
       const outcome = piece.outcome(row);
       if (outcome === 0) {
         this.prepare(piece.leaf(row));
         continue;
       }
-      if (this.attemptSplit(piece.leaf(row))) piece.setOutcome(row, this.retest(row, piece.label(row), outcome));
+      const hasSplit = this.attemptSplit(piece.leaf(row));
+      if (hasSplit) piece.setOutcome(row, this.retest(row, piece.label(row), outcome));
       row++;
+      if (hasSplit && untilFull && this.isFull) break;
     }
+    return row;
   }
 
   /** Learns one row of the piece with any label and weight, and returns the bits of its outcome. */

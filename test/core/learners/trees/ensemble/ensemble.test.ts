@@ -98,3 +98,14 @@ test('an ensemble whose first leaves cannot fit is refused, with a remedy', () =
     }),
   );
 });
+
+test('reaching the memory limit is not taken for a drift, and single rows still equal one large batch', async () => {
+  const stream = streamOf(20_000, 28, (x) => x[0] + x[1] > x[2] + x[3], 0.6);
+  const options = { members: 2, megabytes: 0.4 };
+  const [whole, single] = [create(stream, 'srp', options), create(stream, 'srp', options)];
+  const [report] = await teach(whole, stream, 0, 20_000, 20_000);
+  await teach(single, stream, 0, 20_000, 1);
+  expect(report.notices).toHaveLength(1);
+  expect(countOf([report], 'drifts')).toBe(0);
+  expect(lastScores(single, stream)).toEqual(lastScores(whole, stream));
+});
