@@ -10,7 +10,7 @@ import { andThen, MemoryBatch, type PartitionedBatch, type Task } from '../../ta
 import { defineLearner } from '../definition.js';
 import { momentsTask, newScaler, type Scaler } from '../parts/scaler.js';
 import { InputScaling, scalingOption } from '../parts/scaling/index.js';
-import { addLabels, addRows, type MicroClusters, newMicroClusters } from './micro-clusters.js';
+import { addLabels, addRows, type MicroClusters, newMicroClusters, rescaleCentres } from './micro-clusters.js';
 import { propagateLabels } from './propagation.js';
 
 const STATE_VERSION = 1;
@@ -94,7 +94,9 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
   }
 
   private async cluster(batch: PartitionedBatch): Promise<void> {
+    const before = this.scaling.encoding;
     await this.scaling.update(batch);
+    if (this.scaling.encoding !== before) rescaleCentres(this.state.clusters, before, this.scaling.encoding);
     const features = batch.features();
     const step = STEP_ROWS * this.schema.features.length;
     for (let start = 0; start < features.length; start += step) {

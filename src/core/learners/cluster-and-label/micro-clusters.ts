@@ -1,3 +1,4 @@
+import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import {
   FEATURE_KINDS,
   nearestRows,
@@ -87,4 +88,15 @@ export function addLabels(clusters: MicroClusters, inputs: Float32Array, labels:
     for (let label = 0; label < counts.length; label++) counts[label] *= 1 - 1 / LABEL_MEMORY;
     counts[labels[row]]++;
   });
+}
+
+/** Keeps each centre at the same place in the data when the scaling of the inputs changes. */
+export function rescaleCentres({ centres, sizes }: MicroClusters, before: Encoding, after: Encoding): void {
+  for (let input = 0; input < after.numeric; input++) {
+    const column = centres.columns.subarray(input * sizes.length, input * sizes.length + centres.rows);
+    for (let cluster = 0; cluster < column.length; cluster++) {
+      const value = column[cluster] / before.scales[input] + before.means[input];
+      column[cluster] = Math.max(-after.clip, Math.min(after.clip, (value - after.means[input]) * after.scales[input]));
+    }
+  }
 }

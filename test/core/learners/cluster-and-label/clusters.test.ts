@@ -3,6 +3,7 @@ import {
   addLabels,
   addRows,
   newMicroClusters,
+  rescaleCentres,
 } from '../../../../src/core/learners/cluster-and-label/micro-clusters.js';
 import { propagateLabels } from '../../../../src/core/learners/cluster-and-label/propagation.js';
 
@@ -31,4 +32,12 @@ test('a label spreads along a chain of close clusters, past a nearer label beyon
   const clusters = clustersAt(0, 1, 2, 3, 4, 6);
   addLabels(clusters, Float32Array.of(0, 6), Uint16Array.of(0, 1));
   expect([...propagateLabels(clusters)]).toEqual([1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 1]);
+});
+
+test('centres keep their place in the data when the scaling changes', () => {
+  const clusters = clustersAt(-1, 2);
+  const encoding = (mean, scale) => ({ numeric: 1, clip: 5, means: [mean], scales: [scale] });
+  // They stand for the values 8 and 14.
+  rescaleCentres(clusters, encoding(10, 0.5), encoding(12, 0.25));
+  expect([...clusters.centres.columns]).toEqual([-1, 0.5]);
 });
