@@ -14,7 +14,7 @@ const GROWTH = 1.2;
 const FENCE_ROWS = 1024;
 /** After the warm-up, one row in every (rows so far / this) is watched, but at least one in `LONGEST_STEP`. */
 const STEP_DIVISOR = 2048;
-const LONGEST_STEP = 251;
+const LONGEST_STEP = 1021;
 const MOST_WATCHED_ROWS = 128;
 
 interface RobustState {
@@ -59,7 +59,7 @@ export class RobustScaling implements ScalingMethod {
     if (this.changedColumns.length === 0) return undefined;
     const names = this.changedColumns.splice(0).map((column) => `"${this.schema.features[column].name}"`);
     return [
-      `By row ${this.state.rows.toLocaleString('en-US')}, the scale of ${names.join(', ')} had changed, and the change has lasted. ` +
+      `By row ${this.state.rows}, the scale of ${names.join(', ')} had changed, and the change has lasted. ` +
         'Inputs keep their earlier scaling, so these values are now clipped or hardly differ. ' +
         'If a unit has changed, convert it in the data.',
     ];

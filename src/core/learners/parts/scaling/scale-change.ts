@@ -32,7 +32,10 @@ export function newColumnFit(column: number, spread: number): ColumnFit {
 function closeWindow(fit: ColumnFit): void {
   const range = fit.highest - fit.lowest;
   const isBad = fit.clipped >= CLIPPED_FRACTION * WINDOW_ROWS || (range > 0 && range < SHRUNK_FRACTION * fit.spread);
-  Object.assign(fit, newColumnFit(fit.column, fit.spread), { badWindows: isBad ? fit.badWindows + 1 : 0 });
+  fit.badWindows = isBad ? fit.badWindows + 1 : 0;
+  fit.clipped = 0;
+  fit.lowest = Infinity;
+  fit.highest = -Infinity;
 }
 
 /** Takes the row at `start` of `values`. Adds to `changed` the columns whose change has lasted, and stops checking them. */
