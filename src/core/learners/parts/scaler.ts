@@ -1,3 +1,4 @@
+import { type ColumnMoments, columnMoments, type Fences, noMoments } from '../../../kernels/moments/index.js';
 import type { Schema } from '../../schema.js';
 import { mergeMoments } from '../../statistics/moments.js';
 import type { PartitionedBatch, Task } from '../../task.js';
@@ -7,20 +8,6 @@ export const WARM_UP_ROWS = 1000;
 /** Standardised values are clipped to plus or minus this. */
 export const CLIP = 5;
 
-/** The running moments of each feature, over the values that are not missing. */
-export interface ColumnMoments {
-  counts: Float64Array;
-  means: Float64Array;
-  /** Sums of squared differences from the mean. */
-  squares: Float64Array;
-}
-
-/** Per feature, the range outside which a value is an outlier, and is left out of the moments. */
-export interface Fences {
-  lows: Float64Array;
-  highs: Float64Array;
-}
-
 /** Standardises numeric features as (value - mean) * scale. Plain data, which snapshots store as it is. */
 export interface Scaler extends ColumnMoments {
   /** The rows of the warm-up so far. */
@@ -29,36 +16,8 @@ export interface Scaler extends ColumnMoments {
   scales: Float64Array;
 }
 
-function noMoments(width: number): ColumnMoments {
-  return { counts: new Float64Array(width), means: new Float64Array(width), squares: new Float64Array(width) };
-}
-
 export function newScaler({ features }: Schema): Scaler {
   return { ...noMoments(features.length), rows: 0, scales: new Float64Array(features.length).fill(1) };
-}
-
-/** Sums are taken about each feature's first value, so a constant feature has a deviation of exactly 0. */
-export function columnMoments(features: Float32Array, width: number, fences: Fences | null): ColumnMoments {
-  const { counts, means, squares } = noMoments(width);
-  const origins = new Float64Array(width);
-  const lows = fences?.lows ?? new Float64Array(width).fill(-Number.MAX_VALUE);
-  const highs = fences?.highs ?? new Float64Array(width).fill(Number.MAX_VALUE);
-  for (let start = 0; start < features.length; start += width) {
-    for (let column = 0; column < width; column++) {
-      const value = features[start + column];
-      if (!(value >= lows[column] && value <= highs[column])) continue;
-      if (counts[column]++ === 0) origins[column] = value;
-      const difference = value - origins[column];
-      means[column] += difference;
-      squares[column] += difference * difference;
-    }
-  }
-  for (let column = 0; column < width; column++) {
-    const shift = means[column] / Math.max(1, counts[column]);
-    squares[column] = Math.max(0, squares[column] - shift * means[column]);
-    means[column] = origins[column] + shift;
-  }
-  return { counts, means, squares };
 }
 
 export const momentsTask: Task<Fences | null, ColumnMoments> = {
