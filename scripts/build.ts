@@ -5,7 +5,7 @@ import { build, type Metafile } from 'esbuild';
 import { buildKernels } from './build-kernels.js';
 
 /** Packages that most commands load. As loose files they take several times as long, about 0.1 s for oclif alone. */
-const BUNDLED = ['@oclif/core', 'chalk', 'jstat', 'papaparse', 'zod'];
+const BUNDLED = ['@oclif/core', 'chalk', 'jstat', 'papaparse', 'proper-lockfile', 'zod'];
 /** What bundled CommonJS code expects to find. */
 const COMMONJS_NAMES =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
@@ -36,6 +36,10 @@ async function bundle(): Promise<void> {
     external: [...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)), 'typescript'],
     banner: { js: COMMONJS_NAMES },
     metafile: true,
+    // Less text to parse at every start. Names stay, for stack traces and profiles.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     platform: 'node',
     format: 'esm',
     target: 'node20',

@@ -60,8 +60,20 @@ function putHistogram({ keys, counts }: Histogram): [number, number] {
   return [keyCells, heap.put(counts)];
 }
 
+/** A call into the kernel would cost more than the work. */
+function bestOfOneRow(scores: Float32Array, best: Int16Array): boolean {
+  let winner = 0;
+  for (let label = 0; label < scores.length; label++) {
+    if (!Number.isFinite(scores[label])) return false;
+    if (scores[label] > scores[winner]) winner = label;
+  }
+  best[0] = winner;
+  return true;
+}
+
 /** Writes each row's class with the largest score, the first of equals, into `best`. False if a score is not finite. */
 export function bestClasses(scores: Float32Array, classes: number, best: Int16Array): boolean {
+  if (best.length === 1) return bestOfOneRow(scores, best);
   const step = Math.floor(CELLS / classes);
   for (let start = 0; start < best.length; start += step) {
     const rows = Math.min(step, best.length - start);

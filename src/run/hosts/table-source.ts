@@ -1,6 +1,6 @@
 import type { SendOrder } from '../../core/protocol/hosted/orders.js';
 import type { LabelledSource } from '../../core/protocol/source.js';
-import type { Schema } from '../../core/schema.js';
+import { NO_LABEL, type Schema } from '../../core/schema.js';
 import { sum } from '../../core/support/arrays.js';
 import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../../core/task.js';
 import {
@@ -16,6 +16,7 @@ import { runJob } from '../../engines/host/host.js';
 
 /** Up to this many values, a batch is cut from a window of the file; a larger one is read partition by partition. */
 const SMALL_BATCH_VALUES = 4096;
+const NEAR_LABELS = 4096;
 
 /** A table as the protocol reads it, with its batches' tasks on an engine or, without one, on this thread. */
 export class TableSource implements LabelledSource {
@@ -25,6 +26,10 @@ export class TableSource implements LabelledSource {
   parallelSeconds = 0;
   private readonly featureReader: RowReader<Float32Array>;
   private readonly labelReader: RowReader<Int16Array>;
+  /** Batches of one row share these arrays, one for no label and one for each class. The protocol only reads them. */
+  private readonly singleLabels: Int16Array[];
+  private nearLabels: Int16Array = new Int16Array(0);
+  private nearStart = 0;
 
   constructor(
     private readonly table: Table,
@@ -34,10 +39,16 @@ export class TableSource implements LabelledSource {
     this.schema = table.schema;
     this.featureReader = readFeatures(table);
     this.labelReader = readLabels(table);
+    this.singleLabels = [NO_LABEL, ...table.schema.classes.keys()].map((label) => Int16Array.of(label));
   }
 
   labels(start: number, rows: number): Int16Array {
-    return this.labelReader.read(start, rows);
+    if (rows !== 1) return this.labelReader.read(start, rows);
+    if (start < this.nearStart || start >= this.nearStart + this.nearLabels.length) {
+      this.nearStart = start;
+      this.nearLabels = this.labelReader.read(start, Math.min(NEAR_LABELS, this.rows - start));
+    }
+    return this.singleLabels[this.nearLabels[start - this.nearStart] + 1];
   }
 
   batch(index: number, start: number, rows: number, partitions: number): PartitionedBatch {

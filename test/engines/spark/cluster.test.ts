@@ -20,6 +20,7 @@ import { sparkFiles } from '../../../src/run/hosts/spark.js';
 import { chooseLearner, planRun } from '../../../src/run/plan.js';
 import { describeWith, shared, TOOLS } from '../../support/available.js';
 import { scratchFolder, stable, workspace } from '../../support/cli.js';
+import { replayByPartitions, THREADED_REFERENCES } from '../../support/references.js';
 import { descendantsOf, livingProcesses, SparkCluster, until, WORKERS } from '../../support/spark-cluster.js';
 
 const SPARK = join(TOOLS, 'spark');
@@ -70,15 +71,16 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
   });
 
   describeWith(HIGGS, 'the HIGGS sample', () => {
-    test('gives the same result as on threads, and leaves no socket file', async () => {
+    test('gives the same result as on threads, counts the real cores, and leaves no socket file', async () => {
       const { json, run, folder } = workspace();
       const sockets = ['--conf', `spark.python.unix.domain.socket.dir=${folder}`];
+      const parallelism = ['--conf', 'spark.default.parallelism=50'];
       const args = ['run', HIGGS, '--target', 'first', '--batch-size', 10_000, '--partitions', 6];
-      const { code, stdout, stderr } = await run([...args, ...onSpark(), ...sockets, '--json']);
+      const { code, stdout, stderr } = await run([...args, ...onSpark(), ...sockets, ...parallelism, '--json']);
       expect(code, stderr).toBe(0);
       const result = JSON.parse(stdout);
       expect(stable(result)).toEqual(stable(await json(args)));
-      expect(result.environment.engine).toBe('spark');
+      expect(result.environment).toMatchObject({ engine: 'spark', workers: WORKERS });
       expect(result.runs[0].timing.parallelSeconds).toBeGreaterThan(0);
       expect(stderr.match(/batches are too small/g)).toHaveLength(1);
       expect(stderr).not.toMatch(/INFO|WARN/);
@@ -179,6 +181,15 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
       const result = await execute(chosen, { engine });
       expect(result.timing.parallelSeconds).toBeGreaterThan(0);
       expect(stable(result)).toEqual(stable(await execute(chosen, {})));
+    });
+
+    test.each(THREADED_REFERENCES)('keeps every figure of the reference %s', async (name) => {
+      const { differences, parallelSeconds } = await replayByPartitions(name, {
+        local: inlineEngine(performJobs),
+        compute: engine,
+      });
+      expect(differences).toEqual([]);
+      expect(parallelSeconds).toBeGreaterThan(0);
     });
 
     test("carries less through the driver than the labelled rows' features alone would take", async () => {
