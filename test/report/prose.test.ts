@@ -13,7 +13,7 @@ describe('the summary', () => {
       /: b \(68.67%\), ahead of a \(66.67%\). The lead is not significant \(paired t-test over 3 seeds, p = 0.0742\)/,
     );
     expect(await summaryOf([...others, ...seeded('b', [0.6, 0.81, 0.92])])).toMatch(
-      /lead is significant .* p = 0.0027; Holm p = 0.0055/,
+      /lead is significant .* p = 0.0027\)\./,
     );
   });
 
@@ -37,6 +37,8 @@ describe('the summary', () => {
     expect(await summaryOf(scored(streams(6)))).toMatch(
       /b \(average rank 1.00\).*lead is significant \(Wilcoxon test, p = 0.0313\)/,
     );
+    const withThird = Object.fromEntries(Object.entries(streams(6)).map(([name, row]) => [name, [...row, 0.1]]));
+    expect(await summaryOf(scored(withThird))).toContain("p = 0.0313), but not after Holm's correction (p = 0.0625).");
     expect(await summaryOf(scored(streams(5)))).toMatch(/not significant \(Wilcoxon test, which needs 6 streams/);
   });
 });

@@ -9,7 +9,7 @@ import { type Case, runsOf } from './layout.js';
 import type { Ranking } from './ranking.js';
 import { merit } from './scoring.js';
 
-export const SIGNIFICANCE_LEVEL = 0.05;
+const SIGNIFICANCE_LEVEL = 0.05;
 /** Means of equal scores can differ by this much through rounding. */
 const TIE = 1e-12;
 
@@ -33,7 +33,10 @@ export interface Lead {
   /** All learners that are as good as the best, the best included. */
   tied: string[];
   test: Comparison;
+  /** By the one test of the best against the runner-up. */
   isSignificant: boolean;
+  /** Also after Holm's correction over the best learner's tests against all others. */
+  survivesHolm: boolean;
 }
 
 function corrected(comparisons: Omit<Comparison, 'holmP'>[]): Comparison[] {
@@ -88,7 +91,8 @@ function leadOf(standings: Standing[], testAgainst: (best: string) => Comparison
     figures: [first.figure, second.figure],
     tied,
     test,
-    isSignificant: tied.length === 1 && (test.holmP ?? 1) < SIGNIFICANCE_LEVEL,
+    isSignificant: tied.length === 1 && (test.p ?? 1) < SIGNIFICANCE_LEVEL,
+    survivesHolm: tied.length === 1 && (test.holmP ?? 1) < SIGNIFICANCE_LEVEL,
   };
 }
 

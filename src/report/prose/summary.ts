@@ -3,7 +3,7 @@ import { groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, caseName, settingWords } from '../analysis/layout.js';
 import { bySetting, type Ranking, rankingsOf } from '../analysis/ranking.js';
-import { type Comparison, type Lead, leadInCase, leadInRanking } from '../analysis/significance.js';
+import { type Lead, leadInCase, leadInRanking } from '../analysis/significance.js';
 import { counted, figureText, listed, pEquals, unitSign } from '../numbers.js';
 import { metricWords } from './metric-names.js';
 
@@ -12,13 +12,10 @@ const MOST_PARAGRAPHS = 4;
 /** With fewer streams, Wilcoxon's p-value cannot fall under 0.05. */
 const LEAST_STREAMS = 6;
 
-function pValues({ p, holmP }: Comparison): string {
-  const [plain, adjusted] = [p, holmP].map((value) => pEquals(value ?? 1));
-  return plain === adjusted ? plain : `${plain}; Holm ${adjusted}`;
-}
-
-function verdict({ isSignificant, test }: Lead, name: string): string {
-  return `The lead is ${isSignificant ? '' : 'not '}significant (${name}, ${pValues(test)}).`;
+function verdict({ isSignificant, survivesHolm, test }: Lead, name: string): string {
+  const exception =
+    isSignificant && !survivesHolm ? `, but not after Holm's correction (${pEquals(test.holmP ?? 1)})` : '';
+  return `The lead is ${isSignificant ? '' : 'not '}significant (${name}, ${pEquals(test.p ?? 1)})${exception}.`;
 }
 
 function seedVerdict(lead: Lead): string {
@@ -61,8 +58,10 @@ function winCounts(leads: Lead[], opening: string, test?: string): string[] {
   ).sort((a, b) => b.length - a.length);
   const counts = winners.map((wins, at) => `${wins[0].best} ${at === 0 ? 'is best ' : ''}in ${wins.length}`);
   const significant = leads.filter(({ isSignificant }) => isSignificant).length;
+  const surviving = leads.filter(({ survivesHolm }) => survivesHolm).length;
+  const corrected = surviving < significant ? `, and in ${surviving || 'none'} after Holm's correction` : '';
   const verdicts = test
-    ? `The lead over the runner-up is significant in ${significant || 'none'} of them (${test}).`
+    ? `The lead over the runner-up is significant in ${significant || 'none'} of them (${test})${corrected}.`
     : 'Whether these leads are significant cannot be tested with one seed: add --seeds 5.';
   return [`${opening}, ${counts.length > 0 ? listed(counts) : 'no learner is best alone'}. ${verdicts}`];
 }

@@ -74,7 +74,7 @@ export function bestTable(analysis: Analysis): Table {
     rows: layout.cases.flatMap((where) => {
       const lead = leadInCase(analysis, where);
       if (!lead) return [];
-      const { best, runnerUp, test, isSignificant } = lead;
+      const { best, runnerUp, test, isSignificant, survivesHolm } = lead;
       const differences = test.differences.map((difference) => -difference);
       return [
         [
@@ -83,7 +83,7 @@ export function bestTable(analysis: Analysis): Table {
           meanDifference(differences, scoring.metric),
           { ...numberCell(test.p, pText), notes: notesOf(test) },
           numberCell(test.holmP, pText),
-          { text: isSignificant ? 'yes' : 'no' },
+          { text: survivesHolm ? 'yes' : isSignificant ? 'only before Holm' : 'no' },
         ],
       ];
     }),
