@@ -23,6 +23,10 @@ test('keys may be nested, absent or in another order, and lists are left out', a
   expect(notices).toMatch(/Left out "tags"/);
 });
 
+test('comment lines are passed over', async () => {
+  expect((await reader().rows('// export\n{"x":1,"y":"a"}\n# more\n{"x":2,"y":"b"}\n')).join(' ')).toBe('1,a 2,b');
+});
+
 test('64-bit ids and labels keep their digits', async () => {
   const text =
     '{"id":9007199254740993,"x":0.12345678901234567,"y":9007199254740995}\n{"id":"a","x":2,"y":9007199254740997}\n';

@@ -8,13 +8,14 @@ import { listed } from '../../../wording.js';
 import type { Head } from '../head.js';
 import { linesOf } from '../lines.js';
 import type { TextStart } from '../parsing/syntax.js';
-import { jsonCell, objectIn, visitValues } from './rows.js';
+import { jsonCell, NO_ROW, objectIn, visitValues } from './rows.js';
 
 const SAMPLE_CELLS = 2e6;
 
 /** A JSON document that is spread over several lines has no whole object at the start of one. */
 export function isJsonLines(text: string): boolean {
-  return /^\s*\{\s*["}]/.test(text) && text.split('\n', 20).some((line) => /^\{.*\}$/s.test(line.trimEnd()));
+  const lines = text.split('\n', 100).filter((line) => !NO_ROW.test(line));
+  return /^\s*\{\s*["}]/.test(lines[0] ?? '') && lines.some((line) => /^\{.*\}$/s.test(line.trimEnd()));
 }
 
 /** The values of the first objects by key. Bad lines are left for the parser to report, unless all are bad. */

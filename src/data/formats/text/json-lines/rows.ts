@@ -4,6 +4,8 @@ import { quoted } from '../../../wording.js';
 
 type JsonObject = Record<string, unknown>;
 
+/** An empty line, a comment, or the fence of a Markdown block. */
+export const NO_ROW = /^\s*($|#|\/\/|```)/;
 const MAX_DEPTH = 8;
 /** A file can have another key in every row, so only this many are named for each piece of it. */
 const MOST_NOTICES = 5;
@@ -26,10 +28,10 @@ function parsed(text: string): unknown {
 const withSafeNumbers = (line: string): string =>
   line.replace(TOKEN, (token) => (token[0] === '"' ? token : token.endsWith('NaN') ? 'null' : `"${token}"`));
 
-/** Undefined for an empty line. */
+/** Undefined for a line that holds no row. */
 export function objectIn(line: string): JsonObject | undefined {
   const plain = LONG_WHOLE_NUMBER.test(line) ? undefined : parsed(line);
-  if (plain === undefined && line.trim() === '') return undefined;
+  if (plain === undefined && NO_ROW.test(line)) return undefined;
   const value = plain ?? parsed(withSafeNumbers(line.trim()));
   if (isObject(value)) return value;
   throw new RowFault(
