@@ -161,3 +161,9 @@ describeWith(shared('inputs'), 'on the awkward inputs', () => {
     expect(runs[0].summary.accuracy).toBeGreaterThanOrEqual(least);
   });
 });
+
+test('a column that was learned as a rare flag keeps its scaling through a long run of that flag', async () => {
+  const values = column(9000, (row, normal) => (row % 300 === 7 || row > 4000 ? 0.1 + 0.02 * normal : 1));
+  const [robust, frozen] = [await scale(values, 100), await scale(values, 100, { method: 'frozen' })];
+  expect(robust).toEqual({ ...frozen, notices: [expect.stringContaining('the scale of "x1"')] });
+});

@@ -8,7 +8,7 @@ const LAST_ESTIMATE = 256;
 /** A column counts as continuous if it differs from its constant in this fraction of rows, with this many values. */
 const CONTINUOUS_FRACTION = 0.75;
 const CONTINUOUS_VALUES = 6;
-/** Any other column is rescaled if its typical value gives an input under `FAINT_INPUT`, so that it gives `TYPICAL_INPUT`. */
+/** Any other column is rescaled if its typical input is clipped or under `FAINT_INPUT`. It then becomes `TYPICAL_INPUT`. */
 const FAINT_INPUT = 0.5;
 const TYPICAL_INPUT = 2;
 
@@ -35,24 +35,17 @@ export function isSettled({ needed }: DormantColumn): boolean {
 }
 
 /**
- * For a column of flags or rare counts. Clipped values still act as flags, and the model has learned them so. They are
- * therefore rescaled only if the warm-up gave the column no scale at all.
+ * A continuous column is standardised by its new values alone. The earlier rows were learned with an input of 0, which
+ * then means "average", as it does for a missing value. A column of flags or rare counts stays centred on its constant.
  */
-function scaleAroundConstant(scaler: Scaler, { column, constant }: DormantColumn, others: Float32Array): void {
+function estimate(scaler: Scaler, dormant: DormantColumn): void {
+  const { column, constant } = dormant;
+  const others = Float32Array.from(dormant.others).sort();
   const distances = Float64Array.from(others, (value) => Math.abs(value - constant)).sort();
   const typical = Math.max(distances[distances.length >> 1], 1e-35);
   const input = typical * scaler.scales[column];
-  if (input >= FAINT_INPUT && (input <= CLIP || scaler.squares[column] > 0)) return;
-  scaler.means[column] = constant;
-  scaler.scales[column] = TYPICAL_INPUT / typical;
-}
-
-/**
- * A continuous column is standardised by its new values alone. The earlier rows were learned with an input of 0, which
- * then means "average", as it does for a missing value.
- */
-function estimate(scaler: Scaler, dormant: DormantColumn): void {
-  const others = Float32Array.from(dormant.others).sort();
+  // The warm-up had a few such values, and the model has learned them as a flag, which clipped values still are.
+  if (input > CLIP && scaler.squares[column] > 0 && dormant.spread === 0) return;
   const { low, high, spread } = bulkOf(others);
   const isContinuous =
     spread > 1e-35 && others.length >= CONTINUOUS_FRACTION * dormant.seen && new Set(others).size >= CONTINUOUS_VALUES;
@@ -60,9 +53,12 @@ function estimate(scaler: Scaler, dormant: DormantColumn): void {
   if (isContinuous) {
     const moments = newMoments();
     for (const value of others) if (value >= low && value <= high) addToMoments(moments, value);
-    scaler.means[dormant.column] = moments.mean;
-    scaler.scales[dormant.column] = Math.sqrt(moments.count / moments.squares);
-  } else scaleAroundConstant(scaler, dormant, others);
+    scaler.means[column] = moments.mean;
+    scaler.scales[column] = Math.sqrt(moments.count / moments.squares);
+  } else if (input < FAINT_INPUT || input > CLIP) {
+    scaler.means[column] = constant;
+    scaler.scales[column] = TYPICAL_INPUT / typical;
+  }
 }
 
 /** Takes one value of the column, and tells whether that has changed `scaler`. */
