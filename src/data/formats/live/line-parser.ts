@@ -4,6 +4,7 @@ import { CellReader } from '../../table/cells/cell-reader.js';
 import { type Cell, isBlank } from '../../table/cells/cells.js';
 import { type Fault, faultAt } from '../../table/cells/fault.js';
 import type { BlockTaker } from '../../table/columns/row-source.js';
+import { MAX_CLASSES } from '../../table/limits.js';
 import { badQuotes, fits } from '../text/delimited/records.js';
 import { afterLine, afterLines } from '../text/lines.js';
 import { parseGenerally } from '../text/parsing/general-parser.js';
@@ -13,6 +14,7 @@ import { lineTooLong } from '../text/parsing/pieces.js';
 import { detached } from '../text/parsing/plain-parser.js';
 import type { TextStart } from '../text/parsing/syntax.js';
 import { type Lines, TOO_LONG } from './line-input.js';
+import { splitPairs } from './pairs.js';
 
 /** Pieces start small again after a bad line, so that many bad lines cost no more than linear time. */
 const SMALLEST_PIECE_BYTES = 2 ** 10;
@@ -61,6 +63,7 @@ export class LineParser {
   /** The start of a row that is still inside quotes. */
   private rest: Buffer = NOTHING;
   private readonly labelReader: CellReader;
+  private readonly labelNames = new Map<Cell, string | null>();
 
   constructor(
     private readonly text: TextStart,
@@ -123,16 +126,41 @@ export class LineParser {
     const [{ line, rowsLeft }, { syntax }, { layout }] = [this, this.text, this.taker];
     const labelLines: LabelLine[] = [];
     const hasIds = layout.extras.id !== undefined;
-    const plain = scanPiece({ bytes }, syntax, layout);
-    if (plain && plain.block.labels.length <= rowsLeft && !(hasIds && hasRowWithoutFeatures(plain.block, layout))) {
-      return { ...plain, block: detached(plain.block), line, labelLines };
-    }
+    const scanned = this.scan(bytes, layout);
+    if (scanned) return scanned;
     const divert = (cells: Cell[], at: number): boolean => {
       const found = this.labelLineIn(cells, layout);
       if (found) labelLines.push({ ...found, line: line + at });
       return found !== undefined;
     };
     return { ...parseGenerally(bytes, syntax, layout, rowsLeft, hasIds ? divert : undefined), line, labelLines };
+  }
+
+  /** Tries the scanner kernel, with the label lines of two fields taken out first. */
+  private scan(bytes: Buffer, layout: Layout): (ParsedLines & ParsedPiece) | undefined {
+    const [{ line }, { syntax }] = [this, this.text];
+    const hasIds = layout.extras.id !== undefined;
+    const split =
+      hasIds && syntax.format === 'delimited' && layout.roles.length > 2 && splitPairs(bytes, syntax.delimiter);
+    const { rest, pairs } = split || { rest: bytes, pairs: [] };
+    const plain = scanPiece({ bytes: rest }, syntax, layout);
+    if (!plain || plain.block.labels.length >= this.rowsLeft) return undefined;
+    if (hasIds && hasRowWithoutFeatures(plain.block, layout)) return undefined;
+    const labelLines: LabelLine[] = [];
+    for (const pair of pairs) {
+      const found = this.labelLineIn(pair.cells, layout);
+      if (!found) return undefined;
+      labelLines.push({ id: found.id, name: found.name, line: line + pair.line });
+    }
+    return { ...plain, block: detached(plain.block), line, labelLines };
+  }
+
+  private labelName(cell: Cell): string | null {
+    const known = this.labelNames.get(cell);
+    if (known !== undefined) return known;
+    const { name } = this.labelReader.word(cell, 0);
+    if (this.labelNames.size < MAX_CLASSES) this.labelNames.set(cell, name);
+    return name;
   }
 
   /** Either two fields, or a whole row in which no feature has a value. */
@@ -143,7 +171,7 @@ export class LineParser {
     if (!isPair && !(roles.every(isEmpty) && fits(cells, roles.length))) return undefined;
     const [id, label] = isPair ? cells : [cells[extras.id as number], cells[roles.indexOf(ROLE.label)]];
     if (label === undefined || isBlank(id)) return undefined;
-    const { name } = this.labelReader.word(label, 0);
+    const name = this.labelName(label);
     return name === null ? undefined : { id: String(id), name };
   }
 }

@@ -23,6 +23,20 @@ test('keys may be nested, absent or in another order, and lists are left out', a
   expect(notices).toMatch(/Left out "tags"/);
 });
 
+test('lines that the scanner reads and lines that JSON.parse reads give one table', async () => {
+  const values = ['1.0', 'null', '"2.5"', '-0', '1e2', '12345678901234567', '20250311.5'];
+  const words = ['"é"', '""', '" a "', '1.0', 'true', 'null', '"NA"', '"é"', 'true'];
+  const text = lines(
+    90,
+    (row) => `{"é":${values[row % 7]}, "id": ${words[row % 8]},"w":${words[row % 9]},"y":${words[row % 6]}}`,
+  );
+  const [scanned, parsed] = await Promise.all(
+    [text, text.replaceAll('{', '{ ')].map((one) => reader().read(one, { id: 'id' })),
+  );
+  const seen = ({ table, notices }) => [table.schema, table.fingerprint, notices];
+  expect(seen(scanned)).toEqual(seen(parsed));
+});
+
 test('comment lines are passed over', async () => {
   expect((await reader().rows('// export\n{"x":1,"y":"a"}\n# more\n{"x":2,"y":"b"}\n')).join(' ')).toBe('1,a 2,b');
 });
@@ -44,6 +58,7 @@ test('a key that first comes after the sample is named', async () => {
 
 test.each([
   ['a line that is cut off', '{"x":1,"y":"a"}\n{"x":2,"y":', /line 2: .* is not a JSON object/],
+  ['a line of CSV', '{"x":1,"y":"a"}\n2,3\n', /line 2: .* is not a JSON object/],
   ['a word among numbers', `${lines(30, (row) => `{"x":${row},"y":1}`)}{"x":"high","y":0}\n`, /line 31, column "x"/],
   ['one object over several lines', '{\n  "x": [1, 2]\n}\n', /is JSON.*one object on each line/],
 ])('%s is refused with its cause', async (_, text, message) => {

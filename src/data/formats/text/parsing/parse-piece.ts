@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { UserError } from '../../../../core/support/errors.js';
 import { Scanner } from '../../../../kernels/reading/scanner.js';
 import type { Layout } from '../../../table/cells/block.js';
+import { flattened } from '../json-lines/flatten.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 import { type Piece, sizeOf } from './pieces.js';
 import { detached, parsePlainly, plainDelimiter } from './plain-parser.js';
@@ -27,7 +28,9 @@ export function scanPiece(piece: Piece, syntax: Syntax, layout: Layout): ParsedP
   const [delimiter, bytes] = [plainDelimiter(syntax, layout), sizeOf(piece)];
   if (delimiter === undefined || bytes === 0) return undefined;
   scanner ??= new Scanner();
-  loadPiece(piece, scanner.reserve(bytes));
+  const flat = syntax.format === 'json-lines' ? flattened(loadPiece(piece), syntax.keys) : null;
+  if (flat === undefined) return undefined;
+  loadPiece(flat ? { bytes: flat } : piece, scanner.reserve(flat?.length ?? bytes));
   const parsed = parsePlainly(scanner, delimiter, syntax, layout);
   return parsed ? { ...parsed, bytes } : undefined;
 }

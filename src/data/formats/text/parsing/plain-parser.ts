@@ -5,10 +5,12 @@ import { CellReader } from '../../../table/cells/cell-reader.js';
 import type { Cell } from '../../../table/cells/cells.js';
 import { ExtrasBuilder } from '../../../table/cells/extras-builder.js';
 import { RowFault } from '../../../table/cells/fault.js';
+import { flatCell } from '../json-lines/flatten.js';
 import type { Syntax } from './syntax.js';
 
 /** The cell that a general parser would make of this text, or undefined if that takes a look at its neighbours. */
 function cellOf(text: string, syntax: Syntax): Cell | undefined {
+  if (syntax.format === 'json-lines') return flatCell(text);
   if (syntax.format !== 'arff') return text.startsWith('"') ? /^"([^"]+)" *$/.exec(text)?.[1].trim() : text.trim();
   const [, inQuotes, bare] = /^(?:'([^'\\]*)'|([^\s'"{}%]*))\s*$/.exec(text) ?? [];
   return bare === '?' ? Number.NaN : (inQuotes?.trim() ?? bare);
@@ -84,6 +86,7 @@ function inOrder(pairs: number[]): Float64Array {
 
 /** The delimiter, if the scanner can read this syntax at all. */
 export function plainDelimiter(syntax: Syntax, { numbers }: Layout): string | undefined {
+  if (syntax.format === 'json-lines') return ',';
   if (syntax.format !== 'delimited') return syntax.format === 'arff' && !syntax.padded ? ',' : undefined;
   return /^[\t ,;:|]$/.test(syntax.delimiter) && syntax.delimiter !== numbers.decimalMark
     ? syntax.delimiter
@@ -105,7 +108,7 @@ export function parsePlainly(
     delimiter,
     decimalMark: layout.numbers.decimalMark,
     sentinels: reader.missing.numbers,
-    listSkipped: syntax.format === 'arff',
+    listSkipped: syntax.format !== 'delimited',
   });
   if (scan?.wideText && !isUtf8(scan.wideText)) return undefined;
   try {
