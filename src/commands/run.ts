@@ -4,8 +4,8 @@ import { terminalFeedback } from '../cli/feedback.js';
 import { outputFlags, publish } from '../cli/output.js';
 import { protocolFlags } from '../cli/protocol-flags.js';
 import { offlineFlag, streamFlags, streamRequest } from '../cli/stream-flags.js';
-import { countFlag, parseAssignments, REPEATABLE } from '../cli/values.js';
-import { DEFAULT_LEARNER } from '../core/learners/registry.js';
+import { countFlag, parseAssignments } from '../cli/values.js';
+import { learnerFlags } from '../cli/learner-flags.js';
 import { settingsIn } from '../core/settings/protocol.js';
 import { UserError } from '../core/support/errors.js';
 import { DEFAULT_STREAM } from '../data/generators/index.js';
@@ -34,15 +34,7 @@ export default class Run extends Command {
   };
 
   static override flags = {
-    learner: Flags.string({
-      helpValue: 'NAME',
-      summary: `See \`wescatter learners\`; or ./mine.mjs, or exec:"python mine.py" (default: ${DEFAULT_LEARNER})`,
-    }),
-    set: Flags.string({
-      ...REPEATABLE,
-      helpValue: 'KEY=VALUE',
-      summary: 'An option of the learner, or a setting such as protocol.warmup',
-    }),
+    ...learnerFlags,
     seeds: countFlag({
       min: 1,
       max: MOST_SEEDS,
@@ -51,12 +43,6 @@ export default class Run extends Command {
     }),
     predictions: Flags.string({ helpValue: 'FILE', helpGroup: 'Output', summary: 'Write a CSV line for every row' }),
     'save-model': Flags.string({ helpValue: 'FILE', helpGroup, summary: 'Save the learner when the stream ends' }),
-    'from-model': Flags.string({
-      helpValue: 'FILE',
-      helpGroup,
-      exclusive: ['folds'],
-      summary: 'Continue from a saved model, with its learner and options, and by default its settings',
-    }),
     resume: Flags.boolean({ helpGroup, summary: 'Continue from the checkpoint that the same command left in --out' }),
     'checkpoint-every': countFlag({
       min: 0,

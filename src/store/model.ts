@@ -32,7 +32,7 @@ export type ModelOrigin = Pick<RunPlan, 'learner' | 'protocol'> & {
 
 /** The rows that a learner has seen after `rows` more, if it started untrained or from a model that counted its own. */
 export function rowsSeenAfter(rows: number, start: Model | undefined): number | undefined {
-  return start ? start.rowsSeen && start.rowsSeen + rows : rows;
+  return start && start.rowsSeen === undefined ? undefined : (start?.rowsSeen ?? 0) + rows;
 }
 
 export function saveModel(

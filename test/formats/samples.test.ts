@@ -1,3 +1,4 @@
+import { readStoredResult } from '../../src/store/results.js';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
@@ -36,6 +37,10 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     expect(stdout).toContain((50 * (first + second)).toFixed(2));
   });
 
+  test('the result is verified', async () => {
+    expect(await enterCopy().run(['verify', 'result.json', 'unbroken.json'])).toMatchObject({ code: 0 });
+  });
+
   test('the config describes the runs that it did', async () => {
     enterCopy();
     const outline = ({ runs }) =>
@@ -53,7 +58,8 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     const finished = ({ runs }) => stable(runs[0].batches.slice(0, 3));
     expect(notices).toContain('Resuming after batch 4.');
     expect(finished(result)).toEqual(finished(await readResult('unbroken.json')));
-    expect(result.runs[0].summary.rowsTested).toBe(250);
+    const [unbroken] = (await readStoredResult('unbroken.json')).runs;
+    expect(stable(result.runs[0])).toMatchObject(stable({ summary: { ...unbroken.summary, modelBytes: undefined }, batches: unbroken.batches }));
   });
 
   test.each(Object.keys(predictions))('the model of %s predicts as it did', async (name) => {

@@ -141,3 +141,31 @@ test("a checkpoint is refused once an own learner's script has changed", async (
   expect(stderr).toContain('Resuming after batch 3.');
   expect(stable(JSON.parse(stdout))).toEqual(stable(unbroken));
 });
+
+test.each([
+  { warmup: 150, delayRows: 170, query: 'margin', labelsPerBatch: 20, window: 90 },
+  { threshold: 0.4, delay: 1 },
+])('an interruption changes nothing with %o', async (protocol) => {
+  const { request: plain } = setUp('linear', protocol);
+  const request = { ...plain, stream: { ...plain.stream, positive: 'sky', drifts: [500] } };
+  const unbroken = await runSingle(request, SILENT);
+  const predictions = readFileSync(request.predictions, 'utf8');
+  await runUntil(500, request);
+  await expect(resume({ ...request, stream: { ...request.stream, positive: 'big' } })).rejects.toThrow('--positive was sky');
+  expect(stable((await resume(request)).result)).toEqual(stable(unbroken));
+  expect(readFileSync(request.predictions, 'utf8')).toBe(predictions);
+});
+
+test('two equal runs at once each publish whole predictions, and only one writes checkpoints', async () => {
+  const { request } = setUp();
+  await runSingle(request, SILENT);
+  const whole = readFileSync(request.predictions, 'utf8');
+  const notices = [];
+  const run = async () => {
+    const checkpoints = { ...request.checkpoints, everySeconds: 0 };
+    await runSingle({ ...request, checkpoints }, { ...SILENT, notice: (text) => notices.push(text) });
+    return readFileSync(request.predictions, 'utf8');
+  };
+  expect(await Promise.all([run(), run()])).toEqual([whole, whole]);
+  expect(notices.filter((text) => text.includes('makes no checkpoints'))).toHaveLength(1);
+});

@@ -19,7 +19,7 @@ export function workspace(env = {}) {
   const home = join(folder, 'home');
 
   /** `done` gives the exit code and both outputs. */
-  function start(args, { input = undefined, env: more = {} } = {}) {
+  function start(args, { input = undefined, env: more = {}, keepOpen = false } = {}) {
     const child = spawn(process.execPath, [BIN, ...args.map(String)], {
       cwd: folder,
       env: { ...process.env, NODE_ENV: 'production', WESCATTER_HOME: home, ...env, ...more },
@@ -30,7 +30,8 @@ export function workspace(env = {}) {
         output[name] += text;
       });
     }
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {});
+    if (!keepOpen) child.stdin.end(input);
     onTestFinished(() => void child.kill('SIGKILL'));
     const done = new Promise((finish) => child.on('close', (code) => finish({ code, ...output })));
     return { child, output, done };

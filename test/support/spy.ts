@@ -26,3 +26,15 @@ export function spy(scoresOf = (_row) => [1, 0]) {
     },
   };
 }
+
+/** The same, and it observes. */
+export function observingSpy(scoresOf = undefined) {
+  const learner = spy(scoresOf);
+  return { ...learner, observe: (batch) => void learner.calls.push({ call: 'observe', rows: [...batch.features()] }) };
+}
+
+/** Such as ["learn 0,1", "predict 2,3"]. */
+export const callsOf = (learner) => learner.calls.map(({ call, rows }) => `${call} ${rows}`);
+
+/** The rows that each call of `learn` bought. */
+export const purchasesOf = (learner) => learner.calls.flatMap(({ bought }) => (bought ? [bought] : []));

@@ -19,6 +19,8 @@ export interface BatchSpan {
   nextTime?: number;
   /** Its scores, if it was predicted piece by piece while it filled. */
   scores?: Float32Array;
+  /** The time that predicting those pieces took. */
+  testSeconds?: number;
 }
 
 /** Gives the batches one by one, and then undefined. It need not know how many there are. */

@@ -1,9 +1,10 @@
+import type { LateRows } from './live/awaited.js';
 import type { ScoringRules } from '../metrics/metric.js';
 import type { ProtocolSettings } from '../settings/protocol.js';
-import type { PartitionedBatch, PartitionedLearner } from '../task.js';
+import { MemoryBatch, type PartitionedBatch, type PartitionedLearner } from '../task.js';
 import { type BatchSequence, type BatchSpan, batchesOf, measureBatches } from './batches.js';
 import { HostedBatch } from './hosted/batch-hosts.js';
-import { newBudget } from './labels/budget.js';
+import { earnedBy, newBudget } from './labels/budget.js';
 import { isImmediate, LabelDelivery, newDeliveryState } from './labels/delivery.js';
 import { BatchOracle } from './labels/oracle.js';
 import { LabelSale, warmupRows } from './labels/sale.js';
@@ -11,7 +12,7 @@ import { type SettledBatch, UnsettledBatches } from './labels/unsettled.js';
 import { newBatchLog } from './record/batch-log.js';
 import { newDetection } from './record/detection.js';
 import { Recorder } from './record/recorder.js';
-import { newHistory } from './record/scoreboard.js';
+import { addToHistory, newHistory } from './record/scoreboard.js';
 import { type Measurements, measurementsOf } from './record/summary.js';
 import type { LabelledSource } from './source.js';
 import type { ProtocolState } from './state.js';
@@ -156,6 +157,21 @@ export class Evaluation {
       const pause = this.observer.betweenBatches?.(span, recorder.moment, this);
       if (pause) await pause;
     }
+  }
+
+  /** Between two batches of an endless stream: scores and learns rows whose labels came after their batch had passed. */
+  async learnLate({ features, labels, scores, scoredLabels }: LateRows): Promise<void> {
+    const { recorder, sale, settings } = this;
+    const { nextBatch, nextRow, budget, history } = this.current;
+    const index = nextBatch - 1;
+    recorder.score(index, nextRow, scores, scoredLabels);
+    addToHistory(history, labels.filter((_, row) => scoredLabels[row] < 0));
+    if (nextRow >= settings.warmup) budget.arrived += earnedBy(settings, labels.length);
+    const due = { batch: new MemoryBatch(index, labels.length, features), labels, places: nextRow, recordIndex: index };
+    const oracle = sale.open(due, scores);
+    recorder.startClock();
+    const diagnostics = await this.learner.learn(due.batch, oracle);
+    recorder.learned({ start: nextRow, rows: 0 }, due, diagnostics, sale.close(due, oracle));
   }
 
   /** Forgets all scores so far, so that only later rows count. */

@@ -206,6 +206,19 @@ const run = z.object({
   batches: z.array(batch),
   windows: z.array(window).optional(),
   timing,
+  /** Of `wescatter live`. */
+  live: z
+    .object({
+      /** Bad lines, and lines with a class that the learner does not know. */
+      skippedLines: count,
+      /** Labels that came on a line of their own, and those among such lines for which no row was waiting. */
+      labelsDelivered: count,
+      labelsUnmatched: count,
+      /** Rows that stopped waiting for a label, and those that still waited at the end. */
+      rowsGivenUp: count,
+      rowsWaiting: count,
+    })
+    .optional(),
   /** What the learner said about the data or its model. */
   notices: texts.optional(),
   /** The axes of its grid that this learner does not follow. Tables show it beside the others at every value of them. */

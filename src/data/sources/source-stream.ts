@@ -49,7 +49,8 @@ function partialReason(source: Source, reading: Reading): string | null {
   return rows === null ? `partial copy: ${source.lacks}` : `${rows}, ${source.lacks}`;
 }
 
-function positiveClass(classes: string[]): string | null {
+/** Without `--positive`: the class that `--negative` does not name, or the second of two. */
+export function usualPositiveClass(classes: string[]): string | null {
   const negative = negativeAmong(classes);
   if (negative !== undefined) return otherThan(negative);
   return classes.length === 2 ? classes[1] : null;
@@ -132,7 +133,7 @@ export class SourceStream implements Stream {
       header: reading.header,
       shuffled: this.shuffled,
       partial: partialReason(this.source, reading),
-      positiveClass: positiveClass(schema.classes),
+      positiveClass: usualPositiveClass(schema.classes),
       ...(drifts && { drifts }),
       request: { ...this.request, source: address },
     };

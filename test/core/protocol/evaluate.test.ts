@@ -1,30 +1,28 @@
 import { expect, test } from 'vitest';
 import { evaluateInMemory } from '../../../src/core/protocol/memory-source.js';
 import { Random } from '../../../src/core/support/random.js';
-import { numberedStream, spy } from '../../support/spy.js';
+import { callsOf, numberedStream, purchasesOf, spy } from '../../support/spy.js';
 
 const zeros = (rows) => numberedStream(Array(rows).fill(0));
-const order = (learner) => learner.calls.map(({ call, rows }) => `${call} ${rows}`);
-const bought = (learner) => learner.calls.flatMap((call) => (call.bought ? [call.bought] : []));
 
 test('the first batch only trains, later ones are predicted and then learned, and a short last one counts', async () => {
   const learner = spy();
   const { summary } = await evaluateInMemory(zeros(5), learner, { batchSize: 2 });
-  expect(order(learner)).toEqual(['learn 0,1', 'predict 2,3', 'learn 2,3', 'predict 4', 'learn 4']);
+  expect(callsOf(learner)).toEqual(['learn 0,1', 'predict 2,3', 'learn 2,3', 'predict 4', 'learn 4']);
   expect(summary).toMatchObject({ rowsTested: 3, labelsUsed: 5, batches: 3 });
 });
 
 test('with a delay of two, a batch is learned after the second batch behind it is predicted', async () => {
   const learner = spy();
   const { summary } = await evaluateInMemory(zeros(4), learner, { batchSize: 1, delay: 2 });
-  expect(order(learner)).toEqual(['predict 1', 'predict 2', 'learn 0', 'predict 3', 'learn 1']);
+  expect(callsOf(learner)).toEqual(['predict 1', 'predict 2', 'learn 0', 'predict 3', 'learn 1']);
   expect(summary).toMatchObject({ rowsTested: 3, labelsUsed: 2, labelsNeverArrived: 2 });
 });
 
 test('a budget of a quarter buys every fourth row when batches have one row', async () => {
   const learner = spy();
   await evaluateInMemory(zeros(12), learner, { batchSize: 1, labels: 0.25 });
-  expect(bought(learner).flat()).toEqual([3, 7, 11]);
+  expect(purchasesOf(learner).flat()).toEqual([3, 7, 11]);
 });
 
 test('a budget that floats round down is still spent whole', async () => {
@@ -36,7 +34,7 @@ test('rows without a label are neither sold, scored nor counted towards the budg
   const learner = spy();
   const stream = numberedStream([0, -1, -1, 0, -1, 1, -1, 0]);
   const { summary } = await evaluateInMemory(stream, learner, { batchSize: 4, labels: 0.5 });
-  expect(bought(learner)).toEqual([[expect.toBeOneOf([0, 3])], [expect.toBeOneOf([5, 7])]]);
+  expect(purchasesOf(learner)).toEqual([[expect.toBeOneOf([0, 3])], [expect.toBeOneOf([5, 7])]]);
   expect(summary).toMatchObject({ rowsTested: 2, accuracy: 0.5 });
 });
 
@@ -44,7 +42,7 @@ test('a smaller budget buys some of the rows of a larger one, and another seed b
   const rowsFor = async (settings) => {
     const learner = spy();
     await evaluateInMemory(zeros(400), learner, { batchSize: 100, ...settings });
-    return bought(learner).flat();
+    return purchasesOf(learner).flat();
   };
   const large = await rowsFor({ labels: 0.5 });
   expect(large).toEqual(expect.arrayContaining(await rowsFor({ labels: 0.1 })));
@@ -55,7 +53,7 @@ test('every row is as likely to be bought as any other', async () => {
   const learner = spy();
   await evaluateInMemory(zeros(40_000), learner, { batchSize: 10, labels: 0.3 });
   const counts = Array(10).fill(0);
-  for (const row of bought(learner).flat()) counts[row % 10]++;
+  for (const row of purchasesOf(learner).flat()) counts[row % 10]++;
   // Binomial(4000, 0.3) has a deviation of 29.
   for (const count of counts) expect(Math.abs(count - 1200)).toBeLessThan(4 * 29);
 });

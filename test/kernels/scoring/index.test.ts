@@ -1,30 +1,55 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../../src/core/support/random.js';
-import { compareLabels, countPredictions, MARGIN_BINS } from '../../../src/kernels/scoring/index.js';
+import { bestClasses, compareLabels, histogramOfTable, mergeHistograms, scoreHistogram } from '../../../src/kernels/scoring/index.js';
 
 const finite = fc.float({ noNaN: true, noDefaultInfinity: true });
+const rules = { classes: 2, positive: 1, aucBins: 'fine' };
+const keyOf = (scores, more = {}) => scoreHistogram(Float32Array.from(scores), Int16Array.of(0), { ...rules, ...more }, true).keys[0];
 
 test('the prediction is the first of the largest scores, whatever their sign and size', () => {
   const scores = fc.array(fc.oneof(finite, fc.constantFrom(0, -0, 1)), { minLength: 1, maxLength: 6 });
   const property = fc.property(scores, (row) => {
-    const confusion = new Float64Array(row.length ** 2);
-    countPredictions(Float32Array.from(row), Int16Array.of(0), confusion);
-    expect(confusion.indexOf(1)).toBe(row.indexOf(Math.max(...row)));
+    const best = new Int16Array(1);
+    bestClasses(Float32Array.from(row), row.length, best);
+    expect(best[0]).toBe(row.indexOf(Math.max(...row)));
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
-test('a larger margin never falls in a lower bin, and every margin has one', () => {
-  const binOf = (margin) => {
-    const ranking = new Uint32Array(2 * MARGIN_BINS);
-    countPredictions(Float32Array.of(-margin, margin), Int16Array.of(0), new Float64Array(4), ranking);
-    return ranking.indexOf(1);
-  };
+test.each(['fine', 'coarse'])('a larger margin never falls in a lower %s bin', (aucBins) => {
   const margins = [...fc.sample(finite, { seed: 1, numRuns: 300 }), -0.5, -0.25, -0, 0.2499, 0.25, 0.4999, 0.5];
-  const bins = margins.sort((a, b) => a - b).map(binOf);
-  expect(bins).toEqual(bins.toSorted((a, b) => a - b));
-  expect(bins[0]).toBe(0);
+  const keys = margins.sort((a, b) => a - b).map((margin) => keyOf([-margin, margin], { aucBins }));
+  expect(keys).toEqual(keys.toSorted((a, b) => a - b));
+  expect(keys[0]).toBe(0);
+});
+
+test('fine bins keep the smallest probabilities apart, and coarse bins tie them', () => {
+  const keys = (aucBins) => [0, 1e-45, 1e-40, 1e-20, 1e-9].map((p) => keyOf([1 - p, p], { aucBins }));
+  expect([...new Set(keys('fine'))]).toEqual(keys('fine').toSorted((a, b) => a - b));
+  expect(new Set(keys('coarse')).size).toBe(1);
+});
+
+test('histograms of the pieces of a stream add up to the histogram of the whole, exact or not', () => {
+  const random = new Random(1, 'pieces');
+  const labels = Int16Array.from({ length: 3000 }, () => random.below(3) - 1);
+  const scores = Float32Array.from({ length: 6000 }, () => random.below(3000) / 997);
+  const piece = (from, to, exact) => scoreHistogram(scores.subarray(2 * from, 2 * to), labels.subarray(from, to), rules, exact);
+  for (const exact of [true, false]) {
+    expect(mergeHistograms(piece(0, 1100, exact), piece(1100, 3000, true), exact)).toEqual(piece(0, 3000, exact));
+  }
+  const positives = ({ keys, counts }) => counts.reduce((total, count, at) => total + count * (keys[at] & 1), 0);
+  expect(positives(piece(0, 3000, false))).toBe(labels.filter((label) => label === 1).length);
+});
+
+test.each([0, 1])('a table of coarse bins becomes the histogram for the positive class %i', (positive) => {
+  const [scores, labels] = [Float32Array.of(0.3, 0.7, 2, -1, 0.3, 0.7), Int16Array.of(1, 0, 0)];
+  const coarse = (side) => scoreHistogram(scores, labels, { ...rules, positive: side, aucBins: 'coarse' }, false);
+  const table = new Uint32Array(4 * (2 * (25 * 256 + 1) + 56 * 256));
+  coarse(1).keys.forEach((key, at) => {
+    table[2 * (key >> 12) + (key & 1)] = coarse(1).counts[at];
+  });
+  expect(histogramOfTable(table, positive)).toEqual(coarse(positive));
 });
 
 test.each([1, 7, 8, 9, 70_001])('%i guesses are compared with their labels', (rows) => {
@@ -37,6 +62,7 @@ test.each([1, 7, 8, 9, 70_001])('%i guesses are compared with their labels', (ro
     correct: count((guess, label) => guess === label),
   });
   const scores = Float32Array.from({ length: 3 * rows }, (_, at) => +(at % 3 === guesses[Math.floor(at / 3)]));
-  const right = labels.filter((label, row) => label === Math.max(0, guesses[row])).length;
-  expect(countPredictions(scores, labels, new Float64Array(9))).toBe(right);
+  const best = new Int16Array(rows);
+  bestClasses(scores, 3, best);
+  expect(best).toEqual(guesses.map((guess) => Math.max(0, guess)));
 });

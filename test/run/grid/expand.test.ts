@@ -78,6 +78,22 @@ describe('a config', () => {
     ]);
   });
 
+  test('that is too large, or multiplies its aliases, is refused by name', () => {
+    const keys = Array.from({ length: 60_000 }, (_, at) => `k${at}: 1`).join('\n');
+    expect(() => readConfig(written(keys))).toThrow(/study.yaml is larger than 250 kB/);
+    const levels = Array.from({ length: 9 }, (_, at) => `l${at + 1}: &l${at + 1} [${Array(9).fill(`*l${at}`)}]`);
+    const bomb = written(['l0: &l0 [x]', ...levels].join('\n'));
+    expect(() => readConfig(bomb)).toThrow(expect.objectContaining({ exitCode: 2, message: expect.stringContaining('study.yaml') }));
+  });
+
+  test("gives a stream's option at its top to every stream that lacks it", () => {
+    const text = 'streams: [a.csv, { source: b.csv, positive: 1, label-time: paid }]\nlearners: linear\npositive: fraud';
+    expect(readConfig(written(text)).streams).toEqual([
+      { source: 'a.csv', positive: 'fraud' },
+      { source: 'b.csv', positive: '1', labelTime: 'paid' },
+    ]);
+  });
+
   test('finds a file beside itself, and may have a byte order mark and CRLF', () => {
     const path = written('\ufeffstreams: rows.csv\r\nlearners: linear\r\n');
     writeFileSync(join(path, '../rows.csv'), '');
@@ -92,6 +108,8 @@ describe('a config', () => {
     ['streams: [sea\nlearners: linear', 'line 2'],
     ['streams: sea', 'learners: Missing'],
     ['format: 2', 'has format 2'],
+    ['streams: sea\nlearners: linear\nstreams: rbf', 'line 3: The key streams is given twice'],
+    ['streams: sea\nlearners: linear\ndelay: soon', 'line 3, delay: Expected a whole number'],
   ])('%j is refused with its line and cause', (text, message) => {
     expect(() => readConfig(written(text))).toThrow(message);
   });

@@ -45,7 +45,7 @@ export class Recorder {
     entry.rows += span.rows;
     entry.time ??= span.time;
     if (scores) {
-      entry.testSeconds += this.lap();
+      entry.testSeconds += this.lap() + (span.testSeconds ?? 0);
       log.batchesTested++;
     }
     const labelled = scores ? this.score(span.index, span.start, scores, labels) : addToHistory(history, labels);
@@ -85,7 +85,7 @@ export class Recorder {
    * counts the pseudo-labels that stayed on the hosts.
    */
   learned(
-    { start, rows }: BatchSpan,
+    { start, rows }: Pick<BatchSpan, 'start' | 'rows'>,
     due: DueRows,
     diagnostics: Diagnostics,
     labelsCharged: number,
@@ -126,7 +126,7 @@ export class Recorder {
       this.rules,
       this.state.history,
       this.scores(),
-      (row) => this.source.times?.(row, 1)[0],
+      (row) => this.source.times?.(Math.min(row, this.source.rows - 1), 1)[0],
     );
     return this.scoreboard;
   }
