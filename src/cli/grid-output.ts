@@ -1,3 +1,4 @@
+import type { Result } from '../core/result.js';
 import { Failure } from '../core/support/errors.js';
 import type { GridRequest } from '../run/grid/request.js';
 import { type engineFlags, engineRequest } from './engine-flags.js';
@@ -19,18 +20,37 @@ async function printDryRun(request: GridRequest, json: boolean): Promise<void> {
   process.stdout.write(`${json ? JSON.stringify({ runs, downloads }) : lines.join('\n')}\n`);
 }
 
-/** Runs a grid, prints and saves what finished, and then fails if any run did. */
-export async function performGrid(request: GridRequest, flags: RunFlags & { 'dry-run'?: boolean }): Promise<void> {
-  if (flags['dry-run']) return printDryRun(request, flags.json);
+/** Runs a grid, and prints and saves what finished. A dry run has no result. */
+export async function runAndPublish(
+  request: GridRequest,
+  flags: RunFlags & { 'dry-run'?: boolean },
+): Promise<Result | undefined> {
+  if (flags['dry-run']) {
+    await printDryRun(request, flags.json);
+    return undefined;
+  }
   const { runGrid } = await import('../run/grid/run-grid.js');
   const execution = { engine: engineRequest(flags), out: flags.out, resume: flags.resume, offline: flags.offline };
-  process.once('exit', (code) => {
+  const onExit = (code: number): void => {
     if (code > 128) process.stderr.write('\nStopped. The same command with --resume does only the unfinished runs.\n');
-  });
+  };
+  process.once('exit', onExit);
   const result = await runGrid(request, execution, await terminalFeedback());
+  process.off('exit', onExit);
   await publish(result, flags);
-  const { runs, failures = [] } = result;
+  return result;
+}
+
+export function throwIfAnyFailed(results: Result[]): void {
+  const failures = results.flatMap((result) => result.failures ?? []);
   if (failures.length === 0) return;
+  const all = failures.length + results.flatMap(({ runs }) => runs).length;
   const remedies = [failures[0].error.remedy ?? [], 'the same command with --resume runs only those again'].flat();
-  throw new Failure(`${failures.length} of ${failures.length + runs.length} runs failed.`, remedies.join('; '));
+  throw new Failure(`${failures.length} of ${all} runs failed.`, remedies.join('; '));
+}
+
+/** Runs a grid, prints and saves what finished, and then fails if any run did. */
+export async function performGrid(request: GridRequest, flags: RunFlags & { 'dry-run'?: boolean }): Promise<void> {
+  const result = await runAndPublish(request, flags);
+  if (result) throwIfAnyFailed([result]);
 }

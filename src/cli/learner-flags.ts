@@ -8,7 +8,11 @@ export const learnerFlags = {
     helpValue: 'NAME',
     summary: `See \`wescatter learners\`; or ./mine.mjs, exec:"python mine.py" or py:MODULE.CLASS (default: ${DEFAULT_LEARNER})`,
   }),
-  set: Flags.string({ ...REPEATABLE, helpValue: 'KEY=VALUE', summary: 'An option of the learner, or a setting such as protocol.warmup' }),
+  set: Flags.string({
+    ...REPEATABLE,
+    helpValue: 'KEY=VALUE',
+    summary: 'An option of the learner, or a setting such as protocol.warmup',
+  }),
   'from-model': Flags.string({
     helpValue: 'FILE',
     helpGroup: 'Model',

@@ -12,12 +12,19 @@ function percent(share: number | null | undefined): string {
 }
 
 /** Such as "12,000 rows, 11,500 scored: accuracy 81.20% (latest window 83.00%), majority 57.10%, no change 85.30%". */
-export function runningMetrics({ summary, batches, windows }: Pick<RunResult, keyof Measurements>, metricName?: string): string {
+export function runningMetrics(
+  { summary, batches, windows }: Pick<RunResult, keyof Measurements>,
+  metricName?: string,
+): string {
   const chosen = findMetric(metricName);
   const metric = chosen.unit === 'share' ? chosen : findMetric();
-  const figure = ({ heading, of }: Metric): string => `${heading.toLowerCase()} ${percent(of({ summary } as RunResult))}`;
+  const figure = ({ heading, of }: Metric): string =>
+    `${heading.toLowerCase()} ${percent(of({ summary } as RunResult))}`;
   const window = windows?.at(-2);
-  const latest = window && metric.field && metric.field in window ? ` (latest window ${percent(Reflect.get(window, metric.field))})` : '';
+  const latest =
+    window && metric.field && metric.field in window
+      ? ` (latest window ${percent(Reflect.get(window, metric.field))})`
+      : '';
   const rows = `${whole(sum(batches.map((batch) => batch.rows)))} rows, ${whole(summary.rowsTested)} scored`;
   return `${rows}: ${figure(metric)}${latest}, ${BASELINE_RATES.map(figure).join(', ')}`;
 }

@@ -24,7 +24,8 @@ function standardPipe(metric?: string): LivePipe {
   }
   return {
     input: process.stdin,
-    write: (bytes) => new Promise((done) => process.stdout.write(bytes, (error) => done(error ? stopping.abort() : undefined))),
+    write: (bytes) =>
+      new Promise((done) => process.stdout.write(bytes, (error) => done(error ? stopping.abort() : undefined))),
     report: (measured) => void process.stderr.write(`${runningMetrics(measured, metric)}\n`),
     stop: stopping.signal,
   };
@@ -48,7 +49,11 @@ export default class Live extends Command {
       helpValue: 'ROWS',
       summary: `Rows that may wait for a label line; beyond that the oldest is given up (default: ${LIVE_DEFAULTS.mostWaiting})`,
     }),
-    'save-model': Flags.string({ helpValue: 'FILE', helpGroup, summary: 'Save the learner at intervals, on SIGTERM and at the end' }),
+    'save-model': Flags.string({
+      helpValue: 'FILE',
+      helpGroup,
+      summary: 'Save the learner at intervals, on SIGTERM and at the end',
+    }),
     'checkpoint-every': countFlag({
       min: 0,
       helpValue: 'SECONDS',

@@ -1,11 +1,11 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { engineFlags, engineRequest } from '../cli/engine-flags.js';
 import { terminalFeedback } from '../cli/feedback.js';
+import { learnerFlags } from '../cli/learner-flags.js';
 import { outputFlags, publish } from '../cli/output.js';
 import { protocolFlags } from '../cli/protocol-flags.js';
 import { offlineFlag, streamFlags, streamRequest } from '../cli/stream-flags.js';
 import { countFlag, parseAssignments } from '../cli/values.js';
-import { learnerFlags } from '../cli/learner-flags.js';
 import { settingsIn } from '../core/settings/protocol.js';
 import { UserError } from '../core/support/errors.js';
 import { DEFAULT_STREAM } from '../data/generators/index.js';

@@ -10,7 +10,8 @@ import { workspace } from '../support/cli.js';
 import { csvRows } from '../support/runs.js';
 
 const predictionsIn = (folder) => parse(readFileSync(join(folder, 'p.csv')), { columns: true });
-const peer = (script, ...args) => JSON.parse(execFileSync(PYTHON, [resolve('test/commands/peers', script), ...args.map(String)], { encoding: 'utf8' }));
+const peer = (script, ...args) =>
+  JSON.parse(execFileSync(PYTHON, [resolve('test/commands/peers', script), ...args.map(String)], { encoding: 'utf8' }));
 
 test.each([
   [['--warmup', 600], 'covers all 600 rows'],
@@ -28,8 +29,8 @@ test.each([
 });
 
 test('a delay that no label survives is named', async () => {
-  const { stderr } = await workspace().run(['run', 'sea:rows=600', '--learner', 'majority', '--delay', '1000rows']);
-  expect(stderr).toContain('With --delay 1000rows, no label arrived before the last prediction');
+  const { stdout } = await workspace().run(['run', 'sea:rows=600', '--learner', 'majority', '--delay', '1000rows']);
+  expect(stdout).toContain('With --delay 1000rows, no label arrived before the last prediction');
 });
 
 test('a trained model predicts and is scored from its first row', async () => {
@@ -60,39 +61,51 @@ test('a result with every new setting is verified, and a changed window is found
   const changed = await run(['verify', write('b.json', JSON.stringify(result))]);
   expect(changed).toMatchObject({ code: 3, stdout: expect.stringContaining('windows[2].f1') });
   const failures = [{ run: 'boost on rows.csv', error: { message: 'It died.', exitCode: 1 } }];
-  const failed = await run(['verify', write('c.json', JSON.stringify({ ...result, runs: result.runs.slice(1), failures }))]);
+  const failed = await run([
+    'verify',
+    write('c.json', JSON.stringify({ ...result, runs: result.runs.slice(1), failures })),
+  ]);
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringContaining('recorded as FAILED') });
 });
 
 test('verify does not download a dataset for a result that was made on a part of it', async () => {
   const { json, run, write } = workspace({ WESCATTER_MIRROR: 'http://127.0.0.1:9' });
   const result = await json(['run', 'sea:rows=300', '--learner', 'majority']);
-  Object.assign(result.runs[0].stream, { kind: 'dataset', partial: 'partial copy: 300 of 11,000,000 rows', request: { source: 'higgs' } });
+  Object.assign(result.runs[0].stream, {
+    kind: 'dataset',
+    partial: 'partial copy: 300 of 11,000,000 rows',
+    request: { source: 'higgs' },
+  });
   const { code, stderr } = await run(['verify', write('part.json', JSON.stringify(result))]);
   expect([code, stderr]).toEqual([2, expect.stringContaining('datasets add')]);
 });
 
 describeWith(PYTHON, 'beside scikit-learn', () => {
-  test.each(['hoeffding-tree', 'naive-bayes', 'linear'])('the summary and the windows of %s on a rare class are the same', async (learner) => {
-    const { json, write, folder } = workspace();
-    const random = new Random(1, 'fraud');
-    const rows = Array.from({ length: 12_000 }, () => {
-      const isFraud = random.uniform() < 0.03;
-      const wide = isFraud && random.uniform() < 0.6;
-      const cells = Array.from({ length: 6 }, () => (wide ? 3 + 0.4 * random.normal() : random.normal()).toFixed(4));
-      return `${cells},${isFraud ? 'fraud' : 'legit'}\n`;
-    });
-    write('rows.csv', rows.join(''));
-    const flags = ['--learner', learner, '--labels', 1, '--batch-size', 70, '--window', 900, '--positive', 'fraud'];
-    const [{ summary, windows }] = (await json(['run', 'rows.csv', ...flags, '--threshold', 0.3, '--predictions', 'p.csv'])).runs;
-    const theirs = peer('window_metrics.py', join(folder, 'p.csv'), 900, 'fraud');
-    expect(theirs).toHaveLength(1 + windows.length);
-    [summary, ...windows].forEach((ours, at) => {
-      for (const [name, value] of Object.entries(theirs[at])) {
-        expect(Math.abs(ours[name] - value), `${name} of ${at}`).toBeLessThan(name.endsWith('Auc') ? 1e-3 : 1e-12);
-      }
-    });
-  });
+  test.each(['hoeffding-tree', 'naive-bayes', 'linear'])(
+    'the summary and the windows of %s on a rare class are the same',
+    async (learner) => {
+      const { json, write, folder } = workspace();
+      const random = new Random(1, 'fraud');
+      const rows = Array.from({ length: 12_000 }, () => {
+        const isFraud = random.uniform() < 0.03;
+        const wide = isFraud && random.uniform() < 0.6;
+        const cells = Array.from({ length: 6 }, () => (wide ? 3 + 0.4 * random.normal() : random.normal()).toFixed(4));
+        return `${cells},${isFraud ? 'fraud' : 'legit'}\n`;
+      });
+      write('rows.csv', rows.join(''));
+      const flags = ['--learner', learner, '--labels', 1, '--batch-size', 70, '--window', 900, '--positive', 'fraud'];
+      const [{ summary, windows }] = (
+        await json(['run', 'rows.csv', ...flags, '--threshold', 0.3, '--predictions', 'p.csv'])
+      ).runs;
+      const theirs = peer('window_metrics.py', join(folder, 'p.csv'), 900, 'fraud');
+      expect(theirs).toHaveLength(1 + windows.length);
+      [summary, ...windows].forEach((ours, at) => {
+        for (const [name, value] of Object.entries(theirs[at])) {
+          expect(Math.abs(ours[name] - value), `${name} of ${at}`).toBeLessThan(name.endsWith('Auc') ? 1e-3 : 1e-12);
+        }
+      });
+    },
+  );
 });
 
 describeWith(PYTHON, "beside River's progressive_val_score", () => {
@@ -103,11 +116,25 @@ describeWith(PYTHON, "beside River's progressive_val_score", () => {
     async function bothSides(flags, delay) {
       const { json, write, folder } = workspace();
       const random = new Random(1, 'label times');
-      const [header, ...lines] = gunzipSync(readFileSync(shared('data', 'elec.csv.gz'))).toString().split(/\r?\n/, 2501);
+      const [header, ...lines] = gunzipSync(readFileSync(shared('data', 'elec.csv.gz')))
+        .toString()
+        .split(/\r?\n/, 2501);
       const iso = (minutes) => new Date(Date.UTC(1996, 4, 7, 0, minutes)).toISOString();
       const timed = lines.map((line, row) => `${iso(30 * row)},${iso(30 * row + 15 * random.below(192))},${line}`);
       const file = write('rows.csv', [`at,known,${header}`, ...timed].join('\n'));
-      await json(['run', 'rows.csv', '--learner', tree, '--batch-size', 1, '--labels', 1, '--predictions', 'p.csv', ...flags]);
+      await json([
+        'run',
+        'rows.csv',
+        '--learner',
+        tree,
+        '--batch-size',
+        1,
+        '--labels',
+        1,
+        '--predictions',
+        'p.csv',
+        ...flags,
+      ]);
       const ours = predictionsIn(folder);
       const theirs = peer('river_delayed.py', file, delay);
       expect(theirs.filter((label) => label !== null).length).toBeGreaterThan(2350);
@@ -115,7 +142,8 @@ describeWith(PYTHON, "beside River's progressive_val_score", () => {
       return ours;
     }
 
-    test('a delay in rows gives the same predictions', () => bothSides(['--ignore', 'at,known', '--delay', '100rows'], 100));
+    test('a delay in rows gives the same predictions', () =>
+      bothSides(['--ignore', 'at,known', '--delay', '100rows'], 100));
 
     test('label times give the same predictions, and the file carries the times', async () => {
       const ours = await bothSides(['--time', 'at', '--label-time', 'known'], 'known');

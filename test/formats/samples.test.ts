@@ -1,10 +1,10 @@
-import { readStoredResult } from '../../src/store/results.js';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { readResult, runExperiment } from '../../src/index.js';
+import { readStoredResult } from '../../src/store/results.js';
 import { predictedText, resume } from '../store/support.js';
 import { stable, workspace } from '../support/cli.js';
 import { CHECKPOINTED_RUN, SAMPLES } from './samples.js';
@@ -59,7 +59,9 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     expect(notices).toContain('Resuming after batch 4.');
     expect(finished(result)).toEqual(finished(await readResult('unbroken.json')));
     const [unbroken] = (await readStoredResult('unbroken.json')).runs;
-    expect(stable(result.runs[0])).toMatchObject(stable({ summary: { ...unbroken.summary, modelBytes: undefined }, batches: unbroken.batches }));
+    expect(stable(result.runs[0])).toMatchObject(
+      stable({ summary: { ...unbroken.summary, modelBytes: undefined }, batches: unbroken.batches }),
+    );
   });
 
   test.each(Object.keys(predictions))('the model of %s predicts as it did', async (name) => {

@@ -29,6 +29,8 @@ test.each([
 });
 
 test('the example beats the majority rate', () => {
-  const [accuracy, majority] = execFileSync(process.execPath, ['examples/in-memory.mjs'], { encoding: 'utf8' }).match(/0\.\d+/g);
+  const [accuracy, majority] = execFileSync(process.execPath, ['examples/in-memory.mjs'], { encoding: 'utf8' }).match(
+    /0\.\d+/g,
+  );
   expect(Number(accuracy)).toBeGreaterThan(Number(majority) + 0.2);
 });

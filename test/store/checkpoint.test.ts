@@ -151,7 +151,9 @@ test.each([
   const unbroken = await runSingle(request, SILENT);
   const predictions = readFileSync(request.predictions, 'utf8');
   await runUntil(500, request);
-  await expect(resume({ ...request, stream: { ...request.stream, positive: 'big' } })).rejects.toThrow('--positive was sky');
+  await expect(resume({ ...request, stream: { ...request.stream, positive: 'big' } })).rejects.toThrow(
+    '--positive was sky',
+  );
   expect(stable((await resume(request)).result)).toEqual(stable(unbroken));
   expect(readFileSync(request.predictions, 'utf8')).toBe(predictions);
 });

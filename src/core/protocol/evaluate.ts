@@ -9,6 +9,7 @@ import { isImmediate, LabelDelivery, newDeliveryState } from './labels/delivery.
 import { BatchOracle } from './labels/oracle.js';
 import { LabelSale, warmupRows } from './labels/sale.js';
 import { type SettledBatch, UnsettledBatches } from './labels/unsettled.js';
+import type { LateRows } from './live/awaited.js';
 import { newBatchLog } from './record/batch-log.js';
 import { newDetection } from './record/detection.js';
 import { Recorder } from './record/recorder.js';
@@ -165,7 +166,10 @@ export class Evaluation {
     const { nextBatch, nextRow, budget, history } = this.current;
     const index = nextBatch - 1;
     recorder.score(index, nextRow, scores, scoredLabels);
-    addToHistory(history, labels.filter((_, row) => scoredLabels[row] < 0));
+    addToHistory(
+      history,
+      labels.filter((_, row) => scoredLabels[row] < 0),
+    );
     if (nextRow >= settings.warmup) budget.arrived += earnedBy(settings, labels.length);
     const due = { batch: new MemoryBatch(index, labels.length, features), labels, places: nextRow, recordIndex: index };
     const oracle = sale.open(due, scores);

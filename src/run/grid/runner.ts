@@ -124,19 +124,14 @@ export class GridRunner {
         tuning: cell.tuning,
       };
       const run = (await this.stored(plan)) ?? (await this.execute(plan));
-      for (const notice of run.notices ?? []) this.tellOnce(notice, notice);
       return { run: cell.pinned.length > 0 ? { ...run, pinned: cell.pinned } : run };
     } catch (thrown) {
       if (this.options.files) throw thrown;
       const error = recordError(thrown);
-      this.tellOnce(error.message, `Failed: ${describeCell(cell)}: ${error.message}`);
+      if (!this.told.has(error.message)) this.feedback.notice(`Failed: ${describeCell(cell)}: ${error.message}`);
+      this.told.add(error.message);
       return { error };
     }
-  }
-
-  private tellOnce(key: string, notice: string): void {
-    if (!this.told.has(key)) this.feedback.notice(notice);
-    this.told.add(key);
   }
 
   private async stored(plan: RunPlan): Promise<RunResult | undefined> {

@@ -51,7 +51,8 @@ export interface LivePipe {
 /** A resumed model has had its warm-up. */
 function startingRequest(request: LiveRequest, feedback: Feedback): LiveRequest {
   const { saveModel: path, resume, fromModel, protocol } = request;
-  if (resume && path === undefined) throw new UserError('--resume continues from the saved model.', '--save-model FILE');
+  if (resume && path === undefined)
+    throw new UserError('--resume continues from the saved model.', '--save-model FILE');
   if (path === undefined || !existsSync(path)) return request;
   if (resume) return { ...request, fromModel: path, protocol: { ...protocol, warmup: undefined } };
   if (fromModel === undefined) feedback.notice(`${path} will be replaced. To continue from it, add --resume.`);
@@ -89,8 +90,13 @@ function startNotice({ path, rowsSeen }: Model): string {
 /** Undefined if it was stopped before the columns were known. */
 export async function runLive(given: LiveRequest, pipe: LivePipe, feedback: Feedback): Promise<Result | undefined> {
   const request = startingRequest(given, feedback);
-  if ((request.protocol.partitions ?? 1) > 1) throw new UserError('live predicts a batch as it fills, so a batch is one partition.', 'leave out --partitions');
-  const modelPath = outputPath('--save-model', request.saveModel, [request.learner.name].filter((name) => name && existsSync(name)));
+  if ((request.protocol.partitions ?? 1) > 1)
+    throw new UserError('live predicts a batch as it fills, so a batch is one partition.', 'leave out --partitions');
+  const modelPath = outputPath(
+    '--save-model',
+    request.saveModel,
+    [request.learner.name].filter((name) => name && existsSync(name)),
+  );
   const { cell, model } = await singleCell(request, feedback);
   const protocol = liveSettings(cell);
   checkOutFolder(request.out);
@@ -100,7 +106,10 @@ export async function runLive(given: LiveRequest, pipe: LivePipe, feedback: Feed
   const live = await waiter.until(
     readLive(pipe.input, {
       name: NAME,
-      options: { ...readingRequest(cell.stream), known: model && { schema: model.schema, target: model.target, labelsOptional: true } },
+      options: {
+        ...readingRequest(cell.stream),
+        known: model && { schema: model.schema, target: model.target, labelsOptional: true },
+      },
       warmup: protocol.warmup || protocol.batchSize,
       admit: (name, features) => checkWidth([cell.learner], name, features),
     }),
@@ -121,7 +130,9 @@ export async function runLive(given: LiveRequest, pipe: LivePipe, feedback: Feed
       };
       const chores = [
         new Chore(request.saveSeconds ?? LIVE_DEFAULTS.saveSeconds, save),
-        new Chore(request.reportSeconds ?? LIVE_DEFAULTS.reportSeconds, () => pipe.report(session.evaluation.measurements())),
+        new Chore(request.reportSeconds ?? LIVE_DEFAULTS.reportSeconds, () =>
+          pipe.report(session.evaluation.measurements()),
+        ),
       ];
       const take: Parameters<typeof eachPart>[1] = async (part) => {
         await session.take(part);

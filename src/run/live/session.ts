@@ -8,10 +8,10 @@ import { sum } from '../../core/support/arrays.js';
 import { now } from '../../core/support/clock.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { PartitionedBatch } from '../../core/task.js';
-import type { LivePart, LiveStream } from '../../data/formats/live/parts.js';
 import { shortHash } from '../../data/cache/home.js';
-import { Checksum } from '../../kernels/reading/checksum.js';
+import type { LivePart, LiveStream } from '../../data/formats/live/parts.js';
 import { quoted } from '../../data/wording.js';
+import { Checksum } from '../../kernels/reading/checksum.js';
 import { PredictionLines } from '../../store/predictions/lines.js';
 import { modelBytesOf, runResult } from '../execute/run-result.js';
 import { positiveOf } from '../plan/stream.js';
@@ -43,7 +43,11 @@ export class LiveSession {
     const positive = positiveOf(stream);
     const rules = scoringRules(schema.classes.length, protocol, positive);
     this.source = new LiveSource(schema, has);
-    this.evaluation = new Evaluation(this.source, learner, protocol, { positive, drifts: stream.drifts, isEndless: true });
+    this.evaluation = new Evaluation(this.source, learner, protocol, {
+      positive,
+      drifts: stream.drifts,
+      isEndless: true,
+    });
     if (has.id) this.awaited = new AwaitedLabels(schema.features.length, schema.classes.length, options.mostWaiting);
     this.lines = new PredictionLines(['row', 'predicted'], schema.classes, has);
     this.output = [Buffer.from(this.lines.header)];
@@ -71,7 +75,11 @@ export class LiveSession {
       if (before > from) await this.feed.add(part, from, before);
       from = before;
       if (this.feed.deliver(id, label)) this.counts.labelsDelivered++;
-      else this.name('labelsUnmatched', `Skipped: line ${line} has a label for ${quoted(id)}, and no row with that id waits for one.`);
+      else
+        this.name(
+          'labelsUnmatched',
+          `Skipped: line ${line} has a label for ${quoted(id)}, and no row with that id waits for one.`,
+        );
     }
     if (from < part.labels.length) await this.feed.add(part, from, part.labels.length);
     this.seconds += (now() - started) / 1000;

@@ -71,7 +71,11 @@ export async function replayCells(
     (code) => code !== undefined,
   );
   for (const { stream, learner, protocol, live } of runs) {
-    if (live) throw new UserError(`${path} was made by live, which does not keep its rows.`, 'run the same rows from a file, and verify that result');
+    if (live)
+      throw new UserError(
+        `${path} was made by live, which does not keep its rows.`,
+        'run the same rows from a file, and verify that result',
+      );
     if (protocol.fromModel !== undefined)
       throw new UserError(
         `${path} continued from a saved model, which a result does not hold.`,

@@ -73,7 +73,9 @@ test('days are cut in UTC, an empty day makes no batch, and a week starts on Mon
   const monday = Date.UTC(2024, 0, 1);
   const stream = timed([-1, 0, DAY - 1, 3 * DAY, 7 * DAY].map((offset) => monday + offset));
   const records = async (batchSeconds) =>
-    (await evaluateInMemory(stream, spy(), { batchSeconds })).batches.map(({ time, rows }) => `${time.slice(5, 13)} ${rows}`);
+    (await evaluateInMemory(stream, spy(), { batchSeconds })).batches.map(
+      ({ time, rows }) => `${time.slice(5, 13)} ${rows}`,
+    );
   expect(await records(86_400)).toEqual(['12-31T00 1', '01-01T00 2', '01-04T00 1', '01-08T00 1']);
   expect(await records(7 * 86_400)).toEqual(['12-25T00 1', '01-01T00 3', '01-08T00 1']);
 });
@@ -109,7 +111,10 @@ test('no label affects a prediction made before it was due, and observe sees non
   const property = fc.asyncProperty(settings, delays, lags, fc.nat(ROWS - 1), async (common, delay, lag, changed) => {
     const { batchSize, warmup } = common;
     const times = Array.from({ length: ROWS }, (_, row) => 1000 * row);
-    const stream = timed(times, lag?.map((seconds, row) => times[row] + 1000 * seconds));
+    const stream = timed(
+      times,
+      lag?.map((seconds, row) => times[row] + 1000 * seconds),
+    );
     /** Its scores reveal every label that it has been told, and whatever it can find in an observed batch. */
     const scoresWith = async (labels) => {
       const [scores, known] = [[], { sum: 0 }];
@@ -129,8 +134,14 @@ test('no label affects a prediction made before it was due, and observe sees non
       await evaluateInMemory({ ...stream, labels }, learner, { ...common, ...delay });
       return scores;
     };
-    const batchEnd = changed < warmup ? Math.min(warmup, batchSize * (Math.floor(changed / batchSize) + 1)) : warmup + batchSize * (Math.floor((changed - warmup) / batchSize) + 1);
-    const byDelay = changed < warmup ? 0 : Math.max(batchEnd + batchSize * (delay.delay ?? 0), changed + (delay.delayRows ?? delay.delaySeconds ?? 0));
+    const batchEnd =
+      changed < warmup
+        ? Math.min(warmup, batchSize * (Math.floor(changed / batchSize) + 1))
+        : warmup + batchSize * (Math.floor((changed - warmup) / batchSize) + 1);
+    const byDelay =
+      changed < warmup
+        ? 0
+        : Math.max(batchEnd + batchSize * (delay.delay ?? 0), changed + (delay.delayRows ?? delay.delaySeconds ?? 0));
     const dueAt = Math.max(batchEnd, byDelay, changed + (lag?.[changed] ?? 0));
     const [before, after] = [await scoresWith(stream.labels), await scoresWith(stream.labels.with(changed, 1))];
     expect(after.slice(0, dueAt)).toEqual(before.slice(0, dueAt));

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { batchesOf } from '../../../src/core/protocol/batches.js';
 import { Evaluation } from '../../../src/core/protocol/evaluate.js';
 import { evaluateInMemory, memorySource, plainSettings } from '../../../src/core/protocol/memory-source.js';
-import { numberedStream, spy } from '../../support/spy.js';
 import { stable } from '../../support/cli.js';
+import { numberedStream, spy } from '../../support/spy.js';
 
 const pattern = (rows) => numberedStream(Array.from({ length: rows }, (_, row) => +((row * row) % 7 < 2)));
 const guessing = () => spy((row) => [0.5, ((row * 37) % 100) / 100]);
@@ -38,7 +38,9 @@ test('a stream of unknown length merges its batches and windows by doubling, and
   const endless = evaluation.finish();
   const known = await evaluateInMemory(stream, guessing(), { batchSize: 1, window: 8 });
   expect(endless.summary).toEqual(known.summary);
-  expect(endless.windows.map(({ start, accuracy }) => [start, accuracy])).toEqual(known.windows.map(({ start, accuracy }) => [start, accuracy]));
+  expect(endless.windows.map(({ start, accuracy }) => [start, accuracy])).toEqual(
+    known.windows.map(({ start, accuracy }) => [start, accuracy]),
+  );
   expect(endless.batches).toHaveLength(Math.ceil(9001 / 8));
   expect(stable(endless.batches[1])).toMatchObject({ batches: 8, rows: 8, rowsTested: 8, labels: 8 });
 });
@@ -46,8 +48,16 @@ test('a stream of unknown length merges its batches and windows by doubling, and
 test('a threshold decides the positive class, and the best of the others takes the rest', async () => {
   const scores = [[], [0.7, 0.1, 0.2], [0.5, 0.3, 0.2], [0.1, 0.1, 0.8], [0.2, 0.7, 0.1]];
   const stream = { ...numberedStream([0, 0, 1, 1, 2], ['a', 'b', 'c']), positive: 1 };
-  const { summary } = await evaluateInMemory(stream, spy((row) => scores[row]), { batchSize: 1, threshold: 0.3 });
-  expect(summary.confusion).toEqual([[1, 0, 0], [0, 1, 1], [0, 1, 0]]);
+  const { summary } = await evaluateInMemory(
+    stream,
+    spy((row) => scores[row]),
+    { batchSize: 1, threshold: 0.3 },
+  );
+  expect(summary.confusion).toEqual([
+    [1, 0, 0],
+    [0, 1, 1],
+    [0, 1, 0],
+  ]);
   expect(summary).toMatchObject({ precision: 0.5, positiveRecall: 0.5, f1: 0.5, rocAuc: 0.375 });
 });
 
@@ -67,7 +77,11 @@ test('without known drifts, alarms are listed and not judged', async () => {
 
 test('pseudo-labels count as learned unless the learner says how many were', async () => {
   const pseudoLabels = Int16Array.of(0, 0, -1);
-  const learner = { ...spy(), observe: () => ({ pseudoLabels }), learn: () => ({ pseudoLabels, pseudoLabelsLearned: 1 }) };
+  const learner = {
+    ...spy(),
+    observe: () => ({ pseudoLabels }),
+    learn: () => ({ pseudoLabels, pseudoLabelsLearned: 1 }),
+  };
   const { summary } = await evaluateInMemory(pattern(6), learner, { batchSize: 3 });
   expect(summary).toMatchObject({ pseudoLabels: 8, pseudoLabelsLearned: 6 });
 });

@@ -11,7 +11,10 @@ import { resume, runUntil } from '../../store/support.js';
 import { workspace } from '../../support/cli.js';
 
 vi.mock('../../../src/core/settings/protocol-table.js', async (original) => {
-  const [{ PROTOCOL_TABLE }, { wholeNumber }] = [await original(), await import('../../../src/core/settings/values.js')];
+  const [{ PROTOCOL_TABLE }, { wholeNumber }] = [
+    await original(),
+    await import('../../../src/core/settings/values.js'),
+  ];
   const roomTemperature = {
     heading: 'Room temperature',
     help: 'A setting that only this test has',
@@ -42,15 +45,21 @@ test('it is a key of configs, and a result records and checks it', async () => {
   const result = await runExperiment({ ...experiment, 'room-temperature': 25 }, { workers: 1, out: `${folder}/out` });
   const saved = readdirSync(`${folder}/out`).find((name) => name.endsWith('.json'));
   expect((await readResult(`${folder}/out/${saved}`)).runs[0].protocol.roomTemperature).toBe(25);
-  const stored = (value) => readResult(write('changed.json', JSON.stringify(result).replace('"roomTemperature":25', value)));
+  const stored = (value) =>
+    readResult(write('changed.json', JSON.stringify(result).replace('"roomTemperature":25', value)));
   await expect(stored('"roomTemperature":"warm"')).rejects.toThrow('protocol.roomTemperature');
   expect((await stored('"other":0')).runs[0].protocol.roomTemperature).toBe(18);
 });
 
 test('it can be swept, and is then an axis of the report', async () => {
   inWorkspace();
-  const result = await runExperiment({ ...experiment, sweep: { 'protocol.room-temperature': [11, 33] } }, { workers: 1 });
-  expect(renderMarkdown(await buildReport(result))).toMatch(/\| Room temperature +\|[\s\S]*\| +11 +\|[\s\S]*\| +33 +\|/);
+  const result = await runExperiment(
+    { ...experiment, sweep: { 'protocol.room-temperature': [11, 33] } },
+    { workers: 1 },
+  );
+  expect(renderMarkdown(await buildReport(result))).toMatch(
+    /\| Room temperature +\|[\s\S]*\| +11 +\|[\s\S]*\| +33 +\|/,
+  );
 });
 
 test("it is part of a checkpoint's identity", async () => {

@@ -1,11 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../../src/core/support/random.js';
-import { bestClasses, compareLabels, histogramOfTable, mergeHistograms, scoreHistogram } from '../../../src/kernels/scoring/index.js';
+import {
+  bestClasses,
+  compareLabels,
+  histogramOfTable,
+  mergeHistograms,
+  scoreHistogram,
+} from '../../../src/kernels/scoring/index.js';
 
 const finite = fc.float({ noNaN: true, noDefaultInfinity: true });
 const rules = { classes: 2, positive: 1, aucBins: 'fine' };
-const keyOf = (scores, more = {}) => scoreHistogram(Float32Array.from(scores), Int16Array.of(0), { ...rules, ...more }, true).keys[0];
+const keyOf = (scores, more = {}) =>
+  scoreHistogram(Float32Array.from(scores), Int16Array.of(0), { ...rules, ...more }, true).keys[0];
 
 test('the prediction is the first of the largest scores, whatever their sign and size', () => {
   const scores = fc.array(fc.oneof(finite, fc.constantFrom(0, -0, 1)), { minLength: 1, maxLength: 6 });
@@ -34,7 +41,8 @@ test('histograms of the pieces of a stream add up to the histogram of the whole,
   const random = new Random(1, 'pieces');
   const labels = Int16Array.from({ length: 3000 }, () => random.below(3) - 1);
   const scores = Float32Array.from({ length: 6000 }, () => random.below(3000) / 997);
-  const piece = (from, to, exact) => scoreHistogram(scores.subarray(2 * from, 2 * to), labels.subarray(from, to), rules, exact);
+  const piece = (from, to, exact) =>
+    scoreHistogram(scores.subarray(2 * from, 2 * to), labels.subarray(from, to), rules, exact);
   for (const exact of [true, false]) {
     expect(mergeHistograms(piece(0, 1100, exact), piece(1100, 3000, true), exact)).toEqual(piece(0, 3000, exact));
   }

@@ -13,7 +13,10 @@ function gridOn(text, request = {}) {
 /** The rows, with the other class from row `from` on. */
 function flipped(text, from) {
   const other = (line) => line.replace(/no$|yes$/, (label) => (label === 'no' ? 'yes' : 'no'));
-  return text.split('\n').map((line, at) => (at > from ? other(line) : line)).join('\n');
+  return text
+    .split('\n')
+    .map((line, at) => (at > from ? other(line) : line))
+    .join('\n');
 }
 
 test('the best candidate on the first part goes on, and only the rest is scored', async () => {
@@ -26,7 +29,10 @@ test('the best candidate on the first part goes on, and only the rest is scored'
   expect(stable(run.batches.slice(4))).toEqual(stable(untuned.batches.slice(4)));
   expect(run.windows).toEqual(untuned.windows.slice(3));
   expect(run.summary.rowsTested).toBe(600);
-  expect(best.score).toBeCloseTo(untuned.windows.slice(0, 3).reduce((sum, { accuracy }) => sum + accuracy / 3, 0), 12);
+  expect(best.score).toBeCloseTo(
+    untuned.windows.slice(0, 3).reduce((sum, { accuracy }) => sum + accuracy / 3, 0),
+    12,
+  );
 });
 
 test('changing the labels after the tuning part never changes the choice', async () => {
@@ -52,7 +58,17 @@ test.each([
 
 test('verify replays the recorded choice, even one that would not be made again', async () => {
   const { json, run, write } = workspace();
-  const args = ['compare', 'sea:rows=2000', '--learners', 'linear', '--no-controls', '--tune', '20%', '--batch-size', 100];
+  const args = [
+    'compare',
+    'sea:rows=2000',
+    '--learners',
+    'linear',
+    '--no-controls',
+    '--tune',
+    '20%',
+    '--batch-size',
+    100,
+  ];
   const result = await json([...args, '--set', 'ridge=1000000']);
   result.runs[0].learner.tuned.candidates.push({ options: { ridge: 0.01 }, score: 1 });
   expect(await run(['verify', write('tuned.json', JSON.stringify(result))])).toMatchObject({ code: 0 });

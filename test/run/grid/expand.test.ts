@@ -83,11 +83,14 @@ describe('a config', () => {
     expect(() => readConfig(written(keys))).toThrow(/study.yaml is larger than 250 kB/);
     const levels = Array.from({ length: 9 }, (_, at) => `l${at + 1}: &l${at + 1} [${Array(9).fill(`*l${at}`)}]`);
     const bomb = written(['l0: &l0 [x]', ...levels].join('\n'));
-    expect(() => readConfig(bomb)).toThrow(expect.objectContaining({ exitCode: 2, message: expect.stringContaining('study.yaml') }));
+    expect(() => readConfig(bomb)).toThrow(
+      expect.objectContaining({ exitCode: 2, message: expect.stringContaining('study.yaml') }),
+    );
   });
 
   test("gives a stream's option at its top to every stream that lacks it", () => {
-    const text = 'streams: [a.csv, { source: b.csv, positive: 1, label-time: paid }]\nlearners: linear\npositive: fraud';
+    const text =
+      'streams: [a.csv, { source: b.csv, positive: 1, label-time: paid }]\nlearners: linear\npositive: fraud';
     expect(readConfig(written(text)).streams).toEqual([
       { source: 'a.csv', positive: 'fraud' },
       { source: 'b.csv', positive: '1', labelTime: 'paid' },

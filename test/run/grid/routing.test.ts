@@ -10,7 +10,14 @@ async function runOf(args) {
 }
 
 test("in run, a user's learner gets a bare key as its option, and a notice says how to write the setting", async () => {
-  const { learner, protocol, stderr } = await runOf(['--learner', './mine.mjs', '--set', 'delay=3', '--set', 'protocol.warmup=50']);
+  const { learner, protocol, stderr } = await runOf([
+    '--learner',
+    './mine.mjs',
+    '--set',
+    'delay=3',
+    '--set',
+    'protocol.warmup=50',
+  ]);
   expect([learner.options, protocol.delay, protocol.warmup]).toEqual([{ delay: 3 }, 0, 50]);
   expect(stderr).toContain('write protocol.delay');
 });
@@ -45,5 +52,7 @@ test('a learner that is called protocol keeps its name', async () => {
 });
 
 test('the bare name of a newer setting is refused with its full name', async () => {
-  await expect(smallGrid({ set: { warmup: 5 } })).rejects.toMatchObject({ remedy: expect.stringContaining('protocol.warmup') });
+  await expect(smallGrid({ set: { warmup: 5 } })).rejects.toMatchObject({
+    remedy: expect.stringContaining('protocol.warmup'),
+  });
 });

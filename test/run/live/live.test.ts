@@ -30,16 +30,34 @@ async function* cut(text, longest) {
 async function live(text, { stream = {}, longest = 1e6, ...request }) {
   const { folder } = inWorkspace();
   const [pieces, notices] = [[], []];
-  const pipe = { input: cut(text, longest), write: async (bytes) => void pieces.push(bytes), report() {}, stop: new AbortController().signal };
-  const common = { stream: { source: '-', ...stream }, learner: { name: 'linear' }, engine: { workers: 1 }, out: folder };
-  const { runs } = await runLive({ ...common, ...request }, pipe, { ...SILENT, notice: (notice) => notices.push(notice) });
+  const pipe = {
+    input: cut(text, longest),
+    write: async (bytes) => void pieces.push(bytes),
+    report() {},
+    stop: new AbortController().signal,
+  };
+  const common = {
+    stream: { source: '-', ...stream },
+    learner: { name: 'linear' },
+    engine: { workers: 1 },
+    out: folder,
+  };
+  const { runs } = await runLive({ ...common, ...request }, pipe, {
+    ...SILENT,
+    notice: (notice) => notices.push(notice),
+  });
   return { ...runs[0], notices, lines: parse(Buffer.concat(pieces), { columns: true }) };
 }
 
 async function expectSameAsRun(text, { stream = {}, learner = { name: 'linear' }, protocol }) {
   const { write, folder } = inWorkspace();
   const predictions = join(folder, 'p.csv');
-  const request = { stream: { source: write('rows.csv', text), ...stream }, learner, engine: { workers: 1 }, predictions };
+  const request = {
+    stream: { source: write('rows.csv', text), ...stream },
+    learner,
+    engine: { workers: 1 },
+    predictions,
+  };
   const [run] = (await runSingle({ ...request, protocol: { labels: 1, partitions: 1, ...protocol } }, SILENT)).runs;
   const expected = parse(readFileSync(predictions), { columns: true })
     .filter(({ predicted }) => predicted)
@@ -66,11 +84,26 @@ describe('live gives the predictions and figures of run, however the pipe cuts t
 
   test.each([
     [{ batchSize: 40 }, { ...named, ignore: ['known'] }],
-    [{ batchSize: 1, warmup: 40, labels: 0.5 }, { ...named, ignore: ['known'] }],
-    [{ batchSize: 20, warmup: 50, delay: 2, labels: 0.3, query: 'margin' }, { ...named, ignore: ['known'] }],
-    [{ batchSize: 20, warmup: 50, delayRows: 33 }, { ...named, ignore: ['known'] }],
-    [{ batchSeconds: 86_400, warmup: 50, delaySeconds: 2 * 86_400 }, { ...named, ignore: ['known'] }],
-    [{ batchSize: 7, warmup: 50 }, { ...named, labelTime: 'known' }],
+    [
+      { batchSize: 1, warmup: 40, labels: 0.5 },
+      { ...named, ignore: ['known'] },
+    ],
+    [
+      { batchSize: 20, warmup: 50, delay: 2, labels: 0.3, query: 'margin' },
+      { ...named, ignore: ['known'] },
+    ],
+    [
+      { batchSize: 20, warmup: 50, delayRows: 33 },
+      { ...named, ignore: ['known'] },
+    ],
+    [
+      { batchSeconds: 86_400, warmup: 50, delaySeconds: 2 * 86_400 },
+      { ...named, ignore: ['known'] },
+    ],
+    [
+      { batchSize: 7, warmup: 50 },
+      { ...named, labelTime: 'known' },
+    ],
   ])('with %j', (protocol, stream) => expectSameAsRun(csv(timedRows), { protocol, stream }));
 });
 
@@ -80,18 +113,24 @@ describe('a label on a later line', () => {
   const delayed = (lag) => {
     const unlabelled = ({ kind: _kind, ...row }) => row;
     const labelOf = (at) => (at >= 40 && at < 200 ? [{ id: rows[at].id, kind: rows[at].kind }] : []);
-    const later = Array.from({ length: 160 + lag }, (_, at) => [...(at < 160 ? [unlabelled(rows[40 + at])] : []), ...labelOf(40 + at - lag)]);
+    const later = Array.from({ length: 160 + lag }, (_, at) => [
+      ...(at < 160 ? [unlabelled(rows[40 + at])] : []),
+      ...labelOf(40 + at - lag),
+    ]);
     return [...rows.slice(0, 40), ...later.flat()].map((line) => `${JSON.stringify(line)}\n`).join('');
   };
   const request = { stream: { id: 'id', target: 'kind' }, protocol: { batchSize: 10, warmup: 40 } };
 
-  test.each([0, 4, 25])('is scored against the prediction that was written, and learned, %i rows later', async (lag) => {
-    const { summary, lines, live: counts } = await live(delayed(lag), request);
-    const right = lines.filter(({ predicted, row }) => predicted === rows[row - 1].kind).length;
-    expect(summary).toMatchObject({ rowsTested: 160, accuracy: right / 160, labelsUsed: 160 });
-    expect(counts).toMatchObject({ labelsDelivered: 160, rowsWaiting: 0, rowsGivenUp: 0 });
-    expect((await live(delayed(lag), { ...request, longest: 30 })).lines).toEqual(lines);
-  });
+  test.each([0, 4, 25])(
+    'is scored against the prediction that was written, and learned, %i rows later',
+    async (lag) => {
+      const { summary, lines, live: counts } = await live(delayed(lag), request);
+      const right = lines.filter(({ predicted, row }) => predicted === rows[row - 1].kind).length;
+      expect(summary).toMatchObject({ rowsTested: 160, accuracy: right / 160, labelsUsed: 160 });
+      expect(counts).toMatchObject({ labelsDelivered: 160, rowsWaiting: 0, rowsGivenUp: 0 });
+      expect((await live(delayed(lag), { ...request, longest: 30 })).lines).toEqual(lines);
+    },
+  );
 
   test('is not waited for by more rows than allowed, and the rows given up are counted', async () => {
     const { live: counts, notices } = await live(delayed(25), { ...request, mostWaiting: 10 });
@@ -102,10 +141,20 @@ describe('a label on a later line', () => {
 
 test('an unseen category is missing, and an unseen class or a bad line is named, counted and skipped', async () => {
   const later = ['1,20240101,pink,big', '1,20240101,red,huge', 'one,20240101,red,big', '1,20240101,,big'];
-  const { lines, notices, live: counts } = await live(`${csv(shopRows(0, 60))}${later.join('\n')}\n`, { protocol: { warmup: 60 } });
-  expect(lines).toEqual([{ ...lines[1], row: '61' }, { ...lines[0], row: '62' }]);
+  const {
+    lines,
+    notices,
+    live: counts,
+  } = await live(`${csv(shopRows(0, 60))}${later.join('\n')}\n`, { protocol: { warmup: 60 } });
+  expect(lines).toEqual([
+    { ...lines[1], row: '61' },
+    { ...lines[0], row: '62' },
+  ]);
   expect(counts.skippedLines).toBe(2);
-  expect(notices.filter((text) => text.startsWith('Skipped'))).toEqual([expect.stringMatching(/line 63.*huge/), expect.stringMatching(/line 64.*one/)]);
+  expect(notices.filter((text) => text.startsWith('Skipped'))).toEqual([
+    expect.stringMatching(/line 63.*huge/),
+    expect.stringMatching(/line 64.*one/),
+  ]);
 });
 
 test('a slow reader holds the input back', async () => {
@@ -117,13 +166,32 @@ test('a slow reader holds the input back', async () => {
     for (;;) yield Buffer.from(`${taken++ % 10},20240101,red,big\n`.repeat(50));
   }
   const write = () => new Promise(() => setTimeout(() => stopping.abort(), 300));
-  const request = { stream: { source: '-' }, learner: { name: 'linear' }, protocol: { warmup: 60 }, engine: { workers: 1 }, out: folder };
+  const request = {
+    stream: { source: '-' },
+    learner: { name: 'linear' },
+    protocol: { warmup: 60 },
+    engine: { workers: 1 },
+    out: folder,
+  };
   await runLive(request, { input: endless(), write, report() {}, stop: stopping.signal }, SILENT);
   expect(taken).toBeLessThan(5);
 });
 
 describe('the command', () => {
-  const args = ['live', '--learner', 'linear', '--warmup', 60, '--batch-size', 20, '--save-model', 'm', '--resume', '--workers', 1];
+  const args = [
+    'live',
+    '--learner',
+    'linear',
+    '--warmup',
+    60,
+    '--batch-size',
+    20,
+    '--save-model',
+    'm',
+    '--resume',
+    '--workers',
+    1,
+  ];
   const wait = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 20 });
 
   test('answers a row while the pipe stays open, and on SIGTERM saves its model and its result', async () => {
@@ -132,7 +200,10 @@ describe('the command', () => {
     child.stdin.write(csv(shopRows(0, 61)));
     await wait(() => /\n61,/.test(output.stdout));
     child.kill('SIGTERM');
-    expect(await done).toMatchObject({ code: 0, stderr: expect.stringMatching(/61 rows, 1 scored: accuracy.*majority.*no change/) });
+    expect(await done).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/61 rows, 1 scored: accuracy.*majority.*no change/),
+    });
     const saved = readdirSync(join(folder, 'results')).find((name) => name.endsWith('.json'));
     expect((await run(['report', join('results', saved)])).code).toBe(0);
     expect((await run(args, { input: csv(shopRows(61, 70)) })).stderr).toContain('had seen 61 rows');
@@ -147,7 +218,11 @@ describe('the command', () => {
     await done;
     const { stdout, stderr } = await run(args, { input: csv(shopRows(100, 105)) });
     expect(stderr).toContain('had seen 100 rows');
-    const scores = (text) => text.trim().split('\n').map((line) => line.replace(/^\d+/, ''));
+    const scores = (text) =>
+      text
+        .trim()
+        .split('\n')
+        .map((line) => line.replace(/^\d+/, ''));
     expect(scores(stdout).slice(1)).toEqual(scores(output.stdout).slice(41, 46));
   });
 });

@@ -42,7 +42,8 @@ export class AwaitedLabels {
     if (slots.size === this.most) this.giveUp(this.oldest.next().value as string);
     const slot = this.freeSlots.pop() ?? this.rows.length;
     const first = slot * (width + classes);
-    if (first >= this.values.length) this.values = concatenate([this.values, new Float32Array(first + width + classes)]);
+    if (first >= this.values.length)
+      this.values = concatenate([this.values, new Float32Array(first + width + classes)]);
     copyCells(this.values, first, features, at * width, width);
     if (scores) copyCells(this.values, first + width, scores, at * classes, classes);
     this.rows[slot] = row;

@@ -123,7 +123,13 @@ export class LiveFeed {
       this.testSeconds += (now() - started) / 1000;
       const { rows: added, origin } = this.latest as NonNullable<LiveFeed['latest']>;
       const [from, to] = [start - origin, start - origin + rows];
-      this.parts.onPredicted({ start, rows, scores, ids: added.ids?.slice(from, to), times: added.times?.subarray(from, to) });
+      this.parts.onPredicted({
+        start,
+        rows,
+        scores,
+        ids: added.ids?.slice(from, to),
+        times: added.times?.subarray(from, to),
+      });
       this.scores.push(scores.slice());
       this.keepUnlabelled(start, piece, scores);
     });

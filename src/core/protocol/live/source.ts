@@ -63,7 +63,12 @@ export class LiveSource implements LabelledSource {
     has: { time?: boolean; labelTime?: boolean },
   ) {
     const [times, labelTimes] = [new Column(Float64Array), new Column(Float64Array)];
-    this.columns = { features: new Column(Float32Array, schema.features.length), labels: new Column(Int16Array), times, labelTimes };
+    this.columns = {
+      features: new Column(Float32Array, schema.features.length),
+      labels: new Column(Int16Array),
+      times,
+      labelTimes,
+    };
     if (has.time) this.times = times.read.bind(times);
     if (has.labelTime) this.labelTimes = labelTimes.read.bind(labelTimes);
   }
@@ -89,7 +94,10 @@ export class LiveSource implements LabelledSource {
   batch(index: number, start: number, rows: number): MemoryBatch {
     const { latest } = this;
     if (latest?.start === start && latest.batch.rows === rows && latest.batch.index === index) return latest.batch;
-    this.latest = { start, batch: new MemoryBatch(index, rows, this.columns.features.read(start, rows) as Float32Array) };
+    this.latest = {
+      start,
+      batch: new MemoryBatch(index, rows, this.columns.features.read(start, rows) as Float32Array),
+    };
     return this.latest.batch;
   }
 }
