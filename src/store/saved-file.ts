@@ -14,8 +14,8 @@ const REMEDIES = {
   checkpoint: 'leave out --resume to start again',
 };
 
-function checksumOf(body: Uint8Array): string {
-  return createHash('sha256').update(body).digest('hex');
+function checksumOf(parts: Uint8Array[]): string {
+  return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
 }
 
 /** The learner's snapshot is kept apart from the other data, so that nothing in it is ever interpreted. */
@@ -24,8 +24,8 @@ export function writeSaved<T extends { snapshot: Snapshot }>(path: string, kind:
     { type: kind, ...pack(FORMATS[kind], data) },
     { type: 'snapshot', ...snapshot },
   ];
-  const body = Buffer.concat(messages.flatMap(encodeMessage));
-  writeWhole(path, Buffer.concat([Buffer.from(`wescatter ${kind} ${FORMATS[kind]} ${checksumOf(body)}\n`), body]));
+  const body = messages.flatMap(encodeMessage);
+  writeWhole(path, Buffer.concat([Buffer.from(`wescatter ${kind} ${FORMATS[kind]} ${checksumOf(body)}\n`), ...body]));
 }
 
 /** A file's contents, in the format that it was written in. */
@@ -43,7 +43,7 @@ export function readSaved<T extends { snapshot: Snapshot }>(path: string, kind: 
     );
   }
   const body = bytes.subarray(line.length);
-  if (checksumOf(body) !== checksum) {
+  if (checksumOf([body]) !== checksum) {
     throw new UserError(`${path} is damaged: its contents do not match its checksum.`, REMEDIES[kind]);
   }
   const [data, { version, state, arrays }] = new MessageDecoder().push(body) as unknown as Snapshot[];

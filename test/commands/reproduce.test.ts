@@ -34,7 +34,7 @@ describeWith(shared('data'), 'a check against the paper', () => {
   test('exits 3 when a figure is further away than allowed', async () => {
     const { run } = workspace();
     expect((await run(['datasets', 'add', 'magic', shared('data', 'magic04.data.gz')])).code).toBe(0);
-    const args = ['reproduce', 'dsesal-table2', '--streams', 'magic', '--learners', 'dsesal', '--seeds', 1, '--resume'];
+    const args = ['reproduce', 'dsesal-table4', '--streams', 'magic', '--learners', 'dsesal', '--seeds', 1, '--resume'];
     expect(await run([...args, '--check', 0])).toMatchObject({
       code: 3,
       stdout: expect.stringContaining("against the paper's"),

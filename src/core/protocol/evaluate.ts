@@ -1,4 +1,3 @@
-import type { LateRows } from './live/awaited.js';
 import type { ScoringRules } from '../metrics/metric.js';
 import type { ProtocolSettings } from '../settings/protocol.js';
 import { MemoryBatch, type PartitionedBatch, type PartitionedLearner } from '../task.js';

@@ -14,6 +14,11 @@ import { definitionOf } from '../plan/learner.js';
 import { positiveOf } from '../plan/stream.js';
 import { progressObserver, savingObserver } from './observers.js';
 
+/** A checkpoint holds several copies of the model at once. */
+const LARGE_MODEL_BYTES = 64 * 2 ** 20;
+const LARGE_MODEL_NOTICE =
+  "The model is over 64 MB, so no more checkpoints are written. --checkpoint-every SECONDS writes them, with several times the model's memory.";
+
 /** The files that a run reads and writes beside its result. */
 export interface RunFiles {
   /** Where to write a prediction for every row. */
@@ -71,7 +76,13 @@ async function runWithFiles(
     const writer = predictions === undefined ? undefined : new PredictionWriter(predictions, plan.table, rules, kept);
     const earlierSeconds = resumed?.seconds ?? 0;
     const started = now();
+    let isLarge = false;
     const save = async ({ state }: Evaluation): Promise<void> => {
+      if (checkpoints?.everySeconds === undefined && (state.log.modelBytes ?? 0) > LARGE_MODEL_BYTES) {
+        if (!isLarge) feedback.notice(LARGE_MODEL_NOTICE);
+        isLarge = true;
+        return;
+      }
       if (!snapshot || !(await file?.claim(feedback))) return;
       const seconds = earlierSeconds + (now() - started) / 1000;
       file?.save({ state, snapshot: await snapshot(), seconds, predictionBytes: writer?.keep() ?? 0 });
