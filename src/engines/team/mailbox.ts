@@ -3,8 +3,11 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort } from 'node:wor
 
 /** The two ends' counters lie in different cache lines. */
 const COUNTER_SPACING = 32;
-/** Waking a sleeping thread costs about this much, so a shorter wait is better spent awake. */
-const SPIN_MS = 0.2;
+/**
+ * A thread that has slept wakes slowly, so it stays awake through a wait this short. After a longer wait, as on a busy
+ * machine, it sleeps at once until waits are short again.
+ */
+const SPIN_MS = 3;
 
 /** One end of a mailbox, as it travels to a thread. */
 export interface MailboxEnd {
@@ -30,6 +33,7 @@ export class Mailbox<Out, In> {
   private readonly own: number;
   private readonly other: number;
   private received = 0;
+  private waitsAreShort = false;
 
   constructor(private readonly end: MailboxEnd) {
     this.own = end.side * COUNTER_SPACING;
@@ -48,11 +52,12 @@ export class Mailbox<Out, In> {
   receive(timeoutMs: number): In | undefined {
     const { port, counters, spins } = this.end;
     const { own, received } = this;
-    if (spins && timeoutMs > 0) {
+    if (timeoutMs > 0) {
       const until = performance.now() + SPIN_MS;
-      while (Atomics.load(counters, own) === received && performance.now() < until);
+      if (spins && this.waitsAreShort) while (Atomics.load(counters, own) === received && performance.now() < until);
+      Atomics.wait(counters, own, received, timeoutMs);
+      this.waitsAreShort = performance.now() < until;
     }
-    Atomics.wait(counters, own, received, timeoutMs);
     if (Atomics.load(counters, own) === received) return undefined;
     this.received = (received + 1) | 0;
     return receiveMessageOnPort(port)?.message;
