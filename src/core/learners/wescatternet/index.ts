@@ -19,7 +19,6 @@ function memory(schema: Schema, options: Options, protocol: { batchSize: number;
 const common = {
   tasks: [momentsTask, testPass, trainPass],
   memory,
-  tuning: { omega: [100, 1], z: [0, 1] },
   create: (...parameters: ConstructorParameters<typeof WeScatterNet>) => new WeScatterNet(...parameters),
 };
 
@@ -38,9 +37,10 @@ export const wescatternetLearners: LearnerDefinition[] = [
     name: 'wescatternet',
     summary: 'WeScatterNet: an evolving ensemble of hyperplane rules that also learns from pseudo-labels',
     caveat:
-      'It departs from its paper: votes also count mistakes on bought labels (audit), and the regulariser is stronger than printed. Its test time includes voting and pseudo-labelling.',
+      'By default it departs from its paper: votes also count mistakes on bought labels (audit), and the regulariser is stronger than printed. Its test time includes voting and pseudo-labelling.',
     options: OPTIONS,
     defaultLabels: 0.25,
+    tuning: { gamma: [0.7, 0.2], z: [0, 1] },
     variants: {
       reg: { help: 'The full method' },
       'no-reg': { help: 'Pseudo-labels are learned like real ones', options: { regulariser: 'none' } },
@@ -57,9 +57,10 @@ export const wescatternetLearners: LearnerDefinition[] = [
     name: 'scatternet',
     summary: "ScatterNet: WeScatterNet's supervised predecessor",
     caveat:
-      'It departs from its paper: votes also count mistakes on bought labels (audit). Its test time includes voting.',
+      'By default it departs from its paper: votes also count mistakes on bought labels (audit). Its test time includes voting.',
     options: withDefaults(OPTIONS, { gamma: 1.4, k3: 0.4, augment: false, pseudo: false, forgetting: 1 }),
     defaultLabels: 1,
+    tuning: { gamma: [1.4, 0.2], z: [0, 1] },
     variants: { full: { help: 'The full method' }, 'single-node': singleNode },
   }),
 ];
