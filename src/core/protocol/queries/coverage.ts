@@ -13,11 +13,10 @@ import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy } from '.
 const POOL_ROWS = 200;
 /** A batch with fewer rows to choose from is judged against a pool of earlier rows. */
 const FEWEST_POOL_ROWS = 50;
-/**
- * Each label is chosen among at most this many random rows. A free choice from very many favours the centre of the
- * data so strongly that the labels misstate how common each class is.
- */
-const CHOICES_PER_LABEL = 20;
+/** The bounds of `choicesPerLabel`, and the labels that earn one more choice. */
+const FEWEST_CHOICES = 3;
+const MOST_CHOICES = 20;
+const LABELS_PER_CHOICE = 5;
 /** With fewer labels, no metric is learned and no row counts as more uncertain than another. */
 const FEWEST_MODEL_LABELS = 10;
 
@@ -50,6 +49,15 @@ function knownLabels(
   return { model: computedFor(context).members.modelFor(labelled), covering: [] };
 }
 
+/**
+ * Each label is chosen among this many random rows. A free choice favours the centre of the data so strongly that the
+ * labels misstate how common each class is, most of all while the metric rests on few labels.
+ */
+function choicesPerLabel(context: QueryContext): number {
+  const earned = Math.floor(memoryOf(context).labelled.rows.length / LABELS_PER_CHOICE);
+  return Math.min(MOST_CHOICES, Math.max(FEWEST_CHOICES, earned));
+}
+
 /** Each pool gets its share of the allowance, and counts the latest picks from earlier pools as covering it. */
 function pickFromPools(context: QueryContext): Uint32Array {
   const { schema, batch, candidates, allowance, random } = context;
@@ -64,7 +72,7 @@ function pickFromPools(context: QueryContext): Uint32Array {
     const rows = random.shuffle(candidates.slice(first, end));
     const features = gatherRows(batch.features(), width, rows);
     const { measured } = poolOf(schema, features, model, covering.slice(-POOL_ROWS));
-    const choices = Math.min(rows.length, CHOICES_PER_LABEL * count);
+    const choices = Math.min(rows.length, choicesPerLabel(context) * count);
     for (const [order, at] of pickByCoverage(measured, count, choices).entries()) {
       picks.push({ row: rows[at], rank: order / count });
       if (index + 1 < pools) covering.push(features.slice(at * width, (at + 1) * width));
@@ -94,7 +102,7 @@ function earlierPool(context: QueryContext, source: EarlierRows): CoveragePool {
 /** Buys the rows that would cover more of the earlier pool than most recent rows would have. */
 function competeWithEarlierRows(context: QueryContext, earlier: EarlierRows): Uint32Array {
   const { schema, batch, candidates, allowance, budget, random } = context;
-  const chance = Math.min(1, CHOICES_PER_LABEL * budget);
+  const chance = Math.min(1, choicesPerLabel(context) * budget);
   const offered = candidates.filter(() => random.uniform() < chance);
   if (offered.length === 0) return offered;
   const { embedding, measured } = earlierPool(context, earlier);
