@@ -5,8 +5,8 @@ import { GENERATED_STREAMS, meanPercent, REFERENCE_STREAMS, runsOn } from '../bo
 /** Prints, for the learner named after the suite, each strategy's gain over random labels with the same seed. */
 const learner = process.argv[3] ?? 'boost';
 const strategies = Object.keys(QUERY_STRATEGIES);
-const quick = REFERENCE_STREAMS.filter(({ name }) => !/^(Poker|KDD)/.test(name));
-const streams = [...quick, ...GENERATED_STREAMS.slice(0, 2)];
+const real = REFERENCE_STREAMS.filter(({ name }) => /^(Adult|MAGIC|Letter|Cov|Elec)/.test(name));
+const streams = [...real, GENERATED_STREAMS[1]];
 
 console.log(`| Stream | random | ${strategies.join(' | ')} |`);
 for (const stream of streams) {
