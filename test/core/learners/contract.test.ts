@@ -4,7 +4,11 @@ import { LEARNERS } from '../../../src/core/learners/registry.js';
 import { resolveOptions } from '../../../src/core/settings/options.js';
 
 for (const definition of LEARNERS) {
-  const subject = (given = {}) => ({ definition, options: resolveOptions(definition.name, definition.options, given) });
+  const small = definition.options.members ? { members: 5 } : {};
+  const subject = (given = {}) => ({
+    definition,
+    options: resolveOptions(definition.name, definition.options, { ...small, ...given }),
+  });
   const mustApply = async (check) => {
     const reason = await check;
     if (reason) throw new Error(reason);
