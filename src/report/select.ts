@@ -1,5 +1,5 @@
 import { sameName } from '../core/metrics/catalogue.js';
-import { answersTo, type RunResult } from '../core/result.js';
+import { answersTo, columnName, type RunResult } from '../core/result.js';
 import { fraction } from '../core/settings/values.js';
 import { distinct } from '../core/support/collections.js';
 import { UserError, unknownName } from '../core/support/errors.js';
@@ -42,6 +42,9 @@ export function selectRuns(result: JoinedResult, conditions: string[] = []): Joi
   }
   const runs = result.runs.filter((run) => [...chosen.values()].every((kept) => kept.has(run)));
   if (runs.length === 0) throw new UserError(`No run has ${conditions.join(' and ')}.`, 'fewer --where conditions');
+  // The learners keep their order, on which their colours and the default baseline depend.
+  const place = ({ learner }: RunResult): number => layout.columns.indexOf(columnName(learner));
+  runs.sort((a, b) => place(a) - place(b));
   const remaining = layOut(runs).axes;
   const fixed = layout.axes.filter(
     (axis) =>

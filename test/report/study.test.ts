@@ -23,6 +23,7 @@ describeWith('/usr/bin/pdflatex', 'the study page', () => {
     expect(text).toMatch(/Table 1 has the scores, Figure 1 ranks/);
     expect(text).toMatch(/^ *Agrawal\S* +\d+\.\d\d ± \d+\.\d\d/m);
     for (const words of ['Figure 2:', 'CD = ', 'Row', 'reference']) expect(text).toContain(words);
+    expect(text).toMatch(/Stream +centroids +HT +linear +boost-all/);
     expect(text).not.toContain('Warning');
     expect(log).not.toMatch(/Overfull|too large|undefined/);
   }, 240_000);

@@ -14,8 +14,8 @@ import { tableIdentifiers } from './identifiers.js';
 import { latexText } from './latex-text.js';
 import { columnWidths, panelsOf, panelWidth } from './panels.js';
 
-/** About what fits in \footnotesize between one-inch margins, and in one of two columns. */
-const [PAGE_CHARACTERS, COLUMN_CHARACTERS] = [120, 56];
+/** About what fits in \footnotesize across a page, and in one of two columns. */
+const [PAGE_CHARACTERS, COLUMN_CHARACTERS] = [138, 56];
 const PAGE_LINES = 46;
 /** LaTeX stops when too many floats wait for a place. */
 const MOST_WAITING_FLOATS = 12;
@@ -72,7 +72,7 @@ function tableFloats(table: Table, name: string): string[] {
       at === 0
         ? caption(table.title, table.caption, `tab:${name}`)
         : caption(`${table.title} (continued)`, [], `tab:${name}:${at + 1}`),
-      '\\smallskip\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}',
+      '\\medskip\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}',
       ...panels.map((panel) => tabular(table, rows, panel, notes)),
       ...(notes.length > 0 ? [`\\parbox{\\linewidth}{\\raggedright\\scriptsize ${noteLines}}`] : []),
       `\\end{${float}}`,
