@@ -1,27 +1,25 @@
-/** Remakes `results/reference/`, which CI verifies. Run it when a change is meant to move a figure. */
+/**
+ * Adds a result to `results/reference/`, which CI verifies. A reference is never made again, so that no figure can move
+ * unnoticed. Use generated streams, so that verifying needs no data:
+ *
+ *     npm run reference -- NAME compare sea:rows=2000 --learners linear
+ */
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { LEARNERS } from '../src/core/learners/registry.js';
 import { removeAtExit, writeWhole } from '../src/data/files.js';
 
-const FOLDER = join('results', 'reference');
-const everyLearner = LEARNERS.map(({ name }) => name).join(',');
+const [name, ...command] = process.argv.slice(2);
+const path = join('results', 'reference', `${name}.json`);
 
-/** Generated streams only, so that verifying needs no data. */
-const EXPERIMENTS = {
-  learners: `compare agrawal:rows=4000,drift=abrupt,drifts=1 --learners ${everyLearner} --batch-size 1000 --partitions 2`,
-  ablation: 'ablate rbf:rows=4000,classes=3 --batch-size 1000 --partitions 2',
-  protocol:
-    'compare sea:rows=2000 --learners linear --no-controls --batch-size 400 --delay 1 --shuffle --folds 2 --sweep query=random,margin',
-};
+if (command.length === 0 || existsSync(path)) {
+  console.error('Usage: npm run reference -- NAME COMMAND..., with a NAME that results/reference does not have yet');
+  process.exit(2);
+}
 
 const scratch = removeAtExit(mkdtempSync(join(tmpdir(), 'wescatter-reference-')));
-const results = Object.entries(EXPERIMENTS).map(([name, command]) => {
-  const args = ['bin/wescatter.js', ...command.split(' '), '--json', '--out', scratch];
-  return [name, JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8', stdio: 'pipe' }))];
-});
-rmSync(FOLDER, { recursive: true, force: true });
-for (const [name, result] of results) writeWhole(join(FOLDER, `${name}.json`), `${JSON.stringify(result, null, 1)}\n`);
-console.log(`Wrote ${results.length} results to ${FOLDER}.`);
+const args = ['bin/wescatter.js', ...command, '--json', '--out', scratch];
+const result = execFileSync(process.execPath, args, { encoding: 'utf8', maxBuffer: Number.POSITIVE_INFINITY });
+writeWhole(path, `${JSON.stringify(JSON.parse(result), null, 1)}\n`);
+console.log(`Wrote ${path}.`);

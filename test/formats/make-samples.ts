@@ -43,9 +43,10 @@ writeFileSync('unbroken.json', JSON.stringify(await runSingle(CHECKPOINTED_RUN, 
 await runUntil(200, CHECKPOINTED_RUN);
 
 const predictions = {};
-for (const { name } of LEARNERS) {
+for (const { name, options } of LEARNERS) {
+  const learner = { name, options: options.members ? { members: 3 } : {} };
   const saveModel = join('models', `${name}.model`);
-  await runSingle({ ...CHECKPOINTED_RUN, learner: { name }, protocol: { seed: 1, batchSize: 150 }, saveModel }, SILENT);
+  await runSingle({ ...CHECKPOINTED_RUN, learner, protocol: { seed: 1, batchSize: 150 }, saveModel }, SILENT);
   predictions[name] = await predictedText(saveModel, { source: 'new.csv' });
 }
 writeFileSync('predictions.json', JSON.stringify(predictions, null, 1));

@@ -6,7 +6,7 @@ export function gatherRows(
   piece: usize,
   start: u32,
   end: u32,
-  rowBytes: usize,
+  rowBytes: u32,
   chosen: usize,
   first: u32,
   count: u32,
@@ -16,7 +16,7 @@ export function gatherRows(
   for (; at < count && load<u32>(chosen + at * 4) < end; at++) {
     const from = piece + (load<u32>(chosen + at * 4) - start) * rowBytes;
     const to = target + at * rowBytes;
-    for (let byte: usize = 0; byte < rowBytes; byte += 16) v128.store(to + byte, v128.load(from + byte));
+    for (let byte: u32 = 0; byte < rowBytes; byte += 16) v128.store(to + byte, v128.load(from + byte));
   }
   return at;
 }

@@ -1,19 +1,11 @@
 import { availableParallelism } from 'node:os';
 import type { Engine } from '../../engines/engine.js';
 import { inlineEngine } from '../../engines/inline.js';
-import type { SparkRequest } from '../../engines/spark/settings.js';
 import { ThreadEngine } from '../../engines/threads.js';
 import { HOST } from './host.js';
 import { performJobs } from './jobs.js';
+import type { EngineRequest } from './request.js';
 import { workerUrl } from './worker-url.js';
-
-export interface EngineRequest {
-  /** Threads, or Spark tasks at once. Default: one per core. */
-  workers?: number;
-  /** Without it, everything runs on this machine. */
-  spark?: SparkRequest;
-  notice?(text: string): void;
-}
 
 export interface Engines {
   /** On this machine; reads the sources. */

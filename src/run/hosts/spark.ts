@@ -4,7 +4,7 @@ import { SparkEngine } from '../../engines/spark/engine.js';
 import type { SparkFiles, SparkRequest } from '../../engines/spark/settings.js';
 import { ownCodeOf } from '../plan/learner.js';
 import type { RunPlan } from '../plan.js';
-import type { EngineRequest } from './engines.js';
+import type { EngineRequest } from './request.js';
 
 /** Below this many feature values, threads finish a batch in less time than Spark needs to schedule it. */
 const SMALL_BATCH_VALUES = 1_000_000;

@@ -11,7 +11,7 @@ import type { PartitionedBatch } from '../../core/task.js';
 import { shortHash } from '../../data/cache/home.js';
 import type { LivePart, LiveStream } from '../../data/formats/live/parts.js';
 import { quoted } from '../../data/wording.js';
-import { Checksum } from '../../kernels/reading/checksum.js';
+import { addToChecksum, CHECKSUM_BYTES, finishChecksum, startChecksum } from '../../kernels/reading/checksum.js';
 import { PredictionLines } from '../../store/predictions/lines.js';
 import { modelBytesOf, runResult } from '../execute/run-result.js';
 import { positiveOf } from '../plan/stream.js';
@@ -28,7 +28,7 @@ export class LiveSession {
   private readonly feed: LiveFeed;
   private readonly awaited?: AwaitedLabels;
   private readonly lines: PredictionLines;
-  private readonly checksums = { features: new Checksum(), labels: new Checksum() };
+  private readonly checksums = { features: new Uint8Array(CHECKSUM_BYTES), labels: new Uint8Array(CHECKSUM_BYTES) };
   private readonly counts = { skippedLines: 0, labelsDelivered: 0, labelsUnmatched: 0 };
   private output: Buffer[];
   private seconds = 0;
@@ -42,6 +42,7 @@ export class LiveSession {
     const { stream, protocol } = plan;
     const positive = positiveOf(stream);
     const rules = scoringRules(schema.classes.length, protocol, positive);
+    Object.values(this.checksums).forEach(startChecksum);
     this.source = new LiveSource(schema, has);
     this.evaluation = new Evaluation(this.source, learner, protocol, {
       positive,
@@ -68,8 +69,8 @@ export class LiveSession {
     const started = now();
     for (const notice of part.notices) this.options.feedback.notice(notice);
     for (const { message } of part.skipped) this.name('skippedLines', `Skipped: ${message}`);
-    this.checksums.features.add(part.features);
-    this.checksums.labels.add(part.labels);
+    addToChecksum(this.checksums.features, part.features);
+    addToChecksum(this.checksums.labels, part.labels);
     let from = 0;
     for (const { before, id, label, line } of part.deliveries) {
       if (before > from) await this.feed.add(part, from, before);
@@ -102,7 +103,7 @@ export class LiveSession {
       ...plan.stream,
       rows: source.rows,
       labelledRows: sum(this.evaluation.state.history.classCounts),
-      fingerprint: shortHash(Object.values(this.checksums).map((checksum) => [...checksum.finish()])),
+      fingerprint: shortHash(Object.values(this.checksums).map((checksum) => [...finishChecksum(checksum)])),
     };
     const live = { ...this.counts, rowsGivenUp: awaited?.givenUp ?? 0, rowsWaiting: awaited?.count ?? 0 };
     return { ...runResult({ ...plan, stream }, measured, { seconds: this.seconds, parallelSeconds: 0 }), live };

@@ -9,7 +9,7 @@ import { expandGrid } from '../grid/expand.js';
 import type { Cell, GridRequest } from '../grid/request.js';
 import { asOptions, optionKeyOf } from '../grid/routing.js';
 import { runCells } from '../grid/run-grid.js';
-import type { EngineRequest } from '../hosts/engines.js';
+import type { EngineRequest } from '../hosts/request.js';
 import type { LearnerRequest } from '../plan/learner.js';
 import { checkSameLearner, openModel, protocolLike, streamLike } from './from-model.js';
 import type { RunFiles } from './observed-run.js';

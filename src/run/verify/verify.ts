@@ -6,7 +6,8 @@ import { readStoredResult, toolVersion } from '../../store/results.js';
 import { describeCell } from '../grid/expand.js';
 import type { Cell } from '../grid/request.js';
 import { GridRunner } from '../grid/runner.js';
-import { type EngineRequest, withEngines } from '../hosts/engines.js';
+import { withEngines } from '../hosts/engines.js';
+import type { EngineRequest } from '../hosts/request.js';
 import { type Difference, differencesOf } from './differences.js';
 import { type Replacements, replayCells } from './replay.js';
 
