@@ -13,7 +13,7 @@ const EXTENSIONS: Record<Format, string> = {
   svg: '.svg',
   pdf: '.pdf',
 };
-/** Whoever gives one of these wants a file of that kind, not a folder of that name. */
+/** An `--out` with one of these extensions is refused. Its user wants a file of that kind, and not a folder. */
 const OTHER_EXTENSIONS =
   /^\.(png|jpe?g|gif|bmp|tiff?|webp|avif|heic|ico|e?ps|[ew]mf|ai|svgz|pgf|tikz|dvi|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|txt|tsv|json|xml|ya?ml|x?htm|xhtml|markdown|latex|rst|typ|ipynb)$/i;
 
@@ -46,7 +46,7 @@ function fileName({ name, format }: Rendering, stem: string): string {
   return `${isChart ? name : [stem, name].filter(Boolean).join('-')}${EXTENSIONS[format]}`;
 }
 
-/** To standard output, to the file `out`, or into the folder `out`. A document's figures are saved beside it. */
+/** Writes to standard output, to the file `out`, or into the folder `out`. A document's figures are saved beside it. */
 export function deliver(renderings: Rendering[], stem: string, out?: string): void {
   const folder = out !== undefined && isFolder(out) ? out : undefined;
   const main = renderings.filter(({ format }) => format === renderings[0].format);
@@ -54,7 +54,7 @@ export function deliver(renderings: Rendering[], stem: string, out?: string): vo
     const names = listed(main.map(({ name }) => name));
     throw new UserError(
       `This makes ${main.length} files: ${names}.`,
-      '--out FOLDER, or one --chart or --table with --where',
+      '--out FOLDER to save them all, or choose one with --chart, --table and --where',
     );
   }
   if (out === undefined) return void process.stdout.write(renderings[0].contents);

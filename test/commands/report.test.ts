@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/cli.js';
 import { smallGrid } from '../support/runs.js';
@@ -62,6 +62,20 @@ test('a kind of file that cannot be written is refused, and makes no folder', as
   expect([code, existsSync(join(folder, 'fig.png'))]).toEqual([2, false]);
   expect(stderr).toMatch(/\.png is not a format.*\n.*\.pdf/);
 });
+
+test.each(['test/fixtures/formats/0.1.0/result.json', 'results/reference/protocol.json'])(
+  '%s, which 0.1.0 made, gives every table and chart that it had there',
+  async (path) => {
+    const { run, folder } = workspace();
+    const flags = ['--table', 'results,overview,metrics,classes,runs,batches', '--chart', 'bars,sweep,accuracy'];
+    expect((await run(['report', resolve(path), ...flags, '--out', 'old.html'])).code).toBe(0);
+    const page = readFileSync(join(folder, 'old.html'), 'utf8');
+    const [{ summary }] = JSON.parse(readFileSync(path, 'utf8')).runs;
+    expect(page.match(/<section id="(table|chart)-/g)).toHaveLength(9);
+    expect(page).toContain(`<td>${(100 * summary.accuracy).toFixed(2)}`);
+    expect(page.includes('Only wescatter verify repeats')).toBe(summary.rocAuc !== null);
+  },
+);
 
 test('a grid prints its answer first, fits a screen, and says where the rest is', async () => {
   const streams = ['sea', 'rbf', 'agrawal', 'hyperplane'].map((name) => `${name}:rows=600`);

@@ -78,6 +78,20 @@ test('equal lines differ in their dashes and in the shapes and places of their m
   expect(kinds('symbol', ({ items }) => items[0].x)).toBe(4);
 });
 
+test('a page that cannot hold every chart still has some of every stream', async () => {
+  const streams = Object.fromEntries([...'uvwxyz'].map((name) => [name, [0.5]]));
+  const runs = [0.1, 0.2, 0.3].flatMap((labels) => scored(streams, { labels }));
+  const { plots, leftOut } = plotGroups(await analyse(resultOf(runs))).find(({ kind }) => kind === 'windows');
+  expect(plots.map(({ name }) => name.split('-')[2]).join('')).toBe('uuvvwwxxyyzz');
+  expect(leftOut.join()).toContain('12 of the 18');
+});
+
+test("a chart of an ablation explains each variant, and states the method's caveat once", async () => {
+  const learners = ['reg', 'no-aug', 'no-pseudo'].map((variant) => ({ name: 'wescatternet', variant }));
+  const svg = await rendered(resultOf((await smallGrid({ learners })).runs, { charts: ['bars'] }), 'svg');
+  expect(svg).toMatch(/<desc>.*wescatternet\/no-aug: No noisy copies.*All learners: .*departs from its paper/);
+});
+
 test.each(['sweep', 'bars'])('the axis of %s stays between 0 and 100%', async (kind) => {
   const runs = [...seeded('a', [0.9, 1], { labels: 0.1 }), ...seeded('a', [0, 0.2], { labels: 0.5 })];
   const [{ x, y = x }] = await panelsOf(kind, runs);

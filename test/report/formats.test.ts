@@ -89,6 +89,7 @@ test('LaTeX gives each table a caption and a label of its own, and its warnings 
   expect(contents).toMatch(/\\caption\{Results on .* Batch size: 300.*\}\\label\{tab:results\}/);
   const labels = (await rendered('latex')).match(/\\label\{.*?\}/g);
   expect(labels).toContain('\\label{tab:ranks-labels-10}');
+  expect(await rendered('latex', ['overview'])).toContain('The best of each row is bold.');
   expect(new Set(labels).size).toBe(labels.length);
 });
 

@@ -25,6 +25,11 @@ describe('the summary', () => {
     expect(await summaryOf([...seeded('a', [0.5]), ...seeded('b', [0.5])])).toContain('a and b are tied at 50.00%');
   });
 
+  test('accounts for every stream when it counts wins, ties included', async () => {
+    const runs = scored({ s1: [0.9, 0.8], s2: [0.9, 0.8], s3: [0.7, 0.8], s4: [0.8, 0.8] });
+    expect(await summaryOf(runs)).toContain('Of 4 streams, a is best in 2, b in 1 and the best are tied in 1.');
+  });
+
   test('takes less for better if the metric is a cost', async () => {
     const runs = [3, 2].map((models, at) => run({ learner: { alias: 'ab'[at] }, summary: { models } }));
     expect(await summaryOf(runs, { metric: 'models' })).toContain(': b (2), ahead of a (3)');
@@ -107,6 +112,14 @@ describe('warnings', () => {
       notices: at === 0 ? ['All.', 'One.'] : ['All.'],
     }));
     expect(await warningsOf(runs)).toEqual(['All.', 'a on s1: One.']);
+  });
+
+  test('blame the stream and not the learners if all scored rows have one class', async () => {
+    const summary = { accuracy: 1, majority: 1, support: [900, 0] };
+    const stream = { name: 'sorted', request: { source: 'sorted', limit: 1200 } };
+    expect(await warningsOf([run({ summary, stream })])).toEqual([
+      expect.stringMatching(/^All scored rows of sorted have the same class.*--limit/),
+    ]);
   });
 
   test('judge the chosen metric', async () => {

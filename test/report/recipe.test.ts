@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildReport } from '../../src/report/build.js';
+import { oneLine } from '../../src/report/model.js';
 import { readConfig } from '../../src/run/grid/config.js';
 import { runGrid } from '../../src/run/grid/run-grid.js';
 import { stable, workspace } from '../support/cli.js';
@@ -37,7 +38,44 @@ test("a run's report ends with its version, fingerprint and settings, and a comm
   expect(stable(await json(args))).toEqual(stable(first));
 });
 
+test('a report of live counts what happened to its lines, and ends with the live command', async () => {
+  const { run, folder } = workspace();
+  const [header, ...rows] = csvRows(60).trim().split('\n');
+  const waiting = rows.slice(40).map((row, at) => `w${at},${row.replace(/\w+$/, '')}`);
+  const lines = [
+    `id,${header}`,
+    ...rows.slice(0, 40).map((row, at) => `r${at},${row}`),
+    ...waiting,
+    'w19,yes',
+    'w0,no',
+  ];
+  const input = `${lines.join('\n')}\n`;
+  const reportOfLive = async (args, out) => {
+    await run([...args, '--out', out], { input });
+    const name = readdirSync(join(folder, out)).find((file) => file.endsWith('.md'));
+    return [name, readFileSync(join(folder, out, name), 'utf8')];
+  };
+  const flags = '--id id --learner linear --warmup 20 --batch-size 10 --max-waiting 5';
+  const [name, markdown] = await reportOfLive(['live', ...flags.split(' ')], 'first');
+  // Of the 20 rows without a label, only the last 5 may wait. One of those gets its label.
+  expect(markdown).toContain(
+    'Labels that came on a later line: 1. Labels for which no row was waiting: 1. ' +
+      'Rows given up before their label came: 15. Rows still without a label at the end: 4.',
+  );
+  const [, words] = /same lines on standard input, repeat it with:\s+```\nwescatter (live .*)/.exec(markdown);
+  // A result's name ends in a hash of its figures.
+  expect((await reportOfLive(words.split(' '), 'second'))[0]).toBe(name);
+});
+
 test.each([
+  ['a name with a direction override', { learners: [{ name: 'linear', alias: 'a\u202eb' }] }],
+  [
+    'a sweep that only one learner follows',
+    {
+      learners: [{ name: 'linear', alias: 'swept' }, { name: 'linear' }],
+      sweep: { 'swept.labels': [0.1, 0.5], 'swept.delay': [0, 1] },
+    },
+  ],
   [
     'swept settings and options',
     {
@@ -77,11 +115,22 @@ test.each([
 ])("a grid's report ends with a config that gives the same runs: %s", async (_, request) => {
   const result = await smallGrid(request);
   const [{ lines }] = (await buildReport(result)).recipe.listings;
-  const config = join(folderWith({ 'study.yaml': lines.join('\n') }), 'study.yaml');
+  const config = join(folderWith({ 'study.yaml': lines.map(oneLine).join('\n') }), 'study.yaml');
   const again = await runGrid(readConfig(config), { engine: { workers: 1 } });
   const sorted = ({ runs }) =>
     runs
-      .map((one) => JSON.stringify([one.learner, one.protocol, one.summary.confusion, one.stream.fingerprint]))
+      .map((one) =>
+        JSON.stringify([one.learner, one.protocol, one.pinned, one.summary.confusion, one.stream.fingerprint]),
+      )
       .sort();
   expect(sorted(again)).toEqual(sorted(result));
+});
+
+test('a config states the budgets once, and a reference overrides them', async () => {
+  const learners = [{ name: 'linear' }, { name: 'majority' }, { name: 'linear', alias: 'all', options: { labels: 1 } }];
+  const [{ lines }] = (await buildReport(await smallGrid({ learners, sweep: { labels: [0.1, 0.5] } }))).recipe.listings;
+  expect(lines.filter((line) => line.includes('labels'))).toEqual([
+    '  - { name: linear, alias: all, set: { labels: 1 } }',
+    'labels: [0.1, 0.5]',
+  ]);
 });

@@ -219,6 +219,25 @@ describe('marks', () => {
     expect((await tableOf('results', runs)).caption).toContain('w is wescatternet with gamma=2.');
   });
 
+  test('learners with the same changed options share a sentence', async () => {
+    const { runs } = await smallGrid({
+      learners: [{ name: 'linear' }, { name: 'wescatternet' }],
+      set: { scaling: 'frozen' },
+    });
+    expect((await tableOf('results', runs)).caption).toContain('linear and wescatternet have scaling=frozen.');
+  });
+
+  test('a caption names each learner that was not tuned beside those that were', async () => {
+    const learners = [
+      { name: 'linear' },
+      { name: 'linear', alias: 'fixed', options: { ridge: 5 } },
+      { name: 'majority' },
+    ];
+    const { runs } = await smallGrid({ learners, protocol: { seed: 1, tune: 0.5 }, view: { metric: 'f1' } });
+    const caption = (await tableOf('results', runs)).caption.join(' ');
+    expect(caption).toContain("by F1 on that part's true labels; only the rest is scored. fixed was not tuned.");
+  });
+
   test("a stored result that lacks its learner's caveat gets today's", async () => {
     const { runs } = await smallGrid({ learners: [{ name: 'wescatternet' }] });
     const { rows } = await tableOf('results', [altered(runs[0], { learner: { caveat: undefined } })]);
@@ -229,16 +248,16 @@ describe('marks', () => {
   test('a caption says how many pseudo-labelled rows were trained on', async () => {
     const caption = async (pseudoLabelsLearned) =>
       (await tableOf('results', [run({ summary: { pseudoLabels: 4000, pseudoLabelsLearned } })])).caption.join(' ');
-    expect(await caption(75)).toContain('rows that a learner gave a label; it trained on 75 of the 4,000');
+    expect(await caption(75)).toContain('rows that a learner labelled itself; it trained on 75 of the 4,000');
     expect(await caption(null)).toContain('may have trained on fewer');
   });
 
   test.each([
     [{ warmup: 2000 }, 'Warm-up: 2,000 rows.'],
     [{ delayRows: 2000 }, 'Label delay: 2,000 rows.'],
-    [{ delaySeconds: 3 * 86_400 }, 'Label delay: 3d.'],
-    [{ batchSeconds: 3600 }, 'Batch size: 1h.'],
-    [{ labelsPerBatch: 50 }, 'Labels: 50/batch.'],
+    [{ delaySeconds: 3 * 86_400 }, 'Label delay: 3 days.'],
+    [{ batchSeconds: 3600 }, 'Batch size: 1 hour.'],
+    [{ labelsPerBatch: 50 }, 'Labels: 50 per batch.'],
   ])('a caption states %o', async (protocol, sentence) => {
     expect((await tableOf('results', [run({ protocol })])).caption).toContain(sentence);
   });

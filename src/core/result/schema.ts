@@ -217,6 +217,8 @@ const run = z.object({
       /** Rows that stopped waiting for a label, and those that still waited at the end. */
       rowsGivenUp: count,
       rowsWaiting: count,
+      /** `--max-waiting`, if the rows had ids. */
+      maxWaiting: count.optional(),
     })
     .optional(),
   /** What the learner said about the data or its model. */

@@ -25,14 +25,20 @@ const KINDS: Record<(typeof CHART_KINDS)[number], { title: string; needs: string
     structure: { title: 'Ensemble size and rules', needs: 'an ensemble or rules', plots: structurePlots },
   };
 
-/** Of a kind that was not asked for by name. A large grid would otherwise fill a page with thousands. */
+/** The most charts of one kind, unless `--chart` names it. A large grid would otherwise fill a page with thousands. */
 const MOST_OF_A_KIND = 12;
+
+/** Charts come stream by stream, so taking the first ones would leave the last streams without any. */
+function evenlySpaced<T>(items: T[], most: number): T[] {
+  if (items.length <= most) return items;
+  return Array.from({ length: most }, (_, at) => items[Math.floor((at * items.length) / most)]);
+}
 
 export interface PlotGroup {
   kind: string;
   title: string;
   plots: (Plot & { name: string })[];
-  /** Says so if some are left out. */
+  /** A sentence on the charts that are not drawn, if there are any. */
   leftOut: string[];
 }
 
@@ -45,7 +51,7 @@ export function plotGroups(analysis: Analysis): PlotGroup[] {
   );
   return [...kinds].flatMap((kind) => {
     const all = KINDS[kind].plots(analysis);
-    const shown = view.charts ? all : all.slice(0, MOST_OF_A_KIND);
+    const shown = view.charts ? all : evenlySpaced(all, MOST_OF_A_KIND);
     const names = uniqueIdentifiers(shown.map(({ subject }) => `${kind} ${subject} ${analysis.selection}`));
     const plots = shown.map((plot, at) => ({ ...plot, name: names[at] }));
     const note = `Only ${shown.length} of the ${all.length} ${kind} charts are drawn; --chart ${kind} draws all.`;

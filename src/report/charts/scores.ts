@@ -10,7 +10,6 @@ import { figureText, inTableUnits, listed } from '../numbers.js';
 import { protocolCaption } from '../prose/captions.js';
 import { namedMarks } from '../prose/marks.js';
 import { metricHeading } from '../prose/metric-names.js';
-import { REFERENCE_MARK } from '../tables/keys.js';
 
 /** A mean over seeds and the ends of its interval, in table units. */
 export interface Estimate {
@@ -63,6 +62,6 @@ export function runsCaption({ competitors }: Analysis, runs: RunResult[]): strin
   return [
     ...protocolCaption({ runs }),
     ...namedMarks(runs),
-    ...(references.length > 0 ? [`${listed(references)}: ${REFERENCE_MARK}`] : []),
+    ...(references.length > 0 ? [`Shown for reference only: ${listed(references)}.`] : []),
   ];
 }

@@ -66,11 +66,12 @@ function tableFloats(table: Table, name: string): string[] {
   const panels = panelsOf(table, widths, PAGE_CHARACTERS);
   const float = panels.some((panel) => panelWidth(panel, widths) > COLUMN_CHARACTERS) ? 'table*' : 'table';
   const noteLines = notes.map((note, at) => `$^{${at + 1}}$${prose(note)}`).join('\\par\n');
+  const bold = table.rows.flat().some(({ strong }) => strong) ? ['The best of each row is bold.'] : [];
   return piecesOf(table.rows, Math.max(1, Math.floor(PAGE_LINES / panels.length) - 4)).map((rows, at) =>
     [
       `\\begin{${float}}[htbp]\\sloppy`,
       at === 0
-        ? caption(table.title, table.caption, `tab:${name}`)
+        ? caption(table.title, [...bold, ...table.caption], `tab:${name}`)
         : caption(`${table.title} (continued)`, [], `tab:${name}:${at + 1}`),
       '\\medskip\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}',
       ...panels.map((panel) => tabular(table, rows, panel, notes)),

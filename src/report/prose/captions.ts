@@ -1,5 +1,5 @@
 /** The sentences under a table or a chart. */
-import { METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import { findMetric, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import { columnName, type RunResult } from '../../core/result.js';
 import { type NamedSetting, SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
@@ -14,16 +14,16 @@ import { budgetText, capitalised, counted, listed, pEquals } from '../numbers.js
 import { metricWords } from './metric-names.js';
 
 export const BASELINES_CAPTION =
-  'Majority predicts the commonest class so far and No change the previous label, both from all true labels.';
+  'Majority predicts the most frequent class so far, and No change repeats the previous label. Both see all labels.';
 
 type Words = (run: RunResult) => string;
 
 /** Such as "25%", or "25%, but 100% for c" where streams or learners differ. */
 export function valuesText(runs: readonly RunResult[], value: Words): string {
-  const owners: Words[] = [streamName, ({ learner }) => columnName(learner)];
-  const [groups] = owners
-    .map((owner) => {
-      const lists = groupBy(runs, owner).map((own) => ({ name: owner(own[0]), values: distinct(own.map(value)) }));
+  const groupings: Words[] = [streamName, ({ learner }) => columnName(learner)];
+  const [groups] = groupings
+    .map((nameOf) => {
+      const lists = groupBy(runs, nameOf).map((same) => ({ name: nameOf(same[0]), values: distinct(same.map(value)) }));
       return groupBy(lists, ({ values }) => values);
     })
     .sort((a, b) => b.length - a.length);
@@ -36,19 +36,28 @@ export function valuesText(runs: readonly RunResult[], value: Words): string {
     : groups.map(named).join('; ');
 }
 
-/** Where a caption needs more than a setting's heading and value. */
+const UNIT_NAMES: Record<string, string> = { rows: 'row', s: 'second', m: 'minute', h: 'hour', d: 'day', w: 'week' };
+
+/** Such as "2,000 rows" for "2000rows", "3 days" for "3d", or "50 per batch". Undefined for a value without a unit. */
+function withUnitInWords(value: unknown): string | undefined {
+  const [, amount, unit] = /^(\d+)(rows|[smhdw]|\/batch)$/.exec(String(value)) ?? [];
+  if (unit === undefined) return undefined;
+  return unit === '/batch' ? `${whole(Number(amount))} per batch` : counted(Number(amount), UNIT_NAMES[unit]);
+}
+
+function countOrNone(value: unknown, one: string, many?: string): string | undefined {
+  if (typeof value !== 'number') return undefined;
+  return value === 0 ? 'none' : counted(value, one, many);
+}
+
+/** For the settings whose heading or value is not clear in a sentence. */
 const WORDINGS: Partial<Record<NamedSetting['key'], { heading?: string; value?(value: unknown): string | undefined }>> =
   {
     batchSize: { heading: 'Batch size' },
-    warmup: { value: (rows) => (rows ? counted(Number(rows), 'row') : 'none') },
+    warmup: { value: (rows) => countOrNone(rows, 'row') },
+    window: { value: (rows) => countOrNone(rows, 'row') },
     query: { value: (name) => (name === 'own' ? "the learner's own" : undefined) },
-    delay: {
-      heading: 'Label delay',
-      value(delay) {
-        if (typeof delay === 'number') return delay ? counted(delay, 'batch', 'batches') : 'none';
-        return String(delay).endsWith('rows') ? counted(Number.parseInt(String(delay), 10), 'row') : undefined;
-      },
-    },
+    delay: { heading: 'Label delay', value: (batches) => countOrNone(batches, 'batch', 'batches') },
   };
 
 /** Such as "Batch size: 1,000". */
@@ -56,7 +65,7 @@ export function settingPhrase(setting: NamedSetting, runs: readonly RunResult[])
   const wording = WORDINGS[setting.key];
   const text: Words = ({ protocol }) => {
     const value = settingValue(setting, protocol);
-    return wording?.value?.(value) ?? settingText(setting, value);
+    return wording?.value?.(value) ?? withUnitInWords(value) ?? settingText(setting, value);
   };
   return `${wording?.heading ?? setting.heading}: ${valuesText(runs, text)}`;
 }
@@ -67,25 +76,34 @@ function lateLabelsCaption(runs: readonly RunResult[]): string[] {
   const timed = distinct(runs.flatMap(({ stream }) => stream.request.labelTime ?? []));
   return [
     ...(timed.length > 0 ? [`Labels arrive at the time in column ${listed(timed)}.`] : []),
-    ...(isOneCount && counts[0] > 0 ? [`${counted(counts[0], 'label')} never arrived.`] : []),
+    ...(runs.some(({ live }) => live?.labelsDelivered) ? ['Labels came on later lines of the input.'] : []),
+    ...(isOneCount && counts[0] > 0 ? [`${counted(counts[0], 'label')} never arrived before the stream ended.`] : []),
   ];
 }
 
+/** It names each learner that was not tuned, as that puts it at a disadvantage. The `majority` control needs no tuning. */
 function tuningCaption(runs: readonly RunResult[]): string[] {
   const parts = distinct(runs.flatMap(({ protocol: { tune } }) => (tune ? budgetText(tune) : [])));
   if (parts.length === 0) return [];
-  const metrics = listed(distinct(runs.flatMap(({ learner }) => learner.tuned?.metric ?? [])));
   const part = `the first ${listed(parts)} of the rows`;
+  const hadChoice = ({ learner }: RunResult): boolean => (learner.tuned?.candidates.length ?? 0) > 1;
+  const metrics = distinct(runs.filter(hadChoice).map(({ learner }) => metricWords(findMetric(learner.tuned?.metric))));
+  if (metrics.length === 0)
+    return [`Scores leave out ${part}, which is the tuning part. No learner had options to tune.`];
+  const untuned = distinct(
+    runs
+      .filter((run) => run.protocol.tune && !hadChoice(run) && run.learner.name !== 'majority')
+      .map(({ learner }) => columnName(learner)),
+  );
   return [
-    metrics
-      ? `Options were tuned on ${part}, by ${metrics} on that part's true labels; only the rest is scored.`
-      : `Scores leave out ${part}, which is the tuning part.`,
+    `Options were tuned on ${part}, by ${listed(metrics)} on that part's true labels; only the rest is scored.`,
+    ...(untuned.length > 0 ? [`${listed(untuned)} ${untuned.length > 1 ? 'were' : 'was'} not tuned.`] : []),
   ];
 }
 
 /**
  * The settings that a reader needs in order to judge a score: those that have no fixed default or differ from it.
- * One that has a column among `axes` is left out, and the report's last section lists all.
+ * A setting that has its own column in the table (`axes`) is left out. The report's last section lists all settings.
  */
 export function protocolCaption({ runs, axes = [] }: { runs: readonly RunResult[]; axes?: Axis[] }): string[] {
   const isShown = (setting: NamedSetting): boolean =>
@@ -100,23 +118,40 @@ export function protocolCaption({ runs, axes = [] }: { runs: readonly RunResult[
   ];
 }
 
-/** A column hides the value of a learner that does not follow it, and the rows behind "large" and "small". */
+/** False if a learner keeps its own value, or if the column says "large" or "small" in place of a number of rows. */
 function isAllInColumn(axis: Axis, runs: readonly RunResult[]): boolean {
   return runs.every(
     (run) => !run.pinned?.includes(axis.name) && ![undefined, run.protocol.setting].includes(axis.of(run) as never),
   );
 }
 
-/** What stands behind each alias, and the changed options that were neither swept nor tuned. A paper needs no absolute path. */
+/** An absolute path is cut down to the file's name, which is all that a paper needs. */
+function withoutFolders(name: string): string {
+  return name.replace(/^(\/|[a-z]:\\).*[\\/]/i, '');
+}
+
+/** Says which learner each alias means, and lists the changed options that were neither swept nor tuned. */
 export function learnersCaption({ runs, axes }: Layout): string[] {
-  return groupBy(runs, ({ learner }) => columnName(learner)).flatMap(([{ learner, pinned = [] }]) => {
+  const learners = groupBy(runs, ({ learner }) => columnName(learner)).map(([{ learner, pinned = [] }]) => {
     const isSwept = (key: string): boolean => !pinned.includes(key) && axes.some(({ name }) => name === key);
     const isTuned = (key: string): boolean => Object.hasOwn(learner.tuned?.options ?? {}, key);
     const options = optionsText(changedOptions(learner).filter(([key]) => !isSwept(key) && !isTuned(key)));
-    if (learner.alias !== undefined)
-      return `${columnName(learner)} is ${learner.name.replace(/^(\/|[a-z]:\\).*[\\/]/i, '')}${options && ` with ${options}`}.`;
-    return options ? `${columnName(learner)} has ${options}.` : [];
+    return { column: columnName(learner), name: withoutFolders(learner.name), hasAlias: !!learner.alias, options };
   });
+  const aliases = learners
+    .filter(({ hasAlias }) => hasAlias)
+    .map(({ column, name, options }) => `${column} is ${name}${options && ` with ${options}`}.`);
+  const changed = groupBy(
+    learners.filter(({ hasAlias, options }) => options && !hasAlias),
+    ({ options }) => options,
+  ).map((same) => {
+    const names = listed(
+      same.map(({ column }) => column),
+      Number.POSITIVE_INFINITY,
+    );
+    return `${names} ${same.length > 1 ? 'have' : 'has'} ${same[0].options}.`;
+  });
+  return [...aliases, ...changed];
 }
 
 export function seedsCaption({ seeds }: Scoring): string[] {
@@ -139,12 +174,12 @@ function positiveCaption(metrics: Metric[], runs: RunResult[]): string[] {
 function pseudoLabelCaption(runs: RunResult[]): string | undefined {
   const labelling = runs.filter(({ summary }) => summary.pseudoLabels > 0);
   if (labelling.length === 0) return undefined;
-  const given = 'Pseudo-labels counts the rows that a learner gave a label';
+  const given = 'Pseudo-labels counts the rows that a learner labelled itself';
   const [all, learned] = (['pseudoLabels', 'pseudoLabelsLearned'] as const).map((field) =>
     labelling.reduce((total, { summary }) => total + (summary[field] ?? Number.NaN), 0),
   );
   if (Number.isNaN(learned)) return `${given}; it may have trained on fewer.`;
-  if (runs.length > 1) return `${given}, and "trained" those that it also trained on.`;
+  if (runs.length > 1) return `${given}; "trained" counts those that it also trained on.`;
   return `${given}; it trained on ${learned === all ? 'all' : whole(learned)} of the ${whole(all)}.`;
 }
 
@@ -153,12 +188,15 @@ export function metricCaption(metrics: Metric[], runs: RunResult[]): string[] {
   const meanings = new Map<Metric, string | undefined>([
     [
       METRICS.sameChunk,
-      'Same-chunk accuracy is on a batch just after learning it, bought rows included: not prequential.',
+      'Same-chunk accuracy scores a batch just after learning it, including its labelled rows, so it is not prequential.',
     ],
-    [METRICS.unqueried, 'Unqueried accuracy is on the rows of a batch just learned whose labels were not bought.'],
-    [METRICS.holdout, 'Holdout accuracy is on rows held out of training.'],
+    [
+      METRICS.unqueried,
+      'Unqueried accuracy scores a batch just after learning it, but only the rows whose labels were not bought.',
+    ],
+    [METRICS.holdout, 'Holdout accuracy scores rows that were held out of training.'],
     [METRICS.pseudoLabels, pseudoLabelCaption(runs)],
-    [METRICS.peakMemory, "Peak memory is the whole process's, which the runs of a grid share."],
+    [METRICS.peakMemory, 'Peak memory is measured for the whole process, so it includes the other runs of a grid.'],
   ]);
   return [
     ...metrics.flatMap((metric) => meanings.get(metric) ?? []),

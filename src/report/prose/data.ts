@@ -17,7 +17,23 @@ function whatWasRead(name: string, { stream }: RunResult): string {
   return `${name}${stream.alias === undefined ? '' : ` (${stream.name})`}: ${parts.join(', ')}.`;
 }
 
-/** A sentence for each stream on what was read. */
+/** What happened to the lines of a live run, if any was not an ordinary row. */
+function liveCounts({ live }: RunResult): string[] {
+  if (!live) return [];
+  const counts = [
+    ['Labels that came on a later line', live.labelsDelivered],
+    ['Labels for which no row was waiting', live.labelsUnmatched],
+    ['Rows given up before their label came', live.rowsGivenUp],
+    ['Rows still without a label at the end', live.rowsWaiting],
+    ['Bad lines skipped', live.skippedLines],
+  ] as const;
+  return counts.flatMap(([name, count]) => (count > 0 ? `${name}: ${whole(count)}.` : []));
+}
+
+/** Says for each stream what was read. */
 export function dataFacts({ cases }: Layout): string[] {
-  return groupBy(cases, ({ stream }) => stream).map(([{ stream, entries }]) => whatWasRead(stream, entries[0].runs[0]));
+  return groupBy(cases, ({ stream }) => stream).map(([{ stream, entries }]) => {
+    const [run] = entries[0].runs;
+    return [whatWasRead(stream, run), ...liveCounts(run)].join(' ');
+  });
 }

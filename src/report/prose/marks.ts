@@ -1,6 +1,6 @@
-/** What a reader must know before trusting a figure. Every table and chart takes its marks from here. */
+/** A mark is a sentence that a reader must see before trusting a score. Tables show marks as footnotes, and charts in their captions. */
 import { columnName, type RunResult } from '../../core/result.js';
-import { distinct, groupBy } from '../../core/support/collections.js';
+import { distinct } from '../../core/support/collections.js';
 import { streamName } from '../analysis/layout.js';
 import { definitionOf } from '../analysis/learner-options.js';
 import { listed } from '../numbers.js';
@@ -12,7 +12,7 @@ export function streamMarks({ stream: { kind, partial } }: RunResult): string[] 
   ];
 }
 
-export function sentence(text: string): string {
+function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }
 
@@ -36,14 +36,17 @@ export function marksIn(runs: readonly RunResult[], marks: (run: RunResult) => s
   return distinct(runs.flatMap(marks));
 }
 
-/** Marks with the names of their streams and learners, for a caption. */
-export function namedMarks(runs: readonly RunResult[], kinds = [streamMarks, learnerMarks]): string[] {
-  const named = kinds.flatMap((marks) =>
-    runs.flatMap((run) =>
-      marks(run).map((mark) => ({ mark, name: marks === streamMarks ? streamName(run) : columnName(run.learner) })),
-    ),
-  );
-  return groupBy(named, ({ mark }) => mark).map(
-    (group) => `${listed(distinct(group.map(({ name }) => name)), Number.POSITIVE_INFINITY)}: ${group[0].mark}`,
-  );
+/** For a caption, which has no footnotes: each mark after the names of the streams or learners that it is about. */
+export function namedMarks(runs: readonly RunResult[], kinds = [streamMarks, variantMarks, learnerMarks]): string[] {
+  return kinds.flatMap((marks) => {
+    const isAboutStreams = marks === streamMarks;
+    const namesOf = (some: readonly RunResult[]): string[] =>
+      distinct(some.map((run) => (isAboutStreams ? streamName(run) : columnName(run.learner))));
+    return marksIn(runs, marks).map((mark) => {
+      const names = namesOf(runs.filter((run) => marks(run).includes(mark)));
+      const isAll = names.length > 2 && names.length === namesOf(runs).length;
+      const all = isAboutStreams ? 'All streams' : 'All learners';
+      return `${isAll ? all : listed(names, Number.POSITIVE_INFINITY)}: ${mark}`;
+    });
+  });
 }

@@ -63,7 +63,9 @@ function winCounts(leads: Lead[], opening: string, test?: string): string[] {
   const verdicts = test
     ? `The lead over the runner-up is significant in ${significant || 'none'} of them (${test})${corrected}.`
     : 'Whether these leads are significant cannot be tested with one seed: add --seeds 5.';
-  return [`${opening}, ${counts.length > 0 ? listed(counts) : 'no learner is best alone'}. ${verdicts}`];
+  const ties = leads.filter(({ tied }) => tied.length > 1).length;
+  const outcomes = [...counts, ...(ties > 0 ? [`the best are tied in ${ties}`] : [])];
+  return [`${opening}, ${listed(outcomes)}. ${verdicts}`];
 }
 
 function unranked(analysis: Analysis, rankings: Ranking[]): string[] {

@@ -13,7 +13,7 @@ import { metricWords } from './metric-names.js';
 /** From this fraction of the rows on, a class is so common that a metric about it says little. */
 const NEARLY_ALL = 0.9;
 
-/** What a learner does wrong in one case, as what follows "does not" or "never", with the verb for one and for many. */
+/** Checks one learner's runs in one case. It gives the words that follow the learner's name, in singular and plural. */
 type Fault = (runs: RunResult[], withFigures: boolean) => [one: string, many: string] | undefined;
 
 const notScored: Fault = (runs) =>
@@ -21,11 +21,16 @@ const notScored: Fault = (runs) =>
     ? ['was not scored, as no predicted row has a label', 'were not scored, as no predicted row has a label']
     : undefined;
 
+function hasOneScoredClass({ summary }: RunResult): boolean {
+  return summary.support.filter((rows) => rows > 0).length === 1;
+}
+
+/** No learner can beat a constant prediction on one class, so that case gets a warning of its own. */
 function noBetterThanTrivial(chosen: Metric): Fault {
   return (runs, withFigures) => {
     const metric = trivialScore(chosen, runs[0]) ? chosen : METRICS.accuracy;
     const [score, trivial] = [meanOf(metric, runs), runs.flatMap((run) => trivialScore(metric, run) ?? [])];
-    if (score === null || trivial.length === 0) return undefined;
+    if (score === null || trivial.length === 0 || runs.every(hasOneScoredClass)) return undefined;
     const level = mean(trivial.map(({ value }) => value));
     if (score > level + 1e-12) return undefined;
     const figures = withFigures ? ` (${figureText(score, 'share')}% against ${figureText(level, 'share')}%)` : '';
@@ -34,7 +39,7 @@ function noBetterThanTrivial(chosen: Metric): Fault {
   };
 }
 
-/** About classes that scored rows have and that no seed ever predicted. */
+/** Names the classes that occur among the scored rows, but were never predicted with any seed. */
 const neverPredicts: Fault = (runs) => {
   const missed = runs[0].stream.classes.filter(
     (_, label) =>
@@ -45,7 +50,7 @@ const neverPredicts: Fault = (runs) => {
   return missed.length > 0 ? [`never predicts ${classes}`, `never predict ${classes}`] : undefined;
 };
 
-/** Such as "sea and rbf (labels 10%)". A stream whose every setting is among the cases is named alone. */
+/** Such as "sea and rbf (labels 10%)". The settings are left out if the stream is affected at all of them. */
 function places(layout: Layout, cases: Case[]): string {
   const streams = groupBy(cases, ({ stream }) => stream).map((own) => {
     const all = layout.cases.filter(({ stream }) => stream === own[0].stream).length;
@@ -84,7 +89,7 @@ function warningAbout(layout: Layout, fault: Fault, mostClauses: number): string
   return clauses.length > 0 ? [`${[...clauses.slice(0, mostClauses), ...more].join('; ')}.`] : [];
 }
 
-/** A result of the first release does not say. There, labels were first used `delay` batches after the first batch. */
+/** Results of 0.1.0 do not record this count. Their first labels arrived `delay` batches after the first batch. */
 function rowsBeforeLabels({ summary, protocol }: RunResult): number {
   return (
     summary.rowsBeforeLabels ??
@@ -105,6 +110,16 @@ function untrainedWarning({ cases, streams }: Layout): string[] {
   return [
     `${rows} (${figureText(fraction, 'share')}%) ${counts[0] > 1 ? 'were' : 'was'} predicted before any label had ` +
       `arrived, so an untrained model lowers the score. Give the learner labelled rows first, as with ${remedy}.`,
+  ];
+}
+
+function oneClassWarning({ cases }: Layout): string[] {
+  const affected = cases.filter((where) => runsIn([where]).every(hasOneScoredClass));
+  if (affected.length === 0) return [];
+  const isCut = runsIn(affected).some(({ stream }) => stream.request.limit !== undefined);
+  return [
+    `All scored rows of ${listed(distinct(affected.map(({ stream }) => stream)))} have the same class, so the scores ` +
+      `there say nothing.${isCut ? ' --limit takes the first rows before any shuffle: give a larger limit.' : ''}`,
   ];
 }
 
@@ -174,6 +189,7 @@ export function warningsOf(
   const faults = [notScored, noBetterThanTrivial(scoring.metric), neverPredicts];
   return [
     ...noticeWarnings(layout, mostClauses),
+    ...oneClassWarning(layout),
     ...untrainedWarning(layout),
     ...commonClassWarning(layout, shown),
     ...faults.flatMap((fault) => warningAbout(layout, fault, mostClauses)),

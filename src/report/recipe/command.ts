@@ -2,6 +2,7 @@ import type { Result } from '../../core/result.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { groupBy } from '../../core/support/collections.js';
 import { changedOptions } from '../analysis/learner-options.js';
+import { oneLine } from '../model.js';
 import { optionAddress, seedsOf, statedSettings } from './settings.js';
 
 /** Any text as one word of a POSIX shell. */
@@ -16,22 +17,27 @@ function flag(name: string, value: unknown): string[] {
   return [value].flat().map((item) => `--${name}${String(item).startsWith('-') ? '=' : ' '}${shellWord(String(item))}`);
 }
 
-/** The `run` command that gives the result's runs. Undefined if that takes a grid. */
+/**
+ * The `run` or `live` command that gives the result's runs. Undefined if that takes a grid, or if a name has a
+ * character that a report cannot print. A config can escape such a character.
+ */
 export function runCommand({ runs, view }: Result): string | undefined {
-  const [{ stream, learner, protocol }] = runs;
+  const [{ stream, learner, protocol, live }] = runs;
   const settings = statedSettings(runs);
   const isOneRun = groupBy(runs, (run) => [run.stream.request, run.learner]).length === 1;
   const needsGrid =
     learner.variant || learner.alias || protocol.tune || settings.some(({ values }) => values.length > 1);
   if (!isOneRun || needsGrid) return undefined;
-  return [
-    `wescatter run ${shellWord(stream.request.source)}`,
+  const command = [
+    live ? 'wescatter live' : `wescatter run ${shellWord(stream.request.source)}`,
     ...STREAM_OPTIONS.flatMap(({ key, name }) => flag(name, stream.request[key])),
     ...flag('learner', learner.name),
     ...changedOptions(learner).flatMap(([key, value]) => flag('set', `${optionAddress(key)}=${value}`)),
     ...flag('from-model', protocol.fromModel && 'MODEL'),
     ...settings.flatMap(({ setting, values }) => flag(setting.name, values[0])),
     ...Object.entries(seedsOf(runs)).flatMap(([name, value]) => flag(name, value)),
+    ...flag('max-waiting', live?.maxWaiting),
     ...flag('metric', view?.metric),
   ].join(' ');
+  return live || command === oneLine(command) ? command : undefined;
 }

@@ -1,4 +1,4 @@
-/** A config that gives a result's runs. */
+/** Writes a config that repeats a result's runs. */
 import { columnName, type Result, type RunResult } from '../../core/result.js';
 import type { OptionValue } from '../../core/settings/options.js';
 import { settingFor } from '../../core/settings/protocol.js';
@@ -6,6 +6,7 @@ import { STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { streamKey } from '../analysis/axes.js';
 import { changedOptions, optionsOf } from '../analysis/learner-options.js';
+import { oneLine } from '../model.js';
 import { optionAddress, type StatedSetting, seedsOf, settingAddress, statedSettings, typedValue } from './settings.js';
 
 type Assignment = [key: string, values: OptionValue[]];
@@ -13,7 +14,12 @@ type Assignment = [key: string, values: OptionValue[]];
 /** The config keys that take a list. Other settings with several values go under `sweep`. */
 const LIST_KEYS = ['labels', 'batch-size', 'setting'];
 
-/** YAML's flow style, by hand because loading a YAML library would slow every run. JSON's strings are valid in it. */
+/** A report removes direction overrides and control characters, so the config spells them out to keep its names. */
+function escapedIfUnprintable(character: string): string {
+  return oneLine(character) === character ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** A value in YAML's flow style, which takes JSON's strings. Loading a YAML library for this would slow every run. */
 function flow(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
   if (typeof value === 'object' && value !== null) {
@@ -21,7 +27,7 @@ function flow(value: unknown): string {
     return `{ ${entries.map(([key, item]) => `${flow(key)}: ${flow(item)}`).join(', ')} }`;
   }
   const isPlain = typeof value === 'string' && /^(?!(true|false|null)$)[a-z][\w.-]*$/i.test(value);
-  return isPlain ? value : JSON.stringify(value);
+  return isPlain ? value : Array.from(JSON.stringify(value), escapedIfUnprintable).join('');
 }
 
 function streamEntry({ stream: { request } }: RunResult): unknown {
@@ -40,55 +46,78 @@ function optionAssignments(runs: RunResult[]): Assignment[] {
   return keys.map((key) => [optionAddress(key), distinct(learners.map((learner) => optionsOf(learner)[key]))]);
 }
 
+/** What one learner's runs must state. */
+interface LearnerPlan {
+  learner: RunResult['learner'];
+  settings: StatedSetting[];
+  options: Assignment[];
+}
+
+function isSame(one: StatedSetting, other: StatedSetting): boolean {
+  return one.setting === other.setting && flow(one.values) === flow(other.values);
+}
+
+/**
+ * The settings that are written once for all learners. A learner may also override a shared list with one value,
+ * as a reference that gets all labels does.
+ */
+function sharedSettings(plans: LearnerPlan[]): StatedSetting[] {
+  const fits = (shared: StatedSetting, { settings }: LearnerPlan): boolean =>
+    settings.some(
+      (own) =>
+        isSame(own, shared) || (own.setting === shared.setting && own.values.length === 1 && shared.values.length > 1),
+    );
+  const candidates = plans.flatMap(({ settings }) => settings).filter((one) => plans.every((plan) => fits(one, plan)));
+  return groupBy(candidates, ({ setting }) => setting.name).map(([first]) => first);
+}
+
+function addressed({ setting, values }: StatedSetting): Assignment {
+  return [settingAddress(setting), values];
+}
+
+function ownAssignments({ settings, options }: LearnerPlan, shared: StatedSetting[]): Assignment[] {
+  return [...settings.filter((one) => !shared.some((other) => isSame(one, other))).map(addressed), ...options];
+}
+
+function learnerEntry({ name, alias, variant }: RunResult['learner'], assignments: Assignment[]): unknown {
+  const set = assignments.filter(([, values]) => values.length === 1).map(([key, [value]]) => [key, value]);
+  return { name, alias, variant: variant || undefined, set: set.length > 0 ? Object.fromEntries(set) : undefined };
+}
+
+function block(key: string, items: string[]): string[] {
+  return items.length > 0 ? [`${key}:`, ...items.map((item) => `  ${item}`)] : [];
+}
+
 function configLines(runs: RunResult[], view: Result['view'] = {}): string[] {
-  const learners = groupBy(runs, ({ learner }) => columnName(learner)).map((own) => ({
-    learner: own[0].learner,
-    settings: statedSettings(own),
-    options: optionAssignments(own),
+  const plans = groupBy(runs, ({ learner }) => columnName(learner)).map((group) => ({
+    learner: group[0].learner,
+    settings: statedSettings(group),
+    options: optionAssignments(group),
   }));
-  const isSame = (one: StatedSetting, other: StatedSetting): boolean =>
-    one.setting === other.setting && flow(one.values) === flow(other.values);
-  const shared = learners[0].settings.filter((one) =>
-    learners.every(({ settings }) => settings.some((other) => isSame(one, other))),
-  );
-  const addressed = ({ setting, values }: StatedSetting): Assignment => [settingAddress(setting), values];
+  const shared = sharedSettings(plans);
   const isTopLevel = ({ setting, values }: StatedSetting): boolean =>
     values.length === 1 || LIST_KEYS.includes(setting.name);
-  const sweep = shared.filter((one) => !isTopLevel(one)).map(addressed);
-  const entries = learners.map(({ learner, settings, options }) => {
-    const own = [...settings.filter((one) => !shared.some((other) => isSame(one, other))).map(addressed), ...options];
-    sweep.push(
-      ...own
+  const streams = groupBy(runs, ({ stream }) => stream.request).map(([run]) => streamEntry(run));
+  const learners = plans.map((plan) => learnerEntry(plan.learner, ownAssignments(plan, shared)));
+  const sweep = [
+    ...shared.filter((one) => !isTopLevel(one)).map(addressed),
+    ...plans.flatMap((plan) =>
+      ownAssignments(plan, shared)
         .filter(([, values]) => values.length > 1)
-        .map(([key, values]): Assignment => [`${columnName(learner)}.${key}`, values]),
-    );
-    const set = own.filter(([, values]) => values.length === 1).map(([key, [value]]) => [key, value]);
-    const { name, alias, variant } = learner;
-    return { name, alias, variant: variant || undefined, set: set.length > 0 ? Object.fromEntries(set) : undefined };
-  });
-  const others = {
-    ...Object.fromEntries(
-      shared.filter(isTopLevel).map(({ setting, values }) => [setting.name, values.length > 1 ? values : values[0]]),
+        .map(([key, values]): Assignment => [`${columnName(plan.learner)}.${key}`, values]),
     ),
-    ...seedsOf(runs),
-    ...view,
-  };
-  const block = (key: string, items: string[]): string[] =>
-    items.length > 0 ? [`${key}:`, ...items.map((item) => `  ${item}`)] : [];
+  ];
+  const topLevel = [
+    ...shared.filter(isTopLevel).map(({ setting, values }) => [setting.name, values.length > 1 ? values : values[0]]),
+    ...Object.entries({ ...seedsOf(runs), ...view }).filter(([, value]) => value !== undefined),
+  ];
+  const listItem = (entry: unknown): string => `- ${flow(entry)}`;
+  const mappingItem = ([key, value]: unknown[]): string => `${flow(key)}: ${flow(value)}`;
   return [
-    ...block(
-      'streams',
-      groupBy(runs, ({ stream }) => stream.request).map(([run]) => `- ${flow(streamEntry(run))}`),
-    ),
-    ...block(
-      'learners',
-      entries.map((entry) => `- ${flow(entry)}`),
-    ),
-    ...block(
-      'sweep',
-      sweep.map(([key, values]) => `${flow(key)}: ${flow(values)}`),
-    ),
-    ...Object.entries(others).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${flow(value)}`)),
+    ...block('streams', streams.map(listItem)),
+    ...block('learners', learners.map(listItem)),
+    ...block('sweep', sweep.map(mappingItem)),
+    ...topLevel.map(mappingItem),
   ];
 }
 

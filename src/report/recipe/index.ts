@@ -47,10 +47,30 @@ function versionFact(results: Result[]): string {
   return `Made by ${listed(versions)}.`;
 }
 
+/** The AUCs of such a result differ slightly from a new run's, and no flag brings the earlier bins back. */
+function coarseBinsFact(runs: RunResult[]): string[] {
+  return runs.some(({ protocol, summary }) => protocol.aucBins === 'coarse' && summary.rocAuc !== null)
+    ? ['A new run computes ROC-AUC and PR-AUC more precisely. Only wescatter verify repeats these two exactly.']
+    : [];
+}
+
+function readsStandardInput({ runs }: Result): boolean {
+  return runs.some(({ stream }) => stream.kind === 'stdin');
+}
+
+/** The words before a command. They name each input that a result cannot point to. */
+function repeatWith(result: Result): string {
+  const inputs = [
+    ...(readsStandardInput(result) ? ['the same lines on standard input'] : []),
+    ...(result.runs.some(({ protocol }) => protocol.fromModel) ? ["the saved model's file as MODEL"] : []),
+  ];
+  return inputs.length > 0 ? `Given ${listed(inputs)}, repeat it with:` : 'Repeat it with:';
+}
+
 function listingsOf(result: Result): Recipe['listings'] {
   const command = runCommand(result);
-  if (command) return [{ introduction: 'Repeat it with:', lines: [command] }];
-  const introduction = 'Save this config as study.yaml, and repeat it with: wescatter reproduce study.yaml';
+  if (command) return [{ introduction: repeatWith(result), lines: [command] }];
+  const introduction = `Save this config as study.yaml. ${repeatWith(result)} wescatter reproduce study.yaml`;
   return configsOf(result).map((lines) => ({ introduction, lines }));
 }
 
@@ -63,6 +83,7 @@ export function recipeOf(results: Result[], { runs, cases }: Layout): Recipe {
     listings: groupBy(results.flatMap(listingsOf), (listing) => listing).map(([first]) => first),
     facts: [
       versionFact(results),
+      ...coarseBinsFact(runs),
       ...groupBy(cases, ({ stream }) => stream).map((own) => streamFact(own[0].stream, runsIn(own))),
       settings.map((setting) => `${settingPhrase(setting, runs)}.`).join(' '),
       ...groupBy(runs, ({ learner }) => columnName(learner)).flatMap(learnerFact),
@@ -76,13 +97,14 @@ export function briefRecipe(result: Result, saved?: { json: string; markdown: st
   const isOneStream = groupBy(result.runs, ({ stream }) => stream.fingerprint).length === 1;
   const made = `${versionFact([result])}${isOneStream ? ` Data ${fingerprints(result.runs)}.` : ''}`;
   const rest =
-    saved && `All tables, settings and fingerprints${command ? '' : ', and the config,'} are in ${saved.markdown}`;
-  const own = distinct(
-    result.runs.flatMap(({ learner }) => (learner.hash ? ` --learner ${shellWord(learner.name)}` : [])),
-  );
-  const line = command ?? (saved && `wescatter verify ${shellWord(saved.json)}${own.join('')}`);
+    saved && `All tables, settings and fingerprints${command ? '' : ', and a config,'} are in ${saved.markdown}`;
+  const flags = [
+    ...distinct(result.runs.flatMap(({ learner }) => (learner.hash ? `--learner ${shellWord(learner.name)}` : []))),
+    ...(readsStandardInput(result) ? ['--stream -'] : []),
+  ];
+  const line = command ?? (saved && ['wescatter verify', shellWord(saved.json), ...flags].join(' '));
   return {
     facts: [made, ...(rest ? [rest] : [])],
-    listings: line ? [{ introduction: 'Repeat it with:', lines: [line] }] : [],
+    listings: line ? [{ introduction: repeatWith(result), lines: [line] }] : [],
   };
 }

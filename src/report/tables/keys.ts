@@ -4,7 +4,7 @@ import { type Case, type Layout, runsIn, runsOf, valueText } from '../analysis/l
 import type { Cell, Column } from '../model.js';
 import { learnerMarks, marksIn, streamMarks, variantMarks } from '../prose/marks.js';
 
-export const REFERENCE_MARK = 'Shown for reference: not ranked or tested.';
+const REFERENCE_MARK = 'Shown for reference only. It is not ranked or tested.';
 export const LEARNER_COLUMN: Column = { text: 'Learner', key: true };
 
 /** A table of one stream names it in its title, and needs no column for it. */

@@ -105,7 +105,8 @@ export class LiveSession {
       labelledRows: sum(this.evaluation.state.history.classCounts),
       fingerprint: shortHash(Object.values(this.checksums).map((checksum) => [...finishChecksum(checksum)])),
     };
-    const live = { ...this.counts, rowsGivenUp: awaited?.givenUp ?? 0, rowsWaiting: awaited?.count ?? 0 };
+    const limit = awaited && { maxWaiting: this.options.mostWaiting };
+    const live = { ...this.counts, rowsGivenUp: awaited?.givenUp ?? 0, rowsWaiting: awaited?.count ?? 0, ...limit };
     return { ...runResult({ ...plan, stream }, measured, { seconds: this.seconds, parallelSeconds: 0 }), live };
   }
 
