@@ -27,7 +27,9 @@ export default class Report extends Command {
   };
 
   static override flags = {
-    format: Flags.option({ options: FORMATS })({ summary: 'Default: by the extension of --out, or md' }),
+    format: Flags.option({ options: FORMATS })({
+      summary: 'The format of the output (default: from the extension of --out, or md)',
+    }),
     out: Flags.string({
       helpValue: 'PATH',
       summary: 'A file such as report.html, or a folder (default: standard output)',
@@ -35,21 +37,23 @@ export default class Report extends Command {
     table: Flags.string({
       ...NAMES,
       summary:
-        'Only these of overview, average-ranks, best, results, tests, ranks, tuning, metrics, detection, classes, confusion, runs, batches and windows (default for csv: runs)',
+        'Show only these tables: overview, average-ranks, best, results, tests, ranks, tuning, metrics, detection, classes, confusion, runs, batches and windows (default for csv: runs)',
     }),
     chart: Flags.option({ options: CHART_KINDS })({
       ...REPEATABLE,
       delimiter: ',',
-      summary: 'Only these charts. LaTeX with --out gets them as figures, with their PDFs beside it.',
+      summary:
+        'Draw only these charts. A LaTeX file from --out includes them as figures, and their PDFs are saved beside it.',
     }),
     where: Flags.string({
       ...REPEATABLE,
       helpValue: 'KEY=VALUE',
-      summary: 'Only the runs of this stream, learner or value of a swept setting, such as labels=10%',
+      summary:
+        'Keep only the runs of one stream, learner or value of a swept setting, such as stream=sea or labels=10%',
     }),
     metric: metricFlag({
       helpGroup: undefined,
-      summary: "What tables, tests and charts use (default: the result's own)",
+      summary: 'The metric of the tables, tests and charts (default: the one that the result names)',
     }),
     baseline: Flags.string({ helpValue: 'NAME', summary: 'The learner that the others are tested against' }),
     reference: Flags.string({ ...NAMES, summary: 'Learners that are shown, but never bold, ranked or tested' }),

@@ -7,7 +7,7 @@ import { type Cell, footnotes, type Report, type Table } from './model.js';
 import { counted } from './numbers.js';
 import { warningsOf } from './prose/warnings.js';
 import { briefRecipe } from './recipe/index.js';
-import { leadingScores } from './tables/results.js';
+import { mainScores } from './tables/results.js';
 
 const MOST_ROWS = { first: 20, ranks: 5 };
 const [MOST_STREAM_FACTS, MOST_FAILURES, MOST_CLAUSES] = [3, 5, 2];
@@ -18,7 +18,10 @@ function firstRows(table: Table, most: number): Table {
   return { ...table, rows: table.rows.slice(0, most), caption: [note, ...table.caption] };
 }
 
-/** Such as the pseudo-labels of learners that make none. A score has a ± or a % in its heading, and always stays. */
+/**
+ * Drops the columns of counts that are all zero, such as unused pseudo-labels. Scores have a % in their heading, and
+ * stay.
+ */
 function withoutZeroCounts(table: Table): Table {
   const isKept = table.columns.map(
     ({ text }, at) => text.includes('%') || table.rows.some((row) => row[at].value !== 0),
@@ -27,7 +30,7 @@ function withoutZeroCounts(table: Table): Table {
   return { ...table, columns: kept(table.columns), rows: table.rows.map(kept) };
 }
 
-/** An overview that does not fit the terminal's width loses its ±, as a second panel would double its lines. */
+/** Drops the ± of an overview that is too wide for the terminal, as a second panel would double its lines. */
 function narrowed(table: Table, width: number): Table {
   if (panelsOf(table, columnWidths(table), width).length === 1) return table;
   const plain = (cell: Cell): Cell => (cell.spread === undefined ? cell : { ...cell, text: cell.text.split(' ± ')[0] });
@@ -35,7 +38,7 @@ function narrowed(table: Table, width: number): Table {
   return { ...table, title, rows: table.rows.map((row) => row.map(plain)) };
 }
 
-/** The ranks follow the overview, whose caption and footnotes need not be said again. */
+/** The ranks are printed after the overview, so they do not repeat its caption and footnotes. */
 function ranksAfter(ranks: Table, overview: Table): Table {
   const said = footnotes(overview);
   const columns = ranks.columns.map((column) => ({
@@ -73,7 +76,7 @@ export function briefReport(
     ...report,
     facts: report.facts.length > MOST_STREAM_FACTS ? [] : report.facts,
     tables: briefTables(report, width),
-    warnings: [...warnings, ...warningsOf(analysis, leadingScores(analysis), MOST_CLAUSES)],
+    warnings: [...warnings, ...warningsOf(analysis, mainScores(analysis), MOST_CLAUSES)],
     recipe: briefRecipe(result, saved),
   };
 }

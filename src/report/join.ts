@@ -29,8 +29,8 @@ function checkNames(runs: Result['runs'], { baseline, reference = [], x }: View,
 }
 
 /**
- * Several results as one. It is shown as `chosen` says, and otherwise as far as their own views agree. A learner that
- * is a reference in one of them stays a reference.
+ * Joins several results into one. `chosen` decides how it is shown. Where it is silent, a choice that all results
+ * share is kept. A learner that is a reference in any result stays a reference.
  */
 export function joinResults(results: Result[], chosen: View): JoinedResult {
   const runs = results.flatMap((result) => result.runs);

@@ -15,7 +15,7 @@ export interface Cell {
 export interface Column extends Pick<Cell, 'text' | 'notes'> {
   /** The second line of the heading, such as "per batch". */
   detail?: string;
-  /** It names its row and holds no figure. Such columns come first. */
+  /** True for a column that names the row, such as the stream or the learner. Such columns come first. */
   key?: boolean;
   /** The heading in CSV, if that is not `text`. Scripts read it, so it never changes. */
   csv?: string;
@@ -26,7 +26,7 @@ export interface Column extends Pick<Cell, 'text' | 'notes'> {
 export interface Table {
   /** As typed after `--table`. */
   name: string;
-  /** What tells it from other tables of that name, such as "labels 10%". */
+  /** Distinguishes tables of the same name, such as "labels 10%". */
   subject?: string;
   title: string;
   columns: Column[];
@@ -35,7 +35,7 @@ export interface Table {
   caption: string[];
 }
 
-/** What a reader needs to get the same figures again. */
+/** The last section of a report: how to get the same figures again. */
 export interface Recipe {
   /** The version, the data and the settings. */
   facts: string[];
@@ -47,14 +47,14 @@ export interface Report {
   title: string;
   /** Which learner is best, and whether its lead is significant. */
   summary?: string[];
-  /** What was read. */
+  /** A sentence on each stream: its rows, features and classes. */
   facts: string[];
   warnings: string[];
   tables: Table[];
   recipe?: Recipe;
 }
 
-/** What stands around a chart's picture. */
+/** A chart's name, title and caption, without its picture. */
 export interface Chart {
   /** Says what the chart shows. Unique in its report, and safe as a file name. */
   name: string;
@@ -67,7 +67,7 @@ export function footnotes({ columns, rows }: Table): string[] {
   return distinct([...columns, ...rows.flat()].flatMap((cell) => cell.notes ?? []));
 }
 
-/** Such as "1,3"; empty for a cell without footnotes. */
+/** The numbers of a cell's footnotes, such as "1,3". Empty if it has none. */
 export function marksOf({ notes = [] }: Cell, all: string[]): string {
   const marks = distinct(notes).map((note) => all.indexOf(note) + 1);
   return marks.sort((a, b) => a - b).join(',');
@@ -89,7 +89,7 @@ export function withoutDirectionControls(text: string): string {
   return text.replace(/[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, '');
 }
 
-/** A user's text without direction controls, and with spaces for line breaks and other control characters. */
+/** A user's text on one line: direction controls are removed, and other control characters become spaces. */
 export function oneLine(text: string): string {
   return withoutDirectionControls(text).replace(/[\p{Cc}\u2028\u2029\ufffe\uffff]/gu, ' ');
 }

@@ -41,7 +41,7 @@ export function differenceCell(value: number | null, unit: Metric['unit'], sprea
   return value === null || cell.text.startsWith('-') ? cell : { ...cell, text: `+${cell.text}` };
 }
 
-/** What follows a figure in a sentence. */
+/** The unit as it is written after a number in a sentence. */
 export function unitSign(unit: Metric['unit']): string {
   return { share: '%', seconds: ' s', count: '', bytes: ' MB' }[unit];
 }
@@ -61,7 +61,7 @@ export function pEquals(p: number): string {
   return `p ${pText(p).replace(/^<?/, (sign) => `${sign || '='} `)}`;
 }
 
-/** A test's statistic, an average rank or the like. */
+/** A cell for a number without a unit, such as a test statistic or an average rank. */
 export function numberCell(value: number | null = null, text = (shown: number): string => shown.toFixed(2)): Cell {
   return { text: value === null ? NOT_AVAILABLE : text(value), value };
 }

@@ -17,7 +17,10 @@ import { batchesTable, runsTable, windowsTable } from './tables/raw.js';
 export const FORMATS = ['md', 'csv', 'latex', 'html', 'svg', 'pdf'] as const;
 export type Format = (typeof FORMATS)[number];
 
-/** Tables that a report has only if they are named. The overview of one case or one learner is among them. */
+/**
+ * The tables that `--table` can ask for although the full report lacks them. It lacks the overview if there is only
+ * one case or one learner.
+ */
 const ON_REQUEST = new Map([
   ['overview', overviewTable],
   ['runs', ({ layout }: Analysis) => runsTable(layout)],
@@ -118,7 +121,10 @@ async function figureFiles(
   return Promise.all(plots.map(async (plot) => ({ name: plot.name, format, contents: `${await drawSvg(plot)}\n` })));
 }
 
-/** A document, a file for each table or chart, or a LaTeX document and its figures. Warnings that it omits become notices. */
+/**
+ * Gives one document, one file for each table or chart, or a LaTeX document with its figures. If the format has no
+ * place for warnings, they are passed to `notice`.
+ */
 export async function render(result: JoinedResult, format: Format, options: RenderOptions = {}): Promise<Rendering[]> {
   const notice = (text: string): void => options.notice?.(oneLine(text));
   const { report: whole, analysis } = await analysedReport(result);

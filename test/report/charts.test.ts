@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { analyse } from '../../src/report/analysis/analysis.js';
 import { plotGroups } from '../../src/report/charts/index.js';
 import { cliques } from '../../src/report/charts/ranks.js';
-import { READERS_TYPEFACE } from '../../src/report/drawing/svg.js';
+import { BROWSER_TYPEFACE } from '../../src/report/drawing/svg.js';
 import { render } from '../../src/report/render.js';
 import { describeWith } from '../support/available.js';
 import { smallGrid } from '../support/runs.js';
@@ -10,7 +10,7 @@ import { base, inspectPdf, rendered, resultOf, run, scored, seeded } from './sup
 
 async function panelsOf(kind, runs, view = {}) {
   const [{ plots }] = plotGroups(await analyse(resultOf(runs, { ...view, charts: [kind] })));
-  return plots[0].panels(READERS_TYPEFACE);
+  return plots[0].panels(BROWSER_TYPEFACE);
 }
 
 const layersOf = (panel, type) => panel.layers.filter((layer) => layer.type === type);

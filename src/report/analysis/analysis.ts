@@ -3,7 +3,7 @@ import { answersTo, columnName, findColumn, type Result, type RunResult, type Vi
 import { type Layout, layOut } from './layout.js';
 import { type Scoring, singleSeedScoring } from './scoring.js';
 
-/** One result, or several as one, or some of their runs. */
+/** The input of a report: one result or several joined ones, perhaps narrowed by `--where`. */
 export interface JoinedResult extends Result {
   /** The separate results. */
   parts?: Result[];
@@ -20,11 +20,14 @@ export interface Analysis {
   competitors: string[];
   /** The competitor that the others are tested against. */
   baseline: string;
-  /** File names and labels end in it, so that the reports of two selections do not share them. */
+  /**
+   * See `JoinedResult`. It is added to file names and LaTeX labels, so that two selections do not overwrite each
+   * other.
+   */
   selection: string;
 }
 
-/** The columns that `name` stands for: the one of exactly that name, or else all that answer to it. */
+/** The column with exactly this name, or else every column whose learner, alias or variant has it. */
 export function columnsCalled(name: string, runs: RunResult[]): string[] {
   const found = runs.filter(({ learner }) => answersTo(learner, name)).map(({ learner }) => columnName(learner));
   return found.includes(name) ? [name] : found;

@@ -15,11 +15,11 @@ export interface Axis {
   /** Undefined for a run to which it does not apply. */
   of(run: RunResult): OptionValue | undefined;
   text(value: OptionValue): string;
-  /** It counts as swept if it varies among runs that agree in this. */
+  /** The axis counts as swept if its value differs among runs for which this function gives the same. */
   within(run: RunResult): unknown;
 }
 
-/** Not the fingerprint, which changes with the seed of a shuffle or a generator. */
+/** Identifies a stream. The fingerprint cannot, because it changes with the seed of a shuffle or a generator. */
 export function streamKey({ stream }: RunResult): unknown {
   const { name, alias, rows, features, classes, positiveClass, target, shuffled, request } = stream;
   const { source, ignore, nominal, labelTime } = request;
@@ -39,7 +39,7 @@ export function settingText({ key, type }: NamedSetting, value: OptionValue | nu
   return key === 'batchSize' ? whole(value) : String(value);
 }
 
-/** Batches of the large or the small setting go by that name, as their size differs between streams. */
+/** A batch size from `--setting` is shown as "large" or "small", since its number of rows differs between streams. */
 function settingAxis(setting: NamedSetting, within: keyof typeof GROUPS): Axis {
   return {
     name: setting.name,
@@ -61,7 +61,7 @@ function learnerAxis(name: string, heading: string, of: Axis['of']): Axis {
   return { name, heading, of, text: String, within: GROUPS.learner };
 }
 
-/** An option that tuning chose is an outcome of the run, and no axis. */
+/** One axis for each option of a learner. An option that tuning chose is an outcome of the run, so it is left out. */
 function optionAxes(runs: RunResult[]): Axis[] {
   const given = new Map(
     runs.map((run) => {
@@ -82,7 +82,7 @@ export function sweptAxes(runs: RunResult[]): Axis[] {
   );
 }
 
-/** Where a run lies on an axis. Undefined if the run stands at every value. */
+/** A run's value on an axis. Undefined if its learner does not follow the axis, and so is shown at every value. */
 export function placeOn(axis: Axis, run: RunResult): OptionValue | undefined {
   return run.pinned?.includes(axis.name) ? undefined : axis.of(run);
 }

@@ -13,8 +13,8 @@ export function placedBatches({ batches }: RunResult): PlacedBatch[] {
 }
 
 /**
- * How many rows had arrived when each drift alarm was raised. A result of the first release only says in which batch's
- * training it did so. That training came `delay` batches after the batch's end.
+ * How many rows had arrived when each drift alarm was raised. Results of 0.1.0 record only the batch whose training
+ * raised it. That training came `delay` batches after the batch's end.
  */
 export function alarmRows(run: RunResult): number[] {
   const late = run.protocol.delay * run.protocol.batchSize;

@@ -29,9 +29,9 @@ export interface Layout {
 /** A run that is given twice counts once. */
 function entriesOf(runs: RunResult[], columns: string[]): Entry[] {
   return groupBy(runs, (run) => columnName(run.learner))
-    .map((own) => ({
-      column: columnName(own[0].learner),
-      runs: groupBy(own, (run) => run.protocol.seed).map((repeats) => repeats[repeats.length - 1]),
+    .map((group) => ({
+      column: columnName(group[0].learner),
+      runs: groupBy(group, (run) => run.protocol.seed).map((repeats) => repeats[repeats.length - 1]),
     }))
     .sort((a, b) => columns.indexOf(a.column) - columns.indexOf(b.column));
 }
@@ -76,7 +76,7 @@ export function layOut(runs: RunResult[]): Layout {
   const streams = streamNames(byStream.map(([first]) => first));
   const columns = distinct(runs.map(({ learner }) => columnName(learner)));
   const axes = sweptAxes(runs);
-  const cases = byStream.flatMap((own, at) => casesOf(streams[at], own, axes, columns));
+  const cases = byStream.flatMap((group, at) => casesOf(streams[at], group, axes, columns));
   return { runs, streams, columns, axes, cases };
 }
 
@@ -105,7 +105,10 @@ export function caseName({ axes }: Layout, { stream, values }: Case): string {
   return [stream, ...settingWords(axes, values)].join(', ');
 }
 
-/** Each entry once. A learner that does not follow an axis stands in several cases, and gets its own value there. */
+/**
+ * Lists each entry once. A learner that does not follow an axis appears in several cases, but is listed here only with
+ * the value that it really had.
+ */
 export function distinctEntries({ axes, cases }: Layout): { where: Case; entry: Entry }[] {
   const rows = cases.flatMap((where) =>
     where.entries.map((entry) => ({ where: { ...where, values: axes.map((axis) => axis.of(entry.runs[0])) }, entry })),

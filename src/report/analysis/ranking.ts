@@ -5,7 +5,7 @@ import { groupBy } from '../../core/support/collections.js';
 import { listed } from '../numbers.js';
 import type { Analysis } from './analysis.js';
 import { type Case, runsOf, settingWords } from './layout.js';
-import { merit } from './scoring.js';
+import { largerIsBetter } from './scoring.js';
 
 /** The learners' order over several streams at one budget and setting. Each stream counts once. */
 export interface Ranking {
@@ -27,8 +27,9 @@ type Block = Pick<Ranking, 'cases' | 'columns'>;
 type HasScore = (where: Case, column: string) => boolean;
 
 /**
- * Ranks need a score for every learner on every stream. All learners are kept if they share two streams. Otherwise
- * this takes the largest block among those that one or two learners' streams define.
+ * Ranks need a score for every learner on every stream. If at least two streams have all learners, only the other
+ * streams are dropped. Otherwise learners must be dropped too: this tries the streams that each learner, or each pair,
+ * has scores on, and keeps the choice with the most scores.
  */
 function completeBlock({ cases, columns }: Block, hasScore: HasScore): Block | undefined {
   const blockOf = (kept: string[]): Block => {
@@ -67,7 +68,7 @@ function rankingOf({ layout, scoring: { metric }, competitors }: Analysis, candi
   if (!block) return undefined;
   const { cases, columns } = block;
   const scores = cases.map((where) => columns.flatMap((column) => score(where, column) ?? []));
-  const ranked = scores.map((row) => ranks(row.map((value) => -merit(metric, value))));
+  const ranked = scores.map((row) => ranks(row.map((value) => -largerIsBetter(metric, value))));
   return {
     ...block,
     setting: settingWords(layout.axes, cases[0].values).join(', '),
@@ -83,7 +84,10 @@ export function rankedRuns({ cases, columns }: Ranking): RunResult[] {
   return cases.flatMap((where) => columns.flatMap((column) => runsOf(where, column)));
 }
 
-/** The cases of each budget and setting. Those share their rows, so each is ranked apart. */
+/**
+ * Groups the cases by budget and setting. Each group is ranked alone, since the groups use the same rows and are not
+ * independent.
+ */
 export function bySetting({ layout }: Analysis): Case[][] {
   return groupBy(layout.cases, ({ values }) => values);
 }

@@ -6,7 +6,7 @@ import { whole } from '../../core/support/wording.js';
 import type { Cell } from '../model.js';
 import { figureCell, listed } from '../numbers.js';
 
-/** What a report's scores are, and what stands after their ±. */
+/** Which metric a report shows, and what the ± after a score means. */
 export interface Scoring {
   metric: Metric;
   /** The largest number of seeds that a score is the mean of. */
@@ -64,7 +64,7 @@ export function meanCells(metrics: Metric[], runs: RunResult[]): Cell[] {
   return metrics.map((metric) => figureCell(meanOf(metric, runs), metric.unit));
 }
 
-/** A figure that is larger for the better score. */
-export function merit(metric: Metric, score: number): number {
+/** The score, negated for a cost, so that larger always means better. */
+export function largerIsBetter(metric: Metric, score: number): number {
   return metric.unit === 'share' ? score : -score;
 }

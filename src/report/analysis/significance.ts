@@ -7,7 +7,7 @@ import { pairedTTest } from '../../core/statistics/student.js';
 import type { Analysis } from './analysis.js';
 import { type Case, runsOf } from './layout.js';
 import type { Ranking } from './ranking.js';
-import { merit } from './scoring.js';
+import { largerIsBetter } from './scoring.js';
 
 const SIGNIFICANCE_LEVEL = 0.05;
 /** Means of equal scores can differ by this much through rounding. */
@@ -50,8 +50,8 @@ function pairedDifferences(metric: Metric, runs: RunResult[], baseline: RunResul
     const partner = baseline.find(
       ({ protocol, stream }) => protocol.seed === run.protocol.seed && stream.fingerprint === run.stream.fingerprint,
     );
-    const [own, other] = [metric.of(run), partner ? metric.of(partner) : null];
-    return own === null || other === null ? [] : own - other;
+    const [score, other] = [metric.of(run), partner ? metric.of(partner) : null];
+    return score === null || other === null ? [] : score - other;
   });
 }
 
@@ -66,7 +66,7 @@ export function testsOverSeeds({ scoring, competitors }: Analysis, where: Case, 
   );
 }
 
-/** One comparison for each of the ranking's learners. The baseline's own has no test. */
+/** One comparison for each of the ranking's learners. The baseline is included, without a test. */
 export function testsOverStreams({ columns, scores }: Ranking, baseline: string): Comparison[] {
   const base = columns.indexOf(baseline);
   return corrected(
@@ -78,13 +78,13 @@ export function testsOverStreams({ columns, scores }: Ranking, baseline: string)
   );
 }
 
-type Standing = { column: string; figure: number; merit: number };
+type Standing = { column: string; figure: number; goodness: number };
 
 function leadOf(standings: Standing[], testAgainst: (best: string) => Comparison[]): Lead | undefined {
-  const [first, second] = standings.toSorted((a, b) => b.merit - a.merit);
+  const [first, second] = standings.toSorted((a, b) => b.goodness - a.goodness);
   const test = second && testAgainst(first.column).find(({ column }) => column === second.column);
   if (!test) return undefined;
-  const tied = standings.filter(({ merit }) => first.merit - merit <= TIE).map(({ column }) => column);
+  const tied = standings.filter(({ goodness }) => first.goodness - goodness <= TIE).map(({ column }) => column);
   return {
     best: first.column,
     runnerUp: second.column,
@@ -101,12 +101,16 @@ export function leadInCase(analysis: Analysis, where: Case): Lead | undefined {
   const { metric } = analysis.scoring;
   const standings = analysis.competitors.flatMap((column) => {
     const figure = meanOf(metric, runsOf(where, column));
-    return figure === null ? [] : { column, figure, merit: merit(metric, figure) };
+    return figure === null ? [] : { column, figure, goodness: largerIsBetter(metric, figure) };
   });
   return leadOf(standings, (best) => testsOverSeeds(analysis, where, best));
 }
 
 export function leadInRanking(ranking: Ranking): Lead | undefined {
-  const standings = ranking.averageRanks.map((figure, at) => ({ column: ranking.columns[at], figure, merit: -figure }));
+  const standings = ranking.averageRanks.map((figure, at) => ({
+    column: ranking.columns[at],
+    figure,
+    goodness: -figure,
+  }));
   return leadOf(standings, (best) => testsOverStreams(ranking, best));
 }

@@ -2,14 +2,14 @@ import { piecesOf } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, caseName, runsIn, settingWords } from '../analysis/layout.js';
 import { hoverLayer, LINE_HEIGHT, linesOf, type Panel, type Plot, type Typeface, WIDTH } from '../drawing/plot.js';
-import { lookOf } from '../drawing/series.js';
+import { seriesStyle } from '../drawing/series.js';
 import { metricCaption } from '../prose/captions.js';
 import { metricHeading } from '../prose/metric-names.js';
-import { titled } from '../tables/keys.js';
+import { titleWithStream } from '../tables/keys.js';
 import { type Estimate, estimate, metricScale, runsCaption } from './scores.js';
 
 const BARS_PER_CHART = 24;
-/** The most room that a name gets, and the room for the score after a bar. */
+/** In pixels: the largest width of a name, and the width of the score after a bar. */
 const [NAME_WIDTH, SCORE_WIDTH] = [120, 38];
 
 interface Group {
@@ -25,7 +25,7 @@ function groupOf({ layout, scoring }: Analysis, { stream, values, entries }: Cas
     heading: [...(layout.streams.length > 1 ? [name] : []), ...settingWords(layout.axes, values)].join(', '),
     bars: entries.flatMap(({ column, runs }) => {
       const figures = estimate(scoring, scoring.metric, runs);
-      return figures ? { ...figures, column, colour: lookOf(layout.columns.indexOf(column)).colour } : [];
+      return figures ? { ...figures, column, colour: seriesStyle(layout.columns.indexOf(column)).colour } : [];
     }),
   };
 }
@@ -94,7 +94,7 @@ function barPlot(analysis: Analysis, cases: Case[], isWhole: boolean): Plot[] {
   return [
     {
       subject: `${scoring.metric.name} ${place}`,
-      title: titled(metricHeading(scoring.metric), layout),
+      title: titleWithStream(metricHeading(scoring.metric), layout),
       caption: [...scoring.caption, ...runsCaption(analysis, runs), ...metricCaption([scoring.metric], runs)],
       panels: (typeface) => [barPanel(analysis, groups, typeface)],
     },

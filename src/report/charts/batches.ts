@@ -9,7 +9,14 @@ import { HEIGHT, type Plot } from '../drawing/plot.js';
 import { figureText, inTableUnits, listed } from '../numbers.js';
 import { extremes, seriesOf } from './lines.js';
 import { type Estimate, metricScale, runsCaption } from './scores.js';
-import { type Course, countTimeline, coursePanels, driftCaption, interpolation, timeTimeline } from './timeline.js';
+import {
+  countTimeline,
+  driftCaption,
+  interpolation,
+  type TimelineChart,
+  timelinePanels,
+  timeTimeline,
+} from './timeline.js';
 
 type Figure = 'accuracy' | 'models' | 'rules';
 
@@ -20,7 +27,7 @@ function exactly(value: number | null, { unit }: Metric): Estimate | undefined {
 }
 
 /** A batch is drawn at the start of its period if it has one, and else at its number. */
-function courseOf({ layout }: Analysis, runs: Course['runs'], figures: Figure[]): Course {
+function batchChart({ layout }: Analysis, runs: TimelineChart['runs'], figures: Figure[]): TimelineChart {
   const batches = placedBatches([...runs.values()][0]);
   const ends = batches.map(({ start, rows, number }): [number, number] => [start + rows, number]);
   const byTime = timeTimeline(batches);
@@ -62,7 +69,7 @@ function batchPlots(
       ...runsCaption(analysis, runs),
     ];
     const name = caseName(analysis.layout, where);
-    const panels: Plot['panels'] = (typeface) => coursePanels(courseOf(analysis, byColumn, figures), typeface);
+    const panels: Plot['panels'] = (typeface) => timelinePanels(batchChart(analysis, byColumn, figures), typeface);
     return [{ subject: `per batch ${name}`, title: `${title} on ${name}`, caption, panels }];
   };
   return analysis.layout.cases.flatMap(plotOf);

@@ -19,10 +19,10 @@ import { runsCaption } from './scores.js';
 /** In pixels: the most room for a class's name, the tallest cell, and the narrowest cell that has room for a figure. */
 const [NAME_WIDTH, TALLEST_CELL, NARROWEST_CELL] = [90, 48, 22];
 
-const INK = '#08457e';
+const CELL_COLOUR = '#08457e';
 
 /** What the shades stand for, for a matrix whose cells have no room for figures. */
-function shadeKey(): Panel {
+function shadeLegend(): Panel {
   const steps = Array.from({ length: 10 }, (_, at) => ({
     x: 10 * at,
     x2: 10 * (at + 1),
@@ -32,7 +32,7 @@ function shadeKey(): Panel {
     width: WIDTH / 2,
     height: 7,
     x: { domain: [0, 100], axis: { tickCount: 2, title: 'Rows of the actual class (%)' } },
-    layers: [{ type: 'rect', items: steps, style: { y: 0, height: 7, fill: INK } }],
+    layers: [{ type: 'rect', items: steps, style: { y: 0, height: 7, fill: CELL_COLOUR } }],
   };
 }
 
@@ -82,7 +82,7 @@ function matrixPanels({ classes, counts }: Confusion, typeface: Typeface): Panel
       {
         type: 'rect',
         items: cells.filter(({ count }) => count > 0).map(({ x, y, fraction }) => ({ x, y, fillOpacity: fraction })),
-        style: { width: across, height: down, fill: INK },
+        style: { width: across, height: down, fill: CELL_COLOUR },
       },
       { type: 'rect', items: [{ x: 0, y: 0, width, height }], style: { stroke: '#555', strokeWidth: 0.8 } },
       { type: 'text', items: across < NARROWEST_CELL ? [] : figures, style: centre },
@@ -116,7 +116,7 @@ function matrixPanels({ classes, counts }: Confusion, typeface: Typeface): Panel
       hoverLayer(areas.filter((_, at) => cells[at].count > 0)),
     ],
   };
-  return across < NARROWEST_CELL ? [matrix, shadeKey()] : [matrix];
+  return across < NARROWEST_CELL ? [matrix, shadeLegend()] : [matrix];
 }
 
 /** One matrix for each learner in each case. */

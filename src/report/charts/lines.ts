@@ -1,7 +1,7 @@
 /** Lines that can be told apart in greyscale, and where they overlap. */
 import type { Layout } from '../analysis/layout.js';
 import type { Layer, Scale } from '../drawing/plot.js';
-import { type Look, lookOf } from '../drawing/series.js';
+import { type SeriesStyle, seriesStyle } from '../drawing/series.js';
 import type { Estimate } from './scores.js';
 
 /** A line with more points than this marks only about this many. */
@@ -10,13 +10,13 @@ const MOST_MARKERS = 7;
 /** One learner's line. It has a gap where a point has no estimate. */
 export interface Series {
   name: string;
-  look: Look;
+  style: SeriesStyle;
   points: { x: number | string; estimate?: Estimate }[];
 }
 
-/** A learner has the same look in every chart of a report. */
+/** A learner has the same colour, dashes and marker in every chart of a report. */
 export function seriesOf({ columns }: Layout, name: string, points: Series['points']): Series[] {
-  return points.some(({ estimate }) => estimate) ? [{ name, look: lookOf(columns.indexOf(name)), points }] : [];
+  return points.some(({ estimate }) => estimate) ? [{ name, style: seriesStyle(columns.indexOf(name)), points }] : [];
 }
 
 export function estimatesIn({ points }: Pick<Series, 'points'>): (Estimate & { x: number | string })[] {
@@ -28,14 +28,17 @@ export function extremes(series: Series[]): number[] {
 }
 
 export function lineLayers(series: Series[], interpolate = 'linear'): Layer[] {
-  return series.map(({ look, points }) => ({
+  return series.map(({ style, points }) => ({
     type: 'line',
     items: points.map(({ x, estimate }) => ({ x, y: estimate?.mean ?? 0, defined: estimate !== undefined })),
-    style: { ...look.line, interpolate },
+    style: { ...style.line, interpolate },
   }));
 }
 
-/** The range of the means, and of the bands as far as they leave the lines at least half of the plot. */
+/**
+ * The range of the vertical axis. It covers all means. It covers the bands too, but only so far that the lines keep
+ * half of the plot's height.
+ */
 export function rangeOfLines(series: Series[]): number[] {
   const span = (values: number[]): number[] => [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
   const [least, most] = span(series.flatMap(estimatesIn).map(({ mean }) => mean));
@@ -49,7 +52,7 @@ export function bandLayers(series: Series[], { domain }: Scale): Layer[] {
   const inside = (y = 0): number => Math.max(Number(domain[0]), Math.min(Number(domain[1]), y));
   return series
     .filter((line) => estimatesIn(line).some(({ low, high }) => low < high))
-    .map(({ look, points }) => ({
+    .map(({ style, points }) => ({
       type: 'area',
       items: points.map(({ x, estimate }) => ({
         x,
@@ -57,19 +60,19 @@ export function bandLayers(series: Series[], { domain }: Scale): Layer[] {
         y2: inside(estimate?.high),
         defined: !!estimate,
       })),
-      style: { fill: look.colour, fillOpacity: 0.14 },
+      style: { fill: style.colour, fillOpacity: 0.14 },
     }));
 }
 
 /** Each line has its markers at other places, so that a line that another covers still shows. */
 export function staggeredMarkers(series: Series[]): Layer[] {
-  return series.map(({ look, points }, index) => {
+  return series.map(({ style, points }, index) => {
     const step = Math.ceil(points.length / MOST_MARKERS);
     const offset = Math.floor((step * (index + 0.5)) / series.length);
     const isAlone = (at: number): boolean => !points[at - 1]?.estimate && !points[at + 1]?.estimate;
     const marked = points.filter((_, at) => at % step === offset || isAlone(at));
     const items = estimatesIn({ points: marked }).map(({ x, mean }) => ({ x, y: mean }));
-    return { type: 'symbol', items, style: { ...look.marker } };
+    return { type: 'symbol', items, style: { ...style.marker } };
   });
 }
 

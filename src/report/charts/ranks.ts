@@ -19,7 +19,10 @@ import { runsCaption } from './scores.js';
 /** In pixels: between two bars, from the axis up to the ruler, from its end to a name, and the most room for a name. */
 const [CLIQUE_STEP, RULER, ARM, NAME_WIDTH] = [7, -27, 24, 84];
 
-/** The longest spans of ascending ranks whose ends are no more than `difference` apart. */
+/**
+ * The groups of learners that do not differ significantly: the longest runs of ascending ranks whose ends are at most
+ * `difference` apart.
+ */
 export function cliques(ascending: number[], difference: number): [number, number][] {
   const lasts = ascending.map((rank) => ascending.findLastIndex((other) => other - rank <= difference));
   return lasts.flatMap((last, first) =>

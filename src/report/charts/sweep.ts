@@ -26,7 +26,7 @@ import { estimate, metricScale, runsCaption } from './scores.js';
 /** Positive values that span more than this factor get a logarithmic axis. */
 const WIDE_SPAN = 20;
 /** The pixels between the markers of learners at one value, so that equal scores do not hide each other. */
-const DODGE = 3.5;
+const MARKER_SHIFT = 3.5;
 
 const MULTILINE_LABELS = { labels: { update: { text: { signal: "split(datum.value, '\\n')" } } } };
 
@@ -50,12 +50,12 @@ function settingScale(title: string, places: (number | string)[]): Scale {
 function pointLayers(series: Series[]): Layer[] {
   return series.flatMap((line, at): Layer[] => {
     const points = estimatesIn(line);
-    const shift = (at - (series.length - 1) / 2) * Math.min(DODGE, 24 / series.length);
+    const shift = (at - (series.length - 1) / 2) * Math.min(MARKER_SHIFT, 24 / series.length);
     const intervals = points.filter(({ low, high }) => low < high).map(({ x, low, high }) => ({ x, y: low, y2: high }));
     return [
       { ...lineLayers([line])[0], shift },
-      { type: 'rule', items: intervals, style: { stroke: line.look.colour, strokeWidth: 0.8 }, shift },
-      { type: 'symbol', items: points.map(({ x, mean }) => ({ x, y: mean })), style: { ...line.look.marker }, shift },
+      { type: 'rule', items: intervals, style: { stroke: line.style.colour, strokeWidth: 0.8 }, shift },
+      { type: 'symbol', items: points.map(({ x, mean }) => ({ x, y: mean })), style: { ...line.style.marker }, shift },
     ];
   });
 }

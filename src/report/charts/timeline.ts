@@ -4,12 +4,16 @@ import { distinct, piecesOf } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import { alarmRows } from '../analysis/batches.js';
 import { hoverLayer, type Layer, type Panel, type Scale, type Typeface } from '../drawing/plot.js';
-import { type Look, legendPanel } from '../drawing/series.js';
+import { legendPanel, type SeriesStyle } from '../drawing/series.js';
 import { bandLayers, lineLayers, type Series, staggeredMarkers, valuesAt } from './lines.js';
 
-const DRIFT: Look = { colour: '#888', line: { stroke: '#000', strokeWidth: 2.5, strokeOpacity: 0.25 }, marker: null };
+const DRIFT: SeriesStyle = {
+  colour: '#888',
+  line: { stroke: '#000', strokeWidth: 2.5, strokeOpacity: 0.25 },
+  marker: null,
+};
 /** The height of one learner's row of alarms. */
-const LANE = 7;
+const ALARM_ROW_HEIGHT = 7;
 const MOST_HOVER_AREAS = 100;
 
 export interface Timeline {
@@ -20,7 +24,10 @@ export interface Timeline {
   text(x: number): string;
 }
 
-/** Joins known pairs of a row and its place by straight lines, and goes on beyond the first and the last. */
+/**
+ * Finds the place of any row by linear interpolation between known pairs of row and place, and extrapolates beyond the
+ * ends.
+ */
 export function interpolation(anchors: [row: number, x: number][]): (row: number) => number {
   return (row) => {
     const at = Math.max(
@@ -35,7 +42,7 @@ export function interpolation(anchors: [row: number, x: number][]): (row: number
   };
 }
 
-/** Undefined unless the records have times, and more than one. */
+/** An axis of dates and times. Undefined unless the records have at least two different times. */
 export function timeTimeline(records: { start: number; rows: number; time?: string }[]): Timeline | undefined {
   const anchors = records.flatMap(({ start, time }): [number, number][] => (time ? [[start, Date.parse(time)]] : []));
   if (distinct(anchors.map(([, time]) => time)).length < 2) return undefined;
@@ -61,9 +68,9 @@ export function countTimeline(title: string, domain: number[], place: Timeline['
 }
 
 /** A chart along a stream: one or more sets of lines over one timeline. */
-export interface Course {
+export interface TimelineChart {
   timeline: Timeline;
-  /** Each learner's run whose alarms are marked, by its column. */
+  /** For each learner's name, the run whose alarms are marked. */
   runs: Map<string, RunResult>;
   panels: { series: Series[]; y: Scale; height: number; interpolate?: string }[];
 }
@@ -72,29 +79,29 @@ function placesOf({ scale: { domain }, place }: Timeline, rows: number[]): numbe
   return distinct(rows.map(place)).filter((x) => x >= Number(domain[0]) && x <= Number(domain[1]));
 }
 
-function driftRows({ runs }: Pick<Course, 'runs'>): number[] {
+function driftRows({ runs }: Pick<TimelineChart, 'runs'>): number[] {
   return distinct([...runs.values()].flatMap(({ stream }) => stream.drifts ?? []));
 }
 
 /** Above the plot, a row of markers for each learner that raised an alarm. */
-function alarmPanels({ timeline, runs }: Course, series: Series[]): Panel[] {
-  const lanes = series.flatMap(({ name, look }) => {
+function alarmPanels({ timeline, runs }: TimelineChart, series: Series[]): Panel[] {
+  const alarmLines = series.flatMap(({ name, style }) => {
     const run = runs.get(name);
     const places = run ? placesOf(timeline, alarmRows(run)) : [];
-    return places.length > 0 ? { name, look, places } : [];
+    return places.length > 0 ? { name, style, places } : [];
   });
-  const height = LANE * lanes.length;
-  const layers = lanes.flatMap(({ name, look, places }, at): Layer[] => {
-    const y = LANE * (at + 0.5);
+  const height = ALARM_ROW_HEIGHT * alarmLines.length;
+  const layers = alarmLines.flatMap(({ name, style, places }, at): Layer[] => {
+    const y = ALARM_ROW_HEIGHT * (at + 0.5);
     const hovered = places.slice(0, MOST_HOVER_AREAS);
     return [
-      { type: 'symbol', items: places.map((x) => ({ x, y })), style: { ...look.marker, size: 18 } },
+      { type: 'symbol', items: places.map((x) => ({ x, y })), style: { ...style.marker, size: 18 } },
       hoverLayer(
         hovered.map((x) => ({
           xc: x,
           yc: y,
-          width: LANE,
-          height: LANE,
+          width: ALARM_ROW_HEIGHT,
+          height: ALARM_ROW_HEIGHT,
           lines: [`Alarm of ${name}`, timeline.text(x)],
         })),
       ),
@@ -105,12 +112,12 @@ function alarmPanels({ timeline, runs }: Course, series: Series[]): Panel[] {
     items: [{ text: 'Alarms' }],
     style: { x: -4, y: height / 2, align: 'right', baseline: 'middle' },
   };
-  return lanes.length > 0
+  return alarmLines.length > 0
     ? [{ height, gap: 9, x: { ...timeline.scale, axis: undefined }, layers: [label, ...layers] }]
     : [];
 }
 
-/** Upright strips, each of which shows every line's value at one place. */
+/** Vertical strips, each of which shows every line's value at one place. */
 function hoverStrips({ scale: { domain }, text }: Timeline, series: Series[], height: number): Layer {
   const all = distinct(series.flatMap(({ points }) => points.map(({ x }) => Number(x)))).sort((a, b) => a - b);
   const places = piecesOf(all, Math.ceil(all.length / MOST_HOVER_AREAS)).map(([first]) => first);
@@ -127,9 +134,9 @@ function hoverStrips({ scale: { domain }, text }: Timeline, series: Series[], he
   );
 }
 
-export function coursePanels(course: Course, typeface: Typeface): Panel[] {
-  const { timeline, panels } = course;
-  const drifts = placesOf(timeline, driftRows(course));
+export function timelinePanels(chart: TimelineChart, typeface: Typeface): Panel[] {
+  const { timeline, panels } = chart;
+  const drifts = placesOf(timeline, driftRows(chart));
   const learners = [...new Map(panels.flatMap(({ series }) => series.map((line) => [line.name, line]))).values()];
   const plots = panels.map(({ series, y, height, interpolate }, at): Panel => {
     const isLast = at === panels.length - 1;
@@ -143,14 +150,14 @@ export function coursePanels(course: Course, typeface: Typeface): Panel[] {
     const axis = isLast ? timeline.scale.axis : { ...timeline.scale.axis, title: undefined, labels: false };
     return { height, gap: isLast ? 38 : 14, x: { ...timeline.scale, axis }, y, layers };
   });
-  const legend = [...learners, ...(drifts.length > 0 ? [{ name: 'True drift', look: DRIFT }] : [])];
-  return [...alarmPanels(course, learners), ...plots, legendPanel(legend, typeface)];
+  const legend = [...learners, ...(drifts.length > 0 ? [{ name: 'True drift', style: DRIFT }] : [])];
+  return [...alarmPanels(chart, learners), ...plots, legendPanel(legend, typeface)];
 }
 
-export function driftCaption(runs: Course['runs']): string[] {
+export function driftCaption(runs: TimelineChart['runs']): string[] {
   const alarmed = [...runs.values()].find((run) => alarmRows(run).length > 0);
   return [
-    ...(driftRows({ runs }).length > 0 ? ['Grey upright lines mark the true drifts.'] : []),
+    ...(driftRows({ runs }).length > 0 ? ['Grey vertical lines mark the true drifts.'] : []),
     alarmed
       ? `Markers above the plot show when each learner raised a drift alarm, with seed ${alarmed.protocol.seed}.`
       : 'No learner raised a drift alarm.',

@@ -10,13 +10,13 @@ import { metricCaption } from '../prose/captions.js';
 import { metricWords } from '../prose/metric-names.js';
 import { rangeOfLines, seriesOf } from './lines.js';
 import { estimate, metricScale, runsCaption } from './scores.js';
-import { countTimeline, coursePanels, driftCaption, timeTimeline } from './timeline.js';
+import { countTimeline, driftCaption, timelinePanels, timeTimeline } from './timeline.js';
 
 function windowsOf({ windows = [] }: RunResult): WindowRecord[] {
   return windows;
 }
 
-/** Each window with all rows that it spans. Its own `rows` counts only those that were scored. */
+/** The windows, with `rows` changed from the scored rows to all rows until the next window. */
 function spansOf(run: RunResult): WindowRecord[] {
   return windowsOf(run).map((window, at, all) => ({
     ...window,
@@ -46,7 +46,7 @@ function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
       return seriesOf(layout, entry.column, points);
     });
     const y = metricScale(metric, rangeOfLines(series));
-    return coursePanels({ timeline, runs: alarmRuns, panels: [{ series, y, height: HEIGHT }] }, typeface);
+    return timelinePanels({ timeline, runs: alarmRuns, panels: [{ series, y, height: HEIGHT }] }, typeface);
   };
   const seeds =
     scoring.seeds > 1 ? `Means over n = ${scoring.seeds} seeds, with 95% confidence bands.` : scoring.caption;
@@ -63,6 +63,8 @@ function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
 /** The view's metric along each stream. If the report is about a cost, which windows lack, accuracy is drawn. */
 export function windowPlots(analysis: Analysis): Plot[] {
   const { layout, scoring, view } = analysis;
-  const own = scoring.metric.unit === 'share' ? scoring.metric : METRICS.accuracy;
-  return layout.cases.flatMap((where) => windowPlot(analysis, view.y === undefined ? own : findMetric(view.y), where));
+  const byDefault = scoring.metric.unit === 'share' ? scoring.metric : METRICS.accuracy;
+  return layout.cases.flatMap((where) =>
+    windowPlot(analysis, view.y === undefined ? byDefault : findMetric(view.y), where),
+  );
 }

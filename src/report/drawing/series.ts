@@ -1,4 +1,4 @@
-/** How a learner's line looks. Its dashes and its marker tell it from the others in greyscale too. */
+/** The style of a learner's line. Dashes and markers tell the lines apart in greyscale too. */
 import { type Channels, type Layer, LINE_HEIGHT, linesOf, type Panel, type Typeface, WIDTH } from './plot.js';
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart, and then others. */
@@ -7,15 +7,15 @@ const DASHES = [[], [5, 2], [1.5, 1.5], [6, 2, 1.5, 2], [3, 3], [9, 2], [1.5, 3.
 const SHAPES = ['circle', 'square', 'triangle-up', 'diamond', 'triangle-down', 'cross'];
 const SAMPLE_WIDTH = 26;
 
-export interface Look {
+export interface SeriesStyle {
   colour: string;
   line: Channels;
   /** Null for a line without markers. */
   marker: Channels | null;
 }
 
-/** The three lists have coprime lengths, so no two of the first 462 looks are equal. */
-export function lookOf(index: number): Look {
+/** The lengths of the three lists have no common factor, so the first 462 styles all differ. */
+export function seriesStyle(index: number): SeriesStyle {
   const colour = COLOURS[index % COLOURS.length];
   const isHollow = (index + Math.floor(index / SHAPES.length)) % 2 === 1;
   return {
@@ -32,18 +32,18 @@ export function lookOf(index: number): Look {
 }
 
 /** A sample of each line with its name, in as many columns as fit under a plot. */
-export function legendPanel(entries: { name: string; look: Look }[], typeface: Typeface): Panel {
+export function legendPanel(entries: { name: string; style: SeriesStyle }[], typeface: Typeface): Panel {
   const widest = Math.max(...entries.map(({ name }) => typeface.width(typeface.printable(name)))) + SAMPLE_WIDTH + 12;
   const left = -30;
   const columns = Math.max(1, Math.floor((WIDTH - left) / widest));
   let bottom = 0;
-  const layers = entries.flatMap(({ name, look }, at): Layer[] => {
+  const layers = entries.flatMap(({ name, style }, at): Layer[] => {
     const text = linesOf(name, WIDTH - left - SAMPLE_WIDTH - 4, typeface);
     if (at % columns === 0) bottom += LINE_HEIGHT * text.length;
     const [x, y] = [left + ((at % columns) * (WIDTH - left)) / columns, bottom - LINE_HEIGHT * (text.length - 0.5)];
     return [
-      { type: 'rule', items: [{ x, x2: x + SAMPLE_WIDTH, y }], style: look.line },
-      { type: 'symbol', items: look.marker ? [{ x: x + SAMPLE_WIDTH / 2, y }] : [], style: { ...look.marker } },
+      { type: 'rule', items: [{ x, x2: x + SAMPLE_WIDTH, y }], style: style.line },
+      { type: 'symbol', items: style.marker ? [{ x: x + SAMPLE_WIDTH / 2, y }] : [], style: { ...style.marker } },
       { type: 'text', items: [{ x: x + SAMPLE_WIDTH + 4, y, text }], style: { baseline: 'middle' } },
     ];
   });

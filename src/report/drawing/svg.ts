@@ -30,20 +30,20 @@ function letterWidth(letter: string): number {
   return /[\p{Lu}=]/u.test(letter) ? 0.74 : 0.58;
 }
 
-/** An SVG is shown in one of the reader's fonts, so its widths are estimates. */
-export const READERS_TYPEFACE: Typeface = {
+/** A browser draws an SVG in whichever font it has, so these widths are estimates. */
+export const BROWSER_TYPEFACE: Typeface = {
   width: (text) => FONT_SIZE * sum(Array.from(text, letterWidth)),
   printable: oneLine,
 };
 
 function markOf({ type, items, style, pixels, shift }: Layer, panel: Panel, data: string): unknown {
   const shared = Object.entries({ ...(type === 'text' && TEXT), ...style }).map(([key, value]) => [key, { value }]);
-  const own = Object.keys(items[0]).map((field) => {
+  const perItem = Object.keys(items[0]).map((field) => {
     const direction = /^([xy])[2c]?$/.exec(field)?.[1] as 'x' | 'y' | undefined;
     const isScaled = direction && panel[direction] && !pixels?.includes(direction);
     return [field, isScaled ? { field, scale: direction, offset: direction === 'x' ? shift : undefined } : { field }];
   });
-  return { type, from: { data }, encode: { enter: Object.fromEntries([...shared, ...own]) } };
+  return { type, from: { data }, encode: { enter: Object.fromEntries([...shared, ...perItem]) } };
 }
 
 function groupOf(panel: Panel, top: number): unknown {
@@ -85,7 +85,7 @@ async function toSvg(panels: Panel[], typeface: Typeface): Promise<string> {
 const ARIA_ROLES = / (role|aria-roledescription|aria-hidden)="[^"<>]*"(?=[^<>]*>)/g;
 
 /** For a file. The title and the caption are the picture's metadata, and are not drawn. */
-export async function drawSvg(plot: Plot, typeface = READERS_TYPEFACE): Promise<string> {
+export async function drawSvg(plot: Plot, typeface = BROWSER_TYPEFACE): Promise<string> {
   const panels = plot.panels(typeface).map((panel) => ({
     ...panel,
     layers: panel.layers.filter(({ items }) => !items[0]?.description),
@@ -96,7 +96,7 @@ export async function drawSvg(plot: Plot, typeface = READERS_TYPEFACE): Promise<
 
 /** For a page. A browser shows a shape's `title` element on hover, with no script. */
 export async function drawHoverSvg(plot: Plot): Promise<string> {
-  const svg = await toSvg(plot.panels(READERS_TYPEFACE), READERS_TYPEFACE);
+  const svg = await toSvg(plot.panels(BROWSER_TYPEFACE), BROWSER_TYPEFACE);
   return svg
     .replace(ARIA_ROLES, '')
     .replace(/<path aria-label="([^"]*)"([^>]*)\/>/g, '<path class="hover"$2><title>$1</title></path>');

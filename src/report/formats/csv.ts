@@ -7,7 +7,7 @@ function figure(value: number | null = null): string {
   return value === null ? '' : String(Number(value.toPrecision(12)));
 }
 
-/** One rectangle. A ± gets a column of its own, and each row carries its footnotes and the caption. */
+/** Every row has the same columns. A ± gets its own column, and `Notes` holds the row's footnotes and the caption. */
 export function renderCsv({ columns, rows, caption }: Table): string {
   const hasSpread = columns.map((_, at) => rows.some((row) => row[at].spread !== undefined));
   const line = (fields: string[][], notes: string): string => {

@@ -24,7 +24,7 @@ export interface ChartGroup {
   kind: string;
   title: string;
   charts: PageChart[];
-  /** Says so if some are not drawn. */
+  /** A sentence on the charts that are not drawn, if there are any. */
   leftOut: string[];
 }
 
@@ -52,7 +52,7 @@ function figure({ name, title, caption, svg, hoverSvg }: PageChart): string {
   return `<figure>${hoverSvg}<figcaption>${words} ${link}</figcaption></figure>`;
 }
 
-/** What the captions of all its charts say is said once. */
+/** Sentences that all captions share are printed once, above the charts. */
 function chartSection({ kind, title, charts, leftOut }: ChartGroup): Section {
   const shared = charts[0].caption.filter((sentence) => charts.every(({ caption }) => caption.includes(sentence)));
   const figures = charts.map((chart) =>

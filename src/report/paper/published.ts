@@ -23,17 +23,20 @@ export interface Published {
 }
 
 const WESCATTERNET_DEPARTURES =
-  'From the WeScatterNet paper, against our accuracy. We depart from it in formulas that fail as printed (the ' +
+  'From the WeScatterNet paper, compared with our accuracy. We depart from it in formulas that fail as printed (the ' +
   'distance, the rule variance, the regulariser), in standardising inputs, in weighing votes by mistakes, in how ' +
   'rules are merged, in the number of partitions, and in shuffling kddcup and rlcps; its comparison systems are ' +
   'rebuilt from their descriptions.';
 
 const DSESAL_DEPARTURES =
-  'From the DSeSAL paper, against our same-chunk accuracy. The paper leaves open the seed share, the sizes of its ' +
+  'From the DSeSAL paper, compared with our same-chunk accuracy. The paper leaves open the seed share, the sizes of its ' +
   "rounds, the generator's thresholds and the order of rows, so these are our choices; its guard reads hidden labels, " +
   'which ours does only with guard=oracle.';
 
-/** Whether each option has its default, its earlier default, its variant's value, or the value that is the paper's reading. */
+/**
+ * Whether each option has its default (today's or an earlier one), its variant's value, or the value in `readings`,
+ * which is how we read the paper.
+ */
 function hasPaperOptions({ learner }: RunResult, readings: OptionValues = {}): boolean {
   const declared = definitionOf(learner)?.options;
   return changedOptions(learner).every(([key, value]) => value === readings[key] || value === declared?.[key]?.earlier);
@@ -81,7 +84,7 @@ const FREE_SETTINGS = [
   'readsHiddenLabels',
 ];
 
-/** Whether the stream is as its definition has it, though perhaps not whole, and every other setting is at its default. */
+/** Whether the stream is read as its definition says, apart from `--limit`, and every other setting has its default. */
 function followsPaper({ stream: { kind, request }, protocol }: RunResult): boolean {
   const keepsRows = STREAM_OPTIONS.every(
     ({ key, affects }) => affects || key === 'limit' || request[key] === undefined,

@@ -160,7 +160,7 @@ export function seedsCaption({ seeds }: Scoring): string[] {
 
 export function timingCaption(runs: readonly RunResult[]): string[] {
   if (!runs.some(({ timing }) => timing.contended)) return [];
-  return ['Times are contended: the runs shared the machine (--timed runs one at a time).'];
+  return ['Times are contended, as several runs shared the machine; --timed runs them one at a time.'];
 }
 
 function positiveCaption(metrics: Metric[], runs: RunResult[]): string[] {

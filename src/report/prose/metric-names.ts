@@ -1,4 +1,4 @@
-/** What a reader calls a metric. CSV keeps the metric's short heading. */
+/** The names of metrics in headings and sentences. CSV keeps each metric's short heading. */
 import type { Metric } from '../../core/metrics/catalogue.js';
 import type { Column } from '../model.js';
 import { unitSign } from '../numbers.js';

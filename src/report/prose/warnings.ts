@@ -1,4 +1,4 @@
-/** Says plainly where a score means less than it seems to. Each kind of fault gets one warning. */
+/** Warnings about scores that could mislead. Each kind of problem gets one warning. */
 import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import { columnName, type RunResult } from '../../core/result.js';
 import { mean, sum } from '../../core/support/arrays.js';
@@ -14,9 +14,9 @@ import { metricWords } from './metric-names.js';
 const NEARLY_ALL = 0.9;
 
 /** Checks one learner's runs in one case. It gives the words that follow the learner's name, in singular and plural. */
-type Fault = (runs: RunResult[], withFigures: boolean) => [one: string, many: string] | undefined;
+type LearnerCheck = (runs: RunResult[], withFigures: boolean) => [one: string, many: string] | undefined;
 
-const notScored: Fault = (runs) =>
+const notScored: LearnerCheck = (runs) =>
   meanOf(METRICS.accuracy, runs) === null
     ? ['was not scored, as no predicted row has a label', 'were not scored, as no predicted row has a label']
     : undefined;
@@ -25,8 +25,8 @@ function hasOneScoredClass({ summary }: RunResult): boolean {
   return summary.support.filter((rows) => rows > 0).length === 1;
 }
 
-/** No learner can beat a constant prediction on one class, so that case gets a warning of its own. */
-function noBetterThanTrivial(chosen: Metric): Fault {
+/** No learner can beat a constant prediction on one class, so that case gets a warning of its group. */
+function noBetterThanTrivial(chosen: Metric): LearnerCheck {
   return (runs, withFigures) => {
     const metric = trivialScore(chosen, runs[0]) ? chosen : METRICS.accuracy;
     const [score, trivial] = [meanOf(metric, runs), runs.flatMap((run) => trivialScore(metric, run) ?? [])];
@@ -40,7 +40,7 @@ function noBetterThanTrivial(chosen: Metric): Fault {
 }
 
 /** Names the classes that occur among the scored rows, but were never predicted with any seed. */
-const neverPredicts: Fault = (runs) => {
+const neverPredicts: LearnerCheck = (runs) => {
   const missed = runs[0].stream.classes.filter(
     (_, label) =>
       runs.some(({ summary }) => summary.support[label] > 0) &&
@@ -52,33 +52,33 @@ const neverPredicts: Fault = (runs) => {
 
 /** Such as "sea and rbf (labels 10%)". The settings are left out if the stream is affected at all of them. */
 function places(layout: Layout, cases: Case[]): string {
-  const streams = groupBy(cases, ({ stream }) => stream).map((own) => {
-    const all = layout.cases.filter(({ stream }) => stream === own[0].stream).length;
-    if (own.length === all) return own[0].stream;
-    const settings = own.map(({ values }) => settingWords(layout.axes, values).join(', '));
-    return `${own[0].stream} (${own.length > 2 ? `${own.length} of ${all} settings` : settings.join('; ')})`;
+  const streams = groupBy(cases, ({ stream }) => stream).map((group) => {
+    const all = layout.cases.filter(({ stream }) => stream === group[0].stream).length;
+    if (group.length === all) return group[0].stream;
+    const settings = group.map(({ values }) => settingWords(layout.axes, values).join(', '));
+    return `${group[0].stream} (${group.length > 2 ? `${group.length} of ${all} settings` : settings.join('; ')})`;
   });
   return listed(streams);
 }
 
 /** The `majority` control is expected to fail beside other learners, so it is not named then. */
-function warningAbout(layout: Layout, fault: Fault, mostClauses: number): string[] {
+function warningAbout(layout: Layout, check: LearnerCheck, mostClauses: number): string[] {
   const isSingle = layout.cases.length === 1;
   const found = layout.cases.flatMap((where) =>
     where.entries
       .filter(({ runs }) => layout.columns.length === 1 || runs[0].learner.name !== 'majority')
       .flatMap(({ column, runs }) => {
-        const words = fault(runs, isSingle);
+        const words = check(runs, isSingle);
         return words ? { column, words, where } : [];
       }),
   );
-  const perLearner = groupBy(found, ({ column, words }) => [column, words]).map((own) => ({
-    ...own[0],
+  const perLearner = groupBy(found, ({ column, words }) => [column, words]).map((group) => ({
+    ...group[0],
     place: isSingle
       ? ''
       : ` on ${places(
           layout,
-          own.map(({ where }) => where),
+          group.map(({ where }) => where),
         )}`,
   }));
   const clauses = groupBy(perLearner, ({ words, place }) => [words, place]).map(
@@ -186,13 +186,13 @@ export function warningsOf(
   shown: Metric[],
   mostClauses = Number.POSITIVE_INFINITY,
 ): string[] {
-  const faults = [notScored, noBetterThanTrivial(scoring.metric), neverPredicts];
+  const checks = [notScored, noBetterThanTrivial(scoring.metric), neverPredicts];
   return [
     ...noticeWarnings(layout, mostClauses),
     ...oneClassWarning(layout),
     ...untrainedWarning(layout),
     ...commonClassWarning(layout, shown),
-    ...faults.flatMap((fault) => warningAbout(layout, fault, mostClauses)),
+    ...checks.flatMap((check) => warningAbout(layout, check, mostClauses)),
     ...unmeasuredWarning(layout, scoring.metric),
     ...conflictWarning(layout),
   ];

@@ -7,7 +7,14 @@ import { distinct, groupBy } from '../../core/support/collections.js';
 import { streamKey } from '../analysis/axes.js';
 import { changedOptions, optionsOf } from '../analysis/learner-options.js';
 import { oneLine } from '../model.js';
-import { optionAddress, type StatedSetting, seedsOf, settingAddress, statedSettings, typedValue } from './settings.js';
+import {
+  optionAddress,
+  type StatedSetting,
+  seedsOf,
+  settingAddress,
+  statedSettings,
+  valueAsTyped,
+} from './settings.js';
 
 type Assignment = [key: string, values: OptionValue[]];
 
@@ -123,7 +130,7 @@ function configLines(runs: RunResult[], view: Result['view'] = {}): string[] {
 
 /** The lines of each config. There is one, unless a partly labelled stream got another budget than the others. */
 export function configsOf({ runs, view }: Result): string[][] {
-  const budgets = (own: RunResult[]): unknown =>
-    distinct(own.map((run) => typedValue(settingFor('labels'), run))).sort();
+  const budgets = (group: RunResult[]): unknown =>
+    distinct(group.map((run) => valueAsTyped(settingFor('labels'), run))).sort();
   return groupBy(groupBy(runs, streamKey), budgets).map((streams) => configLines(streams.flat(), view));
 }

@@ -84,7 +84,7 @@ export function recipeOf(results: Result[], { runs, cases }: Layout): Recipe {
     facts: [
       versionFact(results),
       ...coarseBinsFact(runs),
-      ...groupBy(cases, ({ stream }) => stream).map((own) => streamFact(own[0].stream, runsIn(own))),
+      ...groupBy(cases, ({ stream }) => stream).map((group) => streamFact(group[0].stream, runsIn(group))),
       settings.map((setting) => `${settingPhrase(setting, runs)}.`).join(' '),
       ...groupBy(runs, ({ learner }) => columnName(learner)).flatMap(learnerFact),
     ],

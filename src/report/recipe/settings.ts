@@ -6,7 +6,7 @@ import { distinct, groupBy } from '../../core/support/collections.js';
 import { streamKey } from '../analysis/axes.js';
 import { definitionOf } from '../analysis/learner-options.js';
 
-/** A grid's default, unless its size forces fewer. */
+/** The default number of windows. A very large grid has fewer. */
 const WINDOWS = 100;
 
 export interface StatedSetting {
@@ -15,7 +15,7 @@ export interface StatedSetting {
 }
 
 /** Undefined for a value that the user cannot give, or that another setting implies. */
-export function typedValue(setting: NamedSetting, { protocol }: RunResult): OptionValue | undefined {
+export function valueAsTyped(setting: NamedSetting, { protocol }: RunResult): OptionValue | undefined {
   const value = settingValue(setting, protocol) ?? undefined;
   const isImplied = setting.key === 'batchSize' && protocol.setting !== null;
   return isImplied || setting.alsoRecorded?.includes(value) ? undefined : value;
@@ -23,20 +23,23 @@ export function typedValue(setting: NamedSetting, { protocol }: RunResult): Opti
 
 /** The budget, the batch size and the partitions are stated even where a default would give them. */
 function isLeftToDefault(setting: NamedSetting, run: RunResult): boolean {
-  const value = typedValue(setting, run);
+  const value = valueAsTyped(setting, run);
   if (value === undefined || typeof setting.default !== 'function') return [undefined, setting.default].includes(value);
   const learner = definitionOf(run.learner) ?? { defaultLabels: 1 };
   const context = { ...run.stream, batchSizes: {}, learner, windows: WINDOWS, earlier: run.protocol };
   return !setting.inModel && value === setting.default(context);
 }
 
-/** A setting whose values change with the stream or the batch size came from its default, and is left to it. */
+/**
+ * The settings to state, with their values. One whose value changes with the stream or the batch size must have come
+ * from its default, so it is not stated.
+ */
 export function statedSettings(runs: RunResult[]): StatedSetting[] {
   return USER_SETTINGS.flatMap((setting) => {
     if (setting.key === 'seed' || runs.every((run) => isLeftToDefault(setting, run))) return [];
     const followsBatch = !['batchSize', 'setting'].includes(setting.key);
     const lists = groupBy(runs, (run) => [streamKey(run), followsBatch && run.protocol.batchSize]).map((group) =>
-      distinct(group.flatMap((run) => typedValue(setting, run) ?? [])),
+      distinct(group.flatMap((run) => valueAsTyped(setting, run) ?? [])),
     );
     const values = distinct(lists.flat());
     const isDefault = typeof setting.default === 'function' && setting.axis !== undefined;
@@ -49,7 +52,7 @@ export function settingAddress({ name, bare }: NamedSetting): string {
   return bare ? name : `protocol.${name}`;
 }
 
-/** The name of a learner's option there. */
+/** The name of a learner's option in `--set` and `--sweep`. */
 export function optionAddress(name: string): string {
   return USER_SETTINGS.some((setting) => setting.bare && setting.name === name) ? `option.${name}` : name;
 }

@@ -4,7 +4,7 @@ import { runsIn, runsOf } from '../analysis/layout.js';
 import type { Table } from '../model.js';
 import { figureCell } from '../numbers.js';
 import { protocolCaption, seedsCaption } from '../prose/captions.js';
-import { caseCaption, caseCells, caseColumns, learnerCell, titled } from './keys.js';
+import { caseCaption, caseCells, caseColumns, learnerCell, titleWithStream } from './keys.js';
 
 function perClass(field: 'recall' | 'support', label: number): Metric {
   return {
@@ -20,7 +20,7 @@ export function classesTable(analysis: Analysis): Table {
   const { columns, cases } = layout;
   return {
     name: 'classes',
-    title: titled('Recall (%) per class', layout),
+    title: titleWithStream('Recall (%) per class', layout),
     columns: [
       ...caseColumns(layout),
       { text: 'Class', key: true },

@@ -8,7 +8,7 @@ const REFERENCE_MARK = 'Shown for reference only. It is not ranked or tested.';
 export const LEARNER_COLUMN: Column = { text: 'Learner', key: true };
 
 /** A table of one stream names it in its title, and needs no column for it. */
-export function titled(title: string, { streams }: Layout): string {
+export function titleWithStream(title: string, { streams }: Layout): string {
   return streams.length === 1 ? `${title} on ${streams[0]}` : title;
 }
 
@@ -29,7 +29,7 @@ export function caseCells(layout: Layout, where: Case): Cell[] {
   return [...(layout.streams.length > 1 ? [stream] : []), ...axisCells(layout, where)];
 }
 
-/** The marks that `caseCells` has no cell for. */
+/** A table of one stream has no column for it, so the stream's marks go into the caption. */
 export function caseCaption({ streams, runs }: Layout): string[] {
   return streams.length === 1 ? marksIn(runs, streamMarks) : [];
 }

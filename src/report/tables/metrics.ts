@@ -10,7 +10,7 @@ import { meanCells, scoreCell } from '../analysis/scoring.js';
 import type { Cell, Column, Table } from '../model.js';
 import { counted } from '../numbers.js';
 import { metricCaption, protocolCaption, seedsCaption } from '../prose/captions.js';
-import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titled } from './keys.js';
+import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titleWithStream } from './keys.js';
 import { APPENDED_METRICS, columnOf, measured, OPTIONAL_FIGURES, OTHER_SCORES } from './metric-groups.js';
 
 interface Contents extends Pick<Table, 'name' | 'title' | 'caption'> {
@@ -23,7 +23,7 @@ function learnerTable(analysis: Analysis, { name, title, columns, rows, caption 
   const { layout } = analysis;
   return {
     name,
-    title: titled(title, layout),
+    title: titleWithStream(title, layout),
     columns: [...caseColumns(layout), LEARNER_COLUMN, ...columns],
     rows: layout.cases.flatMap((where) =>
       where.entries.flatMap(({ column, runs }) =>
@@ -55,7 +55,7 @@ function count(heading: string, of: (run: RunResult) => number | null | undefine
   return { name: heading, heading, unit: 'count', of: (run) => of(run) ?? null };
 }
 
-/** A run lists only its first alarms. Beyond those, its batches have the count. */
+/** A result lists only the first alarms of a run. If that list is full, they are counted from the batches. */
 function alarmCount({ summary: { detection }, batches }: RunResult): number | undefined {
   const listed = detection?.alarms.length;
   return listed === MOST_RECORDS ? sum(batches.map(({ events }) => events.drifts ?? 0)) : listed;

@@ -1,23 +1,23 @@
 import { BASELINE_RATES, meanOf } from '../../core/metrics/catalogue.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, runsIn, runsOf } from '../analysis/layout.js';
-import { meanCells, merit, scoreCell } from '../analysis/scoring.js';
+import { largerIsBetter, meanCells, scoreCell } from '../analysis/scoring.js';
 import { isAccuracy } from '../analysis/trivial-scores.js';
 import type { Cell, Table } from '../model.js';
 import { BASELINES_CAPTION, learnersCaption, metricCaption, protocolCaption } from '../prose/captions.js';
 import { metricColumn, metricHeading } from '../prose/metric-names.js';
-import { caseCaption, caseCells, caseColumns, learnerCell, titled } from './keys.js';
+import { caseCaption, caseCells, caseColumns, learnerCell, titleWithStream } from './keys.js';
 
 function scoreCells({ layout, scoring, competitors }: Analysis, where: Case): Cell[] {
   const { metric } = scoring;
-  const merits = layout.columns.map((column) => {
+  const goodness = layout.columns.map((column) => {
     const score = competitors.includes(column) ? meanOf(metric, runsOf(where, column)) : null;
-    return score === null ? Number.NaN : merit(metric, score);
+    return score === null ? Number.NaN : largerIsBetter(metric, score);
   });
-  const best = Math.max(...merits.filter(Number.isFinite));
+  const best = Math.max(...goodness.filter(Number.isFinite));
   return layout.columns.map((column, at) => ({
     ...scoreCell(scoring, runsOf(where, column)),
-    strong: merits[at] === best,
+    strong: goodness[at] === best,
   }));
 }
 
@@ -27,7 +27,10 @@ export function overviewTable(analysis: Analysis): Table {
   const rates = isAccuracy(scoring.metric) ? BASELINE_RATES : [];
   return {
     name: 'overview',
-    title: titled([metricHeading(scoring.metric), scoring.spreadName(scoring.metric) ?? []].flat().join(' '), layout),
+    title: titleWithStream(
+      [metricHeading(scoring.metric), scoring.spreadName(scoring.metric) ?? []].flat().join(' '),
+      layout,
+    ),
     columns: [
       ...caseColumns(layout),
       ...layout.columns.map((column) => learnerCell(analysis, column, layout.cases)),

@@ -10,7 +10,7 @@ import { namedMarks, streamMarks } from '../prose/marks.js';
 import { metricWords } from '../prose/metric-names.js';
 import { axisCells, axisColumns, LEARNER_COLUMN, learnerCell } from './keys.js';
 
-/** If the baseline could not be ranked, the first learner that could stands in for it. */
+/** If the baseline could not be ranked, the tests are against the first learner that could. */
 export function ranksTable(analysis: Analysis, ranking: Ranking): Table {
   const { columns, cases, setting } = ranking;
   const baseline = columns.includes(analysis.baseline) ? analysis.baseline : columns[0];

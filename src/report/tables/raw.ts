@@ -76,10 +76,10 @@ const TIME_COLUMN: Column = { text: 'Time', appended: true };
 
 /** With a column for each measurement that a learner reports of its own. */
 export function batchesTable(layout: Layout): Table {
-  const own = [
+  const learnerFigures = [
     ...new Set(layout.runs.flatMap(({ batches }) => batches.flatMap(({ figures = {} }) => Object.keys(figures)))),
   ];
-  const ownCell = ({ figures = {} }: BatchRecord, name: string): Cell =>
+  const learnerFigureCell = ({ figures = {} }: BatchRecord, name: string): Cell =>
     Object.hasOwn(figures, name)
       ? { text: String(Number(figures[name].toPrecision(6))), value: figures[name] }
       : figureCell(null, 'count');
@@ -91,7 +91,7 @@ export function batchesTable(layout: Layout): Table {
       { text: 'Batch', key: true },
       ...BATCH_FIGURES.map(([column]) => column),
       TIME_COLUMN,
-      ...own.map((name) => ({ text: `${name} (learner)`, appended: true })),
+      ...learnerFigures.map((name) => ({ text: `${name} (learner)`, appended: true })),
       ...RECORD_COLUMNS,
     ],
     rows: rawRows(layout, (run) =>
@@ -99,7 +99,7 @@ export function batchesTable(layout: Layout): Table {
         { text: String(batch.number) },
         ...BATCH_FIGURES.map(([, unit, of]) => figureCell(of(batch), unit)),
         { text: batch.time ?? '' },
-        ...own.map((name) => ownCell(batch, name)),
+        ...learnerFigures.map((name) => learnerFigureCell(batch, name)),
       ]),
     ),
     caption: [],

@@ -6,13 +6,13 @@ import { SETTING_AXES } from '../analysis/axes.js';
 import { distinctEntries, valueText } from '../analysis/layout.js';
 import { meanCells, scoreCell } from '../analysis/scoring.js';
 import type { Table } from '../model.js';
-import { besidePaper } from '../paper/beside.js';
+import { paperColumns } from '../paper/columns.js';
 import { BASELINES_CAPTION, learnersCaption, metricCaption, protocolCaption } from '../prose/captions.js';
-import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titled } from './keys.js';
+import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titleWithStream } from './keys.js';
 import { COSTS, columnOf, measured, OTHER_ACCURACIES } from './metric-groups.js';
 
-/** The chosen metric and the accuracies. Whoever names a positive class or a threshold wants its figures too. */
-export function leadingScores({ layout: { runs }, scoring }: Analysis): Metric[] {
+/** The chosen metric and the accuracies. With `--positive` or `--threshold`, also precision, recall and F1. */
+export function mainScores({ layout: { runs }, scoring }: Analysis): Metric[] {
   const isAboutClass = runs.some(
     ({ stream, protocol }) => (stream.request.positive ?? protocol.threshold) !== undefined,
   );
@@ -31,17 +31,17 @@ function costsOf(runs: RunResult[]): Metric[] {
 export function resultsTable(analysis: Analysis): Table {
   const { layout, scoring } = analysis;
   const { runs, axes } = layout;
-  const scores = leadingScores(analysis);
+  const scores = mainScores(analysis);
   const others = [...BASELINE_RATES, ...costsOf(runs).filter((metric) => metric !== scoring.metric)];
   // Learners may have different budgets although none is swept.
   const budgets = SETTING_AXES.filter(
     (axis) => axis.name === 'labels' && !axes.includes(axis) && distinct(runs.map(axis.of)).length > 1,
   );
   const rows = distinctEntries(layout);
-  const paper = besidePaper(rows.map(({ entry }) => entry.runs));
+  const paper = paperColumns(rows.map(({ entry }) => entry.runs));
   return {
     name: 'results',
-    title: titled('Results', layout),
+    title: titleWithStream('Results', layout),
     columns: [
       ...caseColumns(layout),
       LEARNER_COLUMN,

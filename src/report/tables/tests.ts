@@ -11,7 +11,7 @@ import { differenceCell, numberCell, pText } from '../numbers.js';
 import { metricCaption, protocolCaption } from '../prose/captions.js';
 import { learnerMarks, marksIn } from '../prose/marks.js';
 import { metricHeading } from '../prose/metric-names.js';
-import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titled } from './keys.js';
+import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titleWithStream } from './keys.js';
 
 const NO_TEST = 'No test: there are fewer than two pairs, or the difference is the same for every seed.';
 const INTERVAL = '± 95% CI';
@@ -29,7 +29,7 @@ export function testsTable(analysis: Analysis): Table {
   const baselineRuns = layout.cases.flatMap((where) => runsOf(where, baseline));
   return {
     name: 'tests',
-    title: titled(`${metricHeading(scoring.metric)} against ${baseline}`, layout),
+    title: titleWithStream(`${metricHeading(scoring.metric)} against ${baseline}`, layout),
     columns: [
       ...caseColumns(layout),
       LEARNER_COLUMN,
@@ -64,7 +64,7 @@ export function bestTable(analysis: Analysis): Table {
   const { layout, scoring } = analysis;
   return {
     name: 'best',
-    title: titled(`${metricHeading(scoring.metric)}: the best learner against the runner-up`, layout),
+    title: titleWithStream(`${metricHeading(scoring.metric)}: the best learner against the runner-up`, layout),
     columns: [
       ...caseColumns(layout),
       ...['Best', 'Runner-up'].map((text) => ({ text, key: true })),

@@ -15,7 +15,7 @@ function cellsOf(runs: RunResult[], published: Published | undefined): Cell[] {
 }
 
 /** Two more columns, for a table in which some row matches a paper's dataset, setting and protocol. */
-export function besidePaper(rows: RunResult[][]): { columns: Column[]; rows: Cell[][]; caption: string[] } {
+export function paperColumns(rows: RunResult[][]): { columns: Column[]; rows: Cell[][]; caption: string[] } {
   const candidates = rows.map(([first]) => publishedFor(first));
   const published = candidates.map((figure, at) => (rows[at][0].stream.partial ? undefined : figure));
   const withheld = distinct(rows.flatMap(([first], at) => (candidates[at] && !published[at] ? first.stream.name : [])));
