@@ -46,6 +46,17 @@ describe('the windows chart', () => {
     expect([second.y2, plot.y.domain[1]]).toEqual([100, 100]);
   });
 
+  test('starts at the first scored row, and leaves out a last window of only a few rows', async () => {
+    const full = windowed([0.5, 0.6, 0]);
+    const windows = full.windows.with(2, { ...full.windows[2], rows: 20 });
+    const [plot] = await panelsOf('windows', [{ ...full, windows }], { y: 'f1' });
+    expect(layersOf(plot, 'line')[0].items.map(({ x, y }) => [x, y])).toEqual([
+      [450, 50],
+      [750, 60],
+    ]);
+    expect(plot.x.domain).toEqual([300, 1200]);
+  });
+
   test('marks true drifts in the plot, and alarms above it at the rows where they were raised', async () => {
     const changes = { stream: { drifts: [600] }, summary: { detection: { alarms: [779] } } };
     const [alarms, plot] = await panelsOf('windows', [windowed([0.5, 0.6], changes)], { y: 'f1' });

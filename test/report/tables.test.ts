@@ -102,8 +102,9 @@ test('a reference is shown, but is not bold, ranked, tested or best', async () =
   expect(summary[0]).toContain(': b (average rank 1.00)');
 });
 
-test('with single rows, the deviation is over windows', async () => {
+test('with single rows, the deviation is over windows, of which a nearly empty last one does not count', async () => {
   const windows = [0.7, 0.8, 0.9].map((accuracy, at) => ({ start: 50 * at, rows: 50, accuracy }));
+  windows.push({ start: 150, rows: 1, accuracy: 0 });
   const table = await tableOf('results', [
     { ...run({ protocol: { batchSize: 1 }, summary: { accuracy: 0.8 } }), windows },
   ]);

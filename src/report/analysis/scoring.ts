@@ -5,6 +5,7 @@ import { distinct } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import type { Cell } from '../model.js';
 import { figureCell, listed } from '../numbers.js';
+import { comparableWindows } from './windows.js';
 
 /** Which metric a report shows, and what the ± after a score means. */
 export interface Scoring {
@@ -20,18 +21,19 @@ export interface Scoring {
 /** In a batch of fewer rows, accuracy varies mostly by chance, so its deviation is taken over the larger windows. */
 const SMALL_BATCH = 100;
 
-function hasSmallBatches({ protocol: { batchSize }, windows = [] }: RunResult): boolean {
+function hasSmallBatches(run: RunResult): boolean {
+  const [{ batchSize }, windows] = [run.protocol, comparableWindows(run)];
   return batchSize < SMALL_BATCH && windows.length > 1 && windows[0].rows > batchSize;
 }
 
-function deviationOverWindows({ windows = [] }: RunResult): number {
-  return sampleDeviation(windows.flatMap(({ accuracy }) => accuracy ?? []));
+function deviationOverWindows(run: RunResult): number {
+  return sampleDeviation(comparableWindows(run).flatMap(({ accuracy }) => accuracy ?? []));
 }
 
 /** One seed gives no interval. The deviation along the stream describes the stream, and no test uses it. */
 export function singleSeedScoring(metric: Metric, runs: RunResult[]): Scoring {
   type Deviation = [over: string, of: (run: RunResult) => number | null];
-  const overWindows = runs.some(hasSmallBatches) && runs.every(({ windows = [] }) => windows.length > 1);
+  const overWindows = runs.some(hasSmallBatches) && runs.every((run) => comparableWindows(run).length > 1);
   const deviations = new Map<Metric, Deviation>([
     [
       METRICS.accuracy,

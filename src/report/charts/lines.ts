@@ -47,7 +47,7 @@ export function rangeOfLines(series: Series[]): number[] {
   return [Math.max(low, least - room), Math.min(high, most + room)];
 }
 
-/** A band stops at the edge of the plot. */
+/** A band stops at the edge of the plot. Many bands are paler, so that the lines show where the bands overlap. */
 export function bandLayers(series: Series[], { domain }: Scale): Layer[] {
   const inside = (y = 0): number => Math.max(Number(domain[0]), Math.min(Number(domain[1]), y));
   return series
@@ -60,7 +60,7 @@ export function bandLayers(series: Series[], { domain }: Scale): Layer[] {
         y2: inside(estimate?.high),
         defined: !!estimate,
       })),
-      style: { fill: style.colour, fillOpacity: 0.14 },
+      style: { fill: style.colour, fillOpacity: Math.min(0.14, 0.45 / series.length) },
     }));
 }
 

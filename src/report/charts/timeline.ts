@@ -63,7 +63,8 @@ export function timeTimeline(records: { start: number; rows: number; time?: stri
 }
 
 export function countTimeline(title: string, domain: number[], place: Timeline['place']): Timeline {
-  const axis = { title, tickMinStep: 1, tickCount: 5, labelFlush: true, format: domain[1] >= 100_000 ? '~s' : ',d' };
+  const format = domain[1] >= 100_000 ? '~s' : ',d';
+  const axis = { title, tickMinStep: 1, tickCount: 4, labelFlush: true, labelOverlap: 'parity', format };
   return { scale: { domain, axis }, place, text: (x) => `${title} ${whole(x)}` };
 }
 

@@ -4,6 +4,7 @@ import { distinct } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, caseName, runsIn } from '../analysis/layout.js';
+import { comparableWindows } from '../analysis/windows.js';
 import { HEIGHT, type Plot } from '../drawing/plot.js';
 import { capitalised, listed } from '../numbers.js';
 import { metricCaption } from '../prose/captions.js';
@@ -18,9 +19,9 @@ function windowsOf({ windows = [] }: RunResult): WindowRecord[] {
 
 /** The windows, with `rows` changed from the scored rows to all rows until the next window. */
 function spansOf(run: RunResult): WindowRecord[] {
-  return windowsOf(run).map((window, at, all) => ({
+  return comparableWindows(run).map((window, at) => ({
     ...window,
-    rows: (all[at + 1]?.start ?? run.stream.rows) - window.start,
+    rows: (windowsOf(run)[at + 1]?.start ?? run.stream.rows) - window.start,
   }));
 }
 
@@ -33,11 +34,13 @@ function inWindow(metric: Metric, at: number): Metric {
 function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
   const { layout, scoring } = analysis;
   const runs = runsIn([where]).filter((run) => windowsOf(run).length > 0);
-  if (!runs.some((run) => windowsOf(run).some((_, at) => inWindow(metric, at).of(run) !== null))) return [];
+  if (!runs.some((run) => comparableWindows(run).some((_, at) => inWindow(metric, at).of(run) !== null))) return [];
   const alarmRuns = new Map(where.entries.map(({ column, runs }): [string, RunResult] => [column, runs[0]]));
   const sizes = listed(distinct(runs.map((run) => whole(windowsOf(run)[0].rows))));
   const panels: Plot['panels'] = (typeface) => {
-    const timeline = timeTimeline(spansOf(runs[0])) ?? countTimeline('Row', [0, runs[0].stream.rows], (row) => row);
+    const firstRow = Math.min(...runs.map((run) => windowsOf(run)[0].start));
+    const timeline =
+      timeTimeline(spansOf(runs[0])) ?? countTimeline('Row', [firstRow, runs[0].stream.rows], (row) => row);
     const series = where.entries.flatMap((entry) => {
       const points = spansOf(entry.runs[0]).map(({ start, rows }, at) => ({
         x: timeline.place(start + rows / 2),
