@@ -3,7 +3,7 @@ import { type ErrorRecord, recordError } from '../core/support/errors.js';
 
 const NO_ROOM = { remedy: 'free some disk space, or move the cache with WESCATTER_HOME', exitCode: 1 };
 
-/** Remedies for what the operating system refuses, and whether the call is to blame. */
+/** For each error code of the operating system: a remedy, and whether it counts as the user's mistake. */
 const SYSTEM_ERRORS: Record<string, Omit<ErrorRecord, 'message'>> = {
   ENOSPC: NO_ROOM,
   EDQUOT: NO_ROOM,
@@ -31,7 +31,7 @@ function describe(error: unknown): ErrorRecord {
   return { ...record, ...SYSTEM_ERRORS[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] };
 }
 
-/** The one place that prints an error. Returns the exit code. */
+/** Prints an error; no other code does. Returns the exit code. */
 export function reportError(error: unknown): number {
   if (error instanceof Errors.ExitError) return error.oclif.exit ?? 1;
   const { message, remedy, exitCode } = describe(error);

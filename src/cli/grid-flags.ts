@@ -31,7 +31,7 @@ export const streamsArgument = {
   streams: Args.string({ ignoreStdin: true, description: 'Datasets, generators, files, or - for standard input' }),
 };
 
-/** What every grid command takes, `reproduce` included. */
+/** The flags that all grid commands share, including `reproduce`. */
 export const commonGridFlags = {
   learners: Flags.string({
     ...REPEATABLE,

@@ -3,7 +3,7 @@ import { counted } from '../report/numbers.js';
 import type { Difference } from '../run/verify/differences.js';
 import type { Verdict } from '../run/verify/verify.js';
 
-/** One changed prediction moves thousands of these. The summary's figures are all named. */
+/** One changed prediction can change thousands of per-batch figures, so only some are printed. Summary figures all are. */
 const MOST_DETAILS = 10;
 
 function differenceLines(differences: Difference[]): string[] {

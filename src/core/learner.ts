@@ -75,12 +75,12 @@ export interface Learner<B extends Batch = Batch> {
   observe?(batch: B): Observation | Promise<Observation>;
   /** Called between batches with the rows whose labels have just become due. Without a delay, that is the last batch. */
   learn(batch: B, oracle: LabelOracle): Diagnostics | Promise<Diagnostics>;
-  /** Everything needed to go on exactly as if there had been no break. */
+  /** Everything needed to continue exactly as an uninterrupted run would. */
   snapshot?(): Promise<Snapshot>;
   close?(): Promise<void>;
 }
 
-/** What a user's module exports as `create`. With a snapshot, the learner goes on from it. */
+/** What a user's module exports as `create`. With a snapshot, the learner continues from it. */
 export type CreateLearner = (
   schema: Schema,
   options: OptionValues,

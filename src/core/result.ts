@@ -39,7 +39,7 @@ export function answersTo(learner: Parameters<typeof columnName>[0], text: strin
   return names.some((name) => name && name.toLowerCase() === text.toLowerCase());
 }
 
-/** The column that the user means. One of exactly that name comes before any that merely answers to it. */
+/** The column that the user means. An exact column name wins over a match by alias, learner or variant. */
 export function findColumn(learners: Parameters<typeof columnName>[0][], text: string): string | undefined {
   const found = learners.find((one) => columnName(one) === text) ?? learners.find((one) => answersTo(one, text));
   return found && columnName(found);

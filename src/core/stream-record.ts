@@ -2,5 +2,5 @@ import type { RunResult } from './result.js';
 
 export type { StreamRequest } from './settings/stream.js';
 
-/** What a result says about the rows that a run saw. */
+/** A result's description of the stream that a run read. */
 export type StreamRecord = RunResult['stream'];

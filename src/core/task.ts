@@ -100,7 +100,7 @@ export interface PartitionedBatch extends Batch {
   readRows?(start: number, rows: number): Float32Array;
 }
 
-/** Goes on with a value at once, or when it comes. Unlike `await`, it costs nothing if the value is there. */
+/** Continues with a value or a promise of it. Unlike `await`, it stays synchronous when the value is ready. */
 export function andThen<T, U>(value: T | Promise<T>, next: (value: T) => U | Promise<U>): U | Promise<U> {
   return value instanceof Promise ? value.then(next) : next(value);
 }

@@ -3,7 +3,7 @@ import { type ErrorRecord, reviveError } from '../core/support/errors.js';
 import type { Range } from '../core/task.js';
 import type { Workers } from '../core/workers.js';
 
-/** Where a host finds one partition's features. It does not lead to the labels. */
+/** Where a host finds one partition's features. It has no path to the labels. */
 export interface RowSpan {
   /** Absolute path of a table's feature file. */
   file: string;

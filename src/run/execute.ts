@@ -9,7 +9,7 @@ import { tunedRun } from './execute/tune.js';
 
 export { withLearner };
 
-/** Takes a learner through the plan's stream. */
+/** Runs the plan's learner on its stream. */
 export async function executePlan(
   plan: RunPlan,
   learner: Learner<PartitionedBatch>,

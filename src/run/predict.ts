@@ -27,7 +27,7 @@ export interface PredictRequest {
   /** Needed for a model of a user's learner. */
   learner?: string;
   stream: StreamRequest;
-  /** Of a generator's rows. */
+  /** The seed of a generated stream. */
   seed: number;
   /** Default: the model's. */
   threshold?: number;

@@ -8,11 +8,11 @@ import type { Engine } from '../engines/engine.js';
 import { newResult, readResult, toolVersion } from './results.js';
 import type { RunPlan } from './run-plan.js';
 
-/** Finished runs, each in a file named by all that decides its figures. They outlive their grid, for `--resume`. */
+/** Finished runs, kept for `--resume`. Each file is named by a hash of everything that decides the run's figures. */
 export class FinishedRuns {
   private readonly version = toolVersion();
 
-  /** Runs that were `timed` are kept apart, so that a contended time never stands in for one. */
+  /** Runs that were `timed` are stored separately, so that `--timed` never reuses a time from a shared machine. */
   constructor(
     private readonly folder: string,
     private readonly timed: boolean,

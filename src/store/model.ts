@@ -10,7 +10,7 @@ interface StoredModel {
   learner: LearnerRecord;
   protocol: ProtocolRecord;
   schema: Schema;
-  /** The label column in words. */
+  /** A description of the label column, for messages. */
   target: string;
   /** The options of its stream that hold for further rows too. */
   reading: StreamOptions;

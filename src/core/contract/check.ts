@@ -22,7 +22,7 @@ async function judge({ name: property, check, ifBroken }: Property, subject: Sub
   }
 }
 
-/** Judges each property in turn. One that rests on a broken one is skipped, so that the cause is named alone. */
+/** Checks each property in turn. One that depends on a failed property is skipped, so that only the cause is reported. */
 export async function* checkContract(subject: Subject): AsyncGenerator<Verdict> {
   const failed = new Set<Property>();
   for (const property of PROPERTIES) {

@@ -32,7 +32,7 @@ export const watchFeatures: Disturbance = (learner) =>
     throw new Failure(`It changed the features of batch ${batch.index + 1}.`);
   });
 
-/** Runs tasks as workers do: found by name, on copies, in another order, and with the features gone afterwards. */
+/** Runs tasks as workers do: looked up by name, on copied inputs, in another order, and with the features erased afterwards. */
 export function tasksElsewhere(registered: readonly Task<never, unknown>[], onTask: () => void): Disturbance {
   const elsewhere = (batch: PartitionedBatch): PartitionedBatch => ({
     index: batch.index,

@@ -58,7 +58,7 @@ function nominalStream(stream: MemoryStream): MemoryStream {
   return { schema, features, labels: stream.labels };
 }
 
-/** What real data does to a learner, each as a change to an ordinary stream. */
+/** Difficult cases from real data, each made by changing an ordinary stream. */
 export const AWKWARD_STREAMS: Record<string, (stream: MemoryStream) => MemoryStream> = {
   'constant features': (stream) => withFeatures(stream, (_value, _row, column) => 7 * column),
   'all-missing features': (stream) => withFeatures(stream, () => Number.NaN),

@@ -20,16 +20,16 @@ export interface Subject {
 
 export type Instance = Learner<PartitionedBatch>;
 
-/** Stands between the protocol and a learner, to treat it in a way that must make no difference. */
+/** Wraps a learner and disturbs it in a way that must not change its results. */
 export type Disturbance = (learner: Instance, create: (snapshot: Snapshot) => Promise<Instance>) => Instance;
 
-/** All that can be seen of one run. */
+/** Everything that the checks record about one run. */
 export interface Trace {
   settled: SettledBatch[];
   records: BatchRecord[];
 }
 
-/** Takes a fresh learner through a stream. */
+/** Runs a new learner on a stream. */
 export async function trace(
   { definition, options }: Subject,
   stream: MemoryStream,

@@ -53,7 +53,7 @@ export class Fold implements LabelledSource {
     };
   }
 
-  /** The stretch of the whole stream that a range of kept rows spans, and which of its rows are kept, or held out. */
+  /** The part of the whole stream that a range of kept rows spans, and which of its rows are kept, or held out. */
   private stretch(
     start: number,
     rows: number,

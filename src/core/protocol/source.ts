@@ -2,7 +2,7 @@ import type { Schema } from '../schema.js';
 import type { PartitionedBatch } from '../task.js';
 import type { SendOrder } from './hosted/orders.js';
 
-/** A stream as the protocol reads it. Only the protocol ever holds one, so only it can reach a label. */
+/** A stream with its labels. Learners never get this object, so only the protocol can read a label. */
 export interface LabelledSource {
   /** For a stream that is still arriving, the rows so far. */
   readonly rows: number;

@@ -6,7 +6,7 @@ import { STREAM_OPTIONS, type StreamRequest } from '../settings/stream.js';
 import type { ValueType } from '../settings/values.js';
 import { CHART_KINDS, RESULT_FORMAT } from './constants.js';
 
-/** Shares are fractions. A figure that is undefined, or was not asked for, is null. */
+/** Rates are fractions from 0 to 1. A figure that is undefined, or was not asked for, is null. */
 const figure = z.number().nullable();
 /** A figure that results of earlier releases lack. */
 const laterFigure = figure.optional();
@@ -56,7 +56,7 @@ const stream = z.object({
   classes: texts,
   /** A hash of the features and labels in their order. */
   fingerprint: z.string(),
-  /** The label column in words. */
+  /** A description of the label column, for messages. */
   target: z.string(),
   /** Whether delimited text had a header; null for other sources. */
   header: z.boolean().nullable(),
@@ -90,7 +90,7 @@ const learner = z.object({
   /** All of them, defaults included. */
   options,
   caveat: z.string().optional(),
-  /** Of a user's script. */
+  /** The hash of a user's script. */
   hash: z.string().optional(),
   tuned: tuned.optional(),
 });
@@ -244,7 +244,7 @@ export const viewSchema = z.object({
 });
 
 const failure = z.object({
-  /** Its stream, learner and settings in words. */
+  /** A description of its stream, learner and settings. */
   run: z.string(),
   error: z.object({ message: z.string(), remedy: z.string().optional(), exitCode: z.number() }),
 });

@@ -10,7 +10,7 @@ export interface Option<T extends OptionValue = OptionValue> {
   help: string;
   /** The valid values in words, such as "a number from 0 to 1". */
   expects: string;
-  /** Undefined when the text is no valid value. */
+  /** Undefined if the text is not a valid value. */
   parse(text: string): T | undefined;
 }
 
@@ -70,7 +70,7 @@ export function withEarlierValues(schema: OptionSchema | undefined, stored: Opti
   return { ...Object.fromEntries(earlier), ...stored };
 }
 
-/** The same options with other defaults: a preset. */
+/** A copy of the options with other defaults. */
 export function withDefaults<S extends OptionSchema>(schema: S, defaults: Partial<ValuesOf<S>>): S {
   const entries = Object.entries(schema).map(([key, option]) => [
     key,

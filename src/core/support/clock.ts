@@ -1,4 +1,4 @@
-/** Looked up once: the global is a getter, which batches of one row would feel. */
+/** Looked up once, because the global is a getter and would slow down batches of one row. */
 const timer = performance;
 
 /** Milliseconds from some fixed moment. */

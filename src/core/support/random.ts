@@ -49,7 +49,7 @@ export class Random {
     return Math.sqrt(-2 * Math.log(1 - this.uniform())) * Math.cos(2 * Math.PI * this.uniform());
   }
 
-  /** Settles places `from` to `to` of a Fisher-Yates shuffle in place. Going on later gives the same permutation. */
+  /** Does steps `from` to `to` of an in-place Fisher-Yates shuffle. Doing the rest later gives the same permutation. */
   shuffle(values: Uint32Array, from = 0, to = values.length): Uint32Array {
     for (let at = from; at < to; at++) {
       const other = at + ((this.uniform() * (values.length - at)) >>> 0);

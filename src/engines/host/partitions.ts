@@ -9,7 +9,7 @@ const KEPT_VALUES = 2 ** 24;
 interface Slot {
   /** Which rows it holds. A table's files never change. */
   key: string;
-  /** Used again for later rows: fresh pages would cost more than the read does. */
+  /** Reused for later rows, because new memory pages would cost more than the read. */
   values: Float32Array;
 }
 

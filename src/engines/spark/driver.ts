@@ -19,7 +19,7 @@ interface Call {
 
 /** The conversation with the Python driver: a list of requests becomes one Spark job with a task for each. */
 export class Driver {
-  /** Of the executors that were last seen. */
+  /** The cores of the executors in the latest heartbeat. */
   cores = 1;
   /** All that has passed through the driver, in both directions. */
   bytesCarried = 0;
@@ -39,7 +39,7 @@ export class Driver {
       if (this.secondsStarved > waitSeconds) this.fail(noExecutor(waitSeconds));
     }, 1000);
     void submission.ended.then((failure) => this.fail(failure));
-    // A broken channel ends the Python driver and with it the JVM, whose last words say more.
+    // A broken channel ends the Python driver and then the JVM, whose log gives a better error.
     this.listen().catch(() => {});
   }
 

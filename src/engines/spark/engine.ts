@@ -11,7 +11,7 @@ import { Submission } from './submission.js';
 /** Runs each call as one Spark job. Calls that overlap share the cluster. */
 export class SparkEngine implements Engine {
   readonly name = 'spark';
-  /** Whoever asks for Spark gets it, however little there is to do. */
+  /** With `--engine spark`, even the smallest batch goes to Spark. */
   readonly smallestBatch = 0;
 
   /** Resolves once executors have answered, so that a broken set-up shows before any data is read. */

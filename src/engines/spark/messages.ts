@@ -57,7 +57,7 @@ declare module 'v8' {
   }
 }
 
-/** Node's own makes typed arrays views of the message, and a model that kept one would keep all of it alive. */
+/** Node's deserializer returns views of the message, so a model that kept one array would keep the whole message in memory. */
 class CopyingDeserializer extends DefaultDeserializer {
   override _readHostObject(): Uint8Array {
     return super._readHostObject().slice();

@@ -41,7 +41,7 @@ function acceptDriver(server: Server, secret: string): Promise<Channel> {
 /** One `spark-submit` with its JVM and Python driver. The driver calls back on loopback, apart from the JVM's output. */
 export class Submission {
   readonly channel: Promise<Channel>;
-  /** Says why, once the processes are gone. */
+  /** Gives the reason for the end, after the processes have exited. */
   readonly ended: Promise<Failure>;
   private readonly child: ChildProcess;
   private log = '';

@@ -6,7 +6,7 @@ import type { GridRequest } from './request.js';
 
 /**
  * The grid with each learner replaced by its variants: the named ones, or all.
- * Naming one that changes the partitions is a question about time, so the runs then go one at a time.
+ * A variant that changes the partitions is about speed, so naming it makes the runs go one at a time.
  */
 export async function ablation(request: GridRequest, named?: string[]): Promise<GridRequest> {
   const learners: LearnerRequest[] = [];

@@ -18,7 +18,7 @@ import type { BatchChoice, Cell, GridRequest } from './request.js';
 const BATCH_SIZE = settingFor('batchSize');
 const NO_BATCH_SIZE: ProtocolRequest = { batchSize: undefined, batchSeconds: undefined, setting: null };
 
-/** What the view asks to be shown must be measured. */
+/** Switches on the measurements that the requested tables and charts need. */
 function sharedProtocol({ protocol, view = {} }: GridRequest): ProtocolRequest {
   const shown: Metric[] = [view.metric, view.y].map(findMetric);
   if (shown.includes(METRICS.holdout) && !protocol.folds) {

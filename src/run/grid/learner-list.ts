@@ -22,7 +22,7 @@ function isLearner(piece: string): boolean {
   return isBuiltIn || /(^|=)\s*(exec|py):/.test(piece) || /\.[cm]?js$/.test(name);
 }
 
-/** Whether a comma after `item` is part of it: within a command's quotes, or before what names no learner. */
+/** Whether a comma after `item` belongs to it. It does inside a command's quotes, or if no learner's name follows. */
 function goesOn(item: string, piece: string): boolean {
   const { name } = parseLearner(item);
   if (!isOwnLearner(name) || name.startsWith('py:')) return false;

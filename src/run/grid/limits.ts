@@ -9,7 +9,7 @@ const MOST_RUNS = 20_000;
 const MOST_BATCH_RECORDS = 600_000;
 /** Windows of the default size add at most this many records. */
 const MOST_DEFAULT_WINDOWS = 200_000;
-/** A batch size that is left to the stream gives about this many batches. */
+/** The default batch size gives about this many batches. */
 const USUAL_BATCHES = 100;
 
 function check(count: number, most: number, what: string): void {

@@ -17,7 +17,7 @@ export interface GridExecution {
   engine?: EngineRequest;
   /** Finished runs are kept in this folder's `.runs`. Without it, they are not kept. */
   out?: string;
-  /** Do only the runs that are not kept there. */
+  /** Skip the runs that are already stored there. */
   resume?: boolean;
   /** Never download. */
   offline?: boolean;

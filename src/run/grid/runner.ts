@@ -31,7 +31,7 @@ export interface RunnerOptions {
   files?: RunFiles;
 }
 
-/** A stream, and the cells that have yet to finish with it. */
+/** A stream, and the cells that still need it. */
 interface Source {
   stream: Promise<Stream>;
   unfinished: Set<Cell>;
@@ -69,7 +69,7 @@ export class GridRunner {
     return this.cells.flatMap((cell) => this.outcomes.get(cell) ?? []);
   }
 
-  /** Before any run, so that a mistyped last stream costs no hours. What is not the caller's fault fails only its runs. */
+  /** Called before any run, so that a mistyped stream is found at once. Other failures affect only that stream's runs. */
   private async readStreams(): Promise<void> {
     let records = 0;
     for (const cells of groupBy(this.cells, (cell) => readingRequest(cell.stream))) {
@@ -168,7 +168,7 @@ function closeSource({ stream }: Source): Promise<void> {
   );
 }
 
-/** With no run to show, the first failure is the command's own. */
+/** If every run failed, the command fails with the first error. */
 export function throwIfAllFailed(outcomes: Outcome[]): void {
   const [first] = outcomes;
   if ('error' in first && outcomes.every((outcome) => 'error' in outcome)) throw reviveError(first.error);

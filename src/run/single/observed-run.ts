@@ -24,7 +24,7 @@ export interface RunFiles {
   /** Where to write a prediction for every row. */
   predictions?: string;
   saveModel?: string;
-  /** Without it, none are written. */
+  /** Without it, no checkpoints are written. */
   checkpoints?: { folder: string; resume?: boolean; everySeconds?: number };
   /** The saved model that the learner starts from. */
   model?: Model;
@@ -35,7 +35,7 @@ interface Surroundings {
   feedback: Feedback;
 }
 
-/** The flag, if any, that cannot be obeyed without a snapshot. */
+/** The given flag, if any, that needs the learner to have a snapshot. */
 function flagThatSaves({ saveModel, checkpoints }: RunFiles): string | undefined {
   if (saveModel !== undefined) return '--save-model';
   if (checkpoints?.resume) return '--resume';
@@ -94,7 +94,7 @@ async function runWithFiles(
       const run = await executePlan(plan, learner, { engine, observer, resumeFrom: resumed?.state });
       if (snapshot && files.saveModel !== undefined)
         saveModel(files.saveModel, origin, await snapshot(), rowsSeenAfter(plan.table.rows, model));
-      // In this order, no kill leaves a checkpoint without its predictions.
+      // In this order, a killed process never leaves a checkpoint whose predictions are gone.
       await file?.remove();
       writer?.finish();
       run.timing.seconds += earlierSeconds;

@@ -1,7 +1,7 @@
 import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import type { RunResult } from '../../core/result.js';
 
-/** A figure that a run did not give again. Null stands for one that is undefined or absent. */
+/** A figure that differs between the stored run and the new one. Null stands for one that is undefined or absent. */
 export interface Difference {
   /** Its path in the run, such as `summary.accuracy` or `batches[3].labels`. */
   figure: string;
@@ -19,7 +19,7 @@ const SHARES = [
 /** A model's size changes with the layout of its snapshot, which a later release may improve. */
 const UNCOMPARED = ['timing', 'modelBytes'];
 
-/** It follows the record, so a field that a later release adds is no difference. */
+/** It compares only the stored fields, so a field that a later release adds does not count as a difference. */
 function compare(figure: string, recorded: unknown, found: unknown, tolerance: number): Difference[] {
   if (recorded === undefined) return [];
   if (Array.isArray(recorded) && Array.isArray(found)) {

@@ -18,10 +18,10 @@ export interface VerifyRequest extends Replacements {
   offline?: boolean;
 }
 
-/** What came of running one result again. */
+/** The outcome of running one result again. */
 export interface Verdict {
   path: string;
-  /** What has changed besides the figures. It may explain a difference, but is none. */
+  /** What has changed besides the figures. It may explain a difference, but does not count as one. */
   notes: string[];
   /** The runs that the result records as failed. They have no figures, so it cannot be verified. */
   recordedFailures: string[];

@@ -26,7 +26,7 @@ function cutBack(path: string, bytes: number): string {
   return path;
 }
 
-/** Writes `--predictions`: one CSV line per row. The file appears under its name only when it is whole. */
+/** Writes `--predictions`: one CSV line per row. The file appears under its name only when it is complete. */
 export class PredictionWriter {
   private draft: string;
   private readonly descriptor: number;
@@ -69,7 +69,7 @@ export class PredictionWriter {
     }
   }
 
-  /** Makes the lines so far outlive this process, and returns their size in bytes. */
+  /** Writes the lines so far to disk for a later resume, and returns their size in bytes. */
   keep(): number {
     this.moveTo(this.kept.path);
     return fstatSync(this.descriptor).size;

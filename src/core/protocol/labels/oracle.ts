@@ -138,7 +138,7 @@ export class BatchOracle implements LabelOracle {
     );
   }
 
-  /** Over all labelled rows, bought or not, so that every learner meets the same permutation. */
+  /** It covers all labelled rows, bought or not, so that every learner gets the same random order. */
   #openQueue(): Uint32Array {
     const { order, seed, batch } = this.#terms;
     const labels = this.#labels;
@@ -151,7 +151,7 @@ export class BatchOracle implements LabelOracle {
     return this.#queue;
   }
 
-  /** When the rows are all that was bought, one branch-free pass over the marks is much cheaper than a sort. */
+  /** If no other rows were bought, one pass over the bought flags puts these in order much faster than a sort. */
   #ascending(rows: Uint32Array): Uint32Array {
     if (rows.length < this.#spent) return rows.sort();
     const bought = this.#bought;

@@ -15,7 +15,7 @@ export interface UnsettledBatch {
   openRows: number;
 }
 
-/** A batch that the protocol has finished with. */
+/** A batch whose labels have all been delivered, or will never be. */
 export interface SettledBatch extends Omit<UnsettledBatch, 'openRows'> {
   labels: Int16Array;
 }
