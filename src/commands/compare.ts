@@ -6,7 +6,7 @@ const CONTROLS = ['linear', 'majority'];
 const COMMON_BUDGET = 0.25;
 
 export default class Compare extends Command {
-  static override summary = 'Set learners against each other on the same rows and the same label budget';
+  static override summary = 'Compare learners on the same rows, with the same label budget';
   static override description =
     'The budget is 25% unless --labels gives others. Several seeds add intervals and paired t-tests; several streams add ranks.';
   static override examples = [

@@ -12,7 +12,7 @@ import { resultFiles } from '../store/results.js';
 async function parseTolerance(text: string): Promise<number> {
   const tolerance = Number.parseFloat(text) === Number(text) ? Number(text) : Number.NaN;
   if (tolerance >= 0 && tolerance <= 1) return tolerance;
-  throw new UserError(`Expected a share from 0 to 1, not "${text}". Half a point of accuracy is 0.005.`);
+  throw new UserError(`Expected a fraction from 0 to 1, not "${text}". Half a point of accuracy is 0.005.`);
 }
 
 export default class Verify extends Command {

@@ -16,7 +16,7 @@ export function checkFormat(document: unknown, known: number, path: string): voi
 /** Fields that this release does not know are kept. */
 export function parseResult(text: string, path: string): Result {
   const refusal = (reason: string): UserError =>
-    new UserError(`${path} is damaged or is no result: ${reason}.`, 'a .json file that a wescatter command saved');
+    new UserError(`${path} is damaged or is not a result: ${reason}.`, 'a .json file that a wescatter command saved');
   let document: unknown;
   try {
     document = JSON.parse(text);

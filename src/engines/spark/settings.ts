@@ -21,5 +21,5 @@ export interface SparkFiles {
 export function waitSeconds({ conf }: SparkRequest): number {
   const seconds = Number(conf[WAIT_KEY] ?? DEFAULT_WAIT_SECONDS);
   if (seconds > 0) return seconds;
-  throw new UserError(`${WAIT_KEY} is "${conf[WAIT_KEY]}", which is no positive number.`, `--conf ${WAIT_KEY}=600`);
+  throw new UserError(`${WAIT_KEY} is "${conf[WAIT_KEY]}", which is not a positive number.`, `--conf ${WAIT_KEY}=600`);
 }

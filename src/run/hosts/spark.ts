@@ -11,7 +11,7 @@ const SMALL_BATCH_VALUES = 1_000_000;
 
 const NOTICES = {
   smallBatch:
-    'Every step of a batch is a Spark job, and these batches are too small to repay that. ' +
+    'Every step of a batch is a Spark job, and these batches are too small to be worth that cost. ' +
     'A larger --batch-size or --engine threads is faster.',
   ownLearner: 'Your own learners run on this machine, since the executors have neither their code nor its packages.',
   unused: 'Nothing was sent to Spark. For a learner that works row by row, Spark can only spread the runs of a grid.',

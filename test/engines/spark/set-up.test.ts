@@ -31,7 +31,7 @@ test.each([
   [[...RUN, '--conf', 'a=b'], 'add --engine spark'],
   [[...RUN, '--workers', '1000'], 'from 1 to 256'],
   [[...ON_SPARK, '--conf', 'spark.cores.max'], '--conf key=value'],
-  [[...ON_SPARK, '--conf', 'spark.wescatter.waitSeconds=soon'], 'no positive number'],
+  [[...ON_SPARK, '--conf', 'spark.wescatter.waitSeconds=soon'], 'not a positive number'],
   [[...ON_SPARK, '--master', 'spark://127.0.0.1'], 'spark://HOST:7077'],
 ])('%j is refused as a wrong call', async (args, remedy) => {
   const { run, options } = withSubmit();
