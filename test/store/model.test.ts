@@ -69,7 +69,7 @@ test('going on from a model ends in the model of one run over both streams', asy
   await json(['run', 'both.csv', '--batch-size', 100, '--labels', 1, '--seed', 4, '--save-model', 'whole.model']);
   const { runs } = await json(['run', 'april.csv', '--from-model', 'm.model', '--save-model', 'm.model']);
   expect(runs[0].protocol).toMatchObject({ labels: 1, batchSize: 100, fromModel: expect.stringMatching(/^\w{64}$/) });
-  expect(runs[0].summary.rowsTested).toBe(200);
+  expect(runs[0].summary.rowsTested).toBe(300);
   const [continued, whole] = await Promise.all(['m', 'whole'].map((m) => run(['predict', `${m}.model`, 'march.csv'])));
   expect(continued).toMatchObject({ code: 0, stdout: whole.stdout });
 });
