@@ -34,13 +34,15 @@ test('a delay that no label survives is named', async () => {
 });
 
 test('a trained model predicts and is scored from its first row', async () => {
-  const { json, write } = workspace();
+  const { json, run, write } = workspace();
   write('rows.csv', csvRows());
   await json(['run', 'rows.csv', '--learner', 'linear', '--batch-size', 100, '--save-model', 'm']);
   write('day.csv', csvRows(60));
   const [{ summary }] = (await json(['run', 'day.csv', '--from-model', 'm'])).runs;
   expect(summary).toMatchObject({ rowsTested: 60, rowsBeforeLabels: 0 });
-  expect(summary.accuracy).toBeGreaterThan(0.8);
+  const predicted = parse((await run(['predict', 'm', 'day.csv'])).stdout, { columns: true });
+  const hits = parse(csvRows(60), { from: 2 }).filter((row, at) => row.at(-1) === predicted[at].predicted);
+  expect(summary.accuracy).toBe(hits.length / 60);
 });
 
 test('the classes + and - are written as they are, and a formula stays text', async () => {

@@ -62,7 +62,9 @@ describe('a config', () => {
     expect(shippedConfigs()).toEqual([
       ...series('dsesal-figure', 5, 10),
       ...series('dsesal-table', 2, 4),
+      'scarce-labels',
       'smoke',
+      'study',
       ...series('wescatternet-figure', 3, 6),
       ...series('wescatternet-table', 3, 7),
     ]);
