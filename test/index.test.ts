@@ -9,8 +9,8 @@ import { stable, workspace } from './support/cli.js';
 const { readResult, runExperiment } = library;
 const EXPERIMENT = { streams: 'sea:rows=1000', learners: ['linear', 'majority'], labels: '10%', 'batch-size': 100 };
 
-test('the library exports two functions and no more', () => {
-  expect(Object.keys(library).sort()).toEqual(['readResult', 'runExperiment']);
+test('the library exports three functions and no more', () => {
+  expect(Object.keys(library).sort()).toEqual(['evaluateLearner', 'readResult', 'runExperiment']);
 });
 
 test('an experiment has the runs of the command line, is read back, and resumes', async () => {

@@ -24,8 +24,11 @@ test.for([
 ])('a run on %s scores what a run on its generator does', async ([file, stream]) => {
   const { run, json } = workspace();
   expect((await run(['generate', stream, '--out', file])).stderr).toBe(`Saved 3,000 rows to ${file}\n`);
-  const summary = async (source) =>
-    (await json(['run', source, '--learner', 'mv', '--batch-size', 500])).runs[0].summary;
+  const summary = async (source) => ({
+    ...(await json(['run', source, '--learner', 'mv', '--batch-size', 500])).runs[0].summary,
+    // Only the generator knows its drifts.
+    detection: undefined,
+  });
   expect(await summary(file)).toEqual(await summary(stream));
 });
 

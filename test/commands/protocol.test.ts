@@ -45,6 +45,17 @@ test('a trained model predicts and is scored from its first row', async () => {
   expect(summary.accuracy).toBe(hits.length / 60);
 });
 
+test.each([40, 2000])(
+  'the majority rate of a trained model, on one batch of %i rows, is that of the batch',
+  async (rows) => {
+    const { json, write } = workspace();
+    write('rows.csv', `x,y\n${'1,a\n2,b\n3,b\n4,b\n'.repeat(rows / 4)}`);
+    await json(['run', 'rows.csv', '--learner', 'linear', '--batch-size', 10, '--save-model', 'm']);
+    const [{ summary }] = (await json(['run', 'rows.csv', '--from-model', 'm', '--batch-size', rows])).runs;
+    expect(summary.majority).toBe(0.75);
+  },
+);
+
 test('the classes + and - are written as they are, and a formula stays text', async () => {
   const { json, write, folder } = workspace();
   write('rows.csv', `${csvRows(60, ['+', '-'])}1,1,=A1\n`);

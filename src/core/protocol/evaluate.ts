@@ -200,7 +200,7 @@ export class Evaluation {
     const hosted = new HostedBatch(
       source.hostsOf(span.start, span.rows, settings.partitions),
       { seed: settings.seed, batch: span.index, count: this.sale.nextAllowance(labels) },
-      onlyTrains(span, settings) ? undefined : this.recorder.scoringTerms(),
+      onlyTrains(span, settings) ? undefined : this.recorder.scoringTerms(labels),
     );
     Object.assign(batch, { hosts: hosted.hosts });
     return hosted;

@@ -69,8 +69,8 @@ export class Recorder {
   }
 
   /** What hosts need in order to score the next batch. */
-  scoringTerms(): ScoringTerms {
-    return this.board().terms();
+  scoringTerms(labels: Int16Array): ScoringTerms {
+    return this.board().terms(labels);
   }
 
   /** The time since `startClock` is training time. */
@@ -127,6 +127,7 @@ export class Recorder {
       this.state.history,
       this.scores(),
       (row) => this.source.times?.(Math.min(row, this.source.rows - 1), 1)[0],
+      this.settings.fromModel !== undefined,
     );
     return this.scoreboard;
   }

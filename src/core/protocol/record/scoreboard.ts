@@ -57,12 +57,13 @@ export class Scoreboard {
   private blockRows = 0;
   private predicted = new Int16Array(0);
 
-  /** `timeOf` gives a row's time, if the stream has times. */
+  /** `timeOf` gives a row's time, if the stream has times. `startsTrained` is for a run that continues from a model. */
   constructor(
     private readonly rules: ScoringRules,
     private readonly history: History,
     private readonly scores: Scores,
     private readonly timeOf: (row: number) => number | undefined,
+    private readonly startsTrained: boolean,
   ) {
     const rows = Math.ceil(BLOCK_SCORES / rules.classes);
     const [labels, predicted, majority] = [0, 1, 2].map(() => new Int16Array(rows));
@@ -77,10 +78,10 @@ export class Scoreboard {
 
   /** Scores the batch that starts at row `start`, and adds its labels to the history. */
   add(start: number, scores: Float32Array, labels: Int16Array): Tally {
-    const { history, rules } = this;
+    const { rules } = this;
     if (this.predicted.length !== labels.length) this.predicted = new Int16Array(labels.length);
     predictClasses(scores, rules, this.predicted);
-    const commonest = argmax(history.classCounts);
+    const commonest = this.majorityClass(labels);
     const tally = { rows: 0, correct: 0 };
     for (let row = 0; row < labels.length; ) {
       if (labels[row] === NO_LABEL) row++;
@@ -91,11 +92,11 @@ export class Scoreboard {
   }
 
   /** What hosts need in order to score the next batch. */
-  terms(): ScoringTerms {
+  terms(labels: Int16Array): ScoringTerms {
     const { rules, history } = this;
     const { size, open } = this.scores.windows;
-    const { previousLabel, classCounts } = history;
-    return { rules, commonest: argmax(classCounts), previousLabel, windowSize: size, rowsInWindow: open?.rows ?? 0 };
+    const commonest = this.majorityClass(labels);
+    return { rules, commonest, previousLabel: history.previousLabel, windowSize: size, rowsInWindow: open?.rows ?? 0 };
   }
 
   /** The same as `add`, for a batch that hosts have scored on those terms. */
@@ -135,6 +136,18 @@ export class Scoreboard {
       rules,
     );
     this.blockRows = 0;
+  }
+
+  /**
+   * What the majority baseline predicts for a batch. A saved model is scored before any label was seen, and an arbitrary
+   * class would then make it look too good. So that batch's own most frequent class is taken.
+   */
+  private majorityClass(labels: Int16Array): number {
+    const { classCounts, previousLabel } = this.history;
+    if (previousLabel !== NO_LABEL || !this.startsTrained) return argmax(classCounts);
+    const own = newHistory(classCounts.length);
+    addToHistory(own, labels);
+    return argmax(own.classCounts);
   }
 
   /** Moves labelled rows from `from` on into the block, until one lacks a label or the block or window is full. Returns where it stopped. */
