@@ -35,7 +35,8 @@ function narrowed(table: Table, width: number): Table {
   if (panelsOf(table, columnWidths(table), width).length === 1) return table;
   const plain = (cell: Cell): Cell => (cell.spread === undefined ? cell : { ...cell, text: cell.text.split(' ± ')[0] });
   const title = table.title.replace(/ ± (95% CI|SD over \w+)/, '');
-  return { ...table, title, rows: table.rows.map((row) => row.map(plain)) };
+  const note = title === table.title ? [] : ['The ± does not fit here, and is in the saved report.'];
+  return { ...table, title, caption: [...note, ...table.caption], rows: table.rows.map((row) => row.map(plain)) };
 }
 
 /** The ranks are printed after the overview, so they do not repeat its caption and footnotes. */

@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { buildReport } from '../../src/report/build.js';
+import { briefReport } from '../../src/report/brief.js';
+import { analysedReport, buildReport } from '../../src/report/build.js';
 import { renderText } from '../../src/report/formats/text.js';
 import { render } from '../../src/report/render.js';
 import { describeWith } from '../support/available.js';
@@ -32,6 +33,17 @@ test('terminal text holds no control character of a name', async () => {
   const text = renderText(await buildReport(result), { width: 100, bold: String });
   expect(text).toContain('é中😀  [2J');
   for (const character of '\x1b\u202e\u2066') expect(text).not.toContain(character);
+});
+
+test('a narrow terminal drops the ± of the overview, and says so', async () => {
+  const analysed = await analysedReport(result);
+  const [narrow, wide] = [80, 400].map((width) =>
+    renderText(briefReport(result, analysed, width), { width, bold: String }),
+  );
+  expect(wide).toMatch(/\d ± \d/);
+  expect(wide).not.toContain('does not fit');
+  expect(narrow).not.toMatch(/\d ± \d/);
+  expect(narrow).toContain('The ± does not fit here');
 });
 
 test('Markdown keeps every row as wide as its header, and holds no tag', async () => {

@@ -30,7 +30,7 @@ function tableLines(table: Table, terminal: Terminal): string[] {
     terminal.bold(oneLine(table.title)),
     ...panelsOf(table, widths, terminal.width).flatMap((panel) => [
       '',
-      ...rows.map((row) => line(row, panel).trimEnd()),
+      ...rows.map((row) => line(row, panel).trimEnd()).filter(Boolean),
     ]),
     ...(prose.length > 0 ? ['', ...prose] : []),
   ];

@@ -90,7 +90,7 @@ export function tuningTable(analysis: Analysis): Table {
   return learnerTable(analysis, {
     name: 'tuning',
     title: 'Options chosen by tuning',
-    columns: [{ text: 'Options', key: true }, { text: 'Chosen by' }, { text: 'Candidates' }],
+    columns: [{ text: 'Options' }, { text: 'Chosen by' }, { text: 'Candidates' }],
     rows: (runs) =>
       groupBy(
         runs.flatMap(({ learner }) => learner.tuned ?? []).filter(({ candidates }) => candidates.length > 1),

@@ -67,7 +67,7 @@ export function bestTable(analysis: Analysis): Table {
     title: titleWithStream(`${metricHeading(scoring.metric)}: the best learner against the runner-up`, layout),
     columns: [
       ...caseColumns(layout),
-      ...['Best', 'Runner-up'].map((text) => ({ text, key: true })),
+      ...['Best', 'Runner-up'].map((text) => ({ text })),
       { text: 'Difference', detail: INTERVAL },
       ...['p', 'Holm p', 'Significant'].map((text) => ({ text })),
     ],
