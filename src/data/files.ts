@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
@@ -30,6 +30,7 @@ const WRITE_REFUSALS: Record<string, Refusal> = {
   EPERM: NO_ACCESS,
   ENOTDIR: NO_FOLDER,
   EEXIST: NO_FOLDER,
+  ENOENT: ['nothing can be made in that folder', 'a path that can be written to', UserError],
 };
 
 function writeError(path: string, error: unknown): unknown {
@@ -53,6 +54,19 @@ export function writing<T>(path: string, write: () => T): T {
   }
 }
 
+/** Makes a folder and its parents. Node's recursive mkdir never returns where the system refuses new names, as in /proc. */
+export function makeFolder(path: string, mode?: number): void {
+  const isFolder = (): boolean => existsSync(path) && statSync(path).isDirectory();
+  if (isFolder()) return;
+  if (dirname(path) !== path) makeFolder(dirname(path), mode);
+  try {
+    mkdirSync(path, { mode });
+  } catch (error) {
+    // Another run may have made it in the meantime.
+    if (!isFolder()) throw error;
+  }
+}
+
 const unfinished = new Set<string>();
 
 /** Removes a file or folder when the process exits, unless it has been renamed by then. Returns the path. */
@@ -68,7 +82,7 @@ function removeUnfinished(): void {
 
 /** A name beside `path` to write under until the file is whole. No two calls get the same name. */
 export function draftOf(path: string): string {
-  writing(path, () => mkdirSync(dirname(path), { recursive: true }));
+  writing(path, () => makeFolder(dirname(path)));
   return removeAtExit(`${path}.${randomBytes(4).toString('hex')}.tmp`);
 }
 

@@ -4,11 +4,11 @@
  * lock of a killed run is free at once, and that of a busy run is not taken from it.
  */
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { writing } from './files.js';
+import { makeFolder, writing } from './files.js';
 
 /** A marker that has not been refreshed for this long is given up, such as one left by another machine. */
 const STALE_MS = 10 * 60_000;
@@ -62,7 +62,7 @@ export async function sharedLock(path: string): Promise<Release> {
     isHeld = false;
   };
   const unlock = writing(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     return lockSync(marker, {
       lockfilePath: marker,
       realpath: false,

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { homeFolder, writeWhole, writing } from '../../src/data/files.js';
@@ -24,4 +24,8 @@ test('a path that cannot be a file is named as the user gave it, and no draft st
   expect(() => writeWhole(join(folder, 'a'), '')).toThrow(`Cannot write ${join(folder, 'a')}: it is a folder`);
   expect(() => writeWhole(join(folder, 'b', 'c'), '')).toThrow(/b.c: a part of the path is not a folder/);
   expect(readdirSync(folder)).toEqual(['a', 'b']);
+});
+
+test.runIf(existsSync('/proc/self'))('a folder that the system will not make is an error, and no endless loop', () => {
+  expect(() => writeWhole('/proc/results/a.json', '')).toThrow('Cannot write /proc/results/a.json: nothing can be made');
 });

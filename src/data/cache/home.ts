@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { homeFolder, removeAtExit, writing } from '../files.js';
+import { homeFolder, makeFolder, removeAtExit, writing } from '../files.js';
 import { hasEnded, processTag } from '../locks.js';
 
 export function shortHash(value: unknown): string {
@@ -18,7 +18,7 @@ export function remove(path: string): void {
 
 /** The default home is private. In a chosen one the umask decides, as Spark's executors often run as another user. */
 export function makeHomeFolder(folder: string): string {
-  writing(folder, () => mkdirSync(folder, { recursive: true, mode: process.env.WESCATTER_HOME ? 0o777 : 0o700 }));
+  writing(folder, () => makeFolder(folder, process.env.WESCATTER_HOME ? 0o777 : 0o700));
   return folder;
 }
 

@@ -1,6 +1,6 @@
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeFolder, writing } from '../files.js';
+import { homeFolder, makeFolder, writing } from '../files.js';
 import type { Release } from '../locks.js';
 import type { Reading } from '../table/reading.js';
 import { filesOf, readInto } from '../table/table.js';
@@ -65,7 +65,7 @@ function publish(name: string, reading: Reading, folder: string): Reading {
   const stored = movedTo(reading, '');
   writing(manifestFile(folder), () => {
     writeFileSync(manifestFile(draft), JSON.stringify({ name, reading: stored, seal: sealOf(stored, draft) }));
-    mkdirSync(tablesFolder(), { recursive: true });
+    makeFolder(tablesFolder());
   });
   try {
     renameSync(draft, folder);
