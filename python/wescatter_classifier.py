@@ -49,7 +49,8 @@ def find_class(name: str) -> type:
     found = getattr(module, class_name, None)
     if inspect.isclass(found):
         return found
-    similar = difflib.get_close_matches(class_name, dir(module))
+    classes = [name for name, _ in inspect.getmembers(module, inspect.isclass)]
+    similar = difflib.get_close_matches(class_name, classes, cutoff=0.5)
     raise wescatter.UsageError(f"{module_name} has no class {class_name}.", " or ".join(similar) or "check the name")
 
 

@@ -24,7 +24,7 @@ export default class Generate extends Command {
     out: Flags.string({
       default: '-',
       helpValue: 'FILE',
-      summary: 'A .csv or .arff file, with .gz to compress it, or - for CSV on standard output',
+      summary: 'A .csv, .arff or .jsonl file, with .gz to compress it, or - for CSV on standard output',
     }),
     rows: countFlag({ min: 1, summary: "Length of the stream (default: the generator's)" }),
     set: Flags.string({ ...REPEATABLE, helpValue: 'KEY=VALUE', summary: 'A parameter of the generator' }),

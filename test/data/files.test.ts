@@ -27,5 +27,7 @@ test('a path that cannot be a file is named as the user gave it, and no draft st
 });
 
 test.runIf(existsSync('/proc/self'))('a folder that the system will not make is an error, and no endless loop', () => {
-  expect(() => writeWhole('/proc/results/a.json', '')).toThrow('Cannot write /proc/results/a.json: nothing can be made');
+  expect(() => writeWhole('/proc/results/a.json', '')).toThrow(
+    'Cannot write /proc/results/a.json: nothing can be made',
+  );
 });

@@ -8,7 +8,7 @@ import { namesIn, remove, shortHash } from './home.js';
 import { isInUse, markInUse } from './in-use.js';
 
 /** Raise it whenever the same source and options would give another table, or the files' layout changes. */
-const READER_VERSION = 3;
+const READER_VERSION = 4;
 const PROBE_BYTES = 256;
 
 interface Manifest {

@@ -8,11 +8,11 @@ import { streamText, type TextFormat } from './text.js';
 
 /** Writes a stream in the format that the file's name ends in. */
 export async function saveStream(generator: StreamGenerator, seed: number, path: string): Promise<void> {
-  const [, format, zipped] = /\.(csv|arff)(\.gz)?$/.exec(path.toLowerCase()) ?? [];
+  const [, format, zipped] = /\.(csv|arff|jsonl)(\.gz)?$/.exec(path.toLowerCase()) ?? [];
   if (!format) {
     throw new UserError(
       `The name "${path}" does not say which format to write.`,
-      'a file name that ends in .csv, .arff, .csv.gz or .arff.gz',
+      'a file name that ends in .csv, .arff or .jsonl, with .gz after it to compress',
     );
   }
   const draft = draftOf(path);

@@ -30,6 +30,10 @@ for name, values in [('part-10', [3.5]), ('part-0', []), ('part-2', x)]:
     pq.write_table(pa.table({'x': pa.array(values, pa.float64()), 'label': pa.array(['a'] * len(values), pa.string())}), f'parts/{name}.snappy.parquet')
 open('parts/_SUCCESS', 'w'); open('parts/.part-0.snappy.parquet.crc', 'w').write('PAR1')
 pq.write_to_dataset(pa.table({'x': x, 'label': ['a b', 'c', 'a b']}), 'by-label', partition_cols=['label'])
+pq.write_table(pa.table({
+    'x': x, 'label': list('aba'), 'clock': [datetime.time(0, 0, second) for second in (1, 2, 1)],
+    'digest': [b'ab', b'cd', b'ab']}), 'clock.parquet')
+frame[['x', 'label']].assign(wait=pd.to_timedelta([1, 2, 1], 's')).to_parquet('wait.parquet')
 os.makedirs('unlike')
 pq.write_table(pa.table({'x': x, 'label': x}), 'unlike/a.parquet')
 pq.write_table(pa.table({'z': x, 'label': x}), 'unlike/b.parquet')
@@ -69,6 +73,14 @@ describeWith(PYTHON, 'Parquet as pyarrow writes it', () => {
     expect(notices).toMatch(/Left out "day".*\nLeft out "blob", "tags", "none"/);
     expect(await refusal(file('trailing.parquet', { target: 'tags' }))).toMatch(/--target: "tags" .* holds lists/);
   });
+
+  test.each(['clock', 'wait'])(
+    'a %s column is a feature, but neither it nor bytes are the default label',
+    async (name) => {
+      const { record, names } = await file(`${name}.parquet`);
+      expect([record.target, names]).toEqual(['label', ['x', name]]);
+    },
+  );
 
   test('dates can be the time of each row', async () => {
     const { table } = await file('trailing.parquet', { time: 'day' });

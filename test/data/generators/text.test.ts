@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeFloat } from '../../../src/data/generators/text.js';
+import { chooseGenerator } from '../../../src/data/generators/index.js';
+import { streamText, writeFloat } from '../../../src/data/generators/text.js';
 
 function text(value) {
   const bytes = Buffer.alloc(32);
@@ -24,5 +25,18 @@ test('every float32 reads back as itself', () => {
   fc.assert(
     fc.property(values, (value) => Math.fround(Number(text(value))) === value),
     { seed: 1, numRuns: 20_000 },
+  );
+});
+
+test('JSON Lines has the cells of the CSV, with numbers as numbers', () => {
+  const linesOf = (format) =>
+    Buffer.concat([...streamText(chooseGenerator('agrawal:rows=50'), 1, format)])
+      .toString()
+      .trimEnd()
+      .split('\n');
+  const [header, ...rows] = linesOf('csv').map((line) => line.split(','));
+  const isText = (name) => ['elevel', 'car', 'zipcode', 'class'].includes(name);
+  expect(linesOf('jsonl').map((line) => Object.entries(JSON.parse(line)))).toEqual(
+    rows.map((cells) => header.map((name, at) => [name, isText(name) ? cells[at] : Number(cells[at])])),
   );
 });

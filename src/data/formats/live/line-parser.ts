@@ -112,8 +112,8 @@ export class LineParser {
   }
 
   private isLateText(fault: Fault): boolean {
-    if (fault.textIn === undefined || !this.taker.acceptText) return false;
-    return this.taker.acceptText(fault.textIn, faultAt(`${this.text.source.name}, line ${this.line}`, fault));
+    if (!fault.strayText || !this.taker.acceptText) return false;
+    return this.taker.acceptText(fault.strayText, faultAt(`${this.text.source.name}, line ${this.line}`, fault));
   }
 
   private skipLine(fault: Fault): ParsedLines {

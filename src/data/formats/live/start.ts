@@ -21,9 +21,7 @@ import type { LineInput } from './line-input.js';
 const MOST_EXTRA_LINES = 50;
 
 function describe(name: string, head: Head, options: ReadOptions): TextStart {
-  const { target = options.known?.target, labelTime } = options;
-  const mayBeAbsent = [target, labelTime].filter((key) => key !== undefined);
-  if (isJsonLines(head.text)) return describeJsonLines(name, head, options, mayBeAbsent);
+  if (isJsonLines(head.text)) return describeJsonLines(name, head, options, true);
   checkNotMarkup(name, head.text);
   if (isArff(head.text) || (options.delimiter === undefined && isLibsvm(head.text))) {
     throw new UserError(

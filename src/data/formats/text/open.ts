@@ -35,7 +35,7 @@ export function decoded(raw: Bytes, { encoding = 'utf-8' }: ReadOptions): Bytes 
 }
 
 export function checkNotMarkup(name: string, text: string): void {
-  if (!/^\s*(\[\s*[[{]|\{\s*"|<[!?]|<html)/i.test(text)) return;
+  if (!/^\s*(\[\s*[[{]|\{\s*"|<[!?]|<html|(\[[^[\]\n]*,[^[\]\n]*\]\n){2})/i.test(text)) return;
   throw new UserError(
     `${name} is JSON, XML or a web page, and not a table.`,
     "CSV, ARFF, LIBSVM, Parquet, or JSON Lines with one object on each line, as jq -c '.[]' makes of a JSON list",
@@ -50,7 +50,8 @@ export async function* openText(raw: Bytes, options: ReadOptions, engine: Engine
   if (head.whole && head.text.trim() === '') {
     throw new UserError(`${name} is empty: it has no rows.`, 'a file with a row for each example');
   }
-  if (isJsonLines(head.text)) return yield textSource(bytes, describeJsonLines(name, head, options), engine);
+  if (isJsonLines(head.text))
+    return yield textSource(bytes, describeJsonLines(name, head, options, !head.whole), engine);
   checkNotMarkup(name, head.text);
   if (isArff(head.text)) yield textSource(bytes, await describeArff(bytes), engine);
   else if (options.delimiter === undefined && isLibsvm(head.text)) yield* openLibsvm(bytes, head, options, engine);

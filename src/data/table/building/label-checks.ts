@@ -1,13 +1,15 @@
 import { sum } from '../../../core/support/arrays.js';
 import { whole } from '../../../core/support/wording.js';
-import { asArgument, quoted } from '../../wording.js';
-import { isBlank, isNumeric, numberIn } from '../cells/cells.js';
+import { asArgument, listed, quoted } from '../../wording.js';
+import { isBlank, isDate, isNumeric, numberIn } from '../cells/cells.js';
 import { amountIn } from '../cells/units.js';
 
 /** More distinct labels than this are suspect when they are measurements, or nearly one per row. */
 const FEW_CLASSES = 20;
 /** More than this are suspect even when they count up from 0 or 1. */
 const MANY_CLASSES = 100;
+/** With this many rows for each value, every code of a list of classes would have occurred. */
+const ROWS_PER_CLASS = 10;
 const LISTED_REASONS = 5;
 
 /** `surely` is an error and `perhaps` a notice. */
@@ -16,15 +18,17 @@ export type Verdict = 'surely' | 'perhaps' | 'no';
 /** Codes of classes lie close together. Prices and counts leave gaps, or start far from zero. */
 function wholeNumbersVerdict(numbers: number[], labelled: number): Verdict {
   const [distinct, lowest] = [numbers.length, Math.min(...numbers)];
-  const hasGaps = Math.max(...numbers) - lowest >= 3 * distinct;
+  const range = Math.max(...numbers) - lowest;
+  const hasGaps = range >= 3 * distinct;
+  const hasSparseTail = labelled >= ROWS_PER_CLASS * distinct && range > 1.1 * distinct;
   const isVaried = distinct > labelled / 2;
-  if (distinct <= FEW_CLASSES) return hasGaps && isVaried && distinct > 5 ? 'perhaps' : 'no';
+  if (distinct <= FEW_CLASSES) return hasGaps && distinct > (isVaried ? 5 : FEW_CLASSES / 2) ? 'perhaps' : 'no';
   if (distinct > 0.9 * labelled || (hasGaps && isVaried)) return 'surely';
-  return hasGaps || lowest > 5 || distinct > MANY_CLASSES ? 'perhaps' : 'no';
+  return hasGaps || hasSparseTail || lowest > 5 || distinct > MANY_CLASSES ? 'perhaps' : 'no';
 }
 
-/** Whether labels with these distinct names look like measurements or ids, and not like classes. */
-export function looksContinuous(names: readonly string[], labelled: number): Verdict {
+/** Whether labels with these distinct names look like measurements or ids. `labelled` of all `rows` have a label. */
+export function looksContinuous(names: readonly string[], labelled: number, rows: number): Verdict {
   const distinct = names.length;
   const isVaried = distinct > labelled / 2;
   const numbers = names
@@ -32,7 +36,8 @@ export function looksContinuous(names: readonly string[], labelled: number): Ver
     .filter(Number.isFinite);
   if (!numbers.every(Number.isInteger)) return distinct > FEW_CLASSES || (isVaried && distinct > 3) ? 'surely' : 'no';
   if (numbers.length > 0.9 * distinct) return wholeNumbersVerdict(numbers, labelled);
-  if (distinct > FEW_CLASSES && distinct > 0.9 * labelled) return 'surely';
+  // Ids fill nearly every row. A few labels among many rows may well all differ.
+  if (distinct > FEW_CLASSES && distinct > 0.9 * labelled) return labelled > rows / 2 ? 'surely' : 'perhaps';
   return distinct > MANY_CLASSES && isVaried ? 'perhaps' : 'no';
 }
 
@@ -41,14 +46,38 @@ export function compoundNotice(column: string, names: readonly string[]): string
   const partsOf = (name: string): string[] => name.split(/\s*[,;|]\s*|\s+/);
   const isList = (name: string): boolean =>
     /^\[.*\]$|^\{.*\}$/.test(name) || (partsOf(name).length > 1 && partsOf(name).every((part) => names.includes(part)));
+  const tightLists = names.filter((name) => /^[^\s,;|]+([,;|][^\s,;|]+)+$/.test(name));
+  const items = tightLists.flatMap(partsOf);
+  const sharedList = new Set(items).size < items.length ? tightLists[0] : undefined;
   const heads = names.map((name) => /^([^\s:;,|]+)(?::|[;,|]\s*|\s+(?=\d*\.\d))[+-]?\d*\.?\d+$/.exec(name)?.[1]);
   const repeats = (head: string | undefined, at: number): boolean =>
     head !== undefined && (names.includes(head) || heads.indexOf(head) < at);
-  const example = names.find(isList) ?? names[heads.findIndex(repeats)];
+  const example = names.find(isList) ?? names[heads.findIndex(repeats)] ?? sharedList;
   if (example === undefined) return [];
   return [
     `Labels in ${quoted(column)} such as ${quoted(example)} look like a list, or a class with a second value. ` +
       'Each different text counts as a class of its own. If that is wrong, keep one class in the column.',
+  ];
+}
+
+/** A time stamp is often the last column, which is the default label. */
+export function datesNotice(column: string, names: readonly string[]): string[] {
+  if (!names.every(isDate)) return [];
+  return [
+    `The labels in ${quoted(column)} are dates or times. If the classes are in another column, name it with --target.`,
+  ];
+}
+
+/** `spellings` holds, for each class that is a number, the texts that were read as that number. */
+export function spellingsNotice(column: string, spellings: Map<string, Set<string>>): string[] {
+  const mayBeCode = (text: string): boolean => /[.,]\d*[1-9]|\de/i.test(text);
+  const merged = [...spellings].find(([, texts]) => texts.size > 1 && [...texts].some(mayBeCode));
+  if (!merged) return [];
+  const [name, texts] = [merged[0], [...merged[1]].sort()];
+  const other = texts.find((text) => text !== name) as string;
+  return [
+    `The labels ${listed(texts)} in ${quoted(column)} are the same number, so they count as one class. ` +
+      `If they are different codes, add --keep ${asArgument(other)}.`,
   ];
 }
 

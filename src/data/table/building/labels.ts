@@ -9,12 +9,20 @@ import type { Columns } from '../columns/columns.js';
 import type { SourceStart } from '../columns/row-source.js';
 import { MAX_CLASSES } from '../limits.js';
 import type { ReadOptions } from '../reading.js';
-import { compoundNotice, looksContinuous, minusOneNotice, missingNotice } from './label-checks.js';
+import {
+  compoundNotice,
+  datesNotice,
+  looksContinuous,
+  minusOneNotice,
+  missingNotice,
+  spellingsNotice,
+} from './label-checks.js';
 import { mergedName, negativeAmong, otherThan } from './negative.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
 
 /** Among fewer rows, a label that occurs once is no surprise. */
 const FEWEST_USUAL_ROWS = 10;
+const MOST_SPELLINGS = 5;
 
 export interface Classes {
   classes: string[];
@@ -38,6 +46,8 @@ export class Labels {
   private readonly source: string;
   /** How many labels are missing, by the text that stood for them. */
   private readonly missing = new Map<string | null, number>();
+  /** For each class, the first few ways in which it was written. */
+  private readonly spellings = new Map<string, Set<string>>();
 
   constructor(
     private readonly start: SourceStart,
@@ -77,10 +87,17 @@ export class Labels {
       if (numbers[word] !== NO_LABEL) this.counts[numbers[word]] += uses[word];
       else if (uses[word] > 0) this.missing.set(missingAs, (this.missing.get(missingAs) ?? 0) + uses[word]);
     });
+    for (const word of words) if (word.column === target) this.addSpelling(word);
     this.rows += labels.length;
     this.first ??= labels[0];
     this.last = labels.at(-1) ?? this.last;
     return labels;
+  }
+
+  private addSpelling({ name, writtenAs }: Word): void {
+    if (name === null) return;
+    const texts = this.spellings.get(name) ?? new Set();
+    if (texts.size < MOST_SPELLINGS) this.spellings.set(name, texts.add(writtenAs ?? name));
   }
 
   /** Counts labels that came after their rows, which therefore are not missing. */
@@ -164,18 +181,26 @@ export class Labels {
     const missing = this.areLate
       ? []
       : missingNotice(column, this.missing, [...(options.unlabelled ?? []), ...(options.missing ?? [])]);
-    if (labelled === 0) throw this.notClasses('no labels', '');
+    if (labelled === 0) throw this.noLabels();
     if (options.known) return missing;
-    const notices = [...missing, ...minusOneNotice(column, names)];
+    const notices = [...missing, ...minusOneNotice(column, names), ...spellingsNotice(column, this.spellings)];
     if (columns.nominalTarget) return notices;
-    const verdict = looksContinuous(names, labelled);
-    if (verdict === 'no') return [...notices, ...compoundNotice(column, names)];
+    const verdict = looksContinuous(names, labelled, this.rows);
+    if (verdict === 'no') return [...notices, ...datesNotice(column, names), ...compoundNotice(column, names)];
     const doubt = this.notClasses(
       `${whole(names.length)} distinct values in ${whole(labelled)} rows, so it looks continuous`,
       `, or add --nominal ${columnArgument(column, columns.target ?? 0)} if these are the classes`,
     );
     if (verdict === 'surely') throw doubt;
     return [...notices, `${doubt.message} Each value counts as a class. Either ${doubt.remedy}.`];
+  }
+
+  private noLabels(): UserError {
+    if (this.start.labelColumn === undefined) return this.notClasses('no labels', '');
+    return new UserError(
+      `${this.source} has no labels: no line starts with a class.`,
+      'put the class before the index:value pairs; if the lines start with class:weight, remove the weights',
+    );
   }
 
   private notClasses(finding: string, otherRemedy: string): UserError {

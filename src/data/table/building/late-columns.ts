@@ -45,6 +45,11 @@ export class LateColumns {
     return this.empty.delete(column);
   }
 
+  /** Whether the column has had no value yet. If so, it stays numeric. */
+  acceptNumbers(column: number): boolean {
+    return this.empty.delete(column);
+  }
+
   add({ features, words }: Block): void {
     const { width } = this;
     for (const [column, slot] of this.empty) {

@@ -3,6 +3,8 @@ import { UserError } from '../../../core/support/errors.js';
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { columnArgument, listed } from '../../wording.js';
 import type { Layout, PlacedBlock, StoringPlan } from '../cells/block.js';
+import type { StrayText } from '../cells/fault.js';
+import { amountIn, isSign } from '../cells/units.js';
 import { noFeatures } from '../columns/choose.js';
 import type { Columns } from '../columns/columns.js';
 import { layoutOf, withRole } from '../columns/layout.js';
@@ -58,7 +60,12 @@ export class TableBuilder implements BlockTaker {
     this.layout = { ...layoutOf(this.columns, source, this.options), roles: this.layout.roles };
   }
 
-  acceptText(column: number, error: UserError): boolean {
+  acceptText({ column, text }: StrayText, error: UserError): boolean {
+    const unit = amountIn(text)?.unit;
+    if (unit !== undefined && isSign(unit) && this.late.acceptNumbers(column)) {
+      this.layout = { ...this.layout, units: new Map(this.layout.units).set(column, unit) };
+      return true;
+    }
     if (!this.late.acceptText(column, error)) return false;
     this.layout = withRole(this.layout, column, ROLE.word);
     this.categories.open(column, this.layout.slots[column]);
@@ -151,7 +158,9 @@ export class TableBuilder implements BlockTaker {
   private risingNotice(): string[] {
     if (this.rising.slots().length === 0) return [];
     const [names, flag] = this.named(this.rising.slots());
-    return [`${names} only ever rises, like a row number or a time. If it is no feature, add --ignore ${flag}.`];
+    return [
+      `${names} only ever rises, like a row number or a time. If it is not a feature, add --ignore ${flag}, or name it with --time or --id.`,
+    ];
   }
 }
 

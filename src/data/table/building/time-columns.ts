@@ -27,6 +27,7 @@ export class TimeColumns {
   /** About the first date whose two readings differ. */
   private unclear?: UserError;
   private first?: number;
+  private hasLabelTime = false;
 
   constructor(
     private readonly table: Pick<Table, 'folder'>,
@@ -52,6 +53,7 @@ export class TimeColumns {
     const [{ order, error }] = this.candidates;
     if (error && (this.order || !this.unclear)) throw error;
     this.first ??= times[order][0];
+    this.hasLabelTime ||= labelTimes?.[order].some(Number.isFinite) ?? false;
   }
 
   /** Leaves the time files in the table's folder, and returns the notices. */
@@ -63,8 +65,14 @@ export class TimeColumns {
       renameSync(`${file(this.table)}.${order}`, file(this.table));
       for (const other of DATE_ORDERS) rmSync(`${file(this.table)}.${other}`, { force: true });
     }
-    if (this.first < 0 || last >= EARLY) return [];
+    const { labelTime } = this.names;
+    const notices =
+      labelTime === undefined || this.hasLabelTime
+        ? []
+        : [`No row has a time in ${quoted(labelTime)}, so no label ever arrives. Check the name after --label-time.`];
+    if (this.first < 0 || last >= EARLY) return notices;
     return [
+      ...notices,
       `The times in ${quoted(this.names.time)} are all before 1973, as numbers count seconds since 1970. ` +
         "If they are a spreadsheet's day numbers or count another unit, write them as dates.",
     ];

@@ -34,6 +34,8 @@ export interface Word {
   name: string | null;
   /** The text that was taken for a missing value. Absent where the format itself marks one. */
   missingAs?: string;
+  /** The text of a label that is a number, if it differs from the name, as "1.10" does from "1.1". */
+  writtenAs?: string;
 }
 
 /** A date such as 01/02/2024 has two readings, until a day above 12 rules one out. */

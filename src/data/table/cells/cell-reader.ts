@@ -42,11 +42,12 @@ export class CellReader {
     const text = String(cell);
     const missing = { column, name: null, missingAs: text };
     if (this.missing.has(cell) || (isLabel && this.unlabelled.has(cell))) return missing;
-    const isVerbatim = verbatim.has(column) && typeof cell === 'string';
+    const isVerbatim = (verbatim.has(column) || keep.includes(text)) && typeof cell === 'string';
     const name = isVerbatim ? text.normalize('NFC') : nameIn(cell, numbers);
     const isAbsent = (isVerbatim ? text === '' : isBlank(cell)) && !keep.includes(text);
     const categories = this.layout.categories.get(column);
-    if (!categories) return isAbsent ? missing : { column, name };
+    const isRespelled = isLabel && name !== text && isNumeric(cell);
+    if (!categories) return isAbsent ? missing : { column, name, ...(isRespelled && { writtenAs: text }) };
     const spellings = this.spellingsOf(column, categories);
     const declared = spellings.get(text) ?? spellings.get(name);
     if (declared !== undefined) return { column, name: declared };
@@ -83,9 +84,11 @@ export class CellReader {
       const problem = `it is unclear whether ${quoted(cell)} has a decimal mark or a mark between thousands.`;
       return new RowFault(problem, `save the numbers with one decimal mark and no grouping, or ${nominal}`, name);
     }
+    const unit = this.layout.units.get(column);
+    const problem = unit === undefined ? 'is not a number' : `is not a number with the column's unit, ${quoted(unit)}`;
     const remedy = isAmount(cell)
       ? 'write the whole column in one unit, or as plain numbers'
       : `--missing ${asArgument(cell)}`;
-    return new RowFault(`${quoted(cell)} is not a number.`, `${remedy}, or ${nominal}`, name, column);
+    return new RowFault(`${quoted(cell)} ${problem}.`, `${remedy}, or ${nominal}`, name, { column, text: cell });
   }
 }

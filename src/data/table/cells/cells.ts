@@ -16,6 +16,8 @@ const INFINITE = /^[+-]?(inf|infinity|∞)$/i;
 const MISSING = /^(|\?|na|n\/a|#n\/a|<na>|-?nan|null)$/i;
 const DATE_OR_TIME =
   /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/. ])(\d\d?|[a-z]{3,9})\2\d{2,4}|([a-z]{3,9},? )?[a-z]{3,9}\.? \d\d?, \d{4},?|\d\d?:\d\d:\d\d)([T\s].*|\.\d+)?$/i;
+/** Such as 20240325T140509Z, "Mon, 25 Mar 2024 14:05:09 GMT" and "25/Mar/2024:14:05:09". */
+const LOG_TIME = /^(\d{8}T\d{4}|(mon|tue|wed|thu|fri|sat|sun),? [\w ]{5,12} \d\d:\d\d|\d\d\/?[a-z]{3}\/?\d{4}:\d\d)/i;
 
 /** NaN when the cell is no number. */
 export function numberIn(cell: Cell, { decimalMark, grouped }: NumberStyle): number {
@@ -35,7 +37,7 @@ export function isNumeric(cell: Cell): boolean {
 }
 
 export function isDate(cell: Cell): boolean {
-  return typeof cell === 'string' && DATE_OR_TIME.test(cell);
+  return typeof cell === 'string' && (DATE_OR_TIME.test(cell) || LOG_TIME.test(cell));
 }
 
 /** Whether the cell is one of the usual ways to write that there is no value. */

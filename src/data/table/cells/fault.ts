@@ -1,21 +1,27 @@
 import { UserError } from '../../../core/support/errors.js';
 import { quoted } from '../../wording.js';
 
-/** Something wrong with one row. Whoever knows the row's place adds it. */
+/** A cell of a numeric column that is not a number. */
+export interface StrayText {
+  column: number;
+  text: string;
+}
+
+/** Something wrong with one row. The caller adds the file and the line. */
 export class RowFault extends Error {
   constructor(
     message: string,
     readonly remedy?: string,
     readonly column?: string,
-    /** The numeric column that holds text, if that is the fault. */
-    readonly textIn?: number,
+    /** Set if the fault is text in a numeric column. */
+    readonly strayText?: StrayText,
   ) {
     super(message);
   }
 }
 
 /** A fault as plain data. */
-export type Fault = Pick<RowFault, 'message' | 'remedy' | 'column' | 'textIn'>;
+export type Fault = Pick<RowFault, 'message' | 'remedy' | 'column' | 'strayText'>;
 
 /** `place` is such as "sales.csv, line 7". */
 export function faultText(place: string, { column, message }: Fault): string {

@@ -43,5 +43,12 @@ export function unitOf(values: readonly Cell[]): string | undefined {
   return shared;
 }
 
+/** The unit of a column that is read as numbers: the first one, if most values have a unit. */
+export function leadingUnit(values: readonly Cell[]): string | undefined {
+  const nonZero = values.filter((cell) => Number(cell) !== 0);
+  const first = amountIn(nonZero[0] ?? '')?.unit;
+  return first !== undefined && nonZero.filter(amountIn).length > nonZero.length / 2 ? first : undefined;
+}
+
 /** Whether a unit is a sign such as % or $, and not a word. */
 export const isSign = (unit: string): boolean => HAS_SIGN.test(unit);

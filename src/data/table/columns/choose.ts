@@ -12,7 +12,7 @@ import { betterOffset, firstOffset, mergesValues } from './offsets.js';
 import type { Declaration, SourceStart } from './row-source.js';
 import { Sample } from './sample.js';
 
-const NO_LABELS: (Declaration | undefined)[] = ['dates', 'index', 'unusable'];
+const NO_LABELS: (Declaration | undefined)[] = ['dates', 'duration', 'index', 'unusable'];
 /** Among fewer rows, whole numbers that all differ are no surprise. */
 const FEWEST_INDEX_ROWS = 10;
 
@@ -37,7 +37,7 @@ function indexNotice(source: SourceStart, sample: Sample): string[] {
   const isIndex = numbers.every(Number.isInteger) && new Set(numbers).size === numbers.length;
   const rises = numbers.every((number, row) => row === 0 || number > numbers[row - 1]);
   if (!isIndex || rises || numbers.length < FEWEST_INDEX_ROWS) return [];
-  return [`The first column of ${source.name} looks like a saved row index. If it is no feature, add --ignore 1.`];
+  return [`The first column of ${source.name} looks like a saved row index. If it is not a feature, add --ignore 1.`];
 }
 
 export function noFeatures(source: SourceStart, notices: string[]): UserError {
@@ -66,6 +66,7 @@ export function chooseColumns(source: SourceStart, names: string[], options: Rea
   function kindAt(column: number): string {
     const declared = source.declarations?.[column];
     if (nominal.has(column) || isNominal(declared)) return 'nominal';
+    if (declared === 'duration') return 'numeric';
     if (declared !== undefined && declared !== 'text') return String(declared);
     const values = sample.values(column);
     if (values.length === 0) undecided.push(column);

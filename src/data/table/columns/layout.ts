@@ -1,7 +1,7 @@
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import type { Layout } from '../cells/block.js';
 import { compactPattern } from '../cells/times.js';
-import { unitOf } from '../cells/units.js';
+import { leadingUnit } from '../cells/units.js';
 import type { ReadOptions } from '../reading.js';
 import type { Columns } from './columns.js';
 import type { SourceStart } from './row-source.js';
@@ -33,14 +33,17 @@ export function layoutOf(columns: Columns, source: SourceStart, options: ReadOpt
     layout.slots[column] = slot;
     if (feature.kind !== 'numeric') return;
     layout.offsets[column] = feature.offset;
-    const unit = source.declarations?.[column] === 'numeric' ? undefined : unitOf(sample.values(column));
+    const unit = source.declarations?.[column] === 'numeric' ? undefined : leadingUnit(sample.values(column));
     if (unit !== undefined) layout.units.set(column, unit);
   });
   if (target !== undefined) layout.roles[target] = ROLE.label;
   [...new Set(Object.values(extras))].forEach((column, slot) => {
     layout.roles[column] = ROLE.text;
     layout.slots[column] = slot;
-    const pattern = source.timePatterns?.get(column) ?? compactPattern(sample.values(column));
+    // Label times that start empty are expected to be spelled as the times are.
+    const values = sample.values(column);
+    const examples = values.length > 0 ? values : sample.values(extras.time ?? column);
+    const pattern = source.timePatterns?.get(column) ?? compactPattern(examples);
     if (pattern !== undefined) layout.timePatterns.set(column, pattern);
   });
   source.declarations?.forEach((declared, column) => {

@@ -1,6 +1,7 @@
 import type { UserError } from '../../../core/support/errors.js';
 import type { Layout, PlacedBlock, StoringPlan } from '../cells/block.js';
 import type { Cell, NumberStyle } from '../cells/cells.js';
+import type { StrayText } from '../cells/fault.js';
 
 /** Column kinds are judged from this many rows at most. */
 export const SAMPLE_ROWS = 2000;
@@ -8,8 +9,9 @@ export const SAMPLE_ROWS = 2000;
 /**
  * What a format says about a column. A list holds its categories, and `nominal` has categories that are not listed.
  * `text` may be categories or free text. `index` names the rows, and `unusable` is a type such as a list.
+ * A `duration`, such as a time of day, is a numeric feature but never the default label.
  */
-export type Declaration = 'numeric' | string[] | 'nominal' | 'text' | 'dates' | 'index' | 'unusable';
+export type Declaration = 'numeric' | 'duration' | string[] | 'nominal' | 'text' | 'dates' | 'index' | 'unusable';
 
 /** Whoever takes a source's blocks. */
 export interface BlockTaker {
@@ -17,8 +19,8 @@ export interface BlockTaker {
   readonly layout: Layout;
   /** Undefined while the taker has to see the features of every block. */
   storingPlan?(): StoringPlan | undefined;
-  /** Asked when a numeric column holds text. True if `layout` now reads the column as text. */
-  acceptText?(column: number, error: UserError): boolean;
+  /** Asked when a numeric column holds text. True if `layout` has changed so that the text can be read. */
+  acceptText?(stray: StrayText, error: UserError): boolean;
 }
 
 /** One file in some format, of which only the start has been read. */

@@ -138,3 +138,33 @@ test('a first row of ordinary numbers with a rare class stays a row, with a noti
   const { record, notices } = await reader().read(`5,1,7,2\n${measurements}`);
   expect([record.rows, notices]).toEqual([61, expect.stringMatching(/Only the first row .* add --header/)]);
 });
+
+test('blanks within the fields of a tab-separated file do not split them', async () => {
+  const read = await reader().read(
+    `car model\tx\ty\n${lines(20, (row) => `series ${row % 3}\t${row % 7}\t${row % 2}`)}`,
+  );
+  expect([read.names, read.rows()[4]]).toEqual([
+    ['car model', 'x'],
+    ['series 1', 4, '0'],
+  ]);
+});
+
+test.each([
+  ['2019,2020,grade', (row) => `${(row * 997) % 5000},${(row * 613) % 5000},${'pq'[row % 2]}`],
+  ['0,1,2,3', (row) => `${row % 5}.5,${row % 3}.25,${row % 7}.5,${row % 4}`],
+])('the first row %s is a header', async (header, line) => {
+  const { record, names } = await reader().read(`${header}\n${lines(40, line)}`);
+  expect([record.rows, [...names, record.target].join()]).toEqual([40, header]);
+});
+
+test('a column of percentages may start empty', async () => {
+  const rows = await reader().rows(
+    `x,share,y\n${lines(2520, (row) => `${row % 3},${row < 2500 ? '' : `${row - 2500}%`},${row % 2}`)}`,
+  );
+  expect(rows.slice(2499).map((row) => row[1])).toEqual([null, ...Array(20).keys()]);
+});
+
+test('a second unit is an error at its own line', async () => {
+  const text = `mass,y\n${lines(60, (row) => `${row + 1}${row === 40 ? 'g' : 'kg'},${row % 2}`)}`;
+  expect(await refusal(reader().read(text))).toMatch(/line 42, column "mass": "41g" is not a number with .*"kg"/);
+});

@@ -64,3 +64,37 @@ test.each([
 ])('%s is refused with its cause', async (_, text, message) => {
   expect(await refusal(reader().read(text))).toMatch(message);
 });
+
+test('keys that are numbers keep their place, so the last key is the label', async () => {
+  const read = await reader().read('{"a":1,"2024":5,"7":"p"}\n{"a":2,"2024":6,"7":"q"}\n');
+  expect([read.names, read.rows()[1]]).toEqual([
+    ['a', '2024'],
+    [2, 6, 'q'],
+  ]);
+});
+
+test('a null in place of a nested object is not a column', async () => {
+  const read = await reader().read('{"user":null,"y":"p"}\n{"user":{"age":30},"y":"q"}\n');
+  expect([read.names, read.rows()]).toEqual([
+    ['user.age'],
+    [
+      [null, 'p'],
+      [30, 'q'],
+    ],
+  ]);
+});
+
+test('the label and its time may be absent from the first rows, and a wrong name is still noticed', async () => {
+  const text = lines(2502, (row) =>
+    JSON.stringify({ t: 1.7e9, x: row % 3, ...(row >= 2500 && { y: row % 2, due: 1.8e9 }) }),
+  );
+  const options = { time: 't', labelTime: 'due', target: 'y' };
+  const { record, names } = await reader().read(text, options);
+  expect([record.labelledRows, record.classes, names]).toEqual([2, ['0', '1'], ['x']]);
+  expect((await reader().read(text, { ...options, labelTime: 'deu' })).notices).toContain('No row has a time in "deu"');
+  expect(await refusal(reader().read(text, { ...options, target: 'z' }))).toContain('"z", has no labels');
+});
+
+test('lists on each line are not read as CSV', async () => {
+  expect(await refusal(reader().read('[1,2,0]\n[3,4,1]\n'))).toContain('one object on each line');
+});

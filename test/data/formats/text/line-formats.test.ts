@@ -103,3 +103,23 @@ test('a value of several words without quotes is one value where the rows use it
 test('signed LIBSVM labels may have weights', async () => {
   expect((await reader().rows('-1:0.5 2:1\n1:2 3:4\n')).join(' ')).toBe('0,1,0,-1 0,0,4,1');
 });
+
+test('in LIBSVM, a weight on some labels is not taken for a feature of an unlabelled row', async () => {
+  const read = await reader().read('0 2:5 3:1\n1:2 2:6\n1 3:7\n0:0.5 2:8\n');
+  expect(read.rows()).toEqual([
+    [0, 5, 1, '0'],
+    [0, 6, 0, '1'],
+    [0, 0, 7, '1'],
+    [0, 8, 0, '0'],
+  ]);
+  expect(read.notices).toContain('weights');
+  expect((await reader().rows('0 1:5\n1:2 2:6\n1 2:7\n'))[1]).toEqual([2, 6, null]);
+});
+
+test.each([
+  ['1:0.5 3:1 4:2\n2:0.5 3:2\n', /no line starts with a class.*remove the weights/],
+  ['0 0.5 1:3 2:1\n1 2 1:4 2:1\n', /line 1: "0.5" is not an index:value pair/],
+  ['@attribute a real\n@attribute y {p,q}\n@data 1,p\n2,q\n', /line 3: a row follows @data/],
+])('%j is refused with its cause', async (text, message) => {
+  expect(await refusal(reader().read(text))).toMatch(message);
+});

@@ -57,3 +57,26 @@ test.each([[['a', 'b', 'a;b']], [['[1]', '[2]']], [['a:0.5', 'a:2', 'b:1']], [['
 test('classes of several words get no notice', async () => {
   expect((await labelled(30, (row) => ['type 1', 'type 2', 'very low', 'low'][row % 4])).notices).toBe('');
 });
+
+test('codes that are the same number are named, and --keep tells them apart', async () => {
+  const code = (row) => ['1.1', '1.10', '1.2'][row % 3];
+  const merged = await labelled(30, code);
+  expect([merged.record.classes, merged.notices]).toEqual([['1.1', '1.2'], expect.stringContaining('--keep 1.10')]);
+  const kept = await labelled(30, code, { keep: ['1.10'] });
+  expect([kept.record.classes, kept.notices]).toEqual([['1.1', '1.10', '1.2'], '']);
+  expect((await labelled(30, (row) => ['1', '1.0', '0'][row % 3])).notices).toBe('');
+});
+
+test.each([
+  ['lists without a single item', (row) => ['"a,b"', '"b,c"', '"a,c"'][row % 3], /look like a list/],
+  ['dates', (row) => `2024-01-0${1 + (row % 3)}`, /are dates or times.*--target/],
+  ['a few round prices', (row) => 5000 * (1 + (row % 18)), /looks continuous/],
+  ['counts with a long tail', (row) => (row < 5 ? 40 + 3 * row : row % 30), /looks continuous/],
+])('labels that are %s get a notice', async (_, labelOf, notice) => {
+  expect((await labelled(600, labelOf)).notices).toMatch(notice);
+});
+
+test('a few labels among many rows are classes, even if nearly all differ', async () => {
+  const { record } = await labelled(400, (row) => (row < 28 ? String.fromCharCode(65 + (row % 26)) : ''));
+  expect(record.classes).toHaveLength(26);
+});

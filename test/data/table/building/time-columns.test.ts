@@ -33,6 +33,19 @@ test.each([
   ['25-Mar-24', DAY],
   ['"March 25, 2024 2:05:09 pm"', MOMENT],
   ['"Mon, 25 Mar 2024 14:05:09 GMT"', MOMENT],
+  ['2024032514', DAY + 14 * HOUR],
+  ['20240325 14:05:09', MOMENT],
+  ['2024-03-25T15:05:09+01:00[Europe/Paris]', MOMENT],
+  ['2024-03-25 15:05:09 +0100 CET', MOMENT],
+  ['2024/03/25 15:05:09 GMT+1', MOMENT],
+  ['2024-03-25 2:05:09 p.m.', MOMENT],
+  ['3/25/2024 2 PM', DAY + 14 * HOUR],
+  ['25.03.2024 14.05.09', MOMENT],
+  ['25.03.2024 14.05', MOMENT - 9000],
+  ['Mon Mar 25 14:05:09 UTC 2024', MOMENT],
+  ['25/Mar/2024:15:05:09 +0100', MOMENT],
+  ['25MAR2024', DAY],
+  ['2024年3月25日 14:05:09', MOMENT],
   [MOMENT / 1000, MOMENT],
   [`${MOMENT / 1000}.123`, MOMENT + 123],
   [MOMENT + 1, MOMENT + 1],
@@ -61,6 +74,7 @@ test.each([
   [['2024-01-02', ''], /line 3, column "t": the row has no time/],
   [['2024-01-02', '2024-02-30'], /line 3, column "t": "2024-02-30" is not a date or time/],
   [['2024-01-02', '2024-01-03 25:00'], /line 3, .* is not a date or time/],
+  [['2024-01-02', '2024-01-03 10:00+99:00'], /line 3, .* is not a date or time/],
   [['10:30:00', '10:31:00'], /line 2, .* is not a date or time/],
 ])('the times %j are refused with their line', async (times, message) => {
   expect(await refusal(timed(times))).toMatch(message);
@@ -121,3 +135,19 @@ test('flags that cannot go with times are refused', async () => {
   expect(await refusal(read(EVENTS, { labelTime: 'known' }))).toMatch(/add --time/);
   expect(await refusal(read(EVENTS, { time: 't', target: 't' }))).toMatch(/which is the label column/);
 });
+
+test('label times that start empty are spelled as the times are', async () => {
+  const text = `t,due,x,y\n${lines(2501, (row) => `20240325,${row < 2500 ? '' : 20240326},${row % 3},${row % 2}`)}`;
+  const { table } = await reader().read(text, { time: 't', labelTime: 'due' });
+  expect(extrasOf(table).labelTimes.at(-1)).toBe(DAY + 24 * HOUR);
+});
+
+test.each(['20240325T1405%Z', '"Mon, 25 Mar 2024 14:05:% GMT"', '25/Mar/2024:14:05:% +0100', '17113755%'])(
+  'a column of times such as %s gets a notice that names --time',
+  async (time) => {
+    const { notices } = await reader().read(
+      `t,x,y\n${lines(20, (row) => `${time.replace('%', 10 + row)},${row % 3},${row % 2}`)}`,
+    );
+    expect(notices).toContain('--time');
+  },
+);

@@ -45,6 +45,12 @@ function plausibility(text: string, delimiter: string): number {
   );
 }
 
+/** Whether a field between tabs is a run of numbers, which shows that blanks separate columns too. */
+function hasNumbersBetweenBlanks(text: string): boolean {
+  const wordsOfFields = text.split(/[\t\n]/).map((field) => field.trim().split(/ +/));
+  return wordsOfFields.some((words) => words.filter(isNumeric).length > 1);
+}
+
 export function detectDelimiter(text: string): string {
   const hint = /^"?sep=(.)"?\n/i.exec(text);
   if (hint) return hint[1];
@@ -59,6 +65,7 @@ export function detectDelimiter(text: string): string {
   const splitsAll = (delimiter: string, at: number): boolean =>
     scores[at] >= 1 &&
     new Set(rowsOf(compared, delimiter).flatMap(({ cells }) => (isEmpty(cells) ? [] : cells.length))).size === 1;
+  if (best === ' ' && scores[0] >= 0.9 && !hasNumbersBetweenBlanks(compared)) return '\t';
   // Blanks within the values must not win over a delimiter that also splits the header.
   if (best === ' ' && !/\s/.test(lines[first].trim())) return DELIMITERS.find(splitsAll) ?? best;
   return Math.max(...scores) > 0 ? best : ',';

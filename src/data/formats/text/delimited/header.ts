@@ -43,7 +43,12 @@ function countsColumns(row: string[], below: string[][]): boolean {
   const cells = row.slice(row[0] === '' ? 1 : 0);
   const last = row.length - 1;
   if (cells.length < 3 || !cells.slice(0, -1).every((cell, at) => cell === String(at))) return false;
-  if (below.length < 3 || below.some((other) => other[last] === row[last])) return false;
+  if (below.length < 3) return false;
+  if (below.some((other) => other[last] === row[last])) {
+    const holdsFractions = (column: number): boolean =>
+      below.slice(0, COMPARED_ROWS).every((other) => /\.\d*[1-9]/.test(other[column]));
+    return cells[cells.length - 1] === String(cells.length - 1) && holdsFractions(last - 1) && holdsFractions(last - 2);
+  }
   return cells.length > 3 || !isNumeric(row[last]);
 }
 
@@ -74,6 +79,17 @@ function headsWithNumbers(row: string[], below: string[][], { target = 'last' }:
   const isOutside = (at: number): boolean =>
     [1, -1].some((sign) => below.every((cells) => !(sign * (Number(cells[at]) - Number(row[at])) >= 0)));
   if (others.length > 0 && others.every((at) => Number.isFinite(Number(row[at])) && isOutside(at))) return true;
+  const isWholeAndRising = others.every((at) => /^\d+$/.test(row[at])) && steps(row).every((step) => step > 0);
+  const otherLabelsRecur = labels.every((other) => labels.indexOf(other) !== labels.lastIndexOf(other));
+  if (
+    others.length >= 2 &&
+    others.length === row.length - 1 &&
+    !isNumeric(label) &&
+    isWholeAndRising &&
+    otherLabelsRecur
+  ) {
+    return !below.slice(0, COMPARED_ROWS).every(isSeries) || others.length === 2;
+  }
   return (
     others.length >= 3 &&
     isSeries(row) &&

@@ -55,7 +55,7 @@ export function ragged(fields: number, columns: number): RowFault {
     `the row has ${fields} ${fields === 1 ? 'field' : 'fields'} where ${columns} are expected.`,
     fields < columns
       ? 'complete or remove the row; if it is the last, the file may be cut off'
-      : 'put quotes around fields that contain the delimiter, or name it with --delimiter',
+      : 'put quotes around fields that contain the delimiter, or name it with --delimiter; a last column that starts empty needs a header',
   );
 }
 

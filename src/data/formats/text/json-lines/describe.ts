@@ -18,6 +18,23 @@ export function isJsonLines(text: string): boolean {
   return /^\s*\{\s*["}]/.test(lines[0] ?? '') && lines.some((line) => /^\{.*\}$/s.test(line.trimEnd()));
 }
 
+/** JavaScript puts keys such as "7" first, which would change the last column and so the default label. */
+function keysAsWritten(object: object, line: string): string[] {
+  const keys = Object.keys(object);
+  if (!/^\d+$/.test(keys[0] ?? '')) return keys;
+  const places = new Map<string, number>();
+  for (const { 1: text, 2: colon, index } of line.matchAll(/("(?:[^"\\]|\\.)*")\s*(:?)/g)) {
+    if (colon && !places.has(JSON.parse(text))) places.set(JSON.parse(text), index);
+  }
+  return keys.sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
+}
+
+/** A null in place of a nested object stands for that object's keys, and is not a column of its own. */
+function withoutNullParents(keys: string[], objects: Map<string, unknown>[]): string[] {
+  const parents = new Set(keys.flatMap((key) => [...key.matchAll(/\./g)].map(({ index }) => key.slice(0, index))));
+  return keys.filter((key) => !parents.has(key) || objects.some((object) => (object.get(key) ?? null) !== null));
+}
+
 /** The values of the first objects by key. Bad lines are left for the parser to report, unless all are bad. */
 function firstObjects(name: string, text: string): Map<string, unknown>[] {
   const objects: Map<string, unknown>[] = [];
@@ -26,7 +43,9 @@ function firstObjects(name: string, text: string): Map<string, unknown>[] {
     try {
       const [object, values] = [objectIn(line), new Map<string, unknown>()];
       if (!object) continue;
-      visitValues(object, (key, value) => values.set(key, value));
+      for (const key of keysAsWritten(object, line)) {
+        visitValues({ [key]: object[key] }, (path, value) => values.set(path, value));
+      }
       objects.push(values);
     } catch (fault) {
       error ??= faultAt(`${name}, line ${at + 1}`, fault as RowFault);
@@ -58,15 +77,15 @@ function keysOf(name: string, objects: Map<string, unknown>[]): string[] {
   return keys;
 }
 
-/** A row may leave out any key, so a model's features and `alsoExpected` count as columns even if no first row has them. */
-export function describeJsonLines(
-  name: string,
-  head: Head,
-  options: ReadOptions,
-  alsoExpected: string[] = [],
-): TextStart {
+/**
+ * A row may leave out any key. So a model's features count as columns even if the first rows lack them, and so do the
+ * label and its time if `moreMayFollow`.
+ */
+export function describeJsonLines(name: string, head: Head, options: ReadOptions, moreMayFollow: boolean): TextStart {
+  const { target = options.known?.target, labelTime } = options;
+  const alsoExpected = moreMayFollow ? [target, labelTime].filter((key) => key !== undefined) : [];
   const objects = firstObjects(name, head.text);
-  const found = keysOf(name, objects);
+  const found = withoutNullParents(keysOf(name, objects), objects);
   const find = nameFinder(found);
   const isAbsent = (key: string): boolean => find(key) === undefined && !/^(first|last|\d+)$/i.test(key);
   const features = options.known?.schema.features.map((feature) => feature.name) ?? [];

@@ -6,7 +6,7 @@ import type { Engine } from '../../../../engines/engine.js';
 import { PLAIN_NUMBERS } from '../../../table/cells/cells.js';
 import { faultAt, RowFault } from '../../../table/cells/fault.js';
 import type { RowSource, SourceStart } from '../../../table/columns/row-source.js';
-import { checkColumns } from '../../../table/limits.js';
+import { checkColumns, MAX_CLASSES } from '../../../table/limits.js';
 import type { ReadOptions } from '../../../table/reading.js';
 import { sizeText, weightsNotice } from '../../../wording.js';
 import { type Bytes, fileBytes, spool } from '../../bytes/bytes.js';
@@ -20,24 +20,36 @@ const PAIR = /^\d+:[^,;:|]+$/;
 
 export function isLibsvm(text: string): boolean {
   const lines = text.split('\n').filter((line) => !line.startsWith('#'));
-  const tokens = lines.slice(0, 100).flatMap((line) => libsvmTokens(line).slice(1, 50));
-  return tokens.filter((token) => PAIR.test(token)).length > 0.75 * tokens.length;
+  const rows = lines.slice(0, 100).map((line) => libsvmTokens(line).slice(1, 50));
+  const tokens = rows.flat();
+  const pairs = tokens.filter((token) => PAIR.test(token)).length;
+  const allEndInPair = rows.every((row) => row.length === 0 || PAIR.test(row[row.length - 1]));
+  return pairs > (allEndInPair ? 0.6 : 0.75) * tokens.length;
 }
 
 /** What a first pass finds out, since the format does not say how many features there are. */
 class Extent {
   lines = 0;
   rows = 0;
-  /** Whether labels are written as label:weight. */
-  weighted = false;
   /** The tokens of the first two rows. */
   readonly sample: string[][] = [];
   /** The lowest and highest index, among the first tokens of the lines and among the others. */
   private readonly leading = { first: 1, last: 0 };
   private readonly later = { first: 1, last: 0 };
 
+  private hasClearWeight = false;
+  /** The labels that stand alone, and the indices that start a line and that come later, as far as they may be classes. */
+  private readonly seen = { labels: new Set<number>(), leading: new Set<number>(), later: new Set<number>() };
+
+  /** Whether some lines start with label:weight. That is so if they start with a class that is never a feature. */
+  get weighted(): boolean {
+    const { labels, leading, later } = this.seen;
+    const isOnlyClass = (index: number): boolean => labels.has(index) && !later.has(index);
+    return this.hasClearWeight || (leading.size > 0 && [...leading].every(isOnlyClass));
+  }
+
   /** Passes the text on, up to the piece that has a row beyond the limit. */
-  async *survey(bytes: Bytes, limit: number): AsyncGenerator<Buffer> {
+  async *measure(bytes: Bytes, limit: number): AsyncGenerator<Buffer> {
     for await (const piece of streamPieces(bytes, 0, 1)) {
       for (const line of linesOf(textOf(piece.bytes))) this.add(libsvmTokens(line), limit);
       checkColumns(bytes.name, this.later.last);
@@ -62,9 +74,12 @@ class Extent {
   private add(tokens: string[], limit: number): void {
     this.lines++;
     if (tokens.length === 0 || ++this.rows > limit) return;
-    this.weighted ||= showsWeight(tokens);
+    this.hasClearWeight ||= showsWeight(tokens);
     tokens.forEach((token, at) => {
-      if (token.includes(':')) this.include(Number.parseInt(token, 10), at === 0 ? this.leading : this.later);
+      const [index, isPair] = [Number.parseInt(token, 10), token.includes(':')];
+      if (isPair) this.include(index, at === 0 ? this.leading : this.later);
+      const kind = at > 0 ? 'later' : isPair ? 'leading' : 'labels';
+      if (Math.abs(index) <= MAX_CLASSES || kind === 'leading') this.seen[kind].add(Math.min(index, MAX_CLASSES + 1));
     });
     if (this.rows <= 2) this.sample.push(tokens);
   }
@@ -97,7 +112,7 @@ export async function* openLibsvm(
   const { name } = source;
   const { limit = Number.POSITIVE_INFINITY, known } = options;
   const extent = new Extent();
-  const { path, release } = await spool(extent.survey(source, limit)).catch((error) => {
+  const { path, release } = await spool(extent.measure(source, limit)).catch((error) => {
     throw error instanceof RowFault ? faultAt(`${name}, line ${extent.lines + 1}`, error) : error;
   });
   const bytes = fileBytes(name, path);

@@ -36,7 +36,11 @@ export function libsvmRow(
   const row = new Map<number, Cell>([[columns - 1, takeLabel(tokens, weighted)]]);
   for (const token of tokens) {
     const [, index, value] = /^(\d+):(.+)$/.exec(token) ?? [];
-    if (!index) throw new RowFault(`${quoted(token)} is not an index:value pair.`, 'complete or remove it');
+    if (!index)
+      throw new RowFault(
+        `${quoted(token)} is not an index:value pair.`,
+        'complete or remove it; a line has one label, and then only pairs',
+      );
     setOnce(row, Number(index) - firstIndex, value, index);
   }
   return row;

@@ -96,7 +96,7 @@ export function parseGenerally(
     if (parser.stop !== 'full' && valid.length < bytes.length) throw notUtf8();
   } catch (error) {
     if (!(error instanceof RowFault)) throw error;
-    fault = { message: error.message, remedy: error.remedy, column: error.column, textIn: error.textIn };
+    fault = { message: error.message, remedy: error.remedy, column: error.column, strayText: error.strayText };
   }
   const [{ lines, stop }, block] = [parser, builder.finish()];
   block.notices.push(...parser.notices);

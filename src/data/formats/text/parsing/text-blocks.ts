@@ -87,7 +87,7 @@ async function* textBlocks(
         [left, line] = [left - block.labels.length, line + parsed.lines];
         if (left === 0 && (parsed.stop || fault)) return true;
         const error = fault && faultAt(`${bytes.name}, line ${line}`, fault);
-        if (error && (fault.textIn === undefined || !taker.acceptText?.(fault.textIn, error))) throw error;
+        if (error && (!fault.strayText || !taker.acceptText?.(fault.strayText, error))) throw error;
         piece = restOf(piece, parsed.bytes);
         if (!fault && parsed.stop !== 'full') break;
         parsed = await parsePiece(job(piece));
