@@ -19,7 +19,7 @@ def missing_package(name: str) -> tuple[str, str]:
 try:
     import wescatter
 except ModuleNotFoundError as lacking:
-    # Without NumPy the helper cannot speak, so this one message is written by hand.
+    # Without NumPy wescatter.py cannot be imported, so this one message is written by hand.
     print(json.dumps({"type": "error", **dict(zip(("message", "remedy"), missing_package(lacking.name)))}))
     sys.exit(0)
 

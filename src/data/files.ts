@@ -80,7 +80,7 @@ function removeUnfinished(): void {
   for (const path of unfinished) rmSync(path, { recursive: true, force: true });
 }
 
-/** A name beside `path` to write under until the file is whole. No two calls get the same name. */
+/** A temporary name beside `path`, used until the file is complete. No two calls get the same name. */
 export function draftOf(path: string): string {
   writing(path, () => makeFolder(dirname(path)));
   return removeAtExit(`${path}.${randomBytes(4).toString('hex')}.tmp`);

@@ -1,7 +1,7 @@
 /**
  * Locks between processes. Every holder makes a marker of its own beside the locked path, and then looks for other
  * markers. proper-lockfile keeps a marker fresh and removes it at exit. The marker's name tells its process, so the
- * lock of a killed run is free at once, and that of a busy run is not taken from it.
+ * lock of a killed run is free at once, and a busy run never loses its lock.
  */
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
@@ -77,7 +77,7 @@ export async function sharedLock(path: string): Promise<Release> {
   };
 }
 
-/** Of random length, so that two rivals who have both stepped back do not meet again. */
+/** Waits for a random time, so that two processes that collided do not collide again. */
 export const pause = (): Promise<void> => setTimeout(Math.random() * LONGEST_PAUSE_MS);
 
 /** Takes the only lock on `path`. Undefined if another holder has one. */

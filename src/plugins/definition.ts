@@ -47,7 +47,7 @@ function variantsOf({ variants }: Description): LearnerDefinition['variants'] {
 
 const descriptions = new Map<string, Promise<Description | undefined>>();
 
-/** Each state of a script is asked once. */
+/** Asks each version of a script only once. */
 function descriptionOf({ name, hash }: LearnerDefinition, mustTell: boolean): Promise<Description | undefined> {
   const key = JSON.stringify([name, hash]);
   const ask = async (): Promise<Description | undefined> => {

@@ -5,7 +5,7 @@ import type { Message } from './messages.js';
 import type { Program } from './program.js';
 
 /**
- * Asks a program what it declares, and closes it. A program need not know the question: unless `mustTell`, the answer
+ * Asks a program what it declares, and closes it. A program need not support this message: unless `mustTell`, the answer
  * is undefined for one that fails or says something else. Its input is ended at once, so that it cannot keep waiting.
  */
 export async function askForDescription(program: Program, mustTell: boolean): Promise<Description | undefined> {

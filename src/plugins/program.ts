@@ -35,7 +35,7 @@ export class Program {
   private step = 'at its start';
   private exchangesInStep = 0;
   private deadline?: { seconds: number; timer: NodeJS.Timeout };
-  /** Why it will never answer again. */
+  /** Set once the program has failed, and makes the error to report. */
   private trouble?: () => Failure;
   /** Ends the exchange that is waiting for an answer. */
   private settle?: (answer: Message | Promise<never>) => void;

@@ -20,6 +20,7 @@ test('standard output holds exactly the rows of the stream with that seed', asyn
 
 test.for([
   ['clouds.csv', 'rbf:rows=3000'],
+  ['clouds.jsonl', 'rbf:rows=3000'],
   ['new/LOANS.ARFF.GZ', 'agrawal:rows=3000,concept=3,noise=0.1'],
 ])('a run on %s scores what a run on its generator does', async ([file, stream]) => {
   const { run, json } = workspace();

@@ -29,7 +29,8 @@ test('a module that does what `majority` does gets its result', async () => {
   );
   const outcome = async (learner) => {
     const [{ summary, batches }] = stable(await json([...RUN, '--delay', 1, '--learner', learner])).runs;
-    return { summary, batches };
+    // The module has no snapshot, so its size is unknown.
+    return { summary: { ...summary, modelBytes: null }, batches };
   };
   expect(await outcome('./mine.mjs')).toEqual(await outcome('majority'));
 });

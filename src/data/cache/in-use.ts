@@ -8,7 +8,7 @@ import { makeHomeFolder } from './home.js';
 const lockPath = (name: string): string => join(homeFolder(), 'locks', name);
 const lockOf = (folder: string): string => lockPath(`${basename(dirname(folder))}-${basename(folder)}`);
 const CLEARING = 'clearing';
-/** Locked together with every folder. */
+/** Whoever locks a folder also takes this lock, which shows that some run is going. */
 const ANYTHING = 'anything';
 
 async function clearingEnded(): Promise<void> {
@@ -36,7 +36,7 @@ export const isCacheInUse = (): boolean => countLocks(lockPath(ANYTHING)) > 0;
 
 /** Runs `clear` while no run can begin to use a folder. */
 export async function whileClearing<T>(clear: () => T): Promise<T> {
-  // On a full disk there is no room for a lock, and clearing is the remedy.
+  // On a full disk there is no room for a lock, but clearing must still work.
   const release = await waitForLock(lockPath(CLEARING)).catch(() => undefined);
   try {
     return clear();

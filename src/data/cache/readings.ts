@@ -14,6 +14,7 @@ const PROBE_BYTES = 256;
 interface Manifest {
   name: string;
   reading: Reading;
+  /** A hash of the reading and of each file's size, time and last bytes. */
   seal: string;
 }
 
@@ -32,7 +33,7 @@ export function stampOf(path: string): string {
   return [size, mtimeNs, ctimeNs, ino].join();
 }
 
-/** A file's size, time and last bytes. The bytes show a write that a power cut kept from the disk. */
+/** A file's size, time and last bytes. The bytes reveal a write that was lost in a power cut. */
 function probe(path: string): unknown {
   const { size, mtimeMs } = statSync(path);
   const tail = Buffer.alloc(Math.min(size, PROBE_BYTES));
@@ -88,7 +89,7 @@ function removeSuperseded(prefix: string): void {
 /** For each table folder, one lock for every call of `cachedReading` that returned it. */
 const locks = new Map<string, Release[]>();
 
-/** Lets `cache clear` remove a table from `cachedReading` again. The end of the process does that too. */
+/** Unlocks a table from `cachedReading`, so that `cache clear` may remove it. Exiting unlocks it too. */
 export function releaseTable({ folder }: { folder: string }): void {
   locks.get(folder)?.pop()?.();
 }

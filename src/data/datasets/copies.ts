@@ -27,7 +27,7 @@ export const downloadFolder = (name = ''): string => join(homeFolder(), 'downloa
 export const addedFolder = (name = ''): string => join(homeFolder(), 'added', name);
 export const addedManifestFile = (folder: string): string => join(folder, 'copy.json');
 
-/** A file is there only once it has been checked. */
+/** A download gets this name only after it has been checked. */
 export const downloadPath = (dataset: Dataset, file: RemoteFile): string =>
   join(downloadFolder(dataset.name), file.name);
 

@@ -66,7 +66,7 @@ async function readFirstRows(dataset: Dataset, given: ReadOptions, context: Read
     readCopy(dataset, await downloadSource(dataset, source, context.feedback), given, context);
   const others = dataset.sources.filter((source) => !streamed.includes(source));
   context.feedback.notice(
-    `Downloading only the first ${whole(given.limit ?? 0)} rows of ${dataset.name}. No checksum covers part of a file.`,
+    `Downloading only the first ${whole(given.limit ?? 0)} rows of ${dataset.name}. Part of a file cannot be checked against its checksum.`,
   );
   return firstDelivered(dataset, [
     ...streamed.map((source): Attempt<Reading> => [source, () => stream(source)]),

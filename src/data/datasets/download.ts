@@ -25,7 +25,7 @@ function partFile(folder: string, { name }: RemoteFile): string {
   return join(folder, namesIn(folder).find((entry) => entry.endsWith(`-${name}.part`)) ?? `${name}.part`);
 }
 
-/** Appends whatever the server has beyond the part's end. */
+/** Downloads the rest of the file, and appends it to the unfinished one. */
 async function extendPart(part: string, file: RemoteFile, feedback: Feedback): Promise<void> {
   const descriptor = writing(part, () => openSync(part, 'a'));
   const from = fstatSync(descriptor).size;
@@ -71,7 +71,7 @@ async function conditionOfArchive(path: string, file: RemoteFile, dataset: Datas
   }
 }
 
-/** Judges by all that is known of a file: its size, its hash, and its format's own checksum. */
+/** Checks a file against all that is known of it: its size, its hash, and its format's own checksum. */
 async function conditionOf(path: string, file: RemoteFile, dataset: Dataset): Promise<Condition> {
   const size = sizeOf(path);
   if (size !== (file.bytes ?? size)) return size < (file.bytes ?? 0) ? 'cut off' : 'wrong';

@@ -19,7 +19,7 @@ export class DownloadFailure extends Failure {}
 /** The host does not answer at all, so its other files are not worth a try. */
 export class Unreachable extends DownloadFailure {}
 
-/** An answer that may be different next time. */
+/** A temporary failure of the server, which is worth another try. */
 class Busy extends Error {
   constructor(
     message: string,

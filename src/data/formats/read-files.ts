@@ -15,7 +15,7 @@ interface Context {
   admit?: Admit;
 }
 
-/** A file, or folder of files, whose turn has come. */
+/** The file, or folder of files, that is being read. */
 interface Opened {
   name: string;
   meter: Meter;
@@ -58,7 +58,7 @@ function readShowingProgress(
   return readRows(sources(), options, { admit, onBlock: () => showProgress() });
 }
 
-/** One temporary table of the rows of files in any format, compressed or not. Each is opened when its turn comes. */
+/** One temporary table of the rows of files in any format, compressed or not. They are opened one at a time. */
 export async function readFiles(files: (() => Bytes)[], options: ReadOptions, context: Context): Promise<Reading> {
   const notices: string[] = [];
   const unpacking = { member: options.member, notice: (text: string) => notices.push(text) };

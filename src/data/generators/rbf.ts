@@ -17,7 +17,7 @@ function randomDirection(vector: Float64Array, length: number, random: Random): 
   return vector;
 }
 
-/** Where a point that bounces between 0 and 1 is, given where it would be without walls. It spares moving every centre for every row. */
+/** Where a point that bounces between 0 and 1 is, given where it would be without walls. So centres need not be moved for every row. */
 function bounce(position: number): number {
   return Math.abs(position - 2 * Math.round(position / 2));
 }

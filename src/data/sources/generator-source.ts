@@ -31,7 +31,7 @@ function* cellsOf({ features, classes }: Schema, blocks: Iterable<RowBlock>): Ge
   }
 }
 
-/** Sends the rows the way a file's go, so that the flags that choose columns and labels apply to them too. */
+/** Reads the rows as if they came from a file, so that the flags that choose columns and labels apply to them too. */
 async function readAsFile(generator: StreamGenerator, seed: number, options: ReadOptions): Promise<Reading> {
   const [{ readRows }, { cellBlocks }] = await Promise.all([
     import('../table/building/read-rows.js'),

@@ -68,7 +68,7 @@ export class SourceStream implements Stream {
   private readonly readings = new Map<number, Promise<Reading>>();
   private readonly tables = new Map<number, Promise<StreamTable>>();
   private readonly made: Table[] = [];
-  private readonly told = new Set<string>();
+  private readonly shownNotices = new Set<string>();
 
   constructor(
     private readonly request: StreamRequest,
@@ -84,7 +84,7 @@ export class SourceStream implements Stream {
     return once(this.tables, isSeeded || this.shuffled ? seed : 0, async () => {
       const reading = await once(this.readings, isSeeded ? seed : 0, () => this.source.read(seed));
       this.made.push(reading.table);
-      this.tell(reading);
+      this.showNotices(reading);
       const table = await this.arrange(reading.table, seed);
       this.made.push(table);
       return { table, record: this.recordOf(table, reading), batchSizes: this.source.batchSizes };
@@ -95,7 +95,7 @@ export class SourceStream implements Stream {
     for (const table of new Set(this.made)) (isScratch(table.folder) ? removeTable : releaseTable)(table);
   }
 
-  private tell(reading: Reading): void {
+  private showNotices(reading: Reading): void {
     const { name, wholeRows } = this.source;
     const notices = [...reading.notices];
     if (reading.sorted && !this.shuffled) {
@@ -105,8 +105,8 @@ export class SourceStream implements Stream {
     }
     const partial = wholeRows === undefined ? null : partialReason(this.source, reading);
     if (partial) notices.push(`This is not the whole of ${name} (${partial}).`);
-    for (const notice of notices.filter((text) => !this.told.has(text))) {
-      this.told.add(notice);
+    for (const notice of notices.filter((text) => !this.shownNotices.has(text))) {
+      this.shownNotices.add(notice);
       this.context.feedback.notice(notice);
     }
   }

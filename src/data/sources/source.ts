@@ -44,7 +44,7 @@ export interface ReadContext extends Purpose {
 /** A file, pipe, named dataset or generator. */
 export interface Source extends Pick<StreamRecord, 'name' | 'kind'> {
   batchSizes: BatchSizes;
-  /** The text that names it again from the working folder. */
+  /** The STREAM argument that opens it again from the working folder. */
   address: string;
   /** Whether it is shuffled unless the user says otherwise. */
   shuffled?: boolean;

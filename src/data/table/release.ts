@@ -6,8 +6,8 @@ const LARGE_BYTES = 2 ** 17;
 let drain: MessagePort | undefined;
 
 /**
- * Frees a large buffer that nothing will use again, by sending it to a closed port. Left to the collector, gigabytes
- * of them cost a full collection for every few dozen megabytes.
+ * Frees a large buffer that nothing will use again, by sending it to a closed port. Otherwise the garbage collector
+ * would run in full after every few dozen megabytes.
  */
 export function release(buffer: ArrayBufferLike): void {
   if (!(buffer instanceof ArrayBuffer) || buffer.byteLength < LARGE_BYTES) return;

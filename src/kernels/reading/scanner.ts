@@ -27,7 +27,7 @@ export interface ScanSyntax {
 /** Numbers of about 2^16 or more, once the offset is subtracted, that float32 may have rounded. */
 export type LargeCellVisitor = (cell: number, column: number, numberOrText: number | string) => void;
 
-/** Cells that are no plain numbers hold an index into `words`. All of it is valid only until the next text. */
+/** Cells that are not plain numbers hold an index into `words`. All of it is valid only until the next text. */
 export interface Scan {
   lines: number;
   /** The whole text, unless it is known to be ASCII. */
@@ -73,7 +73,7 @@ const LARGE_CELL_BYTES = 24;
 const LINE_FEED = 10;
 const POWERS = Float64Array.from({ length: 2 * MAX_EXPONENT + 1 }, (_, at) => Number(`1e${at - MAX_EXPONENT}`));
 
-/** For each column, how many from it on are numbers that go unchanged to neighbouring slots. */
+/** For each column, the length of the run of numeric columns that starts there and needs no offset. */
 function runLengths({ roles, slots, offsets }: ColumnMap): Uint32Array {
   const runs = new Uint32Array(roles.length);
   for (let column = roles.length - 1; column >= 0; column--) {

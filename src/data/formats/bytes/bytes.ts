@@ -6,7 +6,7 @@ import { writing } from '../../files.js';
 
 export const CHUNK_BYTES = 2 ** 20;
 
-/** How far reading has come, in the bytes of the nearest thing whose size is known. */
+/** The progress of reading. For compressed data it may count the compressed bytes, since their total is known. */
 export interface Meter {
   done: number;
   total?: number;
@@ -52,7 +52,7 @@ export class Bytes implements AsyncIterable<Buffer> {
     return this.failure !== undefined;
   }
 
-  /** Throws what cut the peeked bytes short, if anything did. */
+  /** Throws the error that `peek` met, if there was one. */
   checkWhole(): void {
     if (this.failure) throw this.failure;
   }

@@ -6,7 +6,7 @@ import { uncompress } from './lzw.js';
 
 const MAX_LAYERS = 8;
 
-/** Formats that are told from their first bytes, in hexadecimal, only to say that they cannot be read. */
+/** Unsupported formats, by their first bytes in hexadecimal. They are recognised only to give a clear error. */
 const FOREIGN: [magic: RegExp, kind: string, remedy: string][] = [
   [/^425a683.314159/, 'compressed with bzip2', 'bzip2 -dc FILE | wescatter run -'],
   [/^fd377a585a00/, 'compressed with xz', 'xz -dc FILE | wescatter run -'],

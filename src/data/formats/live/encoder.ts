@@ -11,7 +11,7 @@ import type { Delivery, LivePart, SkippedLine } from './parts.js';
 import type { TimeWatch } from './time-watch.js';
 
 const UNSEEN = -2;
-/** Bounds the memory of a stream whose every row has something new to say. */
+/** Limits the memory for notices, even if every row causes a new one. */
 const MOST_NOTICES = 100;
 
 /** Gives parsed lines the fixed categories and classes of a stream, and drops the rows that cannot be used. */
@@ -20,13 +20,13 @@ export class Encoder {
   private readonly classes: Vocabulary;
   private readonly negative: string | undefined;
 
-  /** `told` holds the notices that have been given. */
+  /** `shown` holds the notices that have been given. */
   constructor(
     private readonly name: string,
     private readonly columns: Columns,
     classes: string[],
     private readonly times: TimeWatch | undefined,
-    private readonly told: Set<string>,
+    private readonly shown: Set<string>,
   ) {
     this.categories = new Categories(name, columns, true);
     this.classes = new Vocabulary(classes);
@@ -67,7 +67,7 @@ export class Encoder {
       labelTimes: keptOf(block.labelTimes?.[order]),
       deliveries,
       skipped: skipped.sort((a, b) => a.line - b.line),
-      notices: this.untold([...block.notices, ...this.categories.unseenNotices()]),
+      notices: this.newNotices([...block.notices, ...this.categories.unseenNotices()]),
     };
   }
 
@@ -98,7 +98,7 @@ export class Encoder {
     return { line, message: faultText(`${this.name}, line ${line}`, fault), remedy: fault.remedy };
   }
 
-  private untold(notices: string[]): string[] {
-    return notices.filter((text) => this.told.size < MOST_NOTICES && !this.told.has(text) && this.told.add(text));
+  private newNotices(notices: string[]): string[] {
+    return notices.filter((text) => this.shown.size < MOST_NOTICES && !this.shown.has(text) && this.shown.add(text));
   }
 }

@@ -8,7 +8,7 @@ export interface Pair {
 
 /**
  * Takes the lines of two fields out of delimited text, and leaves blanks in their place so that no line moves.
- * Undefined where quotes, blanks as delimiters or bad bytes make that a job for a whole parser.
+ * Undefined if the text needs the general parser, because of quotes, blanks as delimiters or invalid UTF-8.
  */
 export function splitPairs(bytes: Buffer, delimiter: string): { rest: Buffer; pairs: Pair[] } | undefined {
   if (!/^[\t,;|]$/.test(delimiter) || bytes.includes('"') || !isUtf8(bytes)) return undefined;

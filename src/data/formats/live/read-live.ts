@@ -69,7 +69,8 @@ async function openLive(input: LineInput, request: LiveRequest): Promise<LiveStr
     ? { ...known, notices: text.source.notices }
     : await learnSchema(text, input, request, times);
   const columns = withSchema(chosen, schema);
-  const parser = new LineParser(text, { layout: layoutOf(columns, text.source, options) });
+  const layout = { ...layoutOf(columns, text.source, options), textIsMissing: chosen.undecided };
+  const parser = new LineParser(text, { layout });
   const encoder = new Encoder(name, columns, schema.classes, times, new Set(notices));
   async function* parts(): AsyncGenerator<LivePart> {
     try {

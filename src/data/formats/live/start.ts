@@ -20,6 +20,11 @@ import type { LineInput } from './line-input.js';
 /** How many further lines are waited for while the start may be only a title, a header or label lines. */
 const MOST_EXTRA_LINES = 50;
 
+function checkNotCompressed(name: string, start: Buffer): void {
+  if (start.toString('hex', 0, 2) !== '1f8b') return;
+  throw new UserError(`${name} is compressed, which cannot be read live.`, 'gzip -dc FILE | wescatter live');
+}
+
 function describe(name: string, head: Head, options: ReadOptions): TextStart {
   if (isJsonLines(head.text)) return describeJsonLines(name, head, options, true);
   checkNotMarkup(name, head.text);
@@ -33,8 +38,8 @@ function describe(name: string, head: Head, options: ReadOptions): TextStart {
 }
 
 /**
- * Finds the format and the columns from the first `rows` rows. It looks at a number of lines that the text alone
- * decides, so it does not matter how they arrive.
+ * Finds the format and the columns from the first `rows` rows. How many lines it looks at depends only on
+ * the text, and not on how the pipe cuts it.
  */
 export async function readStart(
   name: string,
@@ -45,6 +50,7 @@ export async function readStart(
   const fewest = Math.min(rows, SAMPLE_ROWS);
   for (let count = fewest; ; count++) {
     const { bytes, ended } = await input.first(count);
+    checkNotCompressed(name, bytes);
     const isLast = ended || count === fewest + MOST_EXTRA_LINES;
     const head = await Head.of(new Bytes(name, Readable.from([bytes]), { done: 0 }));
     let text: TextStart | undefined;

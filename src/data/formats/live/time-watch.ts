@@ -2,7 +2,7 @@ import { mixedDates, orderFault, type TimeNames, unclearDate } from '../../table
 import type { DateOrder, Extras, Times } from '../../table/cells/block.js';
 import { type Fault, faultAt } from '../../table/cells/fault.js';
 
-/** Checks the times of a live stream row by row. It cannot wait for a later date to tell the day from the month. */
+/** Checks the times of a live stream row by row. Unlike a file's reader, it cannot look ahead to tell day from month. */
 export class TimeWatch {
   /** Undefined until a date has shown it. */
   order?: DateOrder;

@@ -11,16 +11,21 @@ import { metadataOf, rowGroups } from './rows.js';
 
 const NOT_TEXT = /\ufffd|[^\P{Cc}\s]/u;
 
-/** Folder names declare no type, so it is told from all their values, as Spark does. */
+/** Folder names declare no type, so it is inferred from all their values, as Spark does. */
 function partitionType(parts: ParquetPart[], key: string): Declaration {
   const values = parts.flatMap(({ partition }) => partition.get(key) ?? []);
   if (values.every(isNumeric)) return 'numeric';
   return values.every(isDate) ? 'dates' : 'nominal';
 }
 
-function checkAlike(part: ParquetPart, own: Map<string, Declaration>, first: ParquetPart, shared: typeof own): void {
-  const differing = [...new Set([...own.keys(), ...shared.keys()])].filter(
-    (name) => own.get(name) !== shared.get(name),
+function checkAlike(
+  part: ParquetPart,
+  types: Map<string, Declaration>,
+  first: ParquetPart,
+  shared: typeof types,
+): void {
+  const differing = [...new Set([...types.keys(), ...shared.keys()])].filter(
+    (name) => types.get(name) !== shared.get(name),
   );
   if (differing.length === 0) return;
   throw new UserError(

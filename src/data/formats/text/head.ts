@@ -74,7 +74,7 @@ export class Head {
     }
   }
 
-  /** Where the rows start, given the number of lines before them. Those may have comments that begin with a sign. */
+  /** Where the rows start, given the number of lines before them. In those lines, `comment` starts a comment. */
   after(lines: number, comment?: string): Body['start'] {
     const skipped = this.bytes.subarray(0, afterLines(this.bytes, lines));
     const valid = validLines(skipped, comment);

@@ -42,7 +42,7 @@ export function checkNotMarkup(name: string, text: string): void {
   );
 }
 
-/** Tells the text formats apart by their first lines, and yields the one source that the text is. */
+/** Detects the text's format from its first lines, and yields one source of rows. */
 export async function* openText(raw: Bytes, options: ReadOptions, engine: Engine): AsyncGenerator<RowSource> {
   const bytes = decoded(raw, options);
   const { name } = bytes;

@@ -89,7 +89,7 @@ export function minusOneNotice(column: string, names: readonly string[]): string
   ];
 }
 
-/** `counts` is by the text that stood for no label, or null for the format's own mark. `flagged` are those of flags. */
+/** `counts` is by the text that stood for no label, or null for the format's own mark. `flagged` were given in flags. */
 export function missingNotice(column: string, counts: Map<string | null, number>, flagged: string[]): string[] {
   if (counts.size === 0) return [];
   const reasons = [...counts].sort((a, b) => b[1] - a[1] || (String(a[0]) < String(b[0]) ? -1 : 1));

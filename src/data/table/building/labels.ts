@@ -20,7 +20,7 @@ import {
 import { mergedName, negativeAmong, otherThan } from './negative.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
 
-/** Among fewer rows, a label that occurs once is no surprise. */
+/** In a shorter file, it is normal for a label to occur only once. */
 const FEWEST_USUAL_ROWS = 10;
 const MOST_SPELLINGS = 5;
 
@@ -145,7 +145,7 @@ export class Labels {
     const present = new Set(merged.filter((_, label) => this.counts[label] > 0));
     if (present.size === 1 && !known?.labelsOptional) {
       notices.push(
-        `Every label in ${quoted(this.column)} is ${listed([...present])}. With one class, scores say nothing.`,
+        `Every label in ${quoted(this.column)} is ${listed([...present])}. With one class, the scores mean nothing.`,
       );
     }
     notices.push(...this.firstRowNotice(), ...(limited ? [] : this.lastRowNotice()));

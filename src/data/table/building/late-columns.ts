@@ -5,7 +5,7 @@ import { type ColumnKind, kindOf, kindOfText } from '../columns/kinds.js';
 import { SAMPLE_ROWS } from '../columns/row-source.js';
 
 /** A column of text whose first values are being collected. */
-interface Trial {
+interface TextSample {
   slot: number;
   values: string[];
   /** What to say if the column turns out to hold numbers, so that its first text was a stray word. */
@@ -17,11 +17,11 @@ interface Trial {
  * value. If that is text, it is read as categories, and judged by its first values as any other column is.
  */
 export class LateColumns {
-  /** By column, those that turned out to be no features. */
+  /** By column, those that turned out to be unusable. */
   readonly leftOut = new Map<number, ColumnKind>();
   /** The slots of the numeric columns that have had no value yet. */
   private readonly empty = new Map<number, number>();
-  private readonly trials = new Map<number, Trial>();
+  private readonly samples = new Map<number, TextSample>();
   private readonly width: number;
 
   constructor({ features, undecided }: Columns) {
@@ -30,18 +30,18 @@ export class LateColumns {
     features.forEach(({ column, feature }, slot) => {
       if (!open.has(column)) return;
       if (feature.kind === 'numeric') this.empty.set(column, slot);
-      else this.trials.set(column, { slot, values: [] });
+      else this.samples.set(column, { slot, values: [] });
     });
   }
 
   get allDecided(): boolean {
-    return this.empty.size + this.trials.size === 0;
+    return this.empty.size + this.samples.size === 0;
   }
 
   /** Whether the column may still become one of text. If so, it is one from the next block on. */
   acceptText(column: number, error: UserError): boolean {
     const slot = this.empty.get(column);
-    if (slot !== undefined) this.trials.set(column, { slot, values: [], error });
+    if (slot !== undefined) this.samples.set(column, { slot, values: [], error });
     return this.empty.delete(column);
   }
 
@@ -57,7 +57,7 @@ export class LateColumns {
       while (at < features.length && Number.isNaN(features[at])) at += width;
       if (at < features.length) this.empty.delete(column);
     }
-    for (const [column, { slot, values }] of this.trials) {
+    for (const [column, { slot, values }] of this.samples) {
       for (let at = slot; at < features.length && values.length < SAMPLE_ROWS; at += width) {
         const { name } = words[features[at]];
         if (name !== null) values.push(name);
@@ -67,14 +67,14 @@ export class LateColumns {
   }
 
   finish(): void {
-    for (const column of this.trials.keys()) this.judge(column);
+    for (const column of this.samples.keys()) this.judge(column);
   }
 
   private judge(column: number): void {
-    const { values, error } = this.trials.get(column) as Trial;
+    const { values, error } = this.samples.get(column) as TextSample;
     const kind = error ? kindOf(values) : kindOfText(values);
     if (kind === 'numeric') throw error;
     if (kind !== 'nominal') this.leftOut.set(column, kind);
-    this.trials.delete(column);
+    this.samples.delete(column);
   }
 }

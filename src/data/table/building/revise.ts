@@ -3,7 +3,7 @@ import { betterOffset, mergesValues } from '../columns/offsets.js';
 import type { TableWriter } from '../writer.js';
 import type { RoundedNumbers } from './rounded-numbers.js';
 
-/** What the whole of a table shows about its features, all by slot. */
+/** Each feature's offset before and after the whole table was seen, by slot. */
 export interface Revision {
   before: number[];
   offsets: number[];

@@ -115,7 +115,7 @@ export class TableBuilder implements BlockTaker {
     return { table, target, header: source.header, limited, notices, sorted };
   }
 
-  /** Settles what only the whole of each column shows: its kind if it began empty, and its offset. */
+  /** Makes the choices that need the whole column: its offset, and its kind if it began empty. */
   private async finishFeatures(): Promise<{ features: Feature[]; notices: string[] }> {
     const { columns, late, rounded } = this;
     late.finish();

@@ -24,7 +24,7 @@ interface Candidate {
  */
 export class TimeColumns {
   private candidates: Candidate[] = DATE_ORDERS.map((order) => ({ order, previous: Number.NEGATIVE_INFINITY }));
-  /** About the first date whose two readings differ. */
+  /** The error for the first ambiguous date, thrown only if no later date settles the order. */
   private unclear?: UserError;
   private first?: number;
   private hasLabelTime = false;
@@ -34,7 +34,7 @@ export class TimeColumns {
     private readonly names: TimeNames,
   ) {}
 
-  /** The way round that the dates are written, if any date has shown it. */
+  /** Whether the day or the month comes first, once a date has shown it. */
   private get order(): DateOrder | undefined {
     return this.candidates.length === 1 ? this.candidates[0].order : undefined;
   }

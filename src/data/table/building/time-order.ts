@@ -45,7 +45,7 @@ export function unclearDate(dayFirst: number, monthFirst: number, column: string
 export function mixedDates(column: string | undefined): Fault {
   return {
     column,
-    message: 'this date has its day and month the other way round than an earlier one.',
+    message: 'this date has its day and month the other way round from an earlier one.',
     remedy: 'write dates with the year first, as in 2024-01-31',
   };
 }

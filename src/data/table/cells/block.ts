@@ -20,6 +20,8 @@ export interface Layout extends ColumnMap {
   units: Map<number, string>;
   /** How a time column is spelled, in luxon's tokens, where that is known beforehand. */
   timePatterns: Map<number, string>;
+  /** Numeric columns in which text is a missing value, and not an error. */
+  textIsMissing?: number[];
   extras: ExtraColumns;
   numbers: NumberStyle;
   missing: string[];
@@ -52,7 +54,7 @@ export interface Extras {
   ids?: string[];
 }
 
-/** How a feature goes over some rows in which it never falls. `first` and `last` are NaN if it has no value there. */
+/** A feature's course over some rows in which it never decreases. `first` and `last` are NaN if it has no value there. */
 export interface Rise {
   slot: number;
   first: number;
@@ -95,7 +97,7 @@ export interface StoringPlan {
   rowLimit: number;
 }
 
-/** From here on float32 may not keep hundredths apart. */
+/** From this size on, float32 may merge numbers that differ by 0.01. */
 const COARSE = 2 ** 16;
 
 /** Whether a number belongs in a block's `rounded`. */

@@ -7,7 +7,7 @@ import { amountIn, isAmount } from './units.js';
 
 const FLOAT32_MAX = 3.4028234663852886e38;
 
-/** What a cell means. Every format and both text parsers ask here, so they cannot disagree. */
+/** Turns cells into numbers and words. Every format and both text parsers use it, so they cannot disagree. */
 export class CellReader {
   readonly notices = new Set<string>();
   readonly missing: Placeholders;
@@ -22,11 +22,15 @@ export class CellReader {
   /** The cell's number, or NaN where it is missing. The column's offset is still to be subtracted. */
   number(cell: Cell, column: number): number {
     const plain = numberIn(cell, this.layout.numbers);
-    const number = Number.isNaN(plain) ? this.amount(cell, column) : plain;
+    const number = Number.isNaN(plain) ? this.unusualNumber(cell, column) : plain;
     if (Math.abs(number) <= FLOAT32_MAX) return this.missing.numbers.includes(number) ? Number.NaN : number;
     if (isBlank(cell) || this.missing.has(cell)) return Number.NaN;
-    if (Number.isNaN(number)) throw this.notANumber(String(cell), column);
     const name = quoted(this.layout.names[column]);
+    if (Number.isNaN(number)) {
+      if (!this.layout.textIsMissing?.includes(column)) throw this.notANumber(String(cell), column);
+      this.notices.add(`${name} was empty in the warm-up, so text in it is read as missing.`);
+      return Number.NaN;
+    }
     if (!Number.isFinite(number)) {
       this.notices.add(`Infinite values in ${name} are read as missing.`);
       return Number.NaN;
@@ -59,10 +63,14 @@ export class CellReader {
     );
   }
 
-  private amount(cell: Cell, column: number): number {
-    const unit = this.layout.units.get(column);
-    const amount = unit === undefined ? undefined : amountIn(cell);
-    return amount && amount.unit === unit ? numberIn(amount.number, this.layout.numbers) : Number.NaN;
+  /** A number with the column's unit, or with a decimal comma that the first rows did not show. Otherwise NaN. */
+  private unusualNumber(cell: Cell, column: number): number {
+    const { units, numbers } = this.layout;
+    if (!units.has(column) && !numbers.undecided) return Number.NaN;
+    const amount = units.has(column) ? amountIn(cell) : undefined;
+    const digits = amount && amount.unit === units.get(column) ? amount.number : cell;
+    const hasDecimalComma = numbers.undecided && Number.isNaN(numberIn(digits, { decimalMark: '.', grouped: true }));
+    return numberIn(digits, hasDecimalComma ? { decimalMark: ',', grouped: false } : numbers);
   }
 
   private spellingsOf(column: number, categories: string[]): Map<string, string> {

@@ -6,6 +6,8 @@ export interface NumberStyle {
   decimalMark: '.' | ',';
   /** Whether the other of the two marks may stand between thousands. */
   grouped: boolean;
+  /** The first rows showed no decimal mark, so a later comma counts as one where it can mean nothing else. */
+  undecided?: boolean;
 }
 
 export const PLAIN_NUMBERS: NumberStyle = { decimalMark: '.', grouped: false };

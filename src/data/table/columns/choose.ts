@@ -12,8 +12,8 @@ import { betterOffset, firstOffset, mergesValues } from './offsets.js';
 import type { Declaration, SourceStart } from './row-source.js';
 import { Sample } from './sample.js';
 
-const NO_LABELS: (Declaration | undefined)[] = ['dates', 'duration', 'index', 'unusable'];
-/** Among fewer rows, whole numbers that all differ are no surprise. */
+const NEVER_DEFAULT_LABEL: (Declaration | undefined)[] = ['dates', 'duration', 'index', 'unusable'];
+/** In a shorter file, whole numbers may all differ by chance. */
 const FEWEST_INDEX_ROWS = 10;
 
 const isNominal = (declared: Declaration | undefined): boolean => declared === 'nominal' || Array.isArray(declared);
@@ -23,14 +23,14 @@ function findTarget(source: SourceStart, names: string[], extras: ExtraColumns, 
   if (source.labelColumn !== undefined) return source.labelColumn;
   const taken = Object.values(extras);
   const possible = [...names.keys()].filter(
-    (column) => !taken.includes(column) && !NO_LABELS.includes(source.declarations?.[column]),
+    (column) => !taken.includes(column) && !NEVER_DEFAULT_LABEL.includes(source.declarations?.[column]),
   );
   const target = columnFinder(source.name, names, possible)(text, '--target');
   checkUsable(source, names, target, '--target');
   return target;
 }
 
-/** pandas and R save the row index in a first column without a name. It can give the label away. */
+/** pandas and R save the row index in a first column without a name. It can leak the label. */
 function indexNotice(source: SourceStart, sample: Sample): string[] {
   if (!source.header || !['', 'Unnamed: 0'].includes(source.names[0])) return [];
   const numbers = sample.numbers(0);

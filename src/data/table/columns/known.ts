@@ -23,7 +23,7 @@ function byName(source: SourceStart, names: string[], known: KnownSchema, chosen
   );
 }
 
-/** For a model that learned from a file without a header: the same places, closed up if the label column is gone. */
+/** For a model that learned from a file without a header: the same positions, shifted if the label column is absent. */
 function bySamePlaces(places: number[], target: number, count: number): Match | undefined {
   const needed = places.reduce((most, place) => Math.max(most, place), target) + 1;
   if (count >= needed) return { columns: places, target };

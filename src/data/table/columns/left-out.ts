@@ -1,6 +1,6 @@
 import { columnArgument, listed } from '../../wording.js';
 
-/** Why a column is no feature. */
+/** Why a column is not a feature. */
 const REASONS = {
   unique: 'text with nearly a value per row',
   dates: 'dates or times',

@@ -1,8 +1,8 @@
-/** From here on float32 cannot hold halves, and from four times as far not all whole numbers. */
+/** Near this size float32 loses fractions, and from 2^24 on it merges whole numbers. */
 const LARGE = 2 ** 22;
 /** Above any count, date or time stamp. */
 const HUGE = 1e19;
-/** Any long column of measurements has a few values that float32 merges. This fraction of them matters. */
+/** Any long column of measurements has a few values that float32 merges. It matters once this fraction is merged. */
 const MERGED_FRACTION = 0.05;
 /** Fractions this near each other, relative to their size, differ only by the rounding of float64. */
 const NOISE = 1e-14;
@@ -31,7 +31,7 @@ function tally(values: number[]): Tally[] {
   return tallies;
 }
 
-/** The values that are stored as a lower one is, and what fraction of the rows or of the values is lost, if more. */
+/** The values that float32 merges with a lower one, and the fraction of rows or of values lost, whichever is larger. */
 function merging(tallies: Tally[], offset: number): { values: number[]; fraction: number } {
   const values: number[] = [];
   let [rows, lostRows, commonest] = [0, 0, 0];

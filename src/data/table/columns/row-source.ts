@@ -13,7 +13,7 @@ export const SAMPLE_ROWS = 2000;
  */
 export type Declaration = 'numeric' | 'duration' | string[] | 'nominal' | 'text' | 'dates' | 'index' | 'unusable';
 
-/** Whoever takes a source's blocks. */
+/** The consumer of a source's blocks. */
 export interface BlockTaker {
   /** It may be replaced between blocks. Each block must be made with the current one. */
   readonly layout: Layout;
@@ -42,5 +42,5 @@ export interface RowSource {
   blocks(taker: BlockTaker, limit: number): AsyncGenerator<PlacedBlock, boolean>;
 }
 
-/** All that the start of a source tells. */
+/** What is known of a source from its first rows. */
 export type SourceStart = Omit<RowSource, 'blocks'>;

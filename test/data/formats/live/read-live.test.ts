@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readLive } from '../../../../src/data/formats/live/read-live.js';
 import { readFeatures, readLabels } from '../../../../src/data/table/table.js';
@@ -149,4 +150,12 @@ test('a pipe without rows, or in another format, is refused', async () => {
   expect(await refusal(live('x,y\n'))).toMatch(/no rows/);
   expect(await refusal(live(''))).toMatch(/no rows/);
   expect(await refusal(live('@relation r\n@attribute x real\n'))).toMatch(/cannot be read live/);
+  expect(await refusal(live(gzipSync(CSV)))).toMatch(/is compressed.*gzip -dc/);
+});
+
+test('text in a column that was empty in the warm-up is missing, and its row is kept', async () => {
+  reader();
+  const { features, skipped, notices } = await live('x,note,y\n1,,p\n2,,q\n3,late,p\n');
+  expect([features.slice(4), skipped]).toEqual([[3, Number.NaN], []]);
+  expect(notices).toEqual(['"note" was empty in the warm-up, so text in it is read as missing.']);
 });

@@ -168,3 +168,9 @@ test('a second unit is an error at its own line', async () => {
   const text = `mass,y\n${lines(60, (row) => `${row + 1}${row === 40 ? 'g' : 'kg'},${row % 2}`)}`;
   expect(await refusal(reader().read(text))).toMatch(/line 42, column "mass": "41g" is not a number with .*"kg"/);
 });
+
+test('a decimal comma may first come late, unless it could stand between thousands', async () => {
+  const start = `x;y\n${lines(2500, (row) => `${row % 3};${row % 2}`)}`;
+  expect((await reader().rows(`${start}0,25;1\n`)).at(-1)).toEqual([0.25, '1']);
+  expect(await refusal(reader().read(`${start}1,250;1\n`))).toMatch(/line 2502.*unclear whether "1,250"/);
+});

@@ -16,7 +16,7 @@ test('a column that only rises is kept with a notice, and large numbers keep the
   const { rows, notices } = await reader().read(
     `day,x,y\n${lines(20, (row) => `${20_240_101 + row},${noise(row)},${row % 2}`)}`,
   );
-  expect(notices).toMatch(/^"day" only ever rises.*--ignore day\.$/);
+  expect(notices).toMatch(/^"day" only ever rises.*--ignore day, .*--time/);
   expect(rows().map(([day]) => day - 20_240_101)).toEqual([...new Array(20).keys()]);
 });
 

@@ -18,7 +18,7 @@ const TYPES = new Map<string, Declaration>([
   ['string', 'text'],
   ['date', 'dates'],
 ]);
-/** Where no column's kind is open, the sample only has to show the sizes of the numbers. */
+/** If the header settles every column's kind, a small sample is enough to choose the offsets. */
 const FEW_ROWS = 200;
 const SAMPLE_CELLS = 1e6;
 
@@ -34,7 +34,7 @@ interface Attribute {
   timePattern?: string;
 }
 
-/** Java's letters for dates are luxon's too, but for the zone. */
+/** Java's date patterns use the same letters as luxon's, except for the time zone. */
 const luxonPattern = (pattern: string): string =>
   pattern.replace(/'[^']*'|X+|Z+/g, (token) => (token[0] === "'" ? token : token === 'XXX' ? 'ZZ' : 'ZZZ'));
 
@@ -73,7 +73,7 @@ function categoriesOf(groups: string[][], used: Cell[], padded: boolean): string
   return [...new Set(areApart ? words.flat() : phrases)];
 }
 
-/** The first rows, dense. Rows at fault are left for the parser to report. */
+/** The first rows, dense. Bad rows are left for the parser to report. */
 function sampleOf(lines: string[], attributes: Attribute[], padded: boolean): Cell[][] {
   const columns = attributes.length;
   const isOpen = ({ type, groups }: Attribute): boolean =>

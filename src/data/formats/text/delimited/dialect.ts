@@ -1,5 +1,5 @@
 import { UserError } from '../../../../core/support/errors.js';
-import { isNumeric, type NumberStyle, numberIn } from '../../../table/cells/cells.js';
+import { isNumeric, type NumberStyle, numberIn, PLAIN_NUMBERS } from '../../../table/cells/cells.js';
 import { amountIn, isSign } from '../../../table/cells/units.js';
 import { type Fields, isEmpty, splitRows } from './records.js';
 
@@ -76,7 +76,9 @@ export function detectDelimiter(text: string): string {
  * comma between semicolons, and is left to be an error elsewhere.
  */
 export function detectNumbers(rows: string[][], delimiter: string): NumberStyle {
-  if (!rows.some((cells) => cells.some((cell) => cell.includes(',')))) return { decimalMark: '.', grouped: false };
+  const hasMark = (cell: string): boolean => /[.,]/.test(cell) && isNumeric(amountIn(cell)?.number ?? cell);
+  if (delimiter !== ',' && !rows.some((cells) => cells.some(hasMark))) return { ...PLAIN_NUMBERS, undecided: true };
+  if (!rows.some((cells) => cells.some((cell) => cell.includes(',')))) return PLAIN_NUMBERS;
   const votes = { point: 0, comma: 0, either: 0 };
   for (const text of rows.flat()) {
     const cell = isNumeric(text) ? text : (amountIn(text)?.number ?? '');

@@ -5,12 +5,12 @@ import type { ReadOptions } from '../../../table/reading.js';
 import { fits, isEmpty } from './records.js';
 
 const COMPARED_ROWS = 20;
-/** Among fewer rows, a label that occurs once is no surprise. */
+/** In a shorter file, it is normal for a label to occur only once. */
 const FEWEST_USUAL_ROWS = 10;
 const LABEL_HEADING = /^(class|label|target|outcome|category|response)(es|s)?$/i;
 const COMMENT = /^(#|%|\/\/|```)/;
 
-/** What stands above the rows. */
+/** Where the header is, and where the data begins. */
 export interface Top {
   /** The index of the header among the rows, if there is one. */
   header: number | undefined;
@@ -59,10 +59,10 @@ function isNamedByFlags(row: string[], { target, time, labelTime, id }: ReadOpti
 }
 
 /**
- * Wavelengths or years can head columns of numbers. Such a row shows by its label, which never recurs where all others
- * do. A rare class could stand there too, so the row must also be unlike a row of data in some other way.
+ * Detects a header of numbers, such as wavelengths or years. Its label occurs in no other row. That is also true of
+ * a rare class, so the row must differ from the data in a second way too.
  */
-function headsWithNumbers(row: string[], below: string[][], { target = 'last' }: ReadOptions): boolean {
+function isNumericHeader(row: string[], below: string[][], { target = 'last' }: ReadOptions): boolean {
   const column = target === 'first' ? 0 : /^\d+$/.test(target) ? Number(target) - 1 : row.length - 1;
   const labels = below.map((cells) => cells[column]);
   const label = row[column] ?? '';
@@ -105,7 +105,7 @@ function looksLikeHeader(row: string[], below: string[][], options: ReadOptions)
   if (modelNames?.every((name) => row.includes(name))) return true;
   if (countsColumns(row, below) || isNamedByFlags(row, options)) return true;
   const { numbers, wordsOverNumbers, newTexts, repeatedTexts } = compare(row, below, options);
-  if (numbers > 0 && !modelNames && headsWithNumbers(row, below, options)) return true;
+  if (numbers > 0 && !modelNames && isNumericHeader(row, below, options)) return true;
   if (wordsOverNumbers === 0) return !modelNames && numbers === 0 && newTexts > repeatedTexts;
   return numbers === 0 || (repeatedTexts === 0 && wordsOverNumbers + newTexts >= Math.min(2, numbers));
 }

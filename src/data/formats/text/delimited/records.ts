@@ -9,13 +9,13 @@ export interface Fields {
   quotes?: 'unclosed' | 'misplaced';
 }
 
-/** Between blanks, the empty fields are dropped. A blank inside its quotes keeps one that is meant. */
+/** When blanks are the delimiter, empty fields are dropped. A quoted empty field gets a blank, so that it is kept. */
 function keepingEmptyQuotes(text: string): string {
   if (!text.includes('""')) return text;
   return text.replace(/(?<![^ \n])"[^"]*(?:""[^"]*)*"/g, (field) => (field === '""' ? '" "' : field));
 }
 
-/** papaparse takes a quote for one only directly after the delimiter. */
+/** Removes blanks before an opening quote, since papaparse recognises one only directly after the delimiter. */
 function withoutPadding(text: string, delimiter: string): string {
   if (delimiter === ' ') return keepingEmptyQuotes(text.replaceAll('\t', ' '));
   if (!text.includes(' "')) return text;

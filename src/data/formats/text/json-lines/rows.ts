@@ -65,15 +65,15 @@ export function jsonCell(value: unknown): Cell {
 export function jsonRowReader(keys: string[], notice: (text: string) => void): (line: string) => Cell[] {
   const columns = new Map(keys.map((key, column) => [key, column]));
   const cells = keys.map((): Cell => '');
-  const strangers = new Set<string>();
+  const unknownKeys = new Set<string>();
   let next = 0;
   function put(key: string, value: unknown): void {
     const column = keys[next] === key ? next : columns.get(key);
     if (column !== undefined) {
       cells[column] = jsonCell(value);
       next = column + 1;
-    } else if (value !== null && strangers.size < MOST_NOTICES && !strangers.has(key)) {
-      strangers.add(key);
+    } else if (value !== null && unknownKeys.size < MOST_NOTICES && !unknownKeys.has(key)) {
+      unknownKeys.add(key);
       notice(`Left out the key ${quoted(key)}, which the first rows do not have. To use it, give it in the first row.`);
     }
   }

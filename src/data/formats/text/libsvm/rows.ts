@@ -11,7 +11,7 @@ export function libsvmTokens(line: string): string[] {
 
 /**
  * Whether a line's first token is label:weight. It could also be the first feature of a row without a label, so it
- * counts only if it cannot be: its index is signed, or is not below the next although the others rise.
+ * counts only if it is no valid feature: it has a sign, or it breaks the rising order of the indices.
  */
 export function showsWeight([first, ...pairs]: string[]): boolean {
   if (!first.includes(':')) return false;

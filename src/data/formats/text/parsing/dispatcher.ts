@@ -8,7 +8,7 @@ import { giveTurn } from './storing.js';
 
 /**
  * Gives the pieces of one text to the workers, strictly in order, since they take turns at storing their rows.
- * An engine promises no order among the jobs that wait, so they wait here.
+ * The engine may start waiting jobs in any order, so they are queued here.
  */
 export class Dispatcher {
   private readonly turn = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));

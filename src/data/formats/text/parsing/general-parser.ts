@@ -14,7 +14,7 @@ import type { Syntax } from './syntax.js';
 /** Sees a line's cells before they become a row, and returns true to keep them out of the block. */
 export type Divert = (cells: Cell[], line: number) => boolean;
 
-/** Feeds a builder until it is full, the text ends or a row is at fault. */
+/** Feeds a builder until it is full, the text ends or a row is bad. */
 class GeneralParser {
   lines = 0;
   stop: ParsedPiece['stop'];
@@ -34,7 +34,7 @@ class GeneralParser {
       splitRows(text, syntax.delimiter, ({ cells, lines, quotes }) => {
         if (quotes === 'misplaced') throw badQuotes(quotes);
         this.stop = quotes && 'inside quotes';
-        return !quotes && this.add(this.isAside(cells, syntax.header) ? [] : cells, lines);
+        return !quotes && this.add(this.isNotData(cells, syntax.header) ? [] : cells, lines);
       });
       return;
     }
@@ -50,7 +50,7 @@ class GeneralParser {
   }
 
   /** A comment that cannot be a row, the end of a Markdown block, or the header again where files were joined. */
-  private isAside(cells: string[], header?: string[]): boolean {
+  private isNotData(cells: string[], header?: string[]): boolean {
     const { roles } = this.layout;
     if (header && cells[0] === header[0] && header.every((name, column) => cells[column] === name)) {
       return header.some((name, column) => roles[column] === ROLE.number && !isNumeric(name) && !isBlank(name));

@@ -60,7 +60,7 @@ async function* filePieces({ meter }: Bytes, file: string, from: number): AsyncG
   }
 }
 
-/** Buffers that are used again in turn, which spares the collector gigabytes of text. */
+/** Buffers that are used again in turn, so that gigabytes of text do not become garbage. */
 function bufferRing(count: number): (index: number, size: number) => Buffer {
   const ring: SharedArrayBuffer[] = [];
   return (index, size) => {
@@ -71,8 +71,8 @@ function bufferRing(count: number): (index: number, size: number) => Buffer {
 }
 
 /**
- * Frees a chunk's memory once the chunks have moved on to other memory, so no source may come back to memory that it
- * has left. The first chunk is the head, which stays in use.
+ * Frees a chunk's memory as soon as a later chunk uses other memory. So a source must not use a buffer again after
+ * it has left it. The first chunk is the head, which stays in use.
  */
 async function* releasing(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let head: ArrayBufferLike | undefined;

@@ -8,7 +8,7 @@ import { RowFault } from '../../../table/cells/fault.js';
 import { flatCell } from '../json-lines/flatten.js';
 import type { Syntax } from './syntax.js';
 
-/** The cell that a general parser would make of this text, or undefined if that takes a look at its neighbours. */
+/** The cell that a general parser would make of this text, or undefined if that depends on the cells beside it. */
 function cellOf(text: string, syntax: Syntax): Cell | undefined {
   if (syntax.format === 'json-lines') return flatCell(text);
   if (syntax.format !== 'arff') return text.startsWith('"') ? /^"([^"]+)" *$/.exec(text)?.[1].trim() : text.trim();
@@ -16,8 +16,8 @@ function cellOf(text: string, syntax: Syntax): Cell | undefined {
   return bare === '?' ? Number.NaN : (inQuotes?.trim() ?? bare);
 }
 
-/** Such a row may be a line of bare delimiters, which is no row at all. */
-function hasRowOfNothing({ features, labels, words }: Block, { roles, slots, width }: Layout): boolean {
+/** A row with only missing values may be a line of bare delimiters, which has to be skipped. */
+function hasEmptyRow({ features, labels, words }: Block, { roles, slots, width }: Layout): boolean {
   const labelColumn = roles.indexOf(ROLE.label);
   if (labelColumn >= 0 && !words.some(({ column, name }) => column === labelColumn && name === null)) return false;
   const isMissing = (row: number, column: number): boolean => {
@@ -75,7 +75,7 @@ function blockOf(scan: Scan, syntax: Syntax, layout: Layout, reader: CellReader)
   if (oddRounded.length > 0) rounded = inOrder([...rounded, ...oddRounded]);
   const extras = extrasIn(scan, syntax, layout);
   const block = { features, labels, words, rounded, rowLines, notices: [...reader.notices], ...extras };
-  return !extras || hasRowOfNothing(block, layout) ? undefined : block;
+  return !extras || hasEmptyRow(block, layout) ? undefined : block;
 }
 
 /** Sorts pairs of a cell and a number by the cell. */
@@ -94,7 +94,7 @@ export function plainDelimiter(syntax: Syntax, { numbers }: Layout): string | un
 }
 
 /**
- * Reads the text in the scanner. Undefined when it takes the general parser, if only to say what is wrong.
+ * Reads the text in the scanner. Undefined if the general parser is needed, to read it or to report an error.
  * The block's features, labels and lines lie in the scanner's memory: see `detached`.
  */
 export function parsePlainly(

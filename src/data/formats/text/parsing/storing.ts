@@ -7,7 +7,7 @@ import { claim } from '../../../table/feature-tail.js';
 import { writeAt } from '../../../table/write.js';
 import type { Storing } from './job.js';
 
-/** Several times what a piece takes. After that the rows go to the main thread, so no wait can become a hang. */
+/** Several times as long as parsing a piece takes. After that the rows go to the main thread, so no wait can become a hang. */
 const LONGEST_WAIT_MS = 40;
 
 /** Says that all pieces before this one are in the table, and that this one begins with a row. */

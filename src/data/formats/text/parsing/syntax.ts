@@ -18,7 +18,7 @@ export interface Body {
   start: { bytes: number; lines: number };
 }
 
-/** All that the first lines of a text tell. */
+/** What is known of a text from its first lines. */
 export interface TextStart extends Body {
   source: SourceStart;
 }

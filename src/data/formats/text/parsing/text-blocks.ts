@@ -21,7 +21,7 @@ interface Started {
   parsed: Promise<ParsedPiece>;
 }
 
-/** Starts on later pieces before the earlier ones are taken, gradually more. An error waits for its turn. */
+/** Parses ahead by a growing number of pieces, up to `depth`. An error is thrown after the pieces before it. */
 async function* ahead(
   pieces: AsyncIterable<Piece>,
   depth: number,
