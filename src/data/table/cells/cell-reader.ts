@@ -89,7 +89,10 @@ export class CellReader {
     const nominal = `--nominal ${columnArgument(name, column)}`;
     const amount = amountIn(cell);
     if (isNumeric(cell) || (amount && amount.unit === this.layout.units.get(column))) {
-      const problem = `it is unclear whether ${quoted(cell)} has a decimal mark or a mark between thousands.`;
+      const mayBeGrouped = !Number.isNaN(numberIn(amount?.number ?? cell, { decimalMark: '.', grouped: true }));
+      const problem = mayBeGrouped
+        ? `it is unclear whether ${quoted(cell)} has a decimal mark or a mark between thousands.`
+        : `${quoted(cell)} has a decimal comma, but the first rows do not.`;
       return new RowFault(problem, `save the numbers with one decimal mark and no grouping, or ${nominal}`, name);
     }
     const unit = this.layout.units.get(column);

@@ -173,4 +173,6 @@ test('a decimal comma may first come late, unless it could stand between thousan
   const start = `x;y\n${lines(2500, (row) => `${row % 3};${row % 2}`)}`;
   expect((await reader().rows(`${start}0,25;1\n`)).at(-1)).toEqual([0.25, '1']);
   expect(await refusal(reader().read(`${start}1,250;1\n`))).toMatch(/line 2502.*unclear whether "1,250"/);
+  const withPoints = `x;y\n${lines(2500, (row) => `${row % 3}.5;${row % 2}`)}0,25;1\n`;
+  expect(await refusal(reader().read(withPoints))).toMatch(/line 2502.*has a decimal comma, but the first rows do not/);
 });
