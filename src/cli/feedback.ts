@@ -11,11 +11,13 @@ function amount(count: number, unit: Unit): string {
   return `${count.toLocaleString('en-US', { maximumFractionDigits: count < 10 ? 1 : 0 })} ${unit}`;
 }
 
-/** Such as "20,000 rows of 80,000 rows, 10,000 rows/s, 6 s left". */
+/** Such as "20,000 of 80,000 rows, 10,000 rows/s, 6 s left". */
 export function progressText(done: number, total: number | undefined, unit: Unit, seconds: number): string {
   const rate = done / Math.max(seconds, 0.001);
   const left = total !== undefined && rate > 0 ? `, ${Math.ceil(Math.max(0, total - done) / rate)} s left` : '';
-  return `${amount(done, unit)}${total === undefined ? '' : ` of ${amount(total, unit)}`}, ${amount(rate, unit)}/s${left}`;
+  const finished = amount(done, unit);
+  const reached = total === undefined ? finished : `${finished.split(' ')[0]} of ${amount(total, unit)}`;
+  return `${reached}, ${amount(rate, unit)}/s${left}`;
 }
 
 function plainProgress(title: string, describe: (done: number) => string): Progress {
