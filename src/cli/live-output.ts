@@ -5,6 +5,7 @@ import { sum } from '../core/support/arrays.js';
 import { whole } from '../core/support/wording.js';
 import { buildReport } from '../report/build.js';
 import { renderMarkdown } from '../report/formats/markdown.js';
+import { counted } from '../report/numbers.js';
 import { saveResult } from '../store/results.js';
 
 function percent(share: number | null | undefined): string {
@@ -25,7 +26,7 @@ export function runningMetrics(
     window && metric.field && metric.field in window
       ? ` (latest window ${percent(Reflect.get(window, metric.field))})`
       : '';
-  const rows = `${whole(sum(batches.map((batch) => batch.rows)))} rows, ${whole(summary.rowsTested)} scored`;
+  const rows = `${counted(sum(batches.map((batch) => batch.rows)), 'row')}, ${whole(summary.rowsTested)} scored`;
   return `${rows}: ${figure(metric)}${latest}, ${BASELINE_RATES.map(figure).join(', ')}`;
 }
 

@@ -54,7 +54,7 @@ export function writing<T>(path: string, write: () => T): T {
   }
 }
 
-/** Makes a folder and its parents. Node's recursive mkdir never returns where the system refuses new names, as in /proc. */
+/** Makes a folder and its parents. Node's recursive mkdir never returns where no name can be made, as in a deleted folder. */
 export function makeFolder(path: string, mode?: number): void {
   const isFolder = (): boolean => existsSync(path) && statSync(path).isDirectory();
   if (isFolder()) return;

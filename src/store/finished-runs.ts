@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunResult } from '../core/result.js';
 import { Failure } from '../core/support/errors.js';
-import { writeWhole } from '../data/files.js';
+import { makeFolder, writeWhole } from '../data/files.js';
 import type { Engine } from '../engines/engine.js';
 import { newResult, readResult, toolVersion } from './results.js';
 import type { RunPlan } from './run-plan.js';
@@ -17,7 +17,7 @@ export class FinishedRuns {
     private readonly folder: string,
     private readonly timed: boolean,
   ) {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
   }
 
   save(plan: RunPlan, run: RunResult, engine: Engine): void {

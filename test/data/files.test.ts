@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { homeFolder, writeWhole, writing } from '../../src/data/files.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { homeFolder, makeFolder, writeWhole, writing } from '../../src/data/files.js';
 import { scratchFolder } from '../support/cli.js';
 
 const full = () => Promise.reject(Object.assign(new Error('ENOSPC: no space left, write'), { code: 'ENOSPC' }));
@@ -26,8 +26,10 @@ test('a path that cannot be a file is named as the user gave it, and no draft st
   expect(readdirSync(folder)).toEqual(['a', 'b']);
 });
 
-test.runIf(existsSync('/proc/self'))('a folder that the system will not make is an error, and no endless loop', () => {
-  expect(() => writeWhole('/proc/results/a.json', '')).toThrow(
-    'Cannot write /proc/results/a.json: nothing can be made',
-  );
+test('a folder inside a working folder that was deleted is an error, and not an endless loop', () => {
+  const [before, folder] = [process.cwd(), scratchFolder()];
+  process.chdir(folder);
+  onTestFinished(() => process.chdir(before));
+  rmdirSync(folder);
+  expect(() => makeFolder('results/runs')).toThrow('ENOENT');
 });

@@ -196,7 +196,13 @@ export class Labels {
   }
 
   private noLabels(): UserError {
-    if (this.start.labelColumn === undefined) return this.notClasses('no labels', '');
+    const isCutShort = this.rows === this.options.limit;
+    if (this.start.labelColumn === undefined) {
+      return this.notClasses(
+        isCutShort ? `no labels in the first ${whole(this.rows)} rows` : 'no labels',
+        isCutShort ? ', or let more rows decide the classes: a larger --limit, or in live a larger --warmup' : '',
+      );
+    }
     return new UserError(
       `${this.source} has no labels: no line starts with a class.`,
       'put the class before the index:value pairs; if the lines start with class:weight, remove the weights',

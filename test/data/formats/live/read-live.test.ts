@@ -145,6 +145,11 @@ test('a row out of order is skipped, and an unclear date is an error', async () 
   );
 });
 
+test('a warm-up that ends before the first label names --warmup', async () => {
+  const text = `id,x,y\n${Array.from({ length: 2000 }, (_, row) => `r${row},${row % 7},\n`).join('')}r0,a\n`;
+  expect(await refusal(live(text, { id: 'id', target: 'y' }))).toMatch(/no labels in the first.*--warmup/s);
+});
+
 test('a pipe without rows, or in another format, is refused', async () => {
   reader();
   expect(await refusal(live('x,y\n'))).toMatch(/no rows/);
