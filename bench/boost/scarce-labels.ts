@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { confidenceHalfWidth } from '../../src/core/statistics/student.js';
 import { mean } from '../../src/core/support/arrays.js';
 import { repeated } from '../files.js';
 import { alternate, dataFile, type Run, target, wescatter } from '../measure.js';
@@ -42,6 +43,22 @@ export function scarce(): void {
     target(`largest loss with ${query} labels`, -Math.min(...gains.flatMap((stream) => stream[query])), {
       atMost: 1.5,
     });
+  }
+}
+
+/** Three seeds say little about 100 or 200 labels. This repeats the two largest losses with the query over 30 seeds. */
+export function manySeeds(): void {
+  const budgets: Record<string, number> = { Agrawal: 0.005, HIGGS: 0.01 };
+  for (const stream of SCARCE_STREAMS.filter(({ name }) => name in budgets)) {
+    const budget = budgets[stream.name];
+    const [earlier, ...sides] = [EARLIER_BOOST, '', '--query coverage'].map((flags) =>
+      runsOn(stream, 'label-sweep', 'boost', `--labels ${budget} --seeds 30 ${flags}`).map((run) => meanPercent([run])),
+    );
+    const [random, coverage] = sides.map((side) => {
+      const gains = side.map((percent, seed) => percent - earlier[seed]);
+      return `${mean(gains).toFixed(1)} ± ${confidenceHalfWidth(gains)?.toFixed(1)}`;
+    });
+    console.log(`${stream.name} at ${100 * budget}%: ${random} with random labels, ${coverage} with coverage`);
   }
 }
 

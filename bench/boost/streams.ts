@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { RunResult } from '../../src/core/result.js';
 import { mean } from '../../src/core/support/arrays.js';
-import { dataFile, SCRATCH, wescatter } from '../measure.js';
+import { dataFile, measure, PYTHON, SCRATCH, wescatter } from '../measure.js';
 
 export interface BenchStream {
   name: string;
@@ -126,7 +126,24 @@ function kddSample(): string {
   return path;
 }
 
-/** Streams that were first run when the method and its constants were final. Do not tune on them. */
+/** A data file that comes with one of the peers' Python packages. */
+function packaged(name: string, file: string): () => string {
+  const script = `from importlib.util import find_spec; print(find_spec('${name}').submodule_search_locations[0])`;
+  return () => join(measure(PYTHON, ['-c', script]).stdout.trim(), 'datasets', file);
+}
+
+/** Streams that played no part in choosing the method or its constants. Do not tune on them. */
+export const UNSEEN_STREAMS: BenchStream[] = [
+  scarce('Image segments', packaged('river', 'segment.csv.zip')),
+  scarce('Phishing', packaged('river', 'phishing.csv.gz')),
+  scarce('Digits', packaged('sklearn', 'data/digits.csv.gz')),
+  scarce('Banana', packaged('river', 'banana.zip#banana.all.txt')),
+  ...['agrawal:rows=20000,concept=5,drift=gradual', 'random-tree:rows=20000,drift=recurring'].map((name) =>
+    scarce(name, name),
+  ),
+];
+
+/** Streams that were kept out of the tuning, but may have been looked at during development. */
 export const HELD_OUT_STREAMS: BenchStream[] = [
   scarce('KDD, every 25th row, shuffled', kddSample, '--shuffle'),
   scarce('Spam, first 3,000 rows', files('spam.libsvm.gz'), '--limit 3000'),

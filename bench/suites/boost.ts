@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { mean, sum } from '../../src/core/support/arrays.js';
 import { lightgbmBeside } from '../boost/lightgbm.js';
-import { membersCost, moreLabels, printGains, scarce } from '../boost/scarce-labels.js';
+import { manySeeds, membersCost, moreLabels, printGains, scarce } from '../boost/scarce-labels.js';
 import {
   type BenchStream,
   GENERATED_STREAMS,
@@ -9,6 +9,7 @@ import {
   meanPercent,
   REFERENCE_STREAMS,
   runsOn,
+  UNSEEN_STREAMS,
 } from '../boost/streams.js';
 import { runParts, target } from '../measure.js';
 
@@ -65,6 +66,8 @@ const PARTS: Record<string, () => unknown> = {
   variants,
   scarce,
   'held-out': () => printGains(HELD_OUT_STREAMS),
+  unseen: () => printGains(UNSEEN_STREAMS),
+  'many-seeds': manySeeds,
   'more-labels': moreLabels,
   'members-cost': membersCost,
 };

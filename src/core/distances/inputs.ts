@@ -3,9 +3,9 @@ import type { Schema } from '../schema.js';
 
 /** Wider rows are cut down to their most relevant inputs, since the metric costs the square of this for each row. */
 const MOST_INPUTS = 128;
-/** The deviation assumed for an input that is only 0 or 1, so that a rare category is not blown up. */
+/** The deviation assumed for an input that is only 0 or 1, so that a rare category does not get huge values. */
 const INDICATOR_DEVIATION = 0.7;
-/** Added to every relevance, so that no input is written off on a few labels. */
+/** Added to every relevance, so that a few labels cannot rule out an input. */
 export const LEAST_RELEVANCE = 2;
 
 /** A numeric feature, or one category of a nominal feature. */
@@ -102,7 +102,7 @@ export function chooseInputs(schema: Schema, features: Float32Array, labels: Uin
   return inputs.length > MOST_INPUTS ? inputs.sort((a, b) => b.relevance - a.relevance).slice(0, MOST_INPUTS) : inputs;
 }
 
-/** Scales each input to 2 asinh((x - mean) / (2 x deviation)), which is linear near the mean and tames outliers. */
+/** Scales each input to 2 asinh((x - mean) / (2 x deviation)), which is linear near the mean and shrinks outliers. */
 export function scalingOf(schema: Schema, inputs: Input[]): Embedding {
   const table = inputs.flatMap(({ feature, category, mean, deviation }) => [feature, category, mean, 0.5 / deviation]);
   return {

@@ -7,7 +7,7 @@ import { concatenate } from '../support/arrays.js';
 import { type ClassMeans, classMeans, learnMetric } from './metric.js';
 import type { RecentLabels } from './recent-labels.js';
 
-/** How far each member is trusted beforehand: kernel ridge, class means, nearest neighbours. */
+/** The prior weight of each member: kernel ridge, class means, nearest neighbours. */
 export const DISTANCE_SHARES = [0.6, 0.2, 0.2];
 /** Added to the diagonal of the kernel matrix. */
 const RIDGE = 0.1;

@@ -58,7 +58,7 @@ function residuals(
 
 /**
  * The relevance that inputs are measured against. It moves from the mean towards the largest as one input explains more
- * of the class, and reaches it at a half. Otherwise many idle inputs would together outweigh the one that decides.
+ * of the class, and reaches it at a half. Otherwise many irrelevant inputs would together outweigh the one that decides.
  */
 function usualRelevance(inputs: Input[], rows: number): number {
   const relevances = inputs.map(({ relevance }) => relevance);

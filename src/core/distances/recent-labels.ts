@@ -1,6 +1,6 @@
 /** A refit keeps this many rows. */
 const FITTED_ROWS = 256;
-/** The metric is learned again when the rows have grown by this share. */
+/** The metric is learned again when the rows have grown by this fraction. */
 const GROWTH = 0.12;
 /** The most rows that are ever held. */
 export const MOST_RECENT_LABELS = Math.ceil(FITTED_ROWS * (1 + GROWTH));

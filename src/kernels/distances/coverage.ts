@@ -9,7 +9,7 @@ export interface Pool {
   uncertainties: Float32Array;
   /** The squared distance from each row to the nearest labelled one. */
   nearest: Float32Array;
-  /** The radius, as a share of the mean distance within the pool. */
+  /** The radius, as a fraction of the mean distance within the pool. */
   radiusShare: number;
 }
 

@@ -22,16 +22,16 @@ import {
   addWeighted,
   type DistanceVoters,
   distancePredictions,
-  type Panel,
-  panelOf,
+  membersThatVote,
   type Voter,
+  type VotingMembers,
   vote,
   voteTask,
 } from './vote.js';
 import { balancedWeights } from './weights/class-weights.js';
 import { addOutcome, labelWorth } from './weights/error-runs.js';
 import { normaliseWeights, reweigh } from './weights/exponential.js';
-import { countLabels, forgetLead, updateMixing } from './weights/mixing.js';
+import { countLabels, resetAfterDrift, updateMixing } from './weights/mixing.js';
 
 /** The members are tested, and the linear ones trained, on at most this many of a batch's labels. */
 const TESTED_LABELS = 2048;
@@ -53,7 +53,7 @@ export class Boost implements PartitionedLearner {
   private readonly store: RowStore;
   private readonly fitter: ForestFitter;
   private readonly distanceMembers: DistanceMembers;
-  private panel: Panel;
+  private votingMembers: VotingMembers;
   private rowsFitted = 0;
 
   constructor(
@@ -69,11 +69,11 @@ export class Boost implements PartitionedLearner {
     if (saved) this.store.add(saved.rows);
     this.fitter = new ForestFitter(workers);
     this.distanceMembers = new DistanceMembers(schema);
-    this.panel = this.choosePanel();
+    this.votingMembers = this.chooseVotingMembers();
   }
 
   predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
-    const request = { input: this.panel, classes: this.schema.classes.length };
+    const request = { input: this.votingMembers, classes: this.schema.classes.length };
     return andThen(testBatch(batch, voteTask, request), ({ scores }) => scores);
   }
 
@@ -90,7 +90,7 @@ export class Boost implements PartitionedLearner {
     if (driftFrom !== undefined) await this.startConcept(driftFrom);
     await this.refitForests();
     this.trainLinear(labelled);
-    this.panel = this.choosePanel();
+    this.votingMembers = this.chooseVotingMembers();
     const events = { drifts: +(driftFrom !== undefined), rowsFitted: this.rowsFitted };
     return { models: this.memberCount, pseudoLabels, events };
   }
@@ -122,8 +122,8 @@ export class Boost implements PartitionedLearner {
     return this.options.classWeights === 'balanced' ? balancedWeights(this.state.classCounts) : undefined;
   }
 
-  private choosePanel(): Panel {
-    return panelOf(this.voters, this.schema.classes.length, this.distanceVoters);
+  private chooseVotingMembers(): VotingMembers {
+    return membersThatVote(this.voters, this.schema.classes.length, this.distanceVoters);
   }
 
   /** Reweighs the members on rows that they have not learned. If those show drift, returns where it began. */
@@ -171,7 +171,7 @@ export class Boost implements PartitionedLearner {
   private selfTrain(batch: PartitionedBatch, bought: Uint32Array): Int16Array | undefined {
     if (this.options.selfTraining === 0 || this.state.forests.length === 0) return undefined;
     const random = new Random(this.seed, 'boost-self-training', this.state.batches);
-    const guessed = pseudoLabel(batch, bought, this.panel, this.options, random);
+    const guessed = pseudoLabel(batch, bought, this.votingMembers, this.options, random);
     this.addToStore(guessed);
     return guessed.pseudoLabels;
   }
@@ -179,7 +179,7 @@ export class Boost implements PartitionedLearner {
   /** The forest of all rows stays, so a false alarm or a concept that comes back costs little. */
   private async startConcept(from: number): Promise<void> {
     this.state.drift = newDriftState();
-    forgetLead(this.state.mixing);
+    resetAfterDrift(this.state.mixing);
     this.state.forests = this.state.forests.filter(({ scope }) => scope.kind !== 'concept');
     await this.addForest({ kind: 'concept', from });
   }

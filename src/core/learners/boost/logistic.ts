@@ -3,7 +3,7 @@ import type { Examples } from './forests/store.js';
 
 /** A feature's mean and variance are taken over about this many labels. */
 const MOMENT_LABELS = 2000;
-/** Standardised values are held within this, so one outlier cannot wreck the weights. */
+/** Standardised values are clipped to this, so that one outlier cannot ruin the weights. */
 const LARGEST_INPUT = 4;
 /** The estimate of the noise is a mean over about this many labels. */
 const NOISE_LABELS = 100;
@@ -12,7 +12,7 @@ const LEAST_NOISE = 0.001;
 /** Without a limit, all labels of a new concept could be dismissed as noise. */
 const MOST_NOISE = 0.3;
 
-/** Softmax regression by gradient descent. It draws the slanted boundaries that cost trees many labels. Plain data. */
+/** Softmax regression by gradient descent. It learns a slanted boundary from fewer labels than trees need. Plain data. */
 export interface Logistic {
   classes: number;
   /** Per feature; 0 for a numeric one. */
@@ -24,7 +24,7 @@ export interface Logistic {
   scales: Float64Array;
   /** Inputs x classes. The first input is the constant 1, and a nominal feature has one for each category. */
   weights: Float64Array;
-  /** The estimated share of labels that are random. */
+  /** The estimated fraction of labels that are random. */
   noise: number;
 }
 
@@ -112,7 +112,7 @@ function updateMoments({ counts, means, variances, scales }: Logistic, features:
 
 /**
  * One step for each row, divided by the row's squared length so that `step` suits any number of features. A label
- * counts by the chance that it is no noise, which lets the boundary stay sharp when some labels are wrong.
+ * counts by the probability that it is not noise, which lets the boundary stay sharp when some labels are wrong.
  */
 export function trainLogistic(
   model: Logistic,

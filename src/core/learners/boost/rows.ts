@@ -5,7 +5,7 @@ import type { Random } from '../../support/random.js';
 import { type PartitionedBatch, revealedIn, type Task } from '../../task.js';
 import type { Examples } from './forests/store.js';
 import type { BoostOptions } from './options.js';
-import { type Panel, vote } from './vote.js';
+import { type VotingMembers, vote } from './vote.js';
 
 export const gatherTask: Task<Uint32Array, Float32Array> = {
   name: 'boost-gather',
@@ -27,19 +27,19 @@ export function thinOut(rows: Examples, count: number): Examples & { spacing: nu
   return { features, labels: Uint16Array.from(chosen, (row) => rows.labels[row]), spacing };
 }
 
-/** Self-training: labels those of a random share of the unbought rows that the panel is sure of. */
+/** Self-training: draws a random fraction of the unbought rows, and labels those that are predicted with confidence. */
 export function pseudoLabel(
   batch: PartitionedBatch,
   bought: Uint32Array,
-  panel: Panel,
+  votingMembers: VotingMembers,
   { selfTraining, confidence }: BoostOptions,
   random: Random,
 ): Examples & { pseudoLabels: Int16Array } {
-  const { classes } = panel;
+  const { classes } = votingMembers;
   const width = batch.features().length / batch.rows;
   const taken = new Set(bought);
   const offered = indices(batch.rows).filter((row) => !taken.has(row) && random.uniform() < selfTraining);
-  const scores = vote(panel, gatherRows(batch.features(), width, offered), offered.length);
+  const scores = vote(votingMembers, gatherRows(batch.features(), width, offered), offered.length);
   const pseudoLabels = new Int16Array(batch.rows).fill(NO_LABEL);
   offered.forEach((row, at) => {
     const best = argmax(scores, at * classes, classes);

@@ -37,7 +37,7 @@ export interface BoostState {
   classCounts: Float64Array;
   /** Rows ever stored. */
   seen: number;
-  /** These two number the random streams. */
+  /** These two counters seed the random numbers. */
   batches: number;
   fits: number;
 }

@@ -5,7 +5,7 @@ import { pieceRows, testTask } from '../../passes.js';
 import { sum } from '../../support/arrays.js';
 import { addLogistic, type Logistic } from './logistic.js';
 
-/** A member with less weight is not worth the time that asking it takes. */
+/** To save time, a member with less weight than this is left out of predictions. */
 const VOTING_WEIGHT = 0.04;
 /** The same for the three distance members together, which cost as much as several forests. */
 const DISTANCE_VOTING_WEIGHT = 0.1;
@@ -23,14 +23,14 @@ export interface DistanceVoters {
 }
 
 /** The members that are asked for a prediction. All their weights sum to 1. */
-export interface Panel {
+export interface VotingMembers {
   classes: number;
   voters: Voter[];
   distance?: DistanceVoters;
 }
 
 /** The weights of `members` sum to 1, and are scaled to what `distance` leaves. */
-export function panelOf(members: Voter[], classes: number, distance?: DistanceVoters): Panel {
+export function membersThatVote(members: Voter[], classes: number, distance?: DistanceVoters): VotingMembers {
   const asked = members.filter(({ weight }) => weight >= VOTING_WEIGHT);
   const distanceWeight = distance ? sum(distance.weights) : 0;
   const asksDistance = distanceWeight >= DISTANCE_VOTING_WEIGHT;
@@ -60,7 +60,7 @@ export function addWeighted(mixture: Float32Array, probabilities: Float32Array, 
 }
 
 /** Rows x classes: the weighted mean of the members' probabilities, or equal ones while there are no members. */
-export function vote({ classes, voters, distance }: Panel, features: Float32Array, rows: number): Float32Array {
+export function vote({ classes, voters, distance }: VotingMembers, features: Float32Array, rows: number): Float32Array {
   const mixture = new Float32Array(rows * classes);
   for (const { model, weight } of voters) {
     if ('trees' in model) addProbabilities(model, features, weight, mixture);
@@ -73,13 +73,13 @@ export function vote({ classes, voters, distance }: Panel, features: Float32Arra
   return voters.length > 0 || distance ? mixture : mixture.fill(1 / classes);
 }
 
-export const voteTask = testTask('boost-vote', (panel: Panel, rows, predictions) => {
+export const voteTask = testTask('boost-vote', (votingMembers: VotingMembers, rows, predictions) => {
   const most = Math.min(rows.count, pieceRows(rows.width));
   const piece = new Float32Array(most * rows.width);
   for (let first = 0; first < rows.count; first += most) {
     const count = Math.min(most, rows.count - first);
     rows.read(piece, first, count);
-    predictions.add(count, vote(panel, count === most ? piece : piece.subarray(0, count * rows.width), count));
+    predictions.add(count, vote(votingMembers, count === most ? piece : piece.subarray(0, count * rows.width), count));
   }
   return null;
 });

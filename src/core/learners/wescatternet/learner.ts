@@ -147,7 +147,7 @@ export class WeScatterNet implements PartitionedLearner {
     };
   }
 
-  /** What to learn now, if anything. Early on the buffer is emptied sooner, so the model never lacks much of what was bought. */
+  /** What to learn now, if anything. At first the buffer is emptied sooner, so that the model has learned most bought labels. */
   private gather(batch: PartitionedBatch, purchase: Purchase): TrainingBatch | undefined {
     const { buffer, labelsSeen } = this.state;
     const isSmall = batch.rows < SMALL_BATCH;

@@ -25,12 +25,16 @@ export const OPTIONS = {
   noise: numberOption(0.001, [0, 10], 'Variance of that noise'),
   pseudo: booleanOption(true, 'Learn from pseudo-labels (17)'),
   confidence: numberOption(0.55, [0, 1], 'Confidence that every learner needs for a pseudo-label (18)'),
-  regulariser: choiceOption('pull', ['pull', 'printed', 'none'], 'How pseudo-labelled rows are held in check (23)'),
+  regulariser: choiceOption('pull', ['pull', 'printed', 'none'], 'What limits the effect of pseudo-labelled rows (23)'),
   strength: numberOption(1, [0, 1], 'Strength of the pull back to the weights from real labels'),
   supportFloor: numberOption(0.02, [0, 1], "Fraction of its partition's rows that a rule must win to enter fusion"),
   z: integerOption(0, [0, 100], 'Rules left by fusion; 0 chooses among 3, 5, 8 and 10 (Z, 28)'),
   sample: integerOption(400, [1, 100_000], 'Most labelled rows on which fusion ranks rules and chooses Z'),
-  review: integerOption(100, [1, 100_000], 'Labels that small batches gather before growth, drift and fusion act'),
+  review: integerOption(
+    100,
+    [1, 100_000],
+    'With small batches, rule growth, drift tests and fusion wait for this many labels',
+  ),
   block: integerOption(512, [1, 8192], 'Most rows in one FWGRLS update; 1 is the row-by-row form'),
   scaling: scalingOption,
 };

@@ -9,9 +9,9 @@ import { freeOracle, recordPurchases } from './oracles.js';
 import { PredictionCache } from './prediction-cache.js';
 import { type BaseLearner, defineWrapper } from './wrapper.js';
 
-/** Rare classes are not waited for once the labels would have been enough this many times over. */
+/** Self-training stops waiting for a rare class once there are this many times the labels that all classes need. */
 const PATIENCE = 10;
-/** Nine votes of ten reach a threshold of 0.9, though float32 makes them a little less. */
+/** Allows for float32 rounding, so that nine votes of ten reach a threshold of 0.9. */
 const ROUNDING = 1e-6;
 
 const options = {

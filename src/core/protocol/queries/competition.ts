@@ -1,10 +1,10 @@
 import type { QueryContext } from './strategy.js';
 
-/** A batch that earns fewer labels than this offers too little choice, so about this many are kept in hand. */
+/** A batch that earns fewer labels than this offers too little choice. About this many are then saved for later. */
 export const RESERVE_LABELS = 10;
 const RECENT_ROWS = 256;
 
-/** The share of recent margins below this one, which then joins them. Uniform on [0, 1) even when margins tie. */
+/** The fraction of recent margins below this one: uniform on [0, 1), even with ties. It also records the margin. */
 function recentRank({ memory, random }: QueryContext, margin: number): number {
   memory.recent ??= { margins: new Float32Array(RECENT_ROWS), seen: 0 };
   const { margins, seen } = memory.recent;
@@ -20,8 +20,8 @@ function recentRank({ memory, random }: QueryContext, margin: number): number {
 }
 
 /**
- * Lets a row of a small batch compete with the rows before it; a smaller margin is better. The share of rows that win
- * rises with the credit, so the credit settles at the reserve.
+ * Whether a row of a small batch has a smaller margin than most rows before it. With more unspent labels, more rows
+ * pass, so the unspent labels stay near `RESERVE_LABELS`.
  */
 export function beatsRecentRows(context: QueryContext, margin: number, budget = context.budget): boolean {
   return recentRank(context, margin) < (budget * context.credit) / RESERVE_LABELS;

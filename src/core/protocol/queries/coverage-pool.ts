@@ -7,7 +7,7 @@ import type { Schema } from '../../schema.js';
 import { concatenate } from '../../support/arrays.js';
 import { marginOf } from './margin.js';
 
-/** A label covers the rows within about this share of the mean distance between rows. */
+/** A label covers the rows within about this fraction of the mean distance between rows. */
 const RADIUS_SHARE = 0.7;
 
 /** Rows to cover, in the space where their distances are measured. */

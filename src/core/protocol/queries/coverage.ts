@@ -13,7 +13,7 @@ import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy } from '.
 const POOL_ROWS = 200;
 /** A batch with fewer rows to choose from is judged against a pool of earlier rows. */
 const FEWEST_POOL_ROWS = 50;
-/** The bounds of `choicesPerLabel`, and the labels that earn one more choice. */
+/** The bounds of `choicesPerLabel`, and how many known labels add one more choice. */
 const FEWEST_CHOICES = 3;
 const MOST_CHOICES = 20;
 const LABELS_PER_CHOICE = 5;

@@ -6,7 +6,7 @@ import { gatherRows, indices } from '../../../support/arrays.js';
 /** Edges come from at most this many rows, evenly spread, and from at most this many of their values. */
 const VISITED_ROWS = 8192;
 const SORTED_VALUES = 2048;
-/** A bin is one byte, and bin 0 is taken. */
+/** A bin is one byte, and bin 0 is for missing values. */
 const MOST_CATEGORIES = 254;
 
 /** Scratch for one column at a time. */

@@ -9,7 +9,7 @@ import {
 import type { Forest } from '../../../../kernels/boosting/forest.js';
 import type { ResidentKind, Residents, Workers } from '../../../workers.js';
 
-/** A fit on fewer rows x columns, or a thread with fewer columns of each tree, would lose its gain to waiting. */
+/** With fewer rows x columns in a fit, or fewer columns for a thread, the threads would wait longer than they save. */
 const FEWEST_SHARED_VALUES = 200_000;
 const FEWEST_COLUMNS_PER_THREAD = 3;
 
@@ -69,7 +69,7 @@ export class ForestFitter {
     this.threads = undefined;
   }
 
-  /** Undefined if the threads lost each other, as when the process was suspended. A worker that failed throws. */
+  /** Undefined if a thread timed out at a barrier, as when the process was suspended. A worker that failed throws. */
   private async fitTogether(data: TrainingSet, settings: BoostingSettings, count: number): Promise<Forest | undefined> {
     this.threads ??= this.workers.keep(fitThreads, [...Array(this.workers.count).keys()]);
     const { threads } = this;

@@ -10,7 +10,7 @@ export function leavesFor(rows: number, classes: number, most: number): number {
   return Math.min(most, Math.max(4, Math.round(Math.sqrt((rows * (classes + 3)) / 5) / 4)));
 }
 
-/** The penalty keeps pace with the rows in a leaf, of which each class has only its share. */
+/** The penalty grows with the rows in a leaf. It is lower with many classes, since each class has fewer of those rows. */
 function penaltyFactor(rows: number, classes: number): number {
   return Math.max(1, Math.sqrt(rows) / (10 * classes));
 }

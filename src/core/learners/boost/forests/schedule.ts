@@ -13,7 +13,7 @@ export interface ForestMember {
 }
 
 const WINDOW_FACTOR = 4;
-/** A window is refitted when this share of its rows is new. */
+/** A window is refitted when this fraction of its rows is new. */
 const WINDOW_RENEWAL = 0.25;
 /** A member with less weight is idle, and waits `IDLE_FACTOR` times as long for its next fit. */
 const ACTIVE_WEIGHT = 0.1;
@@ -39,14 +39,14 @@ export function missingWindows(
   return missing;
 }
 
-/** Always a fixed share of the rows that the fit will take, so the cost per row is bounded. */
+/** Always a fixed fraction of the rows that the fit will take, so the cost per row is bounded. */
 function refitInterval({ scope, fittedAt }: ForestMember, capacity: number, { growth }: BoostOptions): number {
   if (scope.kind === 'window') return WINDOW_RENEWAL * scope.rows;
   const rows = rowsInScope(scope, fittedAt);
   return rows < capacity ? growth * rows : capacity;
 }
 
-/** A window also keeps up while the next shorter one is active, since it is the next to take over. */
+/** A window is also refitted on time while the next shorter one is active, since it is the next to take over. */
 export function dueForests(
   members: ForestMember[],
   seen: number,

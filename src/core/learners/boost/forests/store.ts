@@ -13,7 +13,7 @@ export interface Examples {
   labels: Uint16Array;
 }
 
-/** The latest `capacity` labelled rows, in one piece. Old rows are dropped in bulk, so adding one costs a constant. */
+/** The latest `capacity` labelled rows, in one piece. Old rows are dropped in bulk, so adding a row takes constant time. */
 export class RowStore {
   private features: Float32Array = new Float32Array(0);
   private labels = new Uint16Array(0);

@@ -1,12 +1,12 @@
 /** How far one label's loss moves the logarithm of a weight. */
 const LEARNING_RATE = 0.3;
-/** The share of the past losses that each label erases. */
+/** Each new label makes the earlier losses count this fraction less. */
 const FORGETTING = 0.002;
-/** No weight falls below this share of the largest, so every member can come back. */
+/** No weight falls below this fraction of the largest, so a weak member can regain weight. */
 const SMALLEST_SHARE = 0.01;
-/** More labels than this in a batch count for less each, since their verdict has to last for the whole next batch. */
+/** If a batch has more labels than this, each counts for less, because the weights then stay fixed for a long next batch. */
 const FULL_LABELS = 300;
-/** Below this, losses differ less between members, so the learning rate rises. */
+/** Below this error rate the members' losses differ less, so the learning rate is raised. */
 const USUAL_ERROR_RATE = 0.2;
 /** Where members are equally good, the logarithms of all weights but the first settle this far below it. */
 const PRIOR_LAG = 1;
@@ -17,7 +17,7 @@ export function normaliseWeights(members: { weight: number }[]): void {
   for (const member of members) member.weight /= total;
 }
 
-/** Half the squared distance from the truth: between 0 and 1, and least in expectation for honest probabilities. */
+/** The Brier loss: half the squared distance between the probabilities and the one-hot label, from 0 to 1. */
 function brierLoss(probabilities: Float32Array, first: number, classes: number, label: number): number {
   let squares = 1 - 2 * probabilities[first + label];
   for (let at = first; at < first + classes; at++) squares += probabilities[at] * probabilities[at];

@@ -7,14 +7,14 @@ const HELD_LABELS = 256;
 /** The learning rate is this at first, and falls with the square root of the labels beyond about `SETTLING_LABELS`. */
 const LEARNING_RATE = 0.8;
 const SETTLING_LABELS = 1000;
-/** The share of the weight that each label returns to the prior. */
+/** After each label, the weights move this fraction of the way back to their prior. */
 const RETURNED_SHARE = 0.002;
-/** More labels than this in a batch count for less each, since the weights have to last for the whole next batch. */
+/** If a batch has more labels than this, each counts for less, because the weights then stay fixed for a long next batch. */
 const FULL_LABELS = 100;
 
-/** The weights of a model and of the three distance members in one mixture. Plain data. */
+/** The weights that mix the main model (the forests and linear members) with the three distance members. Plain data. */
 export interface Mixing {
-  /** The model's comes first. They sum to 1. */
+  /** The main model's weight comes first. They sum to 1. */
   weights: Float64Array;
   /** The labels that the model has learned. */
   labels: number;
@@ -38,8 +38,8 @@ export function countLabels(mixing: Mixing, count: number): void {
   mixing.labels += count;
 }
 
-/** After a drift, the model starts afresh, so what the distance members gained against its old form no longer holds. */
-export function forgetLead(mixing: Mixing): void {
+/** After a drift the forests start again. Any weight that the distance members have won from them is then returned. */
+export function resetAfterDrift(mixing: Mixing): void {
   const prior = priorWeights(mixing.labels);
   if (mixing.weights[0] < prior[0]) mixing.weights = prior;
 }

@@ -80,7 +80,7 @@ export class CutSearch {
     return { feature, gain, ratio, midpoint };
   }
 
-  /** Moves the rows across the cut one by one. Only one class's terms change with each, so classes cost nothing. */
+  /** Moves the rows across the cut one by one. Each changes the terms of one class, so more classes cost no more time. */
   private scanWeighted(column: number, lists: Uint32Array, from: number, end: number, firstTerms: number): void {
     const { weightOf, above, known, minSide } = this;
     const { columns, labels } = this.set;

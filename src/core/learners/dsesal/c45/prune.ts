@@ -15,7 +15,7 @@ function upperQuantile(chance: number): number {
   return z;
 }
 
-/** C4.5's pessimism: the errors to add to those that a leaf makes, to reach the upper end of a confidence interval. */
+/** C4.5's pessimistic estimate: the errors to add to those that a leaf makes, to reach the upper end of a confidence interval. */
 export function extraErrors(confidence: number): (weight: number, errors: number) => number {
   const z = upperQuantile(confidence);
   const extra = (weight: number, errors: number): number => {

@@ -10,7 +10,7 @@ import { GaussianSystem } from '../rules/gaussian-system.js';
 import { newRuleBase } from '../rules/rule-base.js';
 import type { TrainingContext } from '../training-context.js';
 
-/** Keeps a weight from underflowing to 0, from which it could not return. */
+/** Keeps a weight above 0, because a weight of 0 could never rise again. */
 export const MIN_WEIGHT = 1e-12;
 
 export const ensembleOptions = {

@@ -19,7 +19,7 @@ const options = withDefaults(
   { warningLevel: 0.008 },
 );
 
-/** The rows on which the rules of all members, pooled into one rule base, are unsure. No label has a say. */
+/** The rows on which the rules of all members, pooled into one rule base, are unsure. The labels are not used. */
 function selectRows(members: readonly PClassMember[], { inputs, labels }: Chunk, confidence: number): Chunk {
   const pool = new GaussianSystem({ ...members[0].base, rules: members.flatMap(({ base }) => base.rules) });
   const kept = indices(labels.length).filter((row) => {

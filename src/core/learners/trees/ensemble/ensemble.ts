@@ -20,7 +20,7 @@ export interface EnsembleState {
   labelsSeen: number;
 }
 
-/** Deals the members out in turn to `groups` groups. */
+/** Assigns the members to `groups` groups in turn. */
 export function groupSetups(plan: EnsemblePlan, groups: number, stored?: MemberState[]): GroupSetup[] {
   const members = (stored ?? firstSubsetSeeds(plan)).map((start, index) => ({ index, start }));
   return Array.from({ length: groups }, (_, group) => ({
@@ -103,7 +103,7 @@ export class Ensemble implements PartitionedLearner {
     return { members: this.inMemberOrder(byGroup), labelsSeen: this.labelsSeen };
   }
 
-  /** Undoes the dealing of members to groups. */
+  /** Puts the groups' members back in their original order. */
   protected inMemberOrder<T>(byGroup: T[][]): T[] {
     const groups = byGroup.length;
     return Array.from({ length: this.plan.members }, (_, index) => byGroup[index % groups][Math.floor(index / groups)]);

@@ -13,8 +13,8 @@ import {
 import { TREE_OPTIONS, TREE_TUNING } from '../options.js';
 import { Tree, type TreeState } from '../tree/tree.js';
 import { poissonQuantile } from '../tree/weights.js';
-import { bytesNeeded, bytesPerLeaf, refuseIfTooLarge, shapeFor, Workspace } from '../tree/workspace.js';
-import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner } from './learner.js';
+import { bytesNeeded, bytesPerLeaf, shapeFor, type Workspace } from '../tree/workspace.js';
+import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
 
 const OPTIONS = {
   ...TREE_OPTIONS,
@@ -157,7 +157,7 @@ function compare(current: AdaptiveWindow, alternate: AdaptiveWindow): number {
 }
 
 /**
- * The Hoeffding adaptive tree: ADWIN watches the errors below each split, and a subtree that has gone stale is replaced.
+ * The Hoeffding adaptive tree: ADWIN watches the errors below each split, and a subtree whose errors rise is replaced.
  * Bifet and Gavaldà, "Adaptive learning from evolving data streams", 2009.
  *
  *     wescatter run sea --learner hoeffding-adaptive-tree
@@ -170,9 +170,7 @@ export const hoeffdingAdaptiveTree = defineLearner({
   tuning: TREE_TUNING,
   memory: (schema, { megabytes }) => bytesNeeded(shapeFor(schema), 1, megabytes),
   create(schema, options, seed, snapshot) {
-    const shape = shapeFor(schema);
-    refuseIfTooLarge(shape, 1);
-    const workspace = new Workspace(shape, options);
+    const workspace = singleWorkspace(schema, options);
     const state = snapshot && unpack<AdaptiveTreeState>(SINGLE_TREE_VERSION, snapshot);
     return singleTreeLearner(workspace, new AdaptiveTree(workspace, options, seed, state));
   },

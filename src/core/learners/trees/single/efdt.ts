@@ -4,8 +4,8 @@ import { unpack } from '../../../support/snapshot.js';
 import { defineLearner } from '../../definition.js';
 import { TREE_OPTIONS, TREE_TUNING } from '../options.js';
 import { Tree, type TreeState } from '../tree/tree.js';
-import { bytesNeeded, bytesPerLeaf, refuseIfTooLarge, shapeFor, Workspace } from '../tree/workspace.js';
-import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner } from './learner.js';
+import { bytesNeeded, bytesPerLeaf, shapeFor, type Workspace } from '../tree/workspace.js';
+import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
 
 const OPTIONS = {
   ...TREE_OPTIONS,
@@ -155,9 +155,7 @@ export const efdt = defineLearner({
   tuning: TREE_TUNING,
   memory: (schema, { megabytes }) => bytesNeeded(shapeFor(schema), 1, megabytes),
   create(schema, options, _seed, snapshot) {
-    const shape = shapeFor(schema);
-    refuseIfTooLarge(shape, 1);
-    const workspace = new Workspace(shape, options);
+    const workspace = singleWorkspace(schema, options);
     const state = snapshot && unpack<AnytimeTreeState>(SINGLE_TREE_VERSION, snapshot);
     return singleTreeLearner(workspace, new AnytimeTree(workspace, options, state));
   },

@@ -1,11 +1,19 @@
+import type { Schema } from '../../../schema.js';
 import { pack } from '../../../support/snapshot.js';
 import type { PartitionedLearner } from '../../../task.js';
 import { memoryNotices } from '../options.js';
 import { BatchReader } from '../tree/batch-reader.js';
 import type { Tree } from '../tree/tree.js';
-import { scoresOf, type Workspace } from '../tree/workspace.js';
+import { type GrowthOptions, refuseIfTooLarge, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
 
 export const SINGLE_TREE_VERSION = 1;
+
+/** The workspace of one tree over all features. Throws if even its first leaf would not fit. */
+export function singleWorkspace(schema: Schema, options: GrowthOptions): Workspace {
+  const shape = shapeFor(schema);
+  refuseIfTooLarge(shape, 1);
+  return new Workspace(shape, options);
+}
 
 /** A tree that is a whole learner. Its snapshot is its `state()`. */
 export interface SingleTree extends Tree {

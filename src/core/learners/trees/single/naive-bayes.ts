@@ -5,8 +5,8 @@ import { unpack } from '../../../support/snapshot.js';
 import { andThen } from '../../../task.js';
 import { defineLearner } from '../../definition.js';
 import { Tree, type TreeState } from '../tree/tree.js';
-import { bytesNeeded, type GrowthOptions, refuseIfTooLarge, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
-import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner } from './learner.js';
+import { bytesNeeded, type GrowthOptions, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
+import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
 
 const NO_GROWTH: GrowthOptions = {
   leafPrediction: 'naive-bayes',
@@ -72,9 +72,8 @@ export const naiveBayes = defineLearner({
   tasks: [predictTask],
   memory: (schema) => bytesNeeded(shapeFor(schema), 1, 0),
   create(schema, _options, _seed, snapshot) {
-    const shape = shapeFor(schema);
-    refuseIfTooLarge(shape, 1);
-    const workspace = new Workspace(shape, NO_GROWTH);
+    const workspace = singleWorkspace(schema, NO_GROWTH);
+    const { shape } = workspace;
     const state = snapshot && unpack<TreeState>(SINGLE_TREE_VERSION, snapshot);
     const leaf = new SingleLeaf(workspace, 0, undefined, state?.nodes);
     const learner = singleTreeLearner(workspace, leaf, false);

@@ -10,7 +10,7 @@ export interface Committee {
   settings: ModelSettings;
   /** Per member, its rules' weights. */
   members: Float64Array[][];
-  /** Each list sums to 1: what the members count for, and the weights that reward and penalty start from. */
+  /** The members' votes, and their weights before reward and penalty. Each list sums to 1. */
   votes: number[];
   votingWeights: number[];
 }

@@ -41,12 +41,12 @@ export function audit(
   return members.map((member, at) => ({ ...member, lag: Math.min(options.audit, totals[at] - best) }));
 }
 
-/** The place of the winning learner. Of equals, the newest, which has seen the most. */
+/** The index of the member with the largest vote. The newest wins a tie, since it has seen the most rows. */
 export function strongest(members: readonly VotingLearner[], options: Options): number {
   return members.length - 1 - argmax(votes(members, options).reverse());
 }
 
-/** Equation 9. With the sample deviation it takes three members to fire, and the winner always stays. */
+/** Equation 9. It uses the sample deviation, so it removes nothing with under three members. The winner always stays. */
 export function dropWeakMembers(members: VotingLearner[], options: Options): VotingLearner[] {
   if (members.length < 3 || !options.pruneLearners) return members;
   const weights = weightsOf(members);

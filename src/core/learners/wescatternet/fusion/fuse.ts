@@ -36,7 +36,7 @@ function sizesToTry(poolSize: number, z: number): number[] {
   return z > 0 ? [z] : Z_CANDIDATES.filter((_, at) => at === 0 || Z_CANDIDATES[at - 1] < poolSize);
 }
 
-/** Ranks the rules by their own accuracy, and of equals by support. Then merges for each Z, and keeps the cheapest. */
+/** Ranks the rules by accuracy, then by support. Merges them for each Z, and keeps the best result by equation 28. */
 function compact(pool: PooledRule[], sample: Sample, settings: ModelSettings): Fusion {
   const { encoding, classes, options } = settings;
   const sizes = sizesToTry(pool.length, options.z);
