@@ -46,7 +46,7 @@ export function scarce(): void {
   }
 }
 
-/** Three seeds say little about 100 or 200 labels. This repeats the two largest losses with the query over 30 seeds. */
+/** Three seeds say little about 100 or 200 labels. This repeats two cases in which the query loses, over 30 seeds. */
 export function manySeeds(): void {
   const budgets: Record<string, number> = { Agrawal: 0.005, HIGGS: 0.01 };
   for (const stream of SCARCE_STREAMS.filter(({ name }) => name in budgets)) {
