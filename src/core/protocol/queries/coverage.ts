@@ -5,7 +5,7 @@ import { DistanceMembers } from '../../distances/members.js';
 import { NO_RECENT_LABELS, type RecentLabels, withLabels } from '../../distances/recent-labels.js';
 import type { Revealed } from '../../learner.js';
 import { concatenate, gatherRows } from '../../support/arrays.js';
-import { beatsRecentRows } from './competition.js';
+import { beatsRecentRows, RESERVE_LABELS } from './competition.js';
 import { type CoveragePool, poolOf } from './coverage-pool.js';
 import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy } from './strategy.js';
 
@@ -99,9 +99,12 @@ function earlierPool(context: QueryContext, source: EarlierRows): CoveragePool {
   return pool;
 }
 
-/** Buys the rows that would cover more of the earlier pool than most recent rows would have. */
+/**
+ * Buys the rows that would cover more of the earlier pool than most recent rows would have. Gains fall as labels are
+ * added, so new rows tend to lose to older ones. More rows therefore pass once the unspent labels exceed the reserve.
+ */
 function competeWithEarlierRows(context: QueryContext, earlier: EarlierRows): Uint32Array {
-  const { schema, batch, candidates, allowance, budget, random } = context;
+  const { schema, batch, candidates, allowance, credit, budget, random } = context;
   const chance = Math.min(1, choicesPerLabel(context) * budget);
   const offered = candidates.filter(() => random.uniform() < chance);
   if (offered.length === 0) return offered;
@@ -110,7 +113,8 @@ function competeWithEarlierRows(context: QueryContext, earlier: EarlierRows): Ui
     measured,
     embed(embedding, gatherRows(batch.features(), schema.features.length, offered)),
   );
-  const winners = [...gains.keys()].filter((at) => beatsRecentRows(context, -gains[at], budget / chance));
+  const passRate = (budget / chance) * Math.max(1, credit / RESERVE_LABELS) ** 2;
+  const winners = [...gains.keys()].filter((at) => beatsRecentRows(context, -gains[at], passRate));
   return Uint32Array.from(winners.sort((a, b) => gains[b] - gains[a]).slice(0, allowance), (at) => offered[at]);
 }
 
