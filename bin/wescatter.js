@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { main } from '../dist/cli/main.js';
+import { createRequire } from 'node:module';
 
-await main(process.argv.slice(2));
+await createRequire(import.meta.url)('./program.cjs').main(process.argv.slice(2));

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Plugin } from '@oclif/core';
-import { build, type Metafile } from 'esbuild';
+import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { buildKernels } from './build-kernels.js';
+import { buildProgram, saveBytecode } from './build-program.js';
 
 /** Packages that most commands load. As loose files they take several times as long, about 0.1 s for oclif alone. */
 const BUNDLED = ['@oclif/core', 'chalk', 'jstat', 'papaparse', 'proper-lockfile', 'zod'];
@@ -11,8 +12,9 @@ const COMMONJS_NAMES =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
 
 /** Bundled code must travel with its licences. */
-function writeLicences({ inputs }: Metafile): void {
-  const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+function writeLicences(bundles: Metafile[]): void {
+  const paths = bundles.flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = paths.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
   const notices = [...new Set(folders)].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
     const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
@@ -22,29 +24,35 @@ function writeLicences({ inputs }: Metafile): void {
   writeFileSync('dist/THIRD-PARTY-LICENCES.txt', notices.join('\n\n'));
 }
 
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
 /** Bundled because Node loads a few large modules much faster than hundreds of small ones. */
-async function bundle(): Promise<void> {
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const BUNDLING: BuildOptions = {
+  bundle: true,
+  // oclif can load TypeScript, for commands that are not built.
+  external: [...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)), 'typescript'],
+  // Less text to parse at every start. Names stay, for stack traces and profiles.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  platform: 'node',
+  target: 'node20',
+};
+
+/** The library, the entry of a worker thread, and the program that runs a user's module. */
+async function bundleModules(): Promise<Metafile> {
   const { metafile } = await build({
-    entryPoints: ['src/commands/**/*.ts', 'src/cli/main.ts', 'src/run/hosts/worker.ts', 'src/index.ts'],
+    ...BUNDLING,
+    entryPoints: ['src/index.ts', 'src/run/hosts/worker.ts', 'src/plugins/module-host.ts'],
     outdir: 'dist',
     outbase: 'src',
     chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
     splitting: true,
-    // oclif can load TypeScript, for commands that are not built.
-    external: [...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)), 'typescript'],
+    format: 'esm',
     banner: { js: COMMONJS_NAMES },
     metafile: true,
-    // Less text to parse at every start. Names stay, for stack traces and profiles.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
   });
-  writeLicences(metafile);
+  return metafile;
 }
 
 /** One file that needs no packages, for Spark to ship. What readers load on demand is left out: executors read no sources. */
@@ -85,5 +93,7 @@ function clean(): void {
 process.env.NODE_ENV = 'production';
 clean();
 await buildKernels();
-await Promise.all([bundle(), bundleExecutor()]);
+const [modules, program] = await Promise.all([bundleModules(), buildProgram(BUNDLING), bundleExecutor()]);
+writeLicences([modules, ...program]);
 await writeManifest();
+saveBytecode();

@@ -12,7 +12,7 @@ const DOTTED_NAME = /^[\p{L}_][\p{L}\p{N}_]*(\.[\p{L}_][\p{L}\p{N}_]*)+$/u;
 export interface Command {
   kind: 'module' | 'program' | 'class';
   /** The program and its arguments. */
-  words(): Promise<string[]>;
+  words: string[];
   /** The user's files that it runs. */
   files: string[];
   /** What to try if the program cannot be started. */
@@ -45,7 +45,7 @@ function programCommand(line: string): Command {
   const named = args.flatMap((word, at) => (args[at - 1] === '-m' ? pythonFiles(word, '__main__') : word));
   return {
     kind: 'program',
-    words: async () => [program, ...args],
+    words: [program, ...args],
     files: INTERPRETER.test(basename(program)) ? named : [program, ...named],
     remedy: 'check the name of the program; it is started without a shell',
   };
@@ -58,7 +58,7 @@ function classCommand(name: string): Command {
   const python = process.env.WESCATTER_PYTHON || (process.platform === 'win32' ? 'python' : 'python3');
   return {
     kind: 'class',
-    words: async () => [python, packageFile('python', 'wescatter_classifier.py'), name],
+    words: [python, packageFile('python', 'wescatter_classifier.py'), name],
     files: pythonFiles(name.slice(0, name.lastIndexOf('.')), '__init__'),
     remedy: 'install Python, or name yours with WESCATTER_PYTHON=/path/to/python',
   };
@@ -72,7 +72,7 @@ function moduleCommand(path: string): Command {
   if (!isFile(path)) throw new UserError(`There is no learner module at ${path}.`, 'check the path');
   return {
     kind: 'module',
-    words: async () => [process.execPath, (await import('./module-host.js')).HOST_FILE, resolve(path)],
+    words: [process.execPath, packageFile('dist', 'plugins', 'module-host.js'), resolve(path)],
     files: [path],
     remedy: 'check that Node can start another process',
   };

@@ -16,7 +16,7 @@ const SUMMARIES: Record<Command['kind'], string> = {
 /** Call it before loading the code that talks to the program, so that both get ready at the same time. */
 async function startProgram(name: string, command: Command): Promise<Program> {
   const { Program } = await import('./program.js');
-  return new Program(name, await command.words(), command.remedy);
+  return new Program(name, command.words, command.remedy);
 }
 
 /** A module, an `exec:` command or a `py:` class. Nothing is started before `create`. */

@@ -1,7 +1,7 @@
 /** The program that runs a user's module, so that its crashes, endless loops and prints cannot harm the run. */
 import { readSync, writeSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import type { Batch, CreateLearner, Diagnostics, LabelOracle, Learner, Revealed } from '../core/learner.js';
 import type { Schema } from '../core/schema.js';
 import type { OptionValues } from '../core/settings/options.js';
@@ -141,12 +141,7 @@ function exitWith(error: unknown): never {
   process.exit(1);
 }
 
-/** The build makes this module a file of its own, as long as it is only ever imported with `import()`. */
-export const HOST_FILE = fileURLToPath(import.meta.url);
-
-if (process.argv[1] === HOST_FILE) {
-  // The real standard streams carry the messages.
-  Object.defineProperties(process, { stdout: { value: process.stderr }, stdin: { value: Readable.from([]) } });
-  process.once('beforeExit', () => exitWith(new Failure('It waits for a promise that will never settle.')));
-  serve(process.argv[2]).then(() => process.exit(0), exitWith);
-}
+// The real standard streams carry the messages.
+Object.defineProperties(process, { stdout: { value: process.stderr }, stdin: { value: Readable.from([]) } });
+process.once('beforeExit', () => exitWith(new Failure('It waits for a promise that will never settle.')));
+serve(process.argv[2]).then(() => process.exit(0), exitWith);
