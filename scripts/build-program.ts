@@ -5,8 +5,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join, posix, resolve } from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 
-/** A script cannot import ES modules, so each of these packages becomes a CommonJS file that is loaded when needed. */
-const ES_PACKAGES = ['vega', 'hyparquet', 'hyparquet-compressors'];
+/**
+ * Each of these becomes a CommonJS file that is loaded when needed. A script cannot import the first three, which are ES
+ * modules, and zod is large.
+ */
+const SEPARATE_PACKAGES = ['vega', 'hyparquet', 'hyparquet-compressors', 'zod'];
 const PROGRAM = 'dist/program.js';
 
 /** Paths below `src/commands`, without the extension. */
@@ -64,9 +67,9 @@ export async function buildProgram(common: BuildOptions): Promise<Metafile[]> {
     supported: { 'dynamic-import': false },
     plugins: [
       {
-        name: 'es-packages',
+        name: 'separate-packages',
         setup: (bundler) =>
-          bundler.onResolve({ filter: new RegExp(`^(${ES_PACKAGES.join('|')})$`) }, ({ path }) => ({
+          bundler.onResolve({ filter: new RegExp(`^(${SEPARATE_PACKAGES.join('|')})$`) }, ({ path }) => ({
             path: `./packages/${path}.cjs`,
             external: true,
           })),
@@ -74,7 +77,7 @@ export async function buildProgram(common: BuildOptions): Promise<Metafile[]> {
     ],
     metafile: true,
   });
-  const packages = ES_PACKAGES.map((name) =>
+  const packages = SEPARATE_PACKAGES.map((name) =>
     build({
       ...common,
       entryPoints: [name],

@@ -13,8 +13,11 @@ const TIMEOUT_MILLISECONDS = 2000;
 const FEWEST_POLLS = 256;
 const MOST_POLLS = 65_536;
 
-export function newExchangeMemory(threads: number, mostBytes: number): ExchangeMemory {
-  return { threads, arrivals: new SharedArrayBuffer(4), bytes: new SharedArrayBuffer(2 * mostBytes) };
+/** It reuses the bytes of an `earlier` exchange that has ended, because shared memory is slow to be collected. */
+export function newExchangeMemory(threads: number, mostBytes: number, earlier?: ExchangeMemory): ExchangeMemory {
+  const bytes =
+    earlier && earlier.bytes.byteLength >= 2 * mostBytes ? earlier.bytes : new SharedArrayBuffer(4 * mostBytes);
+  return { threads, arrivals: new SharedArrayBuffer(4), bytes };
 }
 
 /** One thread's end of an exchange, in which each thread computes a part of an array and all get the whole. */

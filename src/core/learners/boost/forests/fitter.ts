@@ -50,6 +50,7 @@ export const fitThreads: ResidentKind<number, FitThread> = {
 /** Fits forests, the large ones on all workers. A forest has the same bits however it was fitted. */
 export class ForestFitter {
   private threads?: Residents<FitThread>;
+  private memory?: ExchangeMemory;
 
   constructor(private readonly workers: Workers) {}
 
@@ -73,7 +74,8 @@ export class ForestFitter {
   private async fitTogether(data: TrainingSet, settings: BoostingSettings, count: number): Promise<Forest | undefined> {
     this.threads ??= this.workers.keep(fitThreads, [...Array(this.workers.count).keys()]);
     const { threads } = this;
-    const start = { data, settings, memory: newExchangeMemory(count, exchangedBytes(data)) };
+    this.memory = newExchangeMemory(count, exchangedBytes(data), this.memory);
+    const start = { data, settings, memory: this.memory };
     let together = (await threads.call('start', (thread) => (thread < count ? start : null))).every(Boolean);
     for (let round = 0; round < settings.rounds && together; round++) {
       together = (await threads.call('addTree', () => null)).every(Boolean);

@@ -47,7 +47,9 @@ export class RowStore {
 
   private makeRoom(count: number): void {
     const kept = this.latest(this.capacity - count);
-    const rows = Math.min(2 * (kept.labels.length + count), Math.ceil(1.25 * this.capacity));
+    const [needed, most] = [kept.labels.length + count, Math.ceil(1.25 * this.capacity)];
+    // Pages that are not written cost nothing, while an outgrown array stays until every worker has collected it.
+    const rows = 16 * needed > most ? most : 2 * needed;
     if (rows > this.labels.length) {
       // Shared, so that the workers of a fit read the rows in place.
       this.features = new Float32Array(new SharedArrayBuffer(4 * rows * this.width));

@@ -18,6 +18,8 @@ export class Tester {
   private readonly pseudoRows: number;
   /** A pseudo-label list for a batch of one row, for each class from -1 on. They are shared, and never changed. */
   private readonly singleLabels: Int16Array[];
+  /** The scores of a batch of one row. The protocol has read them before the next row comes. */
+  private readonly rowScores: Float32Array;
   /** Undefined while there are no members. */
   private committee: Committee | undefined;
   private lastBatch: PartitionedBatch | undefined;
@@ -27,6 +29,7 @@ export class Tester {
 
   constructor(members: readonly VotingLearner[], settings: ModelSettings) {
     this.classes = settings.classes;
+    this.rowScores = new Float32Array(settings.classes);
     this.pseudoRows = mostPseudoRows(settings.options);
     this.singleLabels = Array.from({ length: settings.classes + 1 }, (_, at) => Int16Array.of(at - 1));
     this.setMembers(members, settings);
@@ -83,7 +86,7 @@ export class Tester {
     this.lastBatch = batch;
     this.teachers = voters.copyTeachers(this.teachers ?? []);
     const voted = voters.scores();
-    const scores = new Float32Array(this.classes);
+    const scores = this.rowScores;
     for (let label = 0; label < scores.length; label++) scores[label] = voted[label];
     return scores;
   }
