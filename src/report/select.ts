@@ -5,7 +5,7 @@ import { distinct } from '../core/support/collections.js';
 import { UserError, unknownName } from '../core/support/errors.js';
 import type { JoinedResult } from './analysis/analysis.js';
 import { placeOn } from './analysis/axes.js';
-import { type Case, type Layout, layOut, runsIn, settingWords, valueText } from './analysis/layout.js';
+import { type Case, type GridLayout, layOut, runsIn, settingWords, valueText } from './analysis/layout.js';
 
 interface Criterion {
   /** The values that the result has. */
@@ -13,7 +13,7 @@ interface Criterion {
   runs(value: string): RunResult[];
 }
 
-function criterionFor(key: string, layout: Layout): Criterion {
+function criterionFor(key: string, layout: GridLayout): Criterion {
   const inCases = (holds: (where: Case) => boolean): RunResult[] => runsIn(layout.cases.filter(holds));
   if (key === 'stream') return { valid: layout.streams, runs: (name) => inCases(({ stream }) => stream === name) };
   if (key === 'learner')

@@ -1,6 +1,6 @@
 import { findMetric } from '../../core/metrics/catalogue.js';
 import { answersTo, columnName, findColumn, type Result, type RunResult, type View } from '../../core/result.js';
-import { type Layout, layOut } from './layout.js';
+import { type GridLayout, layOut } from './layout.js';
 import { type Scoring, singleSeedScoring } from './scoring.js';
 
 /** The input of a report: one result or several joined ones, perhaps narrowed by `--where`. */
@@ -13,7 +13,7 @@ export interface JoinedResult extends Result {
 
 /** A result's runs, arranged as a grid and ready to be scored. */
 export interface Analysis {
-  layout: Layout;
+  layout: GridLayout;
   scoring: Scoring;
   view: View;
   /** The learners that are ranked and tested: all but the references. */
@@ -34,7 +34,7 @@ export function columnsCalled(name: string, runs: RunResult[]): string[] {
 }
 
 /** Student's distribution is loaded only if there are several seeds. */
-async function scoringOf({ cases, runs }: Layout, view: View): Promise<Scoring> {
+async function scoringOf({ cases, runs }: GridLayout, view: View): Promise<Scoring> {
   const metric = findMetric(view.metric);
   const seeds = cases.flatMap(({ entries }) => entries).reduce((most, entry) => Math.max(most, entry.runs.length), 1);
   return seeds === 1 ? singleSeedScoring(metric, runs) : (await import('./seed-scoring.js')).seedScoring(metric, seeds);

@@ -18,7 +18,7 @@ export interface Case {
 }
 
 /** The grid that a list of runs forms, whether one command made them or several. */
-export interface Layout {
+export interface GridLayout {
   runs: RunResult[];
   streams: string[];
   columns: string[];
@@ -71,7 +71,7 @@ function streamNames(firstRuns: RunResult[]): string[] {
   return names.map((name, at) => (names.indexOf(name) === at ? name : `${name} (${at + 1})`));
 }
 
-export function layOut(runs: RunResult[]): Layout {
+export function layOut(runs: RunResult[]): GridLayout {
   const byStream = groupBy(runs, streamKey);
   const streams = streamNames(byStream.map(([first]) => first));
   const columns = distinct(runs.map(({ learner }) => columnName(learner)));
@@ -80,7 +80,7 @@ export function layOut(runs: RunResult[]): Layout {
   return { runs, streams, columns, axes, cases };
 }
 
-export function findAxis({ axes }: Layout, name: string): Axis | undefined {
+export function findAxis({ axes }: GridLayout, name: string): Axis | undefined {
   return axes.find((axis) => sameName(axis.name, name));
 }
 
@@ -101,7 +101,7 @@ export function settingWords(axes: readonly Axis[], values: Case['values']): str
   return axes.flatMap((axis, at) => (values[at] === undefined ? [] : `${axis.name} ${valueText(axis, values[at])}`));
 }
 
-export function caseName({ axes }: Layout, { stream, values }: Case): string {
+export function caseName({ axes }: GridLayout, { stream, values }: Case): string {
   return [stream, ...settingWords(axes, values)].join(', ');
 }
 
@@ -109,7 +109,7 @@ export function caseName({ axes }: Layout, { stream, values }: Case): string {
  * Lists each entry once. A learner that does not follow an axis appears in several cases, but is listed here only with
  * the value that it really had.
  */
-export function distinctEntries({ axes, cases }: Layout): { where: Case; entry: Entry }[] {
+export function distinctEntries({ axes, cases }: GridLayout): { where: Case; entry: Entry }[] {
   const rows = cases.flatMap((where) =>
     where.entries.map((entry) => ({ where: { ...where, values: axes.map((axis) => axis.of(entry.runs[0])) }, entry })),
   );

@@ -1,5 +1,5 @@
 /** Lines that can be told apart in greyscale, and where they overlap. */
-import type { Layout } from '../analysis/layout.js';
+import type { GridLayout } from '../analysis/layout.js';
 import type { Layer, Scale } from '../drawing/plot.js';
 import { type SeriesStyle, seriesStyle } from '../drawing/series.js';
 import type { Estimate } from './scores.js';
@@ -15,7 +15,7 @@ export interface Series {
 }
 
 /** A learner has the same colour, dashes and marker in every chart of a report. */
-export function seriesOf({ columns }: Layout, name: string, points: Series['points']): Series[] {
+export function seriesOf({ columns }: GridLayout, name: string, points: Series['points']): Series[] {
   return points.some(({ estimate }) => estimate) ? [{ name, style: seriesStyle(columns.indexOf(name)), points }] : [];
 }
 

@@ -5,7 +5,7 @@ import { type NamedSetting, SETTINGS, settingValue } from '../../core/settings/p
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import { type Axis, settingText } from '../analysis/axes.js';
-import { type Layout, streamName } from '../analysis/layout.js';
+import { type GridLayout, streamName } from '../analysis/layout.js';
 import { changedOptions, optionsText } from '../analysis/learner-options.js';
 import type { Ranking } from '../analysis/ranking.js';
 import type { Scoring } from '../analysis/scoring.js';
@@ -131,7 +131,7 @@ function withoutFolders(name: string): string {
 }
 
 /** Says which learner each alias means, and lists the changed options that were neither swept nor tuned. */
-export function learnersCaption({ runs, axes }: Layout): string[] {
+export function learnersCaption({ runs, axes }: GridLayout): string[] {
   const learners = groupBy(runs, ({ learner }) => columnName(learner)).map(([{ learner, pinned = [] }]) => {
     const isSwept = (key: string): boolean => !pinned.includes(key) && axes.some(({ name }) => name === key);
     const isTuned = (key: string): boolean => Object.hasOwn(learner.tuned?.options ?? {}, key);

@@ -1,7 +1,7 @@
 import type { RunResult } from '../../core/result.js';
 import { groupBy } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
-import type { Layout } from '../analysis/layout.js';
+import type { GridLayout } from '../analysis/layout.js';
 import { counted, listed } from '../numbers.js';
 
 function whatWasRead(name: string, { stream }: RunResult): string {
@@ -31,7 +31,7 @@ function liveCounts({ live }: RunResult): string[] {
 }
 
 /** Says for each stream what was read. */
-export function dataFacts({ cases }: Layout): string[] {
+export function dataFacts({ cases }: GridLayout): string[] {
   return groupBy(cases, ({ stream }) => stream).map(([{ stream, entries }]) => {
     const [run] = entries[0].runs;
     return [whatWasRead(stream, run), ...liveCounts(run)].join(' ');

@@ -1,6 +1,6 @@
 import type { RunResult } from '../../core/result.js';
 import { groupBy } from '../../core/support/collections.js';
-import { type Case, caseName, type Entry, type Layout } from '../analysis/layout.js';
+import { type Case, caseName, type Entry, type GridLayout } from '../analysis/layout.js';
 import { definitionOf } from '../analysis/learner-options.js';
 import { listed } from '../numbers.js';
 
@@ -23,7 +23,7 @@ function equalsFullMethod(variant: Entry, { entries }: Case): boolean {
 }
 
 /** Names the variants whose change had no effect, since an ablation says nothing about a mechanism that never acted. */
-export function equalVariants(layout: Layout): string[] {
+export function equalVariants(layout: GridLayout): string[] {
   const equal = layout.columns.flatMap((column) => {
     const cases = layout.cases.filter((where) =>
       where.entries.some((entry) => entry.column === column && equalsFullMethod(entry, where)),

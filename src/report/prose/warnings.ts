@@ -5,7 +5,7 @@ import { mean, sum } from '../../core/support/arrays.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { type Case, type Layout, runsIn, settingWords, streamName } from '../analysis/layout.js';
+import { type Case, type GridLayout, runsIn, settingWords, streamName } from '../analysis/layout.js';
 import { isAboutPositiveClass, positiveFraction, trivialScore } from '../analysis/trivial-scores.js';
 import { counted, figureText, listed } from '../numbers.js';
 import { metricWords } from './metric-names.js';
@@ -51,7 +51,7 @@ const neverPredicts: LearnerCheck = (runs) => {
 };
 
 /** Such as "sea and rbf (labels 10%)". The settings are left out if the stream is affected at all of them. */
-function places(layout: Layout, cases: Case[]): string {
+function places(layout: GridLayout, cases: Case[]): string {
   const streams = groupBy(cases, ({ stream }) => stream).map((group) => {
     const all = layout.cases.filter(({ stream }) => stream === group[0].stream).length;
     if (group.length === all) return group[0].stream;
@@ -62,7 +62,7 @@ function places(layout: Layout, cases: Case[]): string {
 }
 
 /** The `majority` control is expected to fail beside other learners, so it is not named then. */
-function warningAbout(layout: Layout, check: LearnerCheck, mostClauses: number): string[] {
+function warningAbout(layout: GridLayout, check: LearnerCheck, mostClauses: number): string[] {
   const isSingle = layout.cases.length === 1;
   const found = layout.cases.flatMap((where) =>
     where.entries
@@ -97,7 +97,7 @@ function rowsBeforeLabels({ summary, protocol }: RunResult): number {
   );
 }
 
-function untrainedWarning({ cases, streams }: Layout): string[] {
+function untrainedWarning({ cases, streams }: GridLayout): string[] {
   const affected = cases.filter((where) => runsIn([where]).some((run) => rowsBeforeLabels(run) > 0));
   const runs = runsIn(affected);
   if (runs.length === 0) return [];
@@ -113,7 +113,7 @@ function untrainedWarning({ cases, streams }: Layout): string[] {
   ];
 }
 
-function oneClassWarning({ cases }: Layout): string[] {
+function oneClassWarning({ cases }: GridLayout): string[] {
   const affected = cases.filter((where) => runsIn([where]).every(hasOneScoredClass));
   if (affected.length === 0) return [];
   const isCut = runsIn(affected).some(({ stream }) => stream.request.limit !== undefined);
@@ -123,7 +123,7 @@ function oneClassWarning({ cases }: Layout): string[] {
   ];
 }
 
-function commonClassWarning({ cases }: Layout, shown: Metric[]): string[] {
+function commonClassWarning({ cases }: GridLayout, shown: Metric[]): string[] {
   const metrics = distinct(shown.filter(isAboutPositiveClass));
   const names = listed(metrics.map(metricWords));
   return groupBy(metrics.length > 0 ? cases : [], ({ stream }) => stream).flatMap(([{ stream, entries }]) => {
@@ -140,7 +140,7 @@ function commonClassWarning({ cases }: Layout, shown: Metric[]): string[] {
   });
 }
 
-function unmeasuredWarning({ runs }: Layout, metric: Metric): string[] {
+function unmeasuredWarning({ runs }: GridLayout, metric: Metric): string[] {
   if (meanOf(metric, runs) !== null) return [];
   const needs = new Map([
     [METRICS.rocAuc, 'two classes'],
@@ -153,7 +153,7 @@ function unmeasuredWarning({ runs }: Layout, metric: Metric): string[] {
 }
 
 /** What the protocol or a learner noted during a run. If only some runs of a grid have a notice, it names them. */
-function noticeWarnings({ runs, columns, streams }: Layout, most: number): string[] {
+function noticeWarnings({ runs, columns, streams }: GridLayout, most: number): string[] {
   const noted = runs.flatMap((run) => (run.notices ?? []).map((text) => ({ text, run })));
   const warnings = groupBy(noted, ({ text }) => text).map((same) => {
     const learners = distinct(same.map(({ run }) => columnName(run.learner)));
@@ -169,7 +169,7 @@ function noticeWarnings({ runs, columns, streams }: Layout, most: number): strin
 }
 
 /** Joined results may hold one run twice with different figures, if the data, the release or a learner has changed. */
-function conflictWarning({ runs, cases }: Layout): string[] {
+function conflictWarning({ runs, cases }: GridLayout): string[] {
   const figures = ({ summary }: RunResult): string =>
     JSON.stringify([summary.confusion, summary.accuracy, summary.rocAuc]);
   const shown = new Set(runsIn(cases).map(figures));

@@ -3,7 +3,7 @@ import { columnName, type Result, type RunResult } from '../../core/result.js';
 import { SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
-import { type Layout, runsIn } from '../analysis/layout.js';
+import { type GridLayout, runsIn } from '../analysis/layout.js';
 import { optionsOf } from '../analysis/learner-options.js';
 import type { Recipe } from '../model.js';
 import { listed } from '../numbers.js';
@@ -75,7 +75,7 @@ function listingsOf(result: Result): Recipe['listings'] {
 }
 
 /** `results` are the separate results whose runs make up `layout`. */
-export function recipeOf(results: Result[], { runs, cases }: Layout): Recipe {
+export function recipeOf(results: Result[], { runs, cases }: GridLayout): Recipe {
   const settings = SETTINGS.filter(
     (setting) => setting.changesFigures && runs.some(({ protocol }) => settingValue(setting, protocol) !== undefined),
   );

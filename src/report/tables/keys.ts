@@ -1,6 +1,6 @@
 /** The columns and cells that say what a row or a column is about. */
 import type { Analysis } from '../analysis/analysis.js';
-import { type Case, type Layout, runsIn, runsOf, valueText } from '../analysis/layout.js';
+import { type Case, type GridLayout, runsIn, runsOf, valueText } from '../analysis/layout.js';
 import type { Cell, Column } from '../model.js';
 import { learnerMarks, marksIn, streamMarks, variantMarks } from '../prose/marks.js';
 
@@ -8,29 +8,29 @@ const REFERENCE_MARK = 'Shown for reference only. It is not ranked or tested.';
 export const LEARNER_COLUMN: Column = { text: 'Learner', key: true };
 
 /** A table of one stream names it in its title, and needs no column for it. */
-export function titleWithStream(title: string, { streams }: Layout): string {
+export function titleWithStream(title: string, { streams }: GridLayout): string {
   return streams.length === 1 ? `${title} on ${streams[0]}` : title;
 }
 
-export function axisColumns({ axes }: Layout): Column[] {
+export function axisColumns({ axes }: GridLayout): Column[] {
   return axes.map(({ heading }) => ({ text: heading, key: true }));
 }
 
-export function axisCells({ axes }: Layout, { values }: Case): Cell[] {
+export function axisCells({ axes }: GridLayout, { values }: Case): Cell[] {
   return axes.map((axis, at) => ({ text: valueText(axis, values[at]) }));
 }
 
-export function caseColumns(layout: Layout): Column[] {
+export function caseColumns(layout: GridLayout): Column[] {
   return [...(layout.streams.length > 1 ? [{ text: 'Stream', key: true }] : []), ...axisColumns(layout)];
 }
 
-export function caseCells(layout: Layout, where: Case): Cell[] {
+export function caseCells(layout: GridLayout, where: Case): Cell[] {
   const stream = { text: where.stream, notes: marksIn(runsIn([where]), streamMarks) };
   return [...(layout.streams.length > 1 ? [stream] : []), ...axisCells(layout, where)];
 }
 
 /** A table of one stream has no column for it, so the stream's marks go into the caption. */
-export function caseCaption({ streams, runs }: Layout): string[] {
+export function caseCaption({ streams, runs }: GridLayout): string[] {
   return streams.length === 1 ? marksIn(runs, streamMarks) : [];
 }
 

@@ -3,7 +3,7 @@ import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalog
 import { type BatchRecord, columnName, type RunResult } from '../../core/result.js';
 import { type NamedSetting, SETTINGS, settingFor, settingValue } from '../../core/settings/protocol.js';
 import { placedBatches } from '../analysis/batches.js';
-import { type Layout, runsIn } from '../analysis/layout.js';
+import { type GridLayout, runsIn } from '../analysis/layout.js';
 import { changedOptions, optionsText } from '../analysis/learner-options.js';
 import type { Cell, Column, Table } from '../model.js';
 import { figureCell } from '../numbers.js';
@@ -31,7 +31,7 @@ const RECORD_COLUMNS: Column[] = [...APPENDED_SETTINGS.map(({ heading }) => `${h
 );
 
 /** Each run once, with `rows` of figures for it. Each row starts and ends with what the run was. */
-function rawRows({ cases }: Layout, rows: (run: RunResult) => Cell[][]): Cell[][] {
+function rawRows({ cases }: GridLayout, rows: (run: RunResult) => Cell[][]): Cell[][] {
   const streamOf = new Map(cases.flatMap((where) => runsIn([where]).map((run) => [run, where.stream])));
   return [...streamOf].flatMap(([run, stream]) => {
     const keys = [
@@ -45,7 +45,7 @@ function rawRows({ cases }: Layout, rows: (run: RunResult) => Cell[][]): Cell[][
   });
 }
 
-export function runsTable(layout: Layout): Table {
+export function runsTable(layout: GridLayout): Table {
   const metrics: Metric[] = [...FIXED_METRICS, ...BASELINE_RATES, ...APPENDED_METRICS];
   const detection = DETECTION_FIGURES.map((figure) => ({ ...columnOf(figure), appended: true }));
   return {
@@ -75,7 +75,7 @@ const BATCH_FIGURES: [column: Column, unit: Metric['unit'], of: (batch: BatchRec
 const TIME_COLUMN: Column = { text: 'Time', appended: true };
 
 /** With a column for each measurement that a learner reports of its own. */
-export function batchesTable(layout: Layout): Table {
+export function batchesTable(layout: GridLayout): Table {
   const learnerFigures = [
     ...new Set(layout.runs.flatMap(({ batches }) => batches.flatMap(({ figures = {} }) => Object.keys(figures)))),
   ];
@@ -106,7 +106,7 @@ export function batchesTable(layout: Layout): Table {
   };
 }
 
-export function windowsTable(layout: Layout): Table {
+export function windowsTable(layout: GridLayout): Table {
   const first = layout.runs.find(({ windows }) => windows?.length)?.windows?.[0] ?? {};
   const metrics = [...Object.values<Metric>(METRICS), ...BASELINE_RATES].filter(({ field }) => field && field in first);
   return {
