@@ -1,9 +1,10 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { SILENT } from '../../src/core/support/feedback.js';
+import { tryLock } from '../../src/data/locks.js';
 import { runSingle } from '../../src/run/single/run.js';
 import { stable, workspace } from '../support/cli.js';
 import { csv, resume, runUntil, shopRows } from './support.js';
@@ -158,16 +159,26 @@ test.each([
   expect(readFileSync(request.predictions, 'utf8')).toBe(predictions);
 });
 
-test('two equal runs at once each publish whole predictions, and only one writes checkpoints', async () => {
+test('two equal runs at once each publish whole predictions', async () => {
   const { request } = setUp();
   await runSingle(request, SILENT);
   const whole = readFileSync(request.predictions, 'utf8');
-  const notices = [];
   const run = async () => {
-    const checkpoints = { ...request.checkpoints, everySeconds: 0 };
-    await runSingle({ ...request, checkpoints }, { ...SILENT, notice: (text) => notices.push(text) });
+    await runSingle({ ...request, checkpoints: { ...request.checkpoints, everySeconds: 0 } }, SILENT);
     return readFileSync(request.predictions, 'utf8');
   };
   expect(await Promise.all([run(), run()])).toEqual([whole, whole]);
+});
+
+test('a run leaves alone the checkpoint that an equal run has locked, and says so once', async () => {
+  const { request, files } = setUp();
+  await runUntil(400, request);
+  const [path] = files('.checkpoint');
+  const before = readFileSync(path);
+  onTestFinished(await tryLock(path));
+  const notices = [];
+  const checkpoints = { ...request.checkpoints, everySeconds: 0 };
+  await runSingle({ ...request, checkpoints }, { ...SILENT, notice: (text) => notices.push(text) });
   expect(notices.filter((text) => text.includes('makes no checkpoints'))).toHaveLength(1);
+  expect(readFileSync(path).equals(before)).toBe(true);
 });
