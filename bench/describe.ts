@@ -12,7 +12,8 @@ export function printSpeed(what: string, rows: number, seconds: number, more = '
 export function printRun(what: string, { seconds, peakMegabytes, result }: Run): void {
   const { stream, summary } = result.runs[0];
   const percent = (share: number | null): string => `${(100 * Number(share)).toFixed(1)}%`;
-  const work = `${summary.rules?.toFixed(1)} rules, ${percent(summary.pseudoLabels / stream.rows)} pseudo-labelled`;
+  const rules = summary.rules == null ? '' : `${summary.rules.toFixed(1)} rules, `;
+  const work = `${rules}${percent(summary.pseudoLabels / stream.rows)} pseudo-labelled`;
   printSpeed(
     what,
     stream.rows,
