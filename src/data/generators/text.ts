@@ -1,33 +1,11 @@
 import type { Feature } from '../../core/schema.js';
+import { writeFloat } from '../../core/support/decimal.js';
 import type { RowBlock } from '../table/table.js';
 import type { StreamGenerator } from './generator.js';
 
-/** Nine significant digits tell any two float32 values apart. */
-const DIGITS = 9;
-const POWERS = Float64Array.from({ length: 14 }, (_, exponent) => Number(`1e${exponent}`));
 /** The most bytes of a number or a generator's category, with its quotes and separator. */
 const CELL_BYTES = 24;
-const [ZERO, POINT, MINUS, COMMA, NEWLINE] = Buffer.from('0.-,\n');
-
-/** Writes a float32 so that it reads back the same, and returns where it ends. It makes no string in the usual range, for speed. */
-export function writeFloat(bytes: Buffer, start: number, value: number): number {
-  const size = Math.abs(value);
-  if (size !== 0 && !(size >= 1e-4 && size < 1e9)) return start + bytes.write(value.toPrecision(DIGITS), start);
-  let decimals = 0;
-  while (size !== 0 && size * POWERS[decimals] < POWERS[DIGITS - 1]) decimals++;
-  let digits = Math.round(size * POWERS[decimals]) | 0;
-  for (; decimals > 0 && digits % 10 === 0; decimals--) digits = (digits / 10) | 0;
-  let count = decimals + 1;
-  while (digits >= POWERS[count]) count++;
-  const end = start + (value < 0 ? 1 : 0) + count + (decimals > 0 ? 1 : 0);
-  bytes[start] = MINUS;
-  for (let at = end, written = 1; written <= count; written++) {
-    bytes[--at] = ZERO + (digits % 10);
-    digits = (digits / 10) | 0;
-    if (written === decimals) bytes[--at] = POINT;
-  }
-  return end;
-}
+const [COMMA, NEWLINE] = Buffer.from(',\n');
 
 /** How a format writes a row. `before` has the text before each cell, and `after` that after the last. */
 interface RowSyntax {

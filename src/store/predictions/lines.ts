@@ -1,13 +1,11 @@
 import { predictClasses } from '../../core/metrics/decision.js';
 import type { ScoringRules } from '../../core/metrics/metric.js';
 import { csvCell } from '../../core/support/csv-cell.js';
-import { writeFloat } from '../../data/generators/text.js';
+import { writeCount, writeFloat } from '../../core/support/decimal.js';
 
 const PIECE_BYTES = 2 ** 16;
 /** The most bytes of a number, with its separator. */
 const NUMBER_BYTES = 20;
-/** Up to here, `writeFloat` gives every digit of a whole number. */
-const EXACT_COUNTS = 1e9;
 const [COMMA, NEWLINE] = Buffer.from(',\n');
 const NO_NAME = Buffer.alloc(0);
 
@@ -17,7 +15,7 @@ export interface NamedRows {
   times?: Float64Array;
 }
 
-/** Builds CSV lines with a score per class, and then any id and time. It makes no strings of numbers, which would cost more than predicting does. */
+/** Builds CSV lines with a score per class, and then any id and time. */
 export class PredictionLines {
   readonly header: string;
   private readonly names: Buffer[];
@@ -41,8 +39,7 @@ export class PredictionLines {
   }
 
   addCount(count: number): void {
-    if (count < EXACT_COUNTS) this.end = writeFloat(this.bytes, this.end, count);
-    else this.end += this.bytes.write(String(count), this.end);
+    this.end = writeCount(this.bytes, this.end, count);
     this.bytes[this.end++] = COMMA;
   }
 
