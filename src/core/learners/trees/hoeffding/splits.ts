@@ -22,18 +22,32 @@ export function normalBelow(z: number): number {
   return z > 0 ? 1 - tail : tail;
 }
 
-function entropy(counts: number[]): number {
-  const total = sum(counts);
+function totalOf(counts: Float64Array, first: number, classes: number): number {
+  let total = 0;
+  for (let at = first; at < first + classes; at++) total += counts[at];
+  return total;
+}
+
+function entropy(counts: Float64Array, first: number, classes: number, total: number): number {
   let bits = 0;
-  for (const count of counts) if (count > 0) bits -= (count / total) * Math.log2(count / total);
+  for (let at = first; at < first + classes; at++) {
+    if (counts[at] > 0) bits -= (counts[at] / total) * Math.log2(counts[at] / total);
+  }
   return bits;
 }
 
-function gainOf(branches: number[][], entropyBefore: number): number {
-  const sizes = branches.map(sum);
-  const total = sum(sizes);
-  if (sizes.filter((size) => size > SMALLEST_BRANCH * total).length < 2) return Number.NEGATIVE_INFINITY;
-  return entropyBefore - sum(branches.map((counts, at) => sizes[at] * entropy(counts))) / total;
+/** `counts` holds the class counts of one branch after the other. */
+function gainOf(counts: Float64Array, classes: number, entropyBefore: number): number {
+  let total = 0;
+  for (let first = 0; first < counts.length; first += classes) total += totalOf(counts, first, classes);
+  let largeBranches = 0;
+  let bits = 0;
+  for (let first = 0; first < counts.length; first += classes) {
+    const size = totalOf(counts, first, classes);
+    if (size > SMALLEST_BRANCH * total) largeBranches++;
+    bits += size * entropy(counts, first, classes, size);
+  }
+  return largeBranches < 2 ? Number.NEGATIVE_INFINITY : entropyBefore - bits / total;
 }
 
 function countUpTo(cells: Float64Array, at: number, threshold: number): number {
@@ -42,36 +56,76 @@ function countUpTo(cells: Float64Array, at: number, threshold: number): number {
   return cells[at + COUNT] * normalBelow((threshold - cells[at + MEAN]) * cells[at + SCALE]);
 }
 
-/** `starts` holds where each class keeps the feature. The thresholds are evenly spaced over its range. */
-function numericSplits(cells: Float64Array, starts: number[], points: number): Pick<Split, 'threshold' | 'branches'>[] {
-  const observed = starts.filter((at) => cells[at + COUNT] > 0);
-  const lowest = Math.min(...observed.map((at) => cells[at + LOWEST]));
-  const highest = Math.max(...observed.map((at) => cells[at + HIGHEST]));
-  const splits = [];
-  for (let point = 1; point <= points && lowest < highest; point++) {
-    const threshold = lowest + ((highest - lowest) * point) / (points + 1);
-    const below = starts.map((at) => countUpTo(cells, at, threshold));
-    splits.push({ threshold, branches: [below, starts.map((at, label) => cells[at + COUNT] - below[label])] });
+/** Tries the splits of one leaf. Its candidates share one array of counts, since making arrays costs more than scoring them. */
+class LeafSplits {
+  private readonly entropyBefore: number;
+  private readonly twoBranches: Float64Array;
+
+  constructor(
+    private readonly layout: CellLayout,
+    private readonly cells: Float64Array,
+    counts: number[],
+  ) {
+    this.entropyBefore = entropy(Float64Array.from(counts), 0, counts.length, sum(counts));
+    this.twoBranches = new Float64Array(2 * counts.length);
   }
-  return splits;
+
+  /** The best of `points` thresholds that are evenly spaced over the feature's range, or the feature's one nominal split. */
+  best(feature: number, points: number): Omit<Split, 'branches'> {
+    const { layout, cells, entropyBefore } = this;
+    const best = { feature, threshold: 0, gain: 0 };
+    if (layout.categories[feature] > 0)
+      return { ...best, gain: gainOf(this.countsOf(feature, 0), layout.classes, entropyBefore) };
+    let lowest = Number.POSITIVE_INFINITY;
+    let highest = Number.NEGATIVE_INFINITY;
+    for (let label = 0, at = layout.offsets[feature]; label < layout.classes; label++, at += layout.cellsPerClass) {
+      if (cells[at + COUNT] === 0) continue;
+      lowest = Math.min(lowest, cells[at + LOWEST]);
+      highest = Math.max(highest, cells[at + HIGHEST]);
+    }
+    for (let point = 1; point <= points && lowest < highest; point++) {
+      const threshold = lowest + ((highest - lowest) * point) / (points + 1);
+      const gain = gainOf(this.countsOf(feature, threshold), layout.classes, entropyBefore);
+      if (gain > best.gain) {
+        best.threshold = threshold;
+        best.gain = gain;
+      }
+    }
+    return best;
+  }
+
+  /** The class counts expected in each branch, one branch after the other. The next call may overwrite them. */
+  countsOf(feature: number, threshold: number): Float64Array {
+    const { cells, layout } = this;
+    const { classes, cellsPerClass } = layout;
+    const categories = layout.categories[feature];
+    const counts = categories > 0 ? new Float64Array(categories * classes) : this.twoBranches;
+    for (let label = 0, at = layout.offsets[feature]; label < classes; label++, at += cellsPerClass) {
+      for (let category = 0; category < categories; category++)
+        counts[category * classes + label] = cells[at + 1 + category];
+      if (categories > 0) continue;
+      counts[label] = countUpTo(cells, at, threshold);
+      counts[classes + label] = cells[at + COUNT] - counts[label];
+    }
+    return counts;
+  }
 }
 
-/** Each feature's best split, best first. A feature is left out if none of its splits has a positive gain. */
-export function rankSplits(layout: CellLayout, cells: Float64Array, counts: number[], points: number): Split[] {
-  const entropyBefore = entropy(counts);
-  const ranked: Split[] = [];
-  layout.categories.forEach((categories, feature) => {
-    const starts = counts.map((_, label) => label * layout.cellsPerClass + layout.offsets[feature]);
-    const byCategory = Array.from({ length: categories }, (_, category) =>
-      starts.map((at) => cells[at + 1 + category]),
-    );
-    const candidates = categories > 0 ? [{ threshold: 0, branches: byCategory }] : numericSplits(cells, starts, points);
-    let best: Split | undefined;
-    for (const { threshold, branches } of candidates) {
-      const gain = gainOf(branches, entropyBefore);
-      if (gain > (best?.gain ?? 0)) best = { feature, threshold, branches, gain };
-    }
-    if (best) ranked.push(best);
-  });
-  return ranked.sort((a, b) => b.gain - a.gain);
+/** The split with the highest positive gain, if there is one, and its lead over the best split on any other feature. */
+export function bestSplit(
+  layout: CellLayout,
+  cells: Float64Array,
+  counts: number[],
+  points: number,
+): (Split & { lead: number }) | undefined {
+  const splits = new LeafSplits(layout, cells, counts);
+  const [best, second] = Array.from(layout.categories, (_, feature) => splits.best(feature, points))
+    .filter(({ gain }) => gain > 0)
+    .sort((a, b) => b.gain - a.gain);
+  if (!best) return undefined;
+  const all = splits.countsOf(best.feature, best.threshold);
+  const branches = Array.from({ length: all.length / layout.classes }, (_, branch) => [
+    ...all.subarray(branch * layout.classes, (branch + 1) * layout.classes),
+  ]);
+  return { ...best, branches, lead: best.gain - (second?.gain ?? 0) };
 }

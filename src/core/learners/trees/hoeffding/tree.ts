@@ -20,7 +20,7 @@ import {
   withRoom,
 } from './model.js';
 import { type CellLayout, observe } from './observations.js';
-import { rankSplits, type Split } from './splits.js';
+import { bestSplit, type Split } from './splits.js';
 
 /** What a leaf counts against `megabytes`. The last term allows for the splits above it. */
 export function leafBytes({ classes, cellsPerClass }: CellLayout): number {
@@ -76,10 +76,10 @@ export class HoeffdingTree {
     const firstCount = numbersOf(this.model, leaf) + COUNTS;
     const counts = [...numbers.subarray(firstCount, firstCount + layout.classes)];
     if (!this.hasRoomFor(2) || counts.filter((count) => count > 0).length < 2) return undefined;
-    const [best, second] = rankSplits(layout, cells.subarray(links[leaf * LINKS + FIRST_CELL]), counts, splitPoints);
+    const best = bestSplit(layout, cells.subarray(links[leaf * LINKS + FIRST_CELL]), counts, splitPoints);
     if (!best || !this.hasRoomFor(best.branches.length)) return undefined;
     const bound = hoeffdingBound(Math.log2(counts.length), sum(counts), splitConfidence);
-    return best.gain - (second?.gain ?? 0) > bound || bound < tieThreshold ? best : undefined;
+    return best.lead > bound || bound < tieThreshold ? best : undefined;
   }
 
   private hasRoomFor(branches: number): boolean {
