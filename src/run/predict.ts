@@ -6,7 +6,7 @@ import type { Feedback } from '../core/support/feedback.js';
 import type { PartitionedBatch } from '../core/task.js';
 import { openStream } from '../data/stream.js';
 import type { Engine } from '../engines/engine.js';
-import { nextTurn } from '../engines/interrupts.js';
+import { spacedTurns } from '../engines/interrupts.js';
 import { PredictionLines } from '../store/predictions/lines.js';
 import { RowNames } from '../store/predictions/row-names.js';
 import type { RunPlan } from '../store/run-plan.js';
@@ -44,10 +44,11 @@ async function* csvPieces(
   const size = Math.max(protocol.batchSize, LEAST_BATCH_ROWS);
   const lines = new PredictionLines(['row', 'predicted'], stream.classes, table.has);
   const [source, names] = [new TableSource(table, engine), new RowNames(table)];
+  const turnIfDue = spacedTurns();
   try {
     yield Buffer.from(lines.header);
     for (let start = 0; start < source.rows; start += size) {
-      await nextTurn();
+      await turnIfDue();
       const batch = source.batch(start / size, start, Math.min(size, source.rows - start), protocol.partitions);
       yield* lines.ofBatch(
         { start, rows: batch.rows, scores: await learner.predict(batch) },
