@@ -11,6 +11,8 @@ export const PYTHON = join(TOOLS, 'peers', 'bin', 'python');
 /** Holds the generated files, the cache and the results of one benchmark. */
 export const SCRATCH = removeAtExit(mkdtempSync(join(tmpdir(), 'wescatter-bench-')));
 export const HOME = join(SCRATCH, 'home');
+/** Goes before a program to pin it to one core. */
+export const ONE_CORE = ['taskset', '-c', '0'];
 
 /** A file of real data. `WESCATTER_BENCH_DATA` names the folder. */
 export function dataFile(name: string): string {
@@ -47,7 +49,7 @@ export function measure(program: string, args: string[], home: string = HOME): M
   return { seconds, peakMegabytes: Number(readFileSync(usage, 'utf8')) / 1024, stdout };
 }
 
-/** Runs one experiment command of a build, start-up included. `launcher` goes before it, such as `taskset -c 0`. */
+/** Runs one experiment command of a build, start-up included. `launcher` goes before it, such as `ONE_CORE`. */
 export function runBuild({ root, home }: Build, args: string[], launcher: string[] = []): Run {
   const [program, ...rest] = [...launcher, process.execPath, join(root, 'bin', 'wescatter.js')];
   const run = measure(program, [...rest, ...args, '--json', '--out', join(SCRATCH, 'out')], home);

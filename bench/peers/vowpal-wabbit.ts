@@ -1,6 +1,6 @@
 import { Random } from '../../src/core/support/random.js';
 import { repeated } from '../files.js';
-import { measure, median, PYTHON } from '../measure.js';
+import { measure, median, ONE_CORE, PYTHON } from '../measure.js';
 
 export interface LabelledRow {
   /** -1 or 1 for two classes, and else from 1. */
@@ -20,7 +20,6 @@ function example({ label, cells }: LabelledRow, revealed: boolean): string {
 type Side = () => { seconds: number };
 
 const ANY_CORE: string[] = [];
-const ONE_CORE = ['taskset', '-c', '0'];
 
 /**
  * Writes the rows in Vowpal Wabbit's format. Each side then times one pass that predicts every row and learns a random

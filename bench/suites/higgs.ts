@@ -3,7 +3,17 @@ import { readFileSync } from 'node:fs';
 import { contest, fromCache, PART_NAMES, printRatio, WITH_PEER } from '../contest.js';
 import { printRun, printSpeed } from '../describe.js';
 import { linesOf, repeated } from '../files.js';
-import { alternate, CURRENT, dataFile, measure, runBuild, runParts, runUncached, target } from '../measure.js';
+import {
+  alternate,
+  CURRENT,
+  dataFile,
+  measure,
+  ONE_CORE,
+  runBuild,
+  runParts,
+  runUncached,
+  target,
+} from '../measure.js';
 import { vowpalWabbit } from '../peers/vowpal-wabbit.js';
 
 const SAMPLE = 'HIGGS.sample.csv.gz';
@@ -31,7 +41,7 @@ function peerSide(source: 'text' | 'cache'): Parameters<typeof contest>[0]['peer
 function workers(): void {
   runBuild(CURRENT, large(text));
   const { one, two } = alternate({
-    one: () => runBuild(CURRENT, large(text, '--workers', '1'), ['taskset', '-c', '0']),
+    one: () => runBuild(CURRENT, large(text, '--workers', '1'), ONE_CORE),
     two: () => runBuild(CURRENT, large(text, '--workers', '2')),
   });
   printRun('1 worker, pinned to one core', one);
