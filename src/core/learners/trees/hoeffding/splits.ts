@@ -75,7 +75,7 @@ class LeafSplits {
     const { layout, cells, entropyBefore } = this;
     const best = { feature, threshold: 0, gain: 0 };
     if (layout.categories[feature] > 0)
-      return { ...best, gain: gainOf(this.countsOf(feature, 0), layout.classes, entropyBefore) };
+      return { ...best, gain: gainOf(this.nominalCounts(feature), layout.classes, entropyBefore) };
     let lowest = Number.POSITIVE_INFINITY;
     let highest = Number.NEGATIVE_INFINITY;
     for (let label = 0, at = layout.offsets[feature]; label < layout.classes; label++, at += layout.cellsPerClass) {
@@ -85,7 +85,7 @@ class LeafSplits {
     }
     for (let point = 1; point <= points && lowest < highest; point++) {
       const threshold = lowest + ((highest - lowest) * point) / (points + 1);
-      const gain = gainOf(this.countsOf(feature, threshold), layout.classes, entropyBefore);
+      const gain = gainOf(this.numericCounts(feature, threshold), layout.classes, entropyBefore);
       if (gain > best.gain) {
         best.threshold = threshold;
         best.gain = gain;
@@ -96,14 +96,25 @@ class LeafSplits {
 
   /** The class counts expected in each branch, one branch after the other. The next call may overwrite them. */
   countsOf(feature: number, threshold: number): Float64Array {
+    return this.layout.categories[feature] > 0 ? this.nominalCounts(feature) : this.numericCounts(feature, threshold);
+  }
+
+  private nominalCounts(feature: number): Float64Array {
     const { cells, layout } = this;
     const { classes, cellsPerClass } = layout;
     const categories = layout.categories[feature];
-    const counts = categories > 0 ? new Float64Array(categories * classes) : this.twoBranches;
+    const counts = new Float64Array(categories * classes);
     for (let label = 0, at = layout.offsets[feature]; label < classes; label++, at += cellsPerClass) {
       for (let category = 0; category < categories; category++)
         counts[category * classes + label] = cells[at + 1 + category];
-      if (categories > 0) continue;
+    }
+    return counts;
+  }
+
+  private numericCounts(feature: number, threshold: number): Float64Array {
+    const { cells, layout, twoBranches: counts } = this;
+    const { classes, cellsPerClass } = layout;
+    for (let label = 0, at = layout.offsets[feature]; label < classes; label++, at += cellsPerClass) {
       counts[label] = countUpTo(cells, at, threshold);
       counts[classes + label] = cells[at + COUNT] - counts[label];
     }
