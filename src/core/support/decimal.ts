@@ -14,6 +14,7 @@ function writeDigits(bytes: Buffer, start: number, whole: number, count: number)
   for (; at > start + 1; at -= 2) {
     const higher = (rest / 100) | 0;
     const pair = rest - 100 * higher;
+    // Divides by ten, exactly for every number below 100.
     const tens = (pair * 103) >> 10;
     bytes[at - 2] = ZERO + tens;
     bytes[at - 1] = ZERO + pair - 10 * tens;
