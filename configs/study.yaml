@@ -1,4 +1,4 @@
-# A complete study of the kind that a paper reports. docs/study.md takes it to a compiled PDF.
+# A complete study of the kind that a paper reports. docs/guide/study.md takes it to a compiled PDF.
 format: 1
 title: "Learning from few, delayed labels on six streams"
 streams:
