@@ -1,5 +1,16 @@
 /** A layer may import only from the layers listed after it. */
-const layers = ['commands|index\\.ts', 'cli', 'run', 'store', 'plugins', 'report|data', 'engines', 'core', 'kernels'];
+const layers = [
+  'commands|index\\.ts',
+  'cli',
+  'run',
+  'store',
+  'plugins',
+  'engines',
+  'report|data',
+  'system',
+  'core',
+  'kernels',
+];
 
 const upwardImports = layers.slice(1).map((layer, above) => ({
   name: `${layer.replace('|', '-and-')}-imports-downwards`,

@@ -8,7 +8,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { removeAtExit, writeWhole } from '../src/data/files.js';
+import { removeAtExit, writeWhole } from '../src/system/files.js';
 
 const [name, ...command] = process.argv.slice(2);
 const path = join('results', 'reference', `${name}.json`);

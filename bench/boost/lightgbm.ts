@@ -7,8 +7,8 @@ import { SILENT } from '../../src/core/support/feedback.js';
 import { openStream } from '../../src/data/stream.js';
 import { featureFile, labelFile, type Table } from '../../src/data/table/table.js';
 import { inlineEngine } from '../../src/engines/inline.js';
+import { TableSource } from '../../src/engines/table-source.js';
 import { performJobs } from '../../src/run/hosts/jobs.js';
-import { TableSource } from '../../src/run/hosts/table-source.js';
 import { HOME, measure, PYTHON, SCRATCH } from '../measure.js';
 
 process.env.WESCATTER_HOME = HOME;

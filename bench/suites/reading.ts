@@ -5,7 +5,7 @@ import { SILENT } from '../../src/core/support/feedback.js';
 import { readLive } from '../../src/data/formats/live/read-live.js';
 import { openStream } from '../../src/data/stream.js';
 import type { ReadOptions } from '../../src/data/table/reading.js';
-import { withEngines } from '../../src/run/hosts/engines.js';
+import { withEngines } from '../../src/run/engines.js';
 import { PART_NAMES } from '../contest.js';
 import { linesOf, repeated } from '../files.js';
 import { CURRENT, dataFile, HOME, measure, runParts, runUncached, target } from '../measure.js';

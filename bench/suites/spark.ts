@@ -1,16 +1,16 @@
 // What Spark costs, on a standalone cluster on this machine. `npm run bench -- spark PART` runs one of its parts.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { momentsTask } from '../../src/core/learners/parts/scaler.js';
+import type { Engine, Job } from '../../src/core/engine.js';
+import { momentsTask } from '../../src/core/features/scaler.js';
 import { sum } from '../../src/core/support/arrays.js';
 import { SILENT } from '../../src/core/support/feedback.js';
 import { partitionRanges } from '../../src/core/task.js';
 import { openStream, type StreamTable } from '../../src/data/stream.js';
 import { featureFile } from '../../src/data/table/table.js';
-import type { Engine, Job } from '../../src/engines/engine.js';
 import { SparkEngine } from '../../src/engines/spark/engine.js';
+import { withEngines } from '../../src/run/engines.js';
 import { executePlan, withLearner } from '../../src/run/execute.js';
-import { withEngines } from '../../src/run/hosts/engines.js';
 import { sparkFiles } from '../../src/run/hosts/spark.js';
 import { chooseLearner, planRun } from '../../src/run/plan.js';
 import { descendantsOf, SparkCluster, WORKERS } from '../../test/support/spark-cluster.js';
@@ -115,7 +115,7 @@ async function taskCost(rows: StreamTable, spark: SparkEngine): Promise<void> {
   console.log(`Each task of a job of ${MANY}: ${waited} on ${WORKERS} cores; driver's processor time ${inDriver}`);
 }
 
-/** The terms of the projections in docs/spark.md. */
+/** The terms of the projections in docs/guide/spark.md. */
 async function costs(master: string): Promise<void> {
   await withRows(ROWS, (rows, threads) =>
     withSpark(master, async (spark) => {

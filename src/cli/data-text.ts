@@ -3,9 +3,9 @@ import { whole } from '../core/support/wording.js';
 import type { Stored } from '../data/cache/usage.js';
 import type { Dataset } from '../data/datasets/definitions.js';
 import { stateOf } from '../data/datasets/state.js';
-import { homeFolder } from '../data/files.js';
 import { downloadSize, sizeText } from '../data/wording.js';
 import { renderText } from '../report/formats/text.js';
+import { homeFolder } from '../system/files.js';
 
 /** The columns in `words` are aligned left, and those in `figures` right. */
 function listing(title: string, words: string[], figures: string[], rows: string[][], caption: string): string {

@@ -1,6 +1,6 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { UserError } from '../core/support/errors.js';
-import type { EngineRequest } from '../run/hosts/request.js';
+import type { EngineRequest } from '../engines/request.js';
 import { terminalFeedback } from './feedback.js';
 import { countFlag, parseAssignments, REPEATABLE } from './values.js';
 

@@ -1,7 +1,7 @@
 import { run, settings } from '@oclif/core';
 import { Failure } from '../core/support/errors.js';
-import { packageFile } from '../data/files.js';
-import { stopOnInterrupt } from '../engines/interrupts.js';
+import { packageFile } from '../system/files.js';
+import { stopOnInterrupt } from '../system/signals.js';
 import { reportError } from './errors.js';
 
 /** Exit codes for death by signal. Leaving through `process.exit` lets the exit handlers remove unfinished files. */

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { UserError } from '../core/support/errors.js';
-import { writeWhole } from '../data/files.js';
 import { listed } from '../report/numbers.js';
 import { FORMATS, type Format, type Rendering } from '../report/render.js';
+import { writeWhole } from '../system/files.js';
 
 const EXTENSIONS: Record<Format, string> = {
   md: '.md',

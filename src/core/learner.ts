@@ -75,6 +75,11 @@ export interface Learner<B extends Batch = Batch> {
   observe?(batch: B): Observation | Promise<Observation>;
   /** Called between batches with the rows whose labels have just become due. Without a delay, that is the last batch. */
   learn(batch: B, oracle: LabelOracle): Diagnostics | Promise<Diagnostics>;
+  /**
+   * Takes a schema with further categories or classes, each after those that it had. It is called between two other
+   * calls, before the learner meets any of them. A later snapshot is restored with this schema.
+   */
+  grow?(schema: Schema): void | Promise<void>;
   /** Everything needed to continue exactly as an uninterrupted run would. */
   snapshot?(): Promise<Snapshot>;
   close?(): Promise<void>;

@@ -1,6 +1,6 @@
+import type { Engine, Routine } from '../core/engine.js';
 import type { StreamRequest } from '../core/stream-record.js';
 import type { Feedback } from '../core/support/feedback.js';
-import type { Engine, Routine } from '../engines/engine.js';
 import { parsePieceRoutine } from './formats/text/parsing/routine.js';
 import type { Purpose, Stream } from './sources/source.js';
 

@@ -1,4 +1,4 @@
-import type { Engine, Job } from './engine.js';
+import type { Engine, Job } from '../core/engine.js';
 
 /** Runs jobs one after another on the calling thread. */
 export function inlineEngine(perform: (jobs: Job[]) => Promise<unknown[]>): Engine {

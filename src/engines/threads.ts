@@ -1,8 +1,8 @@
 import type { Piscina } from 'piscina';
+import { type Engine, type Job, outputsOf, type Reply } from '../core/engine.js';
 import { Failure, recordError } from '../core/support/errors.js';
 import { partitionRanges } from '../core/task.js';
 import type { Workers } from '../core/workers.js';
-import { type Engine, type Job, outputsOf, type Reply } from './engine.js';
 import type { Host } from './host/host.js';
 import type { MailboxEnd } from './team/mailbox.js';
 import { openPool } from './team/pool.js';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { UserError } from '../core/support/errors.js';
-import { packageFile } from '../data/files.js';
+import { packageFile } from '../system/files.js';
 
 const INTERPRETER = /^(python|pypy|node|rscript|julia|java|ruby|perl|bash|sh)[\d.]*(\.exe)?$/i;
 const MODULE = /\.[cm]?js$/;

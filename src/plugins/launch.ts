@@ -1,7 +1,7 @@
 /** Starts a learner's process so that neither it nor its own children can outlive this process. */
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { delimiter } from 'node:path';
-import { packageFile } from '../data/files.js';
+import { packageFile } from '../system/files.js';
 
 export const PROTOCOL_VERSION = 1;
 

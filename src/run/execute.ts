@@ -1,7 +1,7 @@
+import type { Routine } from '../core/engine.js';
 import type { Learner } from '../core/learner.js';
 import type { RunResult } from '../core/result.js';
 import type { PartitionedBatch } from '../core/task.js';
-import type { Routine } from '../engines/engine.js';
 import type { RunPlan } from '../store/run-plan.js';
 import { withLearner } from './execute/learner.js';
 import { type Execution, Pass } from './execute/pass.js';

@@ -5,7 +5,7 @@ import { UserError } from '../core/support/errors.js';
 import type { Feedback } from '../core/support/feedback.js';
 import type { Snapshot } from '../core/support/snapshot.js';
 import { namesIn, shortHash } from '../data/cache/home.js';
-import { tryLock } from '../data/locks.js';
+import { tryLock } from '../system/locks.js';
 import {
   changesSince,
   DATA,
@@ -16,6 +16,7 @@ import {
   planSince,
 } from './identity.js';
 import { stateOfFormat1 } from './migrations/checkpoint-1.js';
+import { currentSnapshot } from './migrations/snapshots/index.js';
 import type { RunPlan } from './run-plan.js';
 import { readSaved, type Saved, writeSaved } from './saved-file.js';
 
@@ -79,6 +80,9 @@ export class CheckpointFile {
     const stored = readSaved<StoredCheckpoint>(path, 'checkpoint');
     this.identity = stored.settings;
     this.plan = planSince(stored.settings, this.run);
+    const { learner, table, protocol } = this.plan;
+    if (stored.format < 3)
+      stored.snapshot = currentSnapshot({ ...learner, ...table, seed: protocol.seed, snapshot: stored.snapshot });
     return stored.format === 1 ? { ...stored, state: stateOfFormat1(stored.state as never, this.plan) } : stored;
   }
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Engine } from '../core/engine.js';
 import type { RunResult } from '../core/result.js';
 import { Failure } from '../core/support/errors.js';
-import { makeFolder, writeWhole } from '../data/files.js';
-import type { Engine } from '../engines/engine.js';
+import { makeFolder, writeWhole } from '../system/files.js';
 import { newResult, readResult, toolVersion } from './results.js';
 import type { RunPlan } from './run-plan.js';
 

@@ -3,6 +3,7 @@ import type { Schema } from '../core/schema.js';
 import { withEarlierSettings } from '../core/settings/protocol.js';
 import { optionsWhere, type StreamOptions } from '../core/settings/stream.js';
 import type { Snapshot } from '../core/support/snapshot.js';
+import { currentSnapshot } from './migrations/snapshots/index.js';
 import type { RunPlan } from './run-plan.js';
 import { readSaved, writeSaved } from './saved-file.js';
 
@@ -56,5 +57,6 @@ export function saveModel(
 
 export function readModel(path: string): Model {
   const model = readSaved<StoredModel>(path, 'model');
+  if (model.format === 1) model.snapshot = currentSnapshot({ ...model.learner, ...model, seed: model.protocol.seed });
   return { ...model, protocol: withEarlierSettings(model.protocol), path };
 }

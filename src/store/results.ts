@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, parse } from 'node:path';
+import type { Engine } from '../core/engine.js';
 import { RESULT_FORMAT, type Result, type RunResult } from '../core/result.js';
 import { UserError } from '../core/support/errors.js';
-import { packageFile, writeWhole } from '../data/files.js';
-import type { Engine } from '../engines/engine.js';
+import { packageFile, writeWhole } from '../system/files.js';
 import { completedResult } from './migrations/result.js';
 
 export function toolVersion(): string {

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { UserError } from '../core/support/errors.js';
 import { pack, type Snapshot, unpack } from '../core/support/snapshot.js';
-import { writeWhole } from '../data/files.js';
 import { encodeMessage, MessageDecoder } from '../plugins/messages.js';
+import { writeWhole } from '../system/files.js';
 
 /** The newest format of each kind of file. Every later release must read all earlier ones. */
-const FORMATS = { model: 1, checkpoint: 2 };
+const FORMATS = { model: 2, checkpoint: 3 };
 type Kind = keyof typeof FORMATS;
 
 const REMEDIES = {

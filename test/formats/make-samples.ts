@@ -10,10 +10,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { SILENT } from '../../src/core/support/feedback.js';
-import { removeAtExit } from '../../src/data/files.js';
 import { runExperiment } from '../../src/index.js';
 import { runSingle } from '../../src/run/single/run.js';
 import { toolVersion } from '../../src/store/results.js';
+import { removeAtExit } from '../../src/system/files.js';
 import { csv, predictedText, runUntil, shopRows } from '../store/support.js';
 import { CHECKPOINTED_RUN, SAMPLES } from './samples.js';
 

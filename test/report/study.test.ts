@@ -10,7 +10,9 @@ const SMALL = '--streams SEA,Agrawal --learners centroids,HT,linear,boost-all --
 describeWith('/usr/bin/pdflatex', 'the study page', () => {
   test('takes a small form of the study to a PDF with a table, a curve and a critical-difference diagram', () => {
     const { folder, home } = workspace();
-    const blocks = [...readFileSync('docs/guide/study.md', 'utf8').matchAll(/^```sh\n(.*?)^```/gms)].map(([, text]) => text);
+    const blocks = [...readFileSync('docs/guide/study.md', 'utf8').matchAll(/^```sh\n(.*?)^```/gms)].map(
+      ([, text]) => text,
+    );
     const script = [
       `wescatter() { "${process.execPath}" "${BIN}" "$@"; }`,
       'pdflatex() { command pdflatex -halt-on-error -interaction=batchmode "$@"; }',

@@ -4,8 +4,8 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { SILENT } from '../../src/core/support/feedback.js';
-import { tryLock } from '../../src/data/locks.js';
 import { runSingle } from '../../src/run/single/run.js';
+import { tryLock } from '../../src/system/locks.js';
 import { stable, workspace } from '../support/cli.js';
 import { csv, resume, runUntil, shopRows } from './support.js';
 

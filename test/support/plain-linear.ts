@@ -1,6 +1,6 @@
 import { Matrix } from 'ml-matrix';
 import { expect } from 'vitest';
-import { encodingOf } from '../../src/core/learners/parts/encoding.js';
+import { encodingOf } from '../../src/core/features/encoding.js';
 import { Random } from '../../src/core/support/random.js';
 import { EncodedRows } from '../../src/kernels/linear/encoded-rows.js';
 import { newRuleHeap } from '../../src/kernels/wescatternet/kernels.js';

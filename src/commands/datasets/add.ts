@@ -3,7 +3,7 @@ import { terminalFeedback } from '../../cli/feedback.js';
 import { addCopy } from '../../data/datasets/add.js';
 import { requireDataset } from '../../data/datasets/definitions.js';
 import { stateOf } from '../../data/datasets/state.js';
-import { withEngines } from '../../run/hosts/engines.js';
+import { withEngines } from '../../run/engines.js';
 
 export default class Add extends Command {
   static override summary = 'Use files that you already have as a dataset, whole or in part';

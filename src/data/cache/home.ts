@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { homeFolder, makeFolder, removeAtExit, writing } from '../files.js';
-import { hasEnded, processTag } from '../locks.js';
+import { homeFolder, makeFolder, removeAtExit, writing } from '../../system/files.js';
+import { hasEnded, processTag } from '../../system/locks.js';
 
 export function shortHash(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);

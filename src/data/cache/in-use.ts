@@ -1,8 +1,8 @@
 /** Keeps `cache clear` from removing what a run is using. */
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../core/support/errors.js';
-import { homeFolder } from '../files.js';
-import { countLocks, pause, type Release, sharedLock, waitForLock } from '../locks.js';
+import { homeFolder } from '../../system/files.js';
+import { countLocks, pause, type Release, sharedLock, waitForLock } from '../../system/locks.js';
 import { makeHomeFolder } from './home.js';
 
 const lockPath = (name: string): string => join(homeFolder(), 'locks', name);

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeFolder, makeFolder, writing } from '../files.js';
-import type { Release } from '../locks.js';
+import { homeFolder, makeFolder, writing } from '../../system/files.js';
+import type { Release } from '../../system/locks.js';
 import type { Reading } from '../table/reading.js';
 import { filesOf, readInto } from '../table/table.js';
 import { namesIn, remove, shortHash } from './home.js';

@@ -2,9 +2,9 @@ import { accessSync, constants, createReadStream, createWriteStream, renameSync 
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../core/support/errors.js';
+import { writeWhole, writing } from '../../system/files.js';
 import { makeHomeFolder, remove, scratchFolder } from '../cache/home.js';
 import { releaseTable } from '../cache/readings.js';
-import { writeWhole, writing } from '../files.js';
 import { stemOf } from '../formats/bytes/members.js';
 import { checkFile } from '../sources/file-source.js';
 import type { ReadContext } from '../sources/source.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../core/support/errors.js';
-import { homeFolder } from '../files.js';
+import { homeFolder } from '../../system/files.js';
 import type { Dataset, RemoteFile } from './definitions.js';
 
 /** A dataset's files on this machine, in order. */

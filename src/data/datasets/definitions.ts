@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { unknownName } from '../../core/support/errors.js';
-import { packageFile } from '../files.js';
+import { packageFile } from '../../system/files.js';
 import type { BatchSizes } from '../sources/source.js';
 import type { ReadOptions } from '../table/reading.js';
 

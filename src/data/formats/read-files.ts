@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
+import type { Engine } from '../../core/engine.js';
 import type { Feedback } from '../../core/support/feedback.js';
-import type { Engine } from '../../engines/engine.js';
 import { readRows } from '../table/building/read-rows.js';
 import type { RowSource } from '../table/columns/row-source.js';
 import type { Admit, Reading, ReadOptions } from '../table/reading.js';

@@ -2,7 +2,7 @@ import { createWriteStream, renameSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { UserError } from '../../core/support/errors.js';
-import { draftOf, writing } from '../files.js';
+import { draftOf, writing } from '../../system/files.js';
 import type { StreamGenerator } from './generator.js';
 import { streamText, type TextFormat } from './text.js';
 

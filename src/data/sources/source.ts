@@ -1,6 +1,6 @@
+import type { Engine } from '../../core/engine.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
-import type { Engine } from '../../engines/engine.js';
 import type { Admit, KnownSchema, Reading } from '../table/reading.js';
 import type { Table } from '../table/table.js';
 

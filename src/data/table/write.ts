@@ -1,5 +1,5 @@
 import { appendFileSync, writeSync } from 'node:fs';
-import { writing } from '../files.js';
+import { writing } from '../../system/files.js';
 
 /** Writes all of `values` at byte `position` of an open file. An error, such as a full disk, names `path`. */
 export function writeAt(descriptor: number, path: string, values: NodeJS.ArrayBufferView, position: number): void {

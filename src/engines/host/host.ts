@@ -1,6 +1,6 @@
+import type { Job, RowSpan } from '../../core/engine.js';
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import type { Task } from '../../core/task.js';
-import type { Job, RowSpan } from '../engine.js';
 import { runTask } from './partitions.js';
 import { runPass } from './passes.js';
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
+import type { RowSpan } from '../../core/engine.js';
 import type { Task } from '../../core/task.js';
-import type { RowSpan } from '../engine.js';
 import { readInto } from './read.js';
 
 /** A thread keeps this many values of the latest batch, so that training need not read what testing just read. */

@@ -1,6 +1,7 @@
 // The protocol's work on a host. It has the true labels, scores the test pass, and draws the labels that were bought. A
 // learner's task gets its partition's features and, in the train pass, the bought labels: nothing else.
 import { closeSync, openSync } from 'node:fs';
+import type { HostedShare, Job, RowSpan } from '../../core/engine.js';
 import type { Revealed } from '../../core/learner.js';
 import { lastPseudoLabelled, type TestTask, type TrainTask } from '../../core/passes.js';
 import type { DrawTerms, TestOrder, TestReply, TrainOrder } from '../../core/protocol/hosted/orders.js';
@@ -12,7 +13,6 @@ import type { LabelledRows, Predictions, Range, Task } from '../../core/task.js'
 import { LabelDraw } from '../../kernels/labels/draw.js';
 import { RowGather } from '../../kernels/labels/gather.js';
 import { compareLabels } from '../../kernels/scoring/index.js';
-import type { HostedShare, Job, RowSpan } from '../engine.js';
 import { ChosenFileRows, FileRows, GatheringRows } from './file-rows.js';
 import { readInto } from './read.js';
 

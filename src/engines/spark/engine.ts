@@ -1,7 +1,7 @@
 import { serialize } from 'node:v8';
+import { type Engine, type Job, outputsOf, type Reply } from '../../core/engine.js';
 import { UserError } from '../../core/support/errors.js';
 import { partitionRanges } from '../../core/task.js';
-import { type Engine, type Job, outputsOf, type Reply } from '../engine.js';
 import { Driver } from './driver.js';
 import { checkMaster } from './master.js';
 import { deserialize } from './messages.js';

@@ -1,4 +1,4 @@
-import type { Job } from '../engine.js';
+import type { Job } from '../../core/engine.js';
 
 /** What the main thread asks of a host. Only `run` and `call` are answered, each with a `Reply`. */
 export type Order =

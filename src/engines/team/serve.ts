@@ -1,5 +1,5 @@
+import type { Reply } from '../../core/engine.js';
 import { recordError } from '../../core/support/errors.js';
-import type { Reply } from '../engine.js';
 import type { Host } from '../host/host.js';
 import { Mailbox, type MailboxEnd } from './mailbox.js';
 import { largeBuffers, type Order } from './orders.js';

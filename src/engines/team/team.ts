@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
+import { type Job, outputsOf, type Reply } from '../../core/engine.js';
 import { andThen } from '../../core/task.js';
 import type { ResidentKind, ResidentMethods, Residents, Workers } from '../../core/workers.js';
-import { type Job, outputsOf, type Reply } from '../engine.js';
+import { nextTurn } from '../../system/signals.js';
 import type { Host } from '../host/host.js';
-import { nextTurn } from '../interrupts.js';
 import { Mailbox, type MailboxEnd, mailboxEnds } from './mailbox.js';
 import type { Order } from './orders.js';
 

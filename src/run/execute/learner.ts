@@ -1,7 +1,7 @@
+import type { Engine } from '../../core/engine.js';
 import type { Learner } from '../../core/learner.js';
 import type { Snapshot } from '../../core/support/snapshot.js';
 import type { PartitionedBatch } from '../../core/task.js';
-import type { Engine } from '../../engines/engine.js';
 import type { RunPlan } from '../../store/run-plan.js';
 import { definitionOf } from '../plan/learner.js';
 

@@ -1,3 +1,4 @@
+import type { Engine } from '../../core/engine.js';
 import type { Learner } from '../../core/learner.js';
 import { batchesOf } from '../../core/protocol/batches.js';
 import { Evaluation, type Observer } from '../../core/protocol/evaluate.js';
@@ -5,9 +6,8 @@ import type { ProtocolState } from '../../core/protocol/state.js';
 import type { RunResult } from '../../core/result.js';
 import { now } from '../../core/support/clock.js';
 import type { PartitionedBatch } from '../../core/task.js';
-import type { Engine } from '../../engines/engine.js';
-import { nextTurn } from '../../engines/interrupts.js';
 import type { RunPlan } from '../../store/run-plan.js';
+import { nextTurn } from '../../system/signals.js';
 import { positiveOf } from '../plan/stream.js';
 import { crossValidate } from './folds.js';
 import { withPauses } from './pauses.js';

@@ -1,5 +1,5 @@
 import type { Observer } from '../../core/protocol/evaluate.js';
-import { spacedTurns } from '../../engines/interrupts.js';
+import { spacedTurns } from '../../system/signals.js';
 
 /** Lets the event loop turn now and then, so that signals and timers need not wait for the end of a run. */
 export function withPauses(observer: Observer = {}): Observer {

@@ -1,7 +1,7 @@
+import type { Engine } from '../../core/engine.js';
 import type { LabelledSource } from '../../core/protocol/source.js';
 import { type RowReader, readLabelTimes, readTimes, type Table } from '../../data/table/table.js';
-import type { Engine } from '../../engines/engine.js';
-import { TableSource } from '../hosts/table-source.js';
+import { TableSource } from '../../engines/table-source.js';
 
 /** A table as the protocol reads it, with the times of its rows and labels if it has them. */
 export class TimedSource extends TableSource implements LabelledSource {

@@ -6,14 +6,14 @@ import type { OptionValue } from '../../core/settings/options.js';
 import { settingsIn } from '../../core/settings/protocol.js';
 import { streamOptionsIn } from '../../core/settings/stream.js';
 import { recordError, UserError, unknownName } from '../../core/support/errors.js';
-import { packageFile } from '../../data/files.js';
 import { checkFormat } from '../../store/result-schema.js';
+import { packageFile } from '../../system/files.js';
 import { CONFIG_FORMAT, type Config, configSchema, validKeys } from './config-schema.js';
 import { parseLearner } from './learner-list.js';
 import type { GridRequest } from './request.js';
 
 const MOST_CONFIG_BYTES = 250_000;
-const REMEDY = 'docs/experiments.md lists the keys, and configs/ has examples';
+const REMEDY = 'docs/guide/experiments.md lists the keys, and configs/ has examples';
 
 export function shippedConfigs(): string[] {
   const names = readdirSync(packageFile('configs')).map((file) => basename(file, '.yaml'));

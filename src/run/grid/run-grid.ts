@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import type { Result } from '../../core/result.js';
 import { type Feedback, SILENT } from '../../core/support/feedback.js';
+import type { EngineRequest } from '../../engines/request.js';
 import { FinishedRuns } from '../../store/finished-runs.js';
 import { newResult } from '../../store/results.js';
-import { withEngines } from '../hosts/engines.js';
-import type { EngineRequest } from '../hosts/request.js';
+import { checkOutFolder } from '../../system/outputs.js';
+import { withEngines } from '../engines.js';
 import type { RunFiles } from '../single/observed-run.js';
-import { checkOutFolder } from '../single/output-path.js';
 import { describeCell, expandGrid } from './expand.js';
 import type { Cell, GridRequest } from './request.js';
 import { GridRunner, throwIfAllFailed } from './runner.js';

@@ -1,3 +1,4 @@
+import { call } from '../../core/engine.js';
 import type { RunResult } from '../../core/result.js';
 import { readingRequest } from '../../core/settings/stream.js';
 import { sum } from '../../core/support/arrays.js';
@@ -5,10 +6,9 @@ import { groupBy } from '../../core/support/collections.js';
 import { type ErrorRecord, recordError, reviveError, UserError } from '../../core/support/errors.js';
 import { type Feedback, SILENT } from '../../core/support/feedback.js';
 import { openStream, type Stream } from '../../data/stream.js';
-import { call } from '../../engines/engine.js';
 import type { FinishedRuns } from '../../store/finished-runs.js';
+import type { Engines } from '../engines.js';
 import { performRun, wholeRun } from '../execute.js';
-import type { Engines } from '../hosts/engines.js';
 import { checkWidth } from '../plan/memory.js';
 import { withStreamOptions } from '../plan/stream.js';
 import { planRun, type RunPlan } from '../plan.js';

@@ -1,6 +1,6 @@
+import type { Job, Reply } from '../../core/engine.js';
 import { recordError } from '../../core/support/errors.js';
 import { READER_ROUTINES } from '../../data/stream.js';
-import type { Job, Reply } from '../../engines/engine.js';
 import { named } from '../../engines/host/host.js';
 import { wholeRun } from '../execute.js';
 import { HOST } from './host.js';

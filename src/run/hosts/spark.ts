@@ -1,10 +1,10 @@
-import { packageFile } from '../../data/files.js';
-import type { Engine, Job } from '../../engines/engine.js';
+import type { Engine, Job } from '../../core/engine.js';
+import type { EngineRequest } from '../../engines/request.js';
 import { SparkEngine } from '../../engines/spark/engine.js';
 import type { SparkFiles, SparkRequest } from '../../engines/spark/settings.js';
+import { packageFile } from '../../system/files.js';
 import { ownCodeOf } from '../plan/learner.js';
 import type { RunPlan } from '../plan.js';
-import type { EngineRequest } from './request.js';
 
 /** Below this many feature values, threads finish a batch in less time than Spark needs to schedule it. */
 const SMALL_BATCH_VALUES = 1_000_000;

@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { packageFile } from '../../data/files.js';
+import { packageFile } from '../../system/files.js';
 
 /** The built form of `worker.ts`. */
 export function workerUrl(): URL {

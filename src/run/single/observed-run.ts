@@ -1,10 +1,10 @@
+import type { Engine } from '../../core/engine.js';
 import type { Evaluation } from '../../core/protocol/evaluate.js';
 import { scoringRules } from '../../core/protocol/evaluate.js';
 import type { RunResult } from '../../core/result.js';
 import { now } from '../../core/support/clock.js';
 import { UserError } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
-import type { Engine } from '../../engines/engine.js';
 import { type Checkpoint, CheckpointFile } from '../../store/checkpoint.js';
 import { type Model, rowsSeenAfter, saveModel } from '../../store/model.js';
 import { PredictionWriter } from '../../store/predictions/writer.js';

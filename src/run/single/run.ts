@@ -4,16 +4,16 @@ import type { Result, View } from '../../core/result.js';
 import type { ProtocolRequest } from '../../core/settings/protocol.js';
 import type { StreamRequest } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
+import type { EngineRequest } from '../../engines/request.js';
 import type { Model } from '../../store/model.js';
+import { checkOutFolder, outputPath } from '../../system/outputs.js';
 import { expandGrid } from '../grid/expand.js';
 import type { Cell, GridRequest } from '../grid/request.js';
 import { asOptions, optionKeyOf } from '../grid/routing.js';
 import { runCells } from '../grid/run-grid.js';
-import type { EngineRequest } from '../hosts/request.js';
 import type { LearnerRequest } from '../plan/learner.js';
 import { checkSameLearner, openModel, protocolLike, streamLike } from './from-model.js';
 import type { RunFiles } from './observed-run.js';
-import { checkOutFolder, outputPath } from './output-path.js';
 
 export interface RunRequest extends Omit<RunFiles, 'model'> {
   stream: StreamRequest;

@@ -2,12 +2,12 @@ import { columnName, type Result } from '../../core/result.js';
 import { distinct } from '../../core/support/collections.js';
 import type { ErrorRecord } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
+import type { EngineRequest } from '../../engines/request.js';
 import { readStoredResult, toolVersion } from '../../store/results.js';
+import { withEngines } from '../engines.js';
 import { describeCell } from '../grid/expand.js';
 import type { Cell } from '../grid/request.js';
 import { GridRunner } from '../grid/runner.js';
-import { withEngines } from '../hosts/engines.js';
-import type { EngineRequest } from '../hosts/request.js';
 import { type Difference, differencesOf } from './differences.js';
 import { type Replacements, replayCells } from './replay.js';
 

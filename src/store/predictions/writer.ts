@@ -4,8 +4,8 @@ import type { ScoringRules } from '../../core/metrics/metric.js';
 import type { SettledBatch } from '../../core/protocol/labels/unsettled.js';
 import { NO_LABEL } from '../../core/schema.js';
 import { UserError } from '../../core/support/errors.js';
-import { draftOf, writing } from '../../data/files.js';
 import { RowReader, sourceRowFile, type Table } from '../../data/table/table.js';
+import { draftOf, writing } from '../../system/files.js';
 import { PredictionLines } from './lines.js';
 import { RowNames } from './row-names.js';
 

@@ -5,7 +5,7 @@ import { evaluateInMemory, plainSettings } from '../../../src/core/protocol/memo
 import { Random } from '../../../src/core/support/random.js';
 import { writeTable } from '../../../src/data/table/writer.js';
 import { runJob } from '../../../src/engines/host/host.js';
-import { TableSource } from '../../../src/run/hosts/table-source.js';
+import { TableSource } from '../../../src/engines/table-source.js';
 import { scratchFolder, stable } from '../../support/cli.js';
 
 const ROWS = 7003;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { encodingOf } from '../../../src/core/learners/parts/encoding.js';
-import { newScaler } from '../../../src/core/learners/parts/scaler.js';
+import { encodingOf } from '../../../src/core/features/encoding.js';
+import { newScaler } from '../../../src/core/features/scaler.js';
 import { plainRows } from '../../../src/kernels/evolving/plain-rows.js';
 import { CHUNK_ROWS } from '../../../src/kernels/linear/encoded-rows.js';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { withEngines } from '../../../src/run/hosts/engines.js';
+import { withEngines } from '../../../src/run/engines.js';
 import { scratchFolder } from '../../support/cli.js';
 import { replayByPartitions, THREADED_REFERENCES } from '../../support/references.js';
 

@@ -1,6 +1,8 @@
 import { plainRows } from '../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import { nearestRows, type StoredRows } from '../../../kernels/neighbours/index.js';
+import { momentsTask, newScaler, type Scaler } from '../../features/scaler.js';
+import { InputScaling, scalingOption } from '../../features/scaling/index.js';
 import type { Diagnostics, LabelOracle, Learner } from '../../learner.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
 import { booleanOption, integerOption, type ValuesOf } from '../../settings/options.js';
@@ -8,8 +10,6 @@ import { concatenate, gatherRows } from '../../support/arrays.js';
 import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import { andThen, MemoryBatch, type PartitionedBatch, type Task } from '../../task.js';
 import { defineLearner } from '../definition.js';
-import { momentsTask, newScaler, type Scaler } from '../parts/scaler.js';
-import { InputScaling, scalingOption } from '../parts/scaling/index.js';
 import { addLabels, addRows, type MicroClusters, newMicroClusters, rescaleCentres } from './micro-clusters.js';
 import { propagateLabels } from './propagation.js';
 

@@ -1,12 +1,12 @@
 import { plainRows } from '../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
+import { newScaler } from '../../features/scaler.js';
+import { InputScaling, type ScalingName } from '../../features/scaling/index.js';
 import type { Learner, Revealed } from '../../learner.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
 import { concatenate, sum } from '../../support/arrays.js';
 import type { Snapshot } from '../../support/snapshot.js';
 import type { PartitionedBatch, Task } from '../../task.js';
-import { newScaler } from '../parts/scaler.js';
-import { InputScaling, type ScalingName } from '../parts/scaling/index.js';
 import { forInference, type RuleBase, type RuleShape, ruleSize } from './rules/rule-base.js';
 import { readSnapshot, type StoredSystem, writeSnapshot } from './snapshot.js';
 import type { Events } from './training-context.js';

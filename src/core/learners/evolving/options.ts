@@ -1,5 +1,5 @@
+import { scalingOption } from '../../features/scaling/index.js';
 import { choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
-import { scalingOption } from '../parts/scaling/index.js';
 
 /** The options of all five systems. */
 export const ruleOptions = {

@@ -1,5 +1,5 @@
+import type { Scaler } from '../../features/scaler.js';
 import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
-import type { Scaler } from '../parts/scaler.js';
 
 const VERSION = 2;
 

@@ -1,7 +1,7 @@
 import { packedLength } from '../../../kernels/memory/packed.js';
+import { momentsTask } from '../../features/scaler.js';
 import { oneHotWidth } from '../../schema.js';
 import { defineLearner } from '../definition.js';
-import { momentsTask } from '../parts/scaler.js';
 import { LinearLearner, OPTIONS } from './learner.js';
 import { testPass, trainByClassPass, trainPass } from './passes.js';
 

@@ -1,4 +1,6 @@
 import { newRegression, type Regression } from '../../../kernels/linear/least-squares.js';
+import { newScaler, type Scaler } from '../../features/scaler.js';
+import { InputScaling, scalingOption } from '../../features/scaling/index.js';
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { buyLabels, type Purchase, type Tested, testBatch, trainBatch } from '../../passes.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
@@ -6,8 +8,6 @@ import { choiceOption, numberOption, type ValuesOf } from '../../settings/option
 import { addInto } from '../../support/arrays.js';
 import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../task.js';
-import { newScaler, type Scaler } from '../parts/scaler.js';
-import { InputScaling, scalingOption } from '../parts/scaling/index.js';
 import { balancedFit, extendFit } from './fit.js';
 import { type Hyperplanes, modelOf, testPass, trainByClassPass, trainPass } from './passes.js';
 

@@ -1,8 +1,8 @@
 import { packedLength } from '../../../kernels/memory/packed.js';
+import { momentsTask } from '../../features/scaler.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
 import { withDefaults } from '../../settings/options.js';
 import { defineLearner, type LearnerDefinition } from '../definition.js';
-import { momentsTask } from '../parts/scaler.js';
 import { testPass } from './ensemble/test-pass.js';
 import { WeScatterNet } from './learner.js';
 import { OPTIONS, type Options } from './options.js';

@@ -1,11 +1,11 @@
+import { isFrozen } from '../../features/scaler.js';
+import { InputScaling } from '../../features/scaling/index.js';
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { type Purchase, trainBatch } from '../../passes.js';
 import type { Schema } from '../../schema.js';
 import { sum } from '../../support/arrays.js';
 import type { Snapshot } from '../../support/snapshot.js';
 import type { PartitionedBatch, PartitionedLearner } from '../../task.js';
-import { isFrozen } from '../parts/scaler.js';
-import { InputScaling } from '../parts/scaling/index.js';
 import { inputDrift } from './ensemble/drift.js';
 import type { TestOutput } from './ensemble/test-pass.js';
 import { Tester } from './ensemble/tester.js';

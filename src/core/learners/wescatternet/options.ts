@@ -1,5 +1,5 @@
+import { scalingOption } from '../../features/scaling/index.js';
 import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
-import { scalingOption } from '../parts/scaling/index.js';
 
 /** The paper's symbols and equation numbers are in brackets. */
 export const OPTIONS = {

@@ -1,7 +1,7 @@
 import type { Sample } from '../../../kernels/wescatternet/validation-set.js';
+import { newScaler, type Scaler } from '../../features/scaler.js';
 import type { Schema } from '../../schema.js';
 import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
-import { newScaler, type Scaler } from '../parts/scaler.js';
 import type { InputDriftState } from './ensemble/drift.js';
 import { NO_SAMPLE } from './fusion/sample.js';
 import type { VotingLearner } from './model.js';

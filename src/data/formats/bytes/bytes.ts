@@ -1,8 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writing } from '../../../system/files.js';
 import { remove, scratchFolder } from '../../cache/home.js';
-import { writing } from '../../files.js';
 
 export const CHUNK_BYTES = 2 ** 20;
 

@@ -1,5 +1,5 @@
+import type { Engine } from '../../../core/engine.js';
 import { UserError } from '../../../core/support/errors.js';
-import type { Engine } from '../../../engines/engine.js';
 import type { RowSource } from '../../table/columns/row-source.js';
 import type { ReadOptions } from '../../table/reading.js';
 import { Bytes } from '../bytes/bytes.js';

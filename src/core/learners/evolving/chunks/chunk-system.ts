@@ -1,10 +1,10 @@
 import { plainRows } from '../../../../kernels/evolving/plain-rows.js';
+import { momentsTask } from '../../../features/scaler.js';
 import type { Schema } from '../../../schema.js';
 import { concatenate, gatherRows, sum } from '../../../support/arrays.js';
 import { Random } from '../../../support/random.js';
 import { partitionRanges } from '../../../task.js';
 import type { LearnerDefinition, TuningGrid } from '../../definition.js';
-import { momentsTask } from '../../parts/scaler.js';
 import { bytesFor, type EvolvingSystem, evolvingLearner, type Predictor, type RuleModel } from '../evolving-learner.js';
 import type { ChunkOptions } from '../options.js';
 import type { RuleShape } from '../rules/rule-base.js';

@@ -1,11 +1,11 @@
 import { plainRows } from '../../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../../kernels/linear/encoded-rows.js';
+import { momentsTask } from '../../../features/scaler.js';
 import type { Revealed } from '../../../learner.js';
 import { booleanOption, integerOption, numberOption, withDefaults } from '../../../settings/options.js';
 import { gatherRows } from '../../../support/arrays.js';
 import { revealedIn, type Task } from '../../../task.js';
 import { defineLearner } from '../../definition.js';
-import { momentsTask } from '../../parts/scaler.js';
 import { type PanfisOptions, type TrainedPanfis, trainPanfis } from '../base-learners/panfis.js';
 import { bytesFor, caveat, evolvingLearner, predictor, type RuleModel, shapeOf } from '../evolving-learner.js';
 import { ruleOptions } from '../options.js';

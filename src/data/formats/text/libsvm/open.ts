@@ -1,8 +1,8 @@
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Engine } from '../../../../core/engine.js';
 import { UserError } from '../../../../core/support/errors.js';
 import { whole } from '../../../../core/support/wording.js';
-import type { Engine } from '../../../../engines/engine.js';
 import { PLAIN_NUMBERS } from '../../../table/cells/cells.js';
 import { faultAt, RowFault } from '../../../table/cells/fault.js';
 import type { RowSource, SourceStart } from '../../../table/columns/row-source.js';

@@ -1,4 +1,4 @@
-import { call, type Engine } from '../../../../engines/engine.js';
+import { call, type Engine } from '../../../../core/engine.js';
 import type { StoringPlan } from '../../../table/cells/block.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 import { parsePiece } from './parse-piece.js';

@@ -1,4 +1,4 @@
-import type { Routine } from '../../../../engines/engine.js';
+import type { Routine } from '../../../../core/engine.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 
 /** Every worker imports this file, so the parsers are imported only on first use. */

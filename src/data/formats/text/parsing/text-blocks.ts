@@ -1,4 +1,4 @@
-import type { Engine } from '../../../../engines/engine.js';
+import type { Engine } from '../../../../core/engine.js';
 import type { Block, Layout, PlacedBlock } from '../../../table/cells/block.js';
 import { CutOff, faultAt, RowFault } from '../../../table/cells/fault.js';
 import type { BlockTaker, RowSource } from '../../../table/columns/row-source.js';

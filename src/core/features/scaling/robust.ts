@@ -1,7 +1,7 @@
-import { columnMoments } from '../../../../kernels/moments/index.js';
-import type { Schema } from '../../../schema.js';
-import { concatenate } from '../../../support/arrays.js';
-import type { PartitionedBatch } from '../../../task.js';
+import { columnMoments } from '../../../kernels/moments/index.js';
+import type { Schema } from '../../schema.js';
+import { concatenate } from '../../support/arrays.js';
+import type { PartitionedBatch } from '../../task.js';
 import { isFrozen, momentsTask, type Scaler, scalerOf, WARM_UP_ROWS } from '../scaler.js';
 import { bulkOf, sortedColumn } from './bulk.js';
 import { type DormantColumn, isSettled, newDormantColumn, watchDormant } from './dormant.js';

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { tryLock, waitForLock } from '../../src/data/locks.js';
+import { tryLock, waitForLock } from '../../src/system/locks.js';
 import { scratchFolder } from '../support/cli.js';
 
 test('a lock has one holder at a time, binds only its own path, and leaves nothing behind', async () => {
@@ -33,7 +33,7 @@ test('rivals that wait for a lock take turns', async () => {
 
 test("another process's lock holds while it is busy, and is free as soon as it is killed", async () => {
   const path = join(scratchFolder(), 'a');
-  const script = `import { tryLock } from './src/data/locks.ts';
+  const script = `import { tryLock } from './src/system/locks.ts';
     await tryLock(${JSON.stringify(path)});
     console.log('locked');
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);`;

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
-import type { Engine } from '../../engines/engine.js';
-import { inlineEngine } from '../../engines/inline.js';
-import { ThreadEngine } from '../../engines/threads.js';
-import { HOST } from './host.js';
-import { performJobs } from './jobs.js';
-import type { EngineRequest } from './request.js';
-import { workerUrl } from './worker-url.js';
+import type { Engine } from '../core/engine.js';
+import { inlineEngine } from '../engines/inline.js';
+import type { EngineRequest } from '../engines/request.js';
+import { ThreadEngine } from '../engines/threads.js';
+import { HOST } from './hosts/host.js';
+import { performJobs } from './hosts/jobs.js';
+import { workerUrl } from './hosts/worker-url.js';
 
 export interface Engines {
   /** On this machine; reads the sources. */
@@ -25,7 +25,7 @@ export async function withEngines<T>(request: EngineRequest, use: (engines: Engi
   const local = localEngine(spark ? Math.min(workers, availableParallelism()) : workers);
   try {
     if (!spark) return await use({ local, compute: local });
-    const { withSpark } = await import('./spark.js');
+    const { withSpark } = await import('./hosts/spark.js');
     return await withSpark({ ...request, spark }, local, (compute) => use({ local, compute }));
   } finally {
     await local.close();

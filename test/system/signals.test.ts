@@ -1,11 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { spacedTurns } from '../../src/engines/interrupts.js';
+import { spacedTurns } from '../../src/system/signals.js';
 
 const PROGRAM = `
 import { writeSync } from 'node:fs';
-import { nextTurn, stopOnInterrupt } from './src/engines/interrupts.ts';
+import { nextTurn, stopOnInterrupt } from './src/system/signals.ts';
 process.on('SIGINT', () => process.exit(130));
 process.on('exit', () => writeSync(1, 'cleaned up'));
 stopOnInterrupt(() => process.exit(130));
@@ -27,7 +27,7 @@ test('Ctrl-C stops code that never returns to the event loop, and exit handlers 
 test('a Ctrl-C that comes during work before a turn is not lost', () => {
   const program = `
     import { stat } from 'node:fs/promises';
-    import { nextTurn, stopOnInterrupt } from './src/engines/interrupts.ts';
+    import { nextTurn, stopOnInterrupt } from './src/system/signals.ts';
     process.on('SIGINT', () => process.exit(130));
     stopOnInterrupt(() => process.exit(130));
     await stat('.');

@@ -1,7 +1,7 @@
-import { type ColumnMoments, columnMoments, type Fences, noMoments } from '../../../kernels/moments/index.js';
-import type { Schema } from '../../schema.js';
-import { mergeMoments } from '../../statistics/moments.js';
-import type { PartitionedBatch, Task } from '../../task.js';
+import { type ColumnMoments, columnMoments, type Fences, noMoments } from '../../kernels/moments/index.js';
+import type { Schema } from '../schema.js';
+import { mergeMoments } from '../statistics/moments.js';
+import type { PartitionedBatch, Task } from '../task.js';
 
 /** The warm-up ends with the batch that reaches this many rows. */
 export const WARM_UP_ROWS = 1000;

@@ -1,7 +1,7 @@
-import type { Encoding } from '../../../../kernels/linear/encoded-rows.js';
-import type { Schema } from '../../../schema.js';
-import { choiceOption, withEarlierValue } from '../../../settings/options.js';
-import { andThen, type PartitionedBatch } from '../../../task.js';
+import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
+import type { Schema } from '../../schema.js';
+import { choiceOption, withEarlierValue } from '../../settings/options.js';
+import { andThen, type PartitionedBatch } from '../../task.js';
 import { encodingOf } from '../encoding.js';
 import { isFrozen, type Scaler, updateScaler } from '../scaler.js';
 import type { ScalingMethod } from './method.js';

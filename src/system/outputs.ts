@@ -1,7 +1,7 @@
 import { closeSync, existsSync, lstatSync, openSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { UserError } from '../../core/support/errors.js';
-import { draftOf, writing } from '../../data/files.js';
+import { UserError } from '../core/support/errors.js';
+import { draftOf, writing } from './files.js';
 
 /** Links are followed, so that two names of one file are equal, and writing the file does not replace the link. */
 function realPath(path: string): string {

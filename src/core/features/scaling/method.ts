@@ -1,4 +1,4 @@
-import type { PartitionedBatch } from '../../../task.js';
+import type { PartitionedBatch } from '../../task.js';
 
 /** A way to keep a `Scaler` up to date. It changes the scaler in place, and keeps all that it remembers there. */
 export interface ScalingMethod {

@@ -1,5 +1,5 @@
-import { concatenate } from '../../../support/arrays.js';
-import type { PartitionedBatch } from '../../../task.js';
+import { concatenate } from '../../support/arrays.js';
+import type { PartitionedBatch } from '../../task.js';
 
 /** A sample is read in at most this many runs of consecutive rows, since each run is one read from disk. */
 const MOST_RUNS = 16;

@@ -1,7 +1,7 @@
-import type { PassOrder } from '../core/protocol/hosted/orders.js';
-import { type ErrorRecord, reviveError } from '../core/support/errors.js';
-import type { Range } from '../core/task.js';
-import type { Workers } from '../core/workers.js';
+import type { PassOrder } from './protocol/hosted/orders.js';
+import { type ErrorRecord, reviveError } from './support/errors.js';
+import type { Range } from './task.js';
+import type { Workers } from './workers.js';
 
 /** Where a host finds one partition's features. It has no path to the labels. */
 export interface RowSpan {

@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { newScaler } from '../../../../src/core/learners/parts/scaler.js';
-import { InputScaling } from '../../../../src/core/learners/parts/scaling/index.js';
-import { LEARNERS } from '../../../../src/core/learners/registry.js';
-import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
-import { numericSchema } from '../../../../src/core/schema.js';
-import { Random } from '../../../../src/core/support/random.js';
-import { pack, unpack } from '../../../../src/core/support/snapshot.js';
-import { MemoryBatch } from '../../../../src/core/task.js';
-import { describeWith, shared } from '../../../support/available.js';
-import { workspace } from '../../../support/cli.js';
-import { learnerFor } from '../../../support/generated.js';
+import { newScaler } from '../../../src/core/features/scaler.js';
+import { InputScaling } from '../../../src/core/features/scaling/index.js';
+import { LEARNERS } from '../../../src/core/learners/registry.js';
+import { evaluateInMemory } from '../../../src/core/protocol/memory-source.js';
+import { numericSchema } from '../../../src/core/schema.js';
+import { Random } from '../../../src/core/support/random.js';
+import { pack, unpack } from '../../../src/core/support/snapshot.js';
+import { MemoryBatch } from '../../../src/core/task.js';
+import { describeWith, shared } from '../../support/available.js';
+import { workspace } from '../../support/cli.js';
+import { learnerFor } from '../../support/generated.js';
 
 const SCHEMA = numericSchema(1, ['a', 'b']);
 

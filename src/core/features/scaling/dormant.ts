@@ -1,4 +1,4 @@
-import { addToMoments, newMoments } from '../../../statistics/moments.js';
+import { addToMoments, newMoments } from '../../statistics/moments.js';
 import { CLIP, type Scaler } from '../scaler.js';
 import { bulkOf } from './bulk.js';
 

@@ -1,4 +1,4 @@
-import { countBelow } from '../../../support/arrays.js';
+import { countBelow } from '../../support/arrays.js';
 
 /** At most this fraction of the values at either end can be outliers. */
 const TAIL = 0.1;

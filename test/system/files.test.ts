@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { homeFolder, makeFolder, writeWhole, writing } from '../../src/data/files.js';
+import { homeFolder, makeFolder, writeWhole, writing } from '../../src/system/files.js';
 import { scratchFolder } from '../support/cli.js';
 
 const full = () => Promise.reject(Object.assign(new Error('ENOSPC: no space left, write'), { code: 'ENOSPC' }));

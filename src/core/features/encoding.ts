@@ -1,5 +1,5 @@
-import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
-import type { Schema } from '../../schema.js';
+import type { Encoding } from '../../kernels/linear/encoded-rows.js';
+import type { Schema } from '../schema.js';
 import { CLIP, type Scaler } from './scaler.js';
 
 /** The inputs of the linear learners under a scaler. A missing number becomes the mean, a missing category all zeros. */

@@ -1,4 +1,4 @@
-import type { SparkRequest } from '../../engines/spark/settings.js';
+import type { SparkRequest } from './spark/settings.js';
 
 export interface EngineRequest {
   /** Threads, or Spark tasks at once. Default: one per core. */

@@ -1,18 +1,11 @@
-import type { SendOrder } from '../../core/protocol/hosted/orders.js';
-import type { LabelledSource } from '../../core/protocol/source.js';
-import { NO_LABEL, type Schema } from '../../core/schema.js';
-import { sum } from '../../core/support/arrays.js';
-import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../../core/task.js';
-import {
-  featureFile,
-  labelFile,
-  type RowReader,
-  readFeatures,
-  readLabels,
-  type Table,
-} from '../../data/table/table.js';
-import type { Engine, Job } from '../../engines/engine.js';
-import { runJob } from '../../engines/host/host.js';
+import type { Engine, Job } from '../core/engine.js';
+import type { SendOrder } from '../core/protocol/hosted/orders.js';
+import type { LabelledSource } from '../core/protocol/source.js';
+import { NO_LABEL, type Schema } from '../core/schema.js';
+import { sum } from '../core/support/arrays.js';
+import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../core/task.js';
+import { featureFile, labelFile, type RowReader, readFeatures, readLabels, type Table } from '../data/table/table.js';
+import { runJob } from './host/host.js';
 
 /** Up to this many values, a batch is cut from a window of the file; a larger one is read partition by partition. */
 const SMALL_BATCH_VALUES = 4096;

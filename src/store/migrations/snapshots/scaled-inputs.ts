@@ -1,0 +1,3 @@
+import type { SnapshotMigration } from './stored-learner.js';
+
+export const migrateScaledInputs: SnapshotMigration = ({ snapshot }) => snapshot;
