@@ -2,7 +2,7 @@ import { Command, Flags } from '@oclif/core';
 import { gridFlags, gridRequest, streamsArgument } from '../cli/grid-flags.js';
 import { performGrid } from '../cli/grid-output.js';
 import { REPEATABLE } from '../cli/values.js';
-import { ablation } from '../run/grid/ablation.js';
+import { ablation } from '../run/grid/learner-list.js';
 
 export default class Ablate extends Command {
   static override summary = 'Run a learner with each of its mechanisms switched off in turn';

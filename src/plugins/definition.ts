@@ -52,7 +52,7 @@ function descriptionOf({ name, hash }: LearnerDefinition, mustTell: boolean): Pr
   const key = JSON.stringify([name, hash]);
   const ask = async (): Promise<Description | undefined> => {
     const program = await startProgram(name, commandOf(name));
-    return (await import('./description.js')).askForDescription(program, mustTell);
+    return (await import('./program-learner.js')).askForDescription(program, mustTell);
   };
   const earlier = descriptions.get(key);
   const description = earlier ? earlier.then((told) => told ?? (mustTell ? ask() : undefined)) : ask();

@@ -2,10 +2,10 @@ import type { z } from 'zod';
 import type { Diagnostics, LabelOracle, Learner, PseudoLabelling } from '../core/learner.js';
 import type { Schema } from '../core/schema.js';
 import { type OptionValues, resolveOptions } from '../core/settings/options.js';
-import { recordError } from '../core/support/errors.js';
+import { recordError, UserError } from '../core/support/errors.js';
 import type { Snapshot } from '../core/support/snapshot.js';
 import type { PartitionedBatch } from '../core/task.js';
-import { answers, expectAnswer, pseudoLabelsFault, scoresFault } from './answers.js';
+import { answers, type Description, expectAnswer, pseudoLabelsFault, scoresFault } from './answers.js';
 import { optionSchemaOf } from './declared-options.js';
 import { PROTOCOL_VERSION } from './launch.js';
 import type { Message } from './messages.js';
@@ -135,5 +135,25 @@ export async function startLearner(
   } catch (error) {
     await program.close();
     throw error;
+  }
+}
+
+/**
+ * Asks a program what it declares, and closes it. A program need not support this message: unless `mustTell`, the answer
+ * is undefined for one that fails or says something else. Its input is ended at once, so that it cannot keep waiting.
+ */
+export async function askForDescription(program: Program, mustTell: boolean): Promise<Description | undefined> {
+  try {
+    program.beginStep('while describing itself');
+    const answered = program.exchange({ type: 'describe', protocol: PROTOCOL_VERSION });
+    program.endInput();
+    const answer: Message | undefined = await answered.catch((error) => {
+      if (mustTell || error instanceof UserError) throw error;
+      return undefined;
+    });
+    if (!answer || (answer.type !== 'description' && !mustTell)) return undefined;
+    return await expectAnswer(program, answer, answers.describe);
+  } finally {
+    await program.close();
   }
 }

@@ -16,6 +16,7 @@ import {
   assignmentsOf,
   type GridLearner,
   type Key,
+  isSettingName,
   keyId,
   route,
 } from './routing.js';
@@ -44,7 +45,10 @@ function protocolIn(choices: Choice[]): ProtocolRequest {
 /** A user's learner is started to declare its options only where that decides something. A wrapper takes those of every base that is named. */
 async function gridLearner(learner: LearnerRequest, request: GridRequest): Promise<GridLearner> {
   const shared = [...Object.entries(request.set ?? {}), ...Object.entries(request.sweep ?? {})];
-  const withOptions = request.protocol.tune !== undefined || shared.some(([key]) => key !== 'labels');
+  const withOptions =
+    request.protocol.tune !== undefined ||
+    shared.some(([key]) => key !== 'labels') ||
+    Object.keys(learner.options ?? {}).some(isSettingName);
   const wanted = { withVariants: Boolean(learner.variant), withOptions };
   const { name, wrap } = await findLearner(learner.name, wanted);
   const named = [...Object.entries(learner.options ?? {}), ...shared].filter(([key]) => /(^|\.)base$/.test(key));
@@ -149,7 +153,7 @@ export async function gridColumns(request: GridRequest, feedback: Feedback): Pro
     ({ values, setting }) => values.length > 1 && (setting || request.protocol.tune === undefined),
   );
   const axes = groupBy(swept, keyId).map(([first]) => first);
-  const given = learners.map((learner) => assignmentsOf(learner, routed, request.prefersOptions));
+  const given = learners.map((learner) => assignmentsOf(learner, routed));
   const fromFlag = (key: Key): boolean => key.name === 'labels' && request.sweep?.labels !== undefined;
   const notices = learners.flatMap((learner, at) =>
     given[at].flatMap((key) => (fromFlag(key) ? [] : (ambiguityNotice(learner, key) ?? []))),

@@ -48,13 +48,11 @@ export function optionKeyOf(text: string): string {
   return text.replace(/^option\./, '');
 }
 
-/** A bare key is a setting only if the settings table says so, and `prefersOption` overrules even that. */
-function readKey(text: string, prefersOption = false): Key {
+/** A bare key is a setting only if the settings table says so. */
+function readKey(text: string): Key {
   const [, prefix, name = text] = PREFIXED.exec(text) ?? [];
   if (prefix === 'option') return { name, isBare: false };
-  const setting = SETTABLE.find((one) =>
-    prefix ? sameName(one.name, name) : one.bare && one.name === name && !prefersOption,
-  );
+  const setting = SETTABLE.find((one) => (prefix ? sameName(one.name, name) : one.bare && one.name === name));
   return setting ? { name: setting.name, setting, isBare: !prefix } : { name: text, isBare: !prefix };
 }
 
@@ -102,11 +100,8 @@ export function keyId({ name, setting }: Key): string {
   return `${setting ? 'protocol' : 'option'}.${name}`;
 }
 
-/**
- * All that is set for one learner. A value for one learner, or its variant's, overrides the value for all. With
- * `prefersOptions`, a user's learner gets each bare key of its own `options` as an option if it can take it.
- */
-export function assignmentsOf(learner: GridLearner, routed: RoutedAssignment[], prefersOptions = false): Assignment[] {
+/** All that is set for one learner. A value for one learner, or its variant's, overrides the value for all. */
+export function assignmentsOf(learner: GridLearner, routed: RoutedAssignment[]): Assignment[] {
   const variant = learner.definition.variants?.[learner.variant ?? ''];
   const isFixed = ({ name, setting }: Key): boolean =>
     setting
@@ -114,7 +109,7 @@ export function assignmentsOf(learner: GridLearner, routed: RoutedAssignment[], 
       : Object.hasOwn(variant?.options ?? {}, name);
   const mine = routed.filter((one) => one.learners.includes(learner) && !isFixed(one));
   const own = Object.entries(learner.options ?? {}).map(([text, value]): Assignment => {
-    const key = readKey(text, prefersOptions && learner.isOwn && (learner.optionNames?.includes(text) ?? true));
+    const key = readKey(text);
     if (!takes(learner, key)) throw unknownKey(key, [learner]);
     return { ...key, values: [value] };
   });
@@ -122,9 +117,13 @@ export function assignmentsOf(learner: GridLearner, routed: RoutedAssignment[], 
   return [...new Map(inOrder.map((one) => [keyId(one), one])).values()];
 }
 
+export function isSettingName(name: string): boolean {
+  return SETTABLE.some((one) => one.name === name);
+}
+
 /** For a bare key that could be a setting or an option of a user's learner: which it was, and how to write the other. */
 export function ambiguityNotice(learner: GridLearner, { name, setting, isBare }: Key): string | undefined {
-  const isBoth = SETTABLE.some((one) => one.name === name) && takes(learner, { name, isBare });
+  const isBoth = isSettingName(name) && takes(learner, { name, isBare });
   if (!isBare || !learner.isOwn || !isBoth) return undefined;
   return setting
     ? `"${name}" was taken as the protocol's setting. To give it to ${columnName(learner)} as an option, write option.${name}.`

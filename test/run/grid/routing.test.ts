@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../../support/cli.js';
 import { constantLearner, smallGrid } from '../../support/runs.js';
@@ -9,25 +10,18 @@ async function runOf(args) {
   return { ...JSON.parse(stdout).runs[0], stderr };
 }
 
-test("in run, a user's learner gets a bare key as its option, and a notice says how to write the setting", async () => {
-  const { learner, protocol, stderr } = await runOf([
-    '--learner',
-    './mine.mjs',
-    '--set',
-    'delay=3',
-    '--set',
-    'protocol.warmup=50',
-  ]);
-  expect([learner.options, protocol.delay, protocol.warmup]).toEqual([{ delay: 3 }, 0, 50]);
-  expect(stderr).toContain('write protocol.delay');
-});
-
-test('in a grid, the same key is the setting, while a newer setting leaves its name to the learner', async () => {
+test.each([[[]], [['--seeds', 1]]])("a key of a user's learner has one meaning, with %j too", async (more) => {
   const sets = ['delay=3', 'option.query=x', 'window=7'].flatMap((text) => ['--set', text]);
-  const { learner, protocol, stderr } = await runOf(['--learner', './mine.mjs', '--seeds', 1, ...sets]);
+  const { learner, protocol, stderr } = await runOf(['--learner', './mine.mjs', ...more, ...sets]);
   expect([learner.options, protocol.delay]).toEqual([{ query: 'x', window: 7 }, 3]);
   expect(stderr).toContain('write option.delay');
   expect(stderr).toContain('write protocol.window');
+});
+
+test('a learner that declares no such option is not advised to take the setting as one', async () => {
+  const { protocol, stderr } = await runOf(['--learner', resolve('examples/centroids.mjs'), '--set', 'delay=2']);
+  expect(protocol.delay).toBe(2);
+  expect(stderr).not.toContain('option.delay');
 });
 
 test('a built-in learner takes a setting through --set in run too', async () => {
