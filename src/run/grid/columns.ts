@@ -15,8 +15,8 @@ import {
   ambiguityNotice,
   assignmentsOf,
   type GridLearner,
-  type Key,
   isSettingName,
+  type Key,
   keyId,
   route,
 } from './routing.js';

@@ -13,7 +13,7 @@ import { parseLearner } from './learner-list.js';
 import type { GridRequest } from './request.js';
 
 const MOST_CONFIG_BYTES = 250_000;
-const REMEDY = 'docs/guide/experiments.md lists the keys, and configs/ has examples';
+const REMEDY = 'docs/guide/configs.md lists the keys, and configs/ has examples';
 
 export function shippedConfigs(): string[] {
   const names = readdirSync(packageFile('configs')).map((file) => basename(file, '.yaml'));
