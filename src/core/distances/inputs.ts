@@ -1,20 +1,12 @@
-import type { Embedding } from '../../kernels/distances/space.js';
+import { BLANK_INPUT, type Input, visitInputs } from '../features/softened.js';
 import type { Schema } from '../schema.js';
 
 /** Wider rows are cut down to their most relevant inputs, since the metric costs the square of this for each row. */
 const MOST_INPUTS = 128;
-/** The deviation assumed for an input that is only 0 or 1, so that a rare category does not get huge values. */
-const INDICATOR_DEVIATION = 0.7;
 /** Added to every relevance, so that a few labels cannot rule out an input. */
 export const LEAST_RELEVANCE = 2;
 
-/** A numeric feature, or one category of a nominal feature. */
-export interface Input {
-  feature: number;
-  /** -1 for a numeric feature. */
-  category: number;
-  mean: number;
-  deviation: number;
+export interface RatedInput extends Input {
   /** How much the input says about the class. */
   relevance: number;
 }
@@ -57,58 +49,18 @@ class RelevanceTest {
   }
 }
 
-/** Undefined for a constant input. Missing values are set to the mean, in place. */
-function describe(values: Float32Array, test: RelevanceTest): Omit<Input, 'feature' | 'category'> | undefined {
-  let [count, total, squares, indicator] = [0, 0, 0, true];
-  for (let row = 0; row < values.length; row++) {
-    if (!Number.isFinite(values[row])) continue;
-    count++;
-    total += values[row];
-    indicator &&= values[row] === 0 || values[row] === 1;
-  }
-  const mean = Math.fround(total / Math.max(1, count));
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isFinite(values[row])) squares += (values[row] - mean) ** 2;
-    else values[row] = mean;
-  }
-  if (!(squares > 1e-60)) return undefined;
-  if (indicator) return { mean, deviation: INDICATOR_DEVIATION, relevance: test.of(values, [0, 0, 0]) };
+function quartiles(values: Float32Array): number[] {
   const sorted = values.slice().sort();
-  const cuts = [1, 2, 3].map((quarter) => sorted[Math.floor((quarter * sorted.length) / 4)]);
-  return { mean, deviation: Math.sqrt(squares / count), relevance: test.of(values, cuts) };
+  return [1, 2, 3].map((quarter) => sorted[Math.floor((quarter * sorted.length) / 4)]);
 }
 
-/** The inputs that vary over these rows, at most `MOST_INPUTS`. Nominal features are one-hot. */
-export function chooseInputs(schema: Schema, features: Float32Array, labels: Uint16Array): Input[] {
-  const width = schema.features.length;
+/** The most relevant of the inputs that vary over these rows. */
+export function chooseInputs(schema: Schema, features: Float32Array, labels: Uint16Array): RatedInput[] {
   const test = new RelevanceTest(labels, schema.classes.length);
-  const [column, indicator] = [new Float32Array(labels.length), new Float32Array(labels.length)];
-  const inputs: Input[] = [];
-  const add = (feature: number, category: number, values: Float32Array): void => {
-    const found = describe(values, test);
-    if (found) inputs.push({ feature, category, ...found });
-  };
-  for (const [feature, { kind }] of schema.features.entries()) {
-    for (let row = 0; row < column.length; row++) column[row] = features[row * width + feature];
-    if (kind === 'numeric') add(feature, -1, column);
-    for (const category of kind === 'nominal' ? new Set(column) : []) {
-      for (let row = 0; row < column.length; row++)
-        indicator[row] = column[row] >= 0 ? +(column[row] === category) : Number.NaN;
-      if (category >= 0) add(feature, category, indicator);
-    }
-  }
-  if (inputs.length === 0)
-    return [{ feature: 0, category: -1, mean: 0, deviation: Number.POSITIVE_INFINITY, relevance: 1 }];
+  const inputs: RatedInput[] = [];
+  visitInputs(schema, features, (input, values) => {
+    inputs.push({ ...input, relevance: test.of(values, input.isIndicator ? [0, 0, 0] : quartiles(values)) });
+  });
+  if (inputs.length === 0) return [{ ...BLANK_INPUT, relevance: 1 }];
   return inputs.length > MOST_INPUTS ? inputs.sort((a, b) => b.relevance - a.relevance).slice(0, MOST_INPUTS) : inputs;
-}
-
-/** Scales each input to 2 asinh((x - mean) / (2 x deviation)), which is linear near the mean and shrinks outliers. */
-export function scalingOf(schema: Schema, inputs: Input[]): Embedding {
-  const table = inputs.flatMap(({ feature, category, mean, deviation }) => [feature, category, mean, 0.5 / deviation]);
-  return {
-    width: schema.features.length,
-    dimensions: inputs.length,
-    inputs: Float32Array.from(table),
-    whitening: new Float32Array(0),
-  };
 }

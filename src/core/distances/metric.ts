@@ -7,9 +7,10 @@ import {
   whiteningFor,
 } from '../../kernels/distances/space.js';
 import { packedLength } from '../../kernels/memory/packed.js';
+import { softenedScaling } from '../features/softened.js';
 import type { Schema } from '../schema.js';
 import { mean } from '../support/arrays.js';
-import { chooseInputs, type Input, LEAST_RELEVANCE, scalingOf } from './inputs.js';
+import { chooseInputs, LEAST_RELEVANCE, type RatedInput } from './inputs.js';
 
 /** Added to the scatter's diagonal, so that it has a trace to divide by. */
 const SMALLEST_SCATTER = 0.001;
@@ -60,7 +61,7 @@ function residuals(
  * The relevance that inputs are measured against. It moves from the mean towards the largest as one input explains more
  * of the class, and reaches it at a half. Otherwise many irrelevant inputs would together outweigh the one that decides.
  */
-function usualRelevance(inputs: Input[], rows: number): number {
+function usualRelevance(inputs: RatedInput[], rows: number): number {
   const relevances = inputs.map(({ relevance }) => relevance);
   const [average, largest] = [mean(relevances), Math.max(...relevances)];
   const explained = Math.max(0, largest - LEAST_RELEVANCE) / rows;
@@ -73,7 +74,7 @@ function usualRelevance(inputs: Input[], rows: number): number {
  */
 export function learnMetric(schema: Schema, features: Float32Array, labels: Uint16Array): Embedding {
   const inputs = chooseInputs(schema, features, labels);
-  const scaling = scalingOf(schema, inputs);
+  const scaling = softenedScaling(schema, inputs);
   const dimensions = inputs.length;
   const scaled = embed(scaling, features);
   const { present, means } = classMeans(scaled, labels, schema.classes.length);

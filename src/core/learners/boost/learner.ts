@@ -28,9 +28,8 @@ import {
   vote,
   voteTask,
 } from './vote.js';
-import { balancedWeights } from './weights/class-weights.js';
-import { addOutcome, labelWorth } from './weights/error-runs.js';
 import { normaliseWeights, reweigh } from './weights/exponential.js';
+import { addOutcome, balancedWeights, labelWorth } from './weights/label-weights.js';
 import { countLabels, resetAfterDrift, updateMixing } from './weights/mixing.js';
 
 /** The members are tested, and the linear ones trained, on at most this many of a batch's labels. */
@@ -63,7 +62,7 @@ export class Boost implements PartitionedLearner {
     snapshot: Snapshot | undefined,
     workers: Workers,
   ) {
-    const saved = snapshot && restoreState(schema, snapshot);
+    const saved = snapshot && restoreState(snapshot);
     this.state = saved?.state ?? newState(schema);
     this.store = new RowStore(schema.features.length, capacityFor(schema, options.capacity));
     if (saved) this.store.add(saved.rows);

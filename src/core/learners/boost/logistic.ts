@@ -1,10 +1,13 @@
-import { categoryCounts, type Schema } from '../../schema.js';
+import {
+  ActiveInputs,
+  inputCount,
+  newRunningScaling,
+  type RunningScaling,
+  updateRunningScaling,
+} from '../../features/running.js';
+import type { Schema } from '../../schema.js';
 import type { Examples } from './forests/store.js';
 
-/** A feature's mean and variance are taken over about this many labels. */
-const MOMENT_LABELS = 2000;
-/** Standardised values are clipped to this, so that one outlier cannot ruin the weights. */
-const LARGEST_INPUT = 4;
 /** The estimate of the noise is a mean over about this many labels. */
 const NOISE_LABELS = 100;
 const FIRST_NOISE = 0.02;
@@ -13,101 +16,38 @@ const LEAST_NOISE = 0.001;
 const MOST_NOISE = 0.3;
 
 /** Softmax regression by gradient descent. It learns a slanted boundary from fewer labels than trees need. Plain data. */
-export interface Logistic {
+export interface Logistic extends RunningScaling {
   classes: number;
-  /** Per feature; 0 for a numeric one. */
-  categories: Int32Array;
-  counts: Int32Array;
-  means: Float64Array;
-  variances: Float64Array;
-  /** One over the deviation, or 0 while that is 0. */
-  scales: Float64Array;
-  /** Inputs x classes. The first input is the constant 1, and a nominal feature has one for each category. */
+  /** Inputs x classes. */
   weights: Float64Array;
   /** The estimated fraction of labels that are random. */
   noise: number;
 }
 
-/** The inputs of one row that are not 0, and where their weights start. */
-class ActiveInputs {
-  readonly values: Float64Array;
-  readonly starts: Int32Array;
-  readonly probabilities: Float64Array;
-  count = 0;
-
-  constructor(private readonly model: Logistic) {
-    this.values = new Float64Array(model.categories.length + 1).fill(1);
-    this.starts = new Int32Array(model.categories.length + 1);
-    this.probabilities = new Float64Array(model.classes);
-  }
-
-  /** Reads the row that starts at `first`, and returns its class probabilities. */
-  classify(features: Float32Array, first: number): Float64Array {
-    const { values, starts, probabilities } = this;
-    const { classes, categories, means, scales, weights } = this.model;
-    let count = 1;
-    for (let feature = 0, input = 1; feature < categories.length; input += categories[feature++] || 1) {
-      const value = features[first + feature];
-      const nominal = categories[feature] > 0;
-      const standard = nominal ? +(value < categories[feature]) : (value - means[feature]) * scales[feature];
-      if (!standard) continue;
-      starts[count] = (nominal ? input + value : input) * classes;
-      values[count++] = Math.max(-LARGEST_INPUT, Math.min(LARGEST_INPUT, standard));
-    }
-    this.count = count;
-    let largest = Number.NEGATIVE_INFINITY;
-    for (let label = 0; label < classes; label++) {
-      let score = 0;
-      for (let at = 0; at < count; at++) score += values[at] * weights[starts[at] + label];
-      probabilities[label] = score;
-      largest = Math.max(largest, score);
-    }
-    let total = 0;
-    for (let label = 0; label < classes; label++) {
-      probabilities[label] = Math.exp(probabilities[label] - largest);
-      total += probabilities[label];
-    }
-    for (let label = 0; label < classes; label++) probabilities[label] /= total;
-    return probabilities;
-  }
-}
-
-function inputsOf(schema: Schema): number {
-  return categoryCounts(schema).reduce((inputs, count) => inputs + (count || 1), 1);
-}
-
 export function logisticBytes(schema: Schema): number {
-  return 8 * inputsOf(schema) * (schema.classes.length + 4);
+  return 8 * inputCount(newRunningScaling(schema)) * (schema.classes.length + 4);
 }
 
 export function newLogistic(schema: Schema): Logistic {
-  const [width, classes] = [schema.features.length, schema.classes.length];
-  return {
-    classes,
-    noise: FIRST_NOISE,
-    categories: categoryCounts(schema),
-    counts: new Int32Array(width),
-    means: new Float64Array(width),
-    variances: new Float64Array(width),
-    scales: new Float64Array(width),
-    weights: new Float64Array(inputsOf(schema) * classes),
-  };
+  const scaling = newRunningScaling(schema);
+  const classes = schema.classes.length;
+  return { classes, noise: FIRST_NOISE, ...scaling, weights: new Float64Array(inputCount(scaling) * classes) };
 }
 
-function updateMoments({ counts, means, variances, scales }: Logistic, features: Float32Array): void {
-  const width = counts.length;
-  for (let feature = 0; feature < width; feature++) {
-    let [count, mean, variance] = [counts[feature], means[feature], variances[feature]];
-    for (let at = feature; at < features.length; at += width) {
-      if (!Number.isFinite(features[at])) continue;
-      count = Math.min(MOMENT_LABELS, count + 1);
-      const gap = features[at] - mean;
-      mean += gap / count;
-      variance += (gap * (features[at] - mean) - variance) / count;
-    }
-    [counts[feature], means[feature], variances[feature]] = [count, mean, variance];
-    scales[feature] = variance > 0 ? 1 / Math.sqrt(variance) : 0;
+function classify({ classes, weights }: Logistic, { inputs, values, count }: ActiveInputs, output: Float64Array): void {
+  let largest = Number.NEGATIVE_INFINITY;
+  for (let label = 0; label < classes; label++) {
+    let score = 0;
+    for (let at = 0; at < count; at++) score += values[at] * weights[inputs[at] * classes + label];
+    output[label] = score;
+    largest = Math.max(largest, score);
   }
+  let total = 0;
+  for (let label = 0; label < classes; label++) {
+    output[label] = Math.exp(output[label] - largest);
+    total += output[label];
+  }
+  for (let label = 0; label < classes; label++) output[label] /= total;
 }
 
 /**
@@ -120,32 +60,36 @@ export function trainLogistic(
   step: number,
   classWeights?: Float32Array,
 ): void {
-  const { classes, weights, categories } = model;
-  const inputs = new ActiveInputs(model);
-  const { values, starts } = inputs;
-  updateMoments(model, features);
+  const { classes, weights } = model;
+  const active = new ActiveInputs(model);
+  const { inputs, values } = active;
+  const errors = new Float64Array(classes);
+  updateRunningScaling(model, features);
   for (let row = 0; row < labels.length; row++) {
-    const errors = inputs.classify(features, row * categories.length);
+    active.read(features, row);
+    classify(model, active, errors);
     const explained = (1 - model.noise) * errors[labels[row]];
     const trust = explained / (explained + model.noise / classes);
     model.noise = Math.min(MOST_NOISE, Math.max(LEAST_NOISE, model.noise + (1 - trust - model.noise) / NOISE_LABELS));
     errors[labels[row]]--;
     let squares = 0;
-    for (let at = 0; at < inputs.count; at++) squares += values[at] * values[at];
+    for (let at = 0; at < active.count; at++) squares += values[at] * values[at];
     const weight = trust * (classWeights?.[labels[row]] ?? 1);
-    for (let at = 0; at < inputs.count; at++) {
+    for (let at = 0; at < active.count; at++) {
       const pull = (weight * step * values[at]) / squares;
-      for (let label = 0; label < classes; label++) weights[starts[at] + label] -= pull * errors[label];
+      for (let label = 0; label < classes; label++) weights[inputs[at] * classes + label] -= pull * errors[label];
     }
   }
 }
 
 /** Adds `weight` times the model's probabilities for some rows to `mixture`, which is rows x classes. */
 export function addLogistic(model: Logistic, features: Float32Array, weight: number, mixture: Float32Array): void {
-  const { classes, categories, noise } = model;
-  const inputs = new ActiveInputs(model);
+  const { classes, noise } = model;
+  const active = new ActiveInputs(model);
+  const probabilities = new Float64Array(classes);
   for (let row = 0; row * classes < mixture.length; row++) {
-    const probabilities = inputs.classify(features, row * categories.length);
+    active.read(features, row);
+    classify(model, active, probabilities);
     for (let label = 0; label < classes; label++) {
       mixture[row * classes + label] += weight * ((1 - noise) * probabilities[label] + noise / classes);
     }

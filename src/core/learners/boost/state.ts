@@ -5,7 +5,7 @@ import { type CusumState, cusum } from '../parts/detectors/cusum.js';
 import type { ForestMember } from './forests/schedule.js';
 import type { Examples } from './forests/store.js';
 import type { Logistic } from './logistic.js';
-import { type ErrorRuns, newErrorRuns } from './weights/error-runs.js';
+import { type ErrorRuns, newErrorRuns } from './weights/label-weights.js';
 import { type Mixing, newMixing } from './weights/mixing.js';
 
 const VERSION = 2;
@@ -47,15 +47,6 @@ interface Saved {
   rows: Examples;
 }
 
-interface SavedVersion1 {
-  state: Pick<BoostState, 'seen' | 'batches' | 'fits'> & {
-    members: ForestMember[];
-    lines: LinearMember[];
-    watch: DriftState;
-  };
-  rows: Examples;
-}
-
 export function newState({ classes }: Schema): BoostState {
   return {
     forests: [],
@@ -75,12 +66,6 @@ export function saveState(saved: Saved): Snapshot {
   return pack(VERSION, saved);
 }
 
-export function restoreState(schema: Schema, snapshot: Snapshot): Saved {
-  return unpack<Saved>(VERSION, snapshot, {
-    // Version 1 had no distance members, class weights or error runs. Its models keep those off, so their state is unused.
-    1: ({ state: { members, lines, watch, ...counters }, rows }: SavedVersion1): Saved => ({
-      state: { ...newState(schema), ...counters, forests: members, linear: lines, drift: watch },
-      rows,
-    }),
-  });
+export function restoreState(snapshot: Snapshot): Saved {
+  return unpack<Saved>(VERSION, snapshot);
 }

@@ -1,8 +1,9 @@
 import { lowerNearest, type MeasuredPool, measurePool } from '../../../kernels/distances/coverage.js';
 import { type DistanceModel, predictMembers } from '../../../kernels/distances/members.js';
 import { type Embedding, embed } from '../../../kernels/distances/space.js';
-import { chooseInputs, scalingOf } from '../../distances/inputs.js';
+import { chooseInputs } from '../../distances/inputs.js';
 import { DISTANCE_SHARES } from '../../distances/members.js';
+import { softenedScaling } from '../../features/softened.js';
 import type { Schema } from '../../schema.js';
 import { concatenate } from '../../support/arrays.js';
 import { marginOf } from './margin.js';
@@ -28,7 +29,7 @@ export function poolOf(
 ): CoveragePool {
   const classes = schema.classes.length;
   const count = features.length / schema.features.length;
-  const embedding = model?.embedding ?? scalingOf(schema, chooseInputs(schema, features, new Uint16Array(count)));
+  const embedding = model?.embedding ?? softenedScaling(schema, chooseInputs(schema, features, new Uint16Array(count)));
   const rows = embed(embedding, features);
   const predicted = model && predictMembers(model, features);
   const nearest = predicted?.nearest ?? new Float32Array(count).fill(Number.POSITIVE_INFINITY);

@@ -5,8 +5,8 @@ import { DistanceMembers } from '../../distances/members.js';
 import { NO_RECENT_LABELS, type RecentLabels, withLabels } from '../../distances/recent-labels.js';
 import type { Revealed } from '../../learner.js';
 import { concatenate, gatherRows } from '../../support/arrays.js';
-import { beatsRecentRows, RESERVE_LABELS } from './competition.js';
 import { type CoveragePool, poolOf } from './coverage-pool.js';
+import { beatsRecentRows, RESERVE_LABELS } from './margin.js';
 import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy } from './strategy.js';
 
 /** The work within a pool is quadratic, so a larger batch is cut into pools of at most this many rows. */

@@ -3,9 +3,13 @@ import { expect, test } from 'vitest';
 import { planColumns, quantileEdges } from '../../../../src/core/learners/boost/forests/columns.js';
 import { RowStore } from '../../../../src/core/learners/boost/forests/store.js';
 import { addLogistic, newLogistic, trainLogistic } from '../../../../src/core/learners/boost/logistic.js';
-import { balancedWeights } from '../../../../src/core/learners/boost/weights/class-weights.js';
-import { addOutcome, labelWorth, newErrorRuns } from '../../../../src/core/learners/boost/weights/error-runs.js';
 import { reweigh } from '../../../../src/core/learners/boost/weights/exponential.js';
+import {
+  addOutcome,
+  balancedWeights,
+  labelWorth,
+  newErrorRuns,
+} from '../../../../src/core/learners/boost/weights/label-weights.js';
 import { countLabels, newMixing, updateMixing } from '../../../../src/core/learners/boost/weights/mixing.js';
 import { numericSchema } from '../../../../src/core/schema.js';
 import { Random } from '../../../../src/core/support/random.js';

@@ -1,3 +1,6 @@
+/** How much each label counts: less where errors come in runs, and more where its class is rare. */
+import { sum } from '../../../support/arrays.js';
+
 /** Errors are compared with their rate over about this many labels, so that a drift does not look like runs. */
 const LOCAL_LABELS = 50;
 /** The correlation is taken over about this many labels. */
@@ -38,4 +41,15 @@ export function addOutcome(runs: ErrorRuns, mistake: number): void {
 export function labelWorth({ squares, products, squaredProducts }: ErrorRuns): number {
   const correlation = Math.min(0.8, Math.max(0, products - 2 * Math.sqrt(squaredProducts)) / (squares + 1));
   return ((1 - correlation) / (1 + correlation)) ** 2;
+}
+
+/**
+ * Weights under which every class that has been seen counts the same in total. They are scaled so that all rows together
+ * weigh their effective number, (sum of weights)² / sum of squared weights. Scaled to the number of rows, a handful of
+ * rare rows would pass for many, and the members would learn them by heart.
+ */
+export function balancedWeights(counts: Float64Array): Float32Array {
+  const seen = counts.filter(Boolean);
+  const classTotal = seen.length / sum(seen.map((count) => 1 / count));
+  return Float32Array.from(counts, (count) => (count > 0 ? classTotal / count : 1));
 }

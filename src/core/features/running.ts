@@ -1,0 +1,78 @@
+/** Standardised and one-hot inputs for a model that learns row by row, under moments that follow the latest rows. */
+import { categoryCounts, type Schema } from '../schema.js';
+
+/** A feature's mean and variance are taken over about this many rows. */
+const MOMENT_ROWS = 2000;
+/** Standardised values are clipped to this, so that one outlier cannot ruin the weights. */
+const LARGEST_INPUT = 4;
+
+/** Plain data, with one entry for each feature in every array. */
+export interface RunningScaling {
+  /** The inputs of a nominal feature, one for each category; 0 for a numeric feature. */
+  categories: Int32Array;
+  counts: Int32Array;
+  means: Float64Array;
+  variances: Float64Array;
+  /** One over the deviation, or 0 while that is 0. */
+  scales: Float64Array;
+}
+
+export function newRunningScaling(schema: Schema): RunningScaling {
+  const width = schema.features.length;
+  return {
+    categories: categoryCounts(schema),
+    counts: new Int32Array(width),
+    means: new Float64Array(width),
+    variances: new Float64Array(width),
+    scales: new Float64Array(width),
+  };
+}
+
+/** The first input is the constant 1. Those of the features follow, in their order. */
+export function inputCount({ categories }: RunningScaling): number {
+  return categories.reduce((inputs, count) => inputs + (count || 1), 1);
+}
+
+export function updateRunningScaling({ counts, means, variances, scales }: RunningScaling, rows: Float32Array): void {
+  const width = counts.length;
+  for (let feature = 0; feature < width; feature++) {
+    let [count, mean, variance] = [counts[feature], means[feature], variances[feature]];
+    for (let at = feature; at < rows.length; at += width) {
+      if (!Number.isFinite(rows[at])) continue;
+      count = Math.min(MOMENT_ROWS, count + 1);
+      const gap = rows[at] - mean;
+      mean += gap / count;
+      variance += (gap * (rows[at] - mean) - variance) / count;
+    }
+    [counts[feature], means[feature], variances[feature]] = [count, mean, variance];
+    scales[feature] = variance > 0 ? 1 / Math.sqrt(variance) : 0;
+  }
+}
+
+/** The inputs of one row that are not 0: the first `count` of `inputs`, with their `values`. */
+export class ActiveInputs {
+  readonly inputs: Int32Array;
+  readonly values: Float64Array;
+  count = 0;
+
+  constructor(private readonly scaling: RunningScaling) {
+    this.inputs = new Int32Array(scaling.categories.length + 1);
+    this.values = new Float64Array(scaling.categories.length + 1).fill(1);
+  }
+
+  read(rows: Float32Array, row: number): void {
+    const { inputs, values } = this;
+    const { categories, means, scales } = this.scaling;
+    const first = row * categories.length;
+    let count = 1;
+    for (let feature = 0, input = 1; feature < categories.length; input += categories[feature++] || 1) {
+      const value = rows[first + feature];
+      const nominal = categories[feature] > 0;
+      const standard = nominal ? +(value < categories[feature]) : (value - means[feature]) * scales[feature];
+      if (!standard) continue;
+      inputs[count] = nominal ? input + value : input;
+      values[count++] = Math.max(-LARGEST_INPUT, Math.min(LARGEST_INPUT, standard));
+    }
+    this.count = count;
+  }
+}
