@@ -6,10 +6,10 @@ import { alternate, dataFile, type Run, target, wescatter } from '../measure.js'
 import { type BenchStream, meanPercent, REFERENCE_STREAMS, runsOn, SCARCE_STREAMS } from './streams.js';
 
 const BUDGETS = [0.005, 0.01, 0.05];
-/** With these, boost gives the figures of release 0.1.0. */
-const EARLIER_BOOST = '--set distanceMembers=false --set discountRuns=false';
+/** The forests and linear members alone. */
+const PLAIN_BOOST = '--set distanceMembers=false --set discountRuns=false';
 
-/** Points over the earlier boost with random labels, at each budget. */
+/** Points over plain boost with random labels, at each budget. */
 interface Gains {
   random: number[];
   coverage: number[];
@@ -20,11 +20,11 @@ function percents(stream: BenchStream, flags: string): number[] {
   return BUDGETS.map((budget) => meanPercent(runs.filter(({ protocol }) => protocol.labels === budget)));
 }
 
-/** Prints the accuracy of the earlier boost, of boost, and of boost with the coverage query. */
+/** Prints the accuracy of plain boost, of boost, and of boost with the coverage query. */
 export function printGains(streams: BenchStream[]): Gains[] {
   console.log(`| Stream | ${BUDGETS.map((budget) => `${100 * budget}%`).join(' | ')} |`);
   return streams.map((stream) => {
-    const sides = [EARLIER_BOOST, '', '--query coverage'].map((flags) => percents(stream, flags));
+    const sides = [PLAIN_BOOST, '', '--query coverage'].map((flags) => percents(stream, flags));
     const cells = BUDGETS.map((_, at) => sides.map((side) => side[at].toFixed(1)).join(' / '));
     console.log(`| ${stream.name} | ${cells.join(' | ')} |`);
     const [, random, coverage] = sides.map((side) => side.map((percent, at) => percent - sides[0][at]));
@@ -51,11 +51,11 @@ export function manySeeds(): void {
   const budgets: Record<string, number> = { Agrawal: 0.005, HIGGS: 0.01 };
   for (const stream of SCARCE_STREAMS.filter(({ name }) => name in budgets)) {
     const budget = budgets[stream.name];
-    const [earlier, ...sides] = [EARLIER_BOOST, '', '--query coverage'].map((flags) =>
+    const [plain, ...sides] = [PLAIN_BOOST, '', '--query coverage'].map((flags) =>
       runsOn(stream, 'label-sweep', 'boost', `--labels ${budget} --seeds 30 ${flags}`).map((run) => meanPercent([run])),
     );
     const [random, coverage] = sides.map((side) => {
-      const gains = side.map((percent, seed) => percent - earlier[seed]);
+      const gains = side.map((percent, seed) => percent - plain[seed]);
       return `${mean(gains).toFixed(1)} ± ${confidenceHalfWidth(gains)?.toFixed(1)}`;
     });
     console.log(`${stream.name} at ${100 * budget}%: ${random} with random labels, ${coverage} with coverage`);
