@@ -32,14 +32,14 @@ function writeCommandFiles(names: string[]): void {
 export function saveBytecode(): void {
   const folder = mkdtempSync(join(tmpdir(), 'wescatter-build-'));
   const script = `
-    const { main, script } = require(process.argv[1]);
+    const { main, script, bytecodeFile } = require(process.argv[1]);
     (async () => {
       await main(['generate', 'hyperplane', '--rows', '30000', '--out', 'rows.csv']);
       for (const size of ['10000', '50']) await main(['run', 'rows.csv', '--batch-size', size]);
-      require('node:fs').writeFileSync(process.argv[2], script.createCachedData());
+      require('node:fs').writeFileSync(bytecodeFile, script.createCachedData());
     })();`;
   try {
-    execFileSync(process.execPath, ['-e', script, resolve('bin/program.cjs'), resolve(`${PROGRAM}.bytecode`)], {
+    execFileSync(process.execPath, ['-e', script, resolve('bin/program.cjs')], {
       cwd: folder,
       env: { ...process.env, WESCATTER_HOME: folder },
       stdio: 'pipe',
@@ -91,6 +91,5 @@ export async function buildProgram(common: BuildOptions): Promise<Metafile[]> {
   );
   const bundles = await Promise.all([program, ...packages]);
   writeCommandFiles(names);
-  writeFileSync(`${PROGRAM}.bytecode`, '');
   return bundles.map(({ metafile }) => metafile);
 }
