@@ -1,5 +1,6 @@
 import { Errors } from '@oclif/core';
 import { type ErrorRecord, recordError } from '../core/support/errors.js';
+import { printableLines } from '../core/support/terminal.js';
 
 const NO_ROOM = { remedy: 'free some disk space, or move the cache with WESCATTER_HOME', exitCode: 1 };
 
@@ -35,7 +36,7 @@ function describe(error: unknown): ErrorRecord {
 export function reportError(error: unknown): number {
   if (error instanceof Errors.ExitError) return error.oclif.exit ?? 1;
   const { message, remedy, exitCode } = describe(error);
-  process.stderr.write(`Error: ${message}\n${remedy ? `Try this: ${remedy}\n` : ''}`);
+  process.stderr.write(printableLines(`Error: ${message}\n${remedy ? `Try this: ${remedy}\n` : ''}`));
   if (process.env.WESCATTER_DEBUG) console.error(error);
   return exitCode;
 }

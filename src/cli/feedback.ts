@@ -1,5 +1,6 @@
 import { chalkStderr } from 'chalk';
 import type { Feedback, Progress } from '../core/support/feedback.js';
+import { printable } from '../core/support/terminal.js';
 
 /** Without a terminal, a line of progress is printed this often. */
 const PLAIN_EVERY_MS = 10_000;
@@ -37,8 +38,9 @@ export async function terminalFeedback(): Promise<Feedback> {
   const bars = process.stderr.isTTY ? (await import('cli-progress')).default : undefined;
   const label = bars && !process.env.NO_COLOR ? chalkStderr.yellow('Note:') : 'Note:';
   return {
-    notice: (text) => void process.stderr.write(`${bars ? '\r\x1b[K' : ''}${label} ${text}\n`),
-    progress(title, total, unit) {
+    notice: (text) => void process.stderr.write(`${bars ? '\r\x1b[K' : ''}${label} ${printable(text)}\n`),
+    progress(name, total, unit) {
+      const title = printable(name);
       const started = performance.now();
       const describe = (done: number): string => progressText(done, total, unit, (performance.now() - started) / 1000);
       if (!bars) return plainProgress(title, describe);
