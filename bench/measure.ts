@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Result } from '../src/core/result.js';
-import { removeAtExit } from '../src/system/files.js';
+import { removeAtExit } from '../src/system/leftovers.js';
 
 /** Where `.ci/install-tools` puts the peers. */
 export const TOOLS = resolve(process.env.WESCATTER_TOOLS ?? '.tools');

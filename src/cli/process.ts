@@ -1,16 +1,10 @@
 import { run, settings } from '@oclif/core';
 import { Failure } from '../core/support/errors.js';
+import { sweepScratch } from '../data/cache/home.js';
 import { packageFile } from '../system/files.js';
-import { stopOnInterrupt } from '../system/signals.js';
+import { sweep } from '../system/leftovers.js';
+import { obeySignals } from '../system/signals.js';
 import { reportError } from './errors.js';
-
-/** Exit codes for death by signal. Leaving through `process.exit` lets the exit handlers remove unfinished files. */
-const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
-
-function exitOnSignals(): void {
-  for (const [signal, code] of Object.entries(SIGNAL_CODES)) process.on(signal, () => process.exit(code));
-  stopOnInterrupt(() => process.exit(SIGNAL_CODES.SIGINT));
-}
 
 /**
  * A command goes on, and saves its files, when its output cannot be written. Lost standard output is an error, unless
@@ -33,7 +27,9 @@ function outliveLostOutput(): Set<unknown> {
 /** Runs one command as this process's whole job: with its signals, its output streams and its exit code. */
 export async function runCommand(argv: string[]): Promise<void> {
   settings.enableAutoTranspile = false;
-  exitOnSignals();
+  obeySignals();
+  sweep('.');
+  sweepScratch();
   const outputErrors = outliveLostOutput();
   try {
     await run(argv, packageFile());

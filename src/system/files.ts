@@ -1,9 +1,27 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Failure, UserError } from '../core/support/errors.js';
+import { ownTag, remove, removeAtExit, sweep } from './leftovers.js';
+
+/** A draft's name takes no more than this of its file's, as a name has at most 255 bytes. */
+const DRAFT_NAME_CHARACTERS = 60;
 
 /** A file that ships with the package, such as `configs/smoke.yaml`. */
 export function packageFile(...path: string[]): string {
@@ -67,36 +85,64 @@ export function makeFolder(path: string, mode?: number): void {
   }
 }
 
-const unfinished = new Set<string>();
-
-/** Removes a file or folder when the process exits, unless it has been renamed by then. Returns the path. */
-export function removeAtExit(path: string): string {
-  if (!process.listeners('exit').includes(removeUnfinished)) process.once('exit', removeUnfinished);
-  unfinished.add(path);
-  return path;
+/** The path without links, also of a file that does not exist yet. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? resolve(path) : join(realPath(dirname(path)), basename(path));
 }
 
-function removeUnfinished(): void {
-  for (const path of unfinished) rmSync(path, { recursive: true, force: true });
+/** A file's first bytes, or all of a shorter one. */
+export function startOf(path: string, bytes: number): Buffer {
+  const [descriptor, start] = [openSync(path, 'r'), Buffer.alloc(bytes)];
+  try {
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
-/** A temporary name beside `path`, used until the file is complete. No two calls get the same name. */
-export function draftOf(path: string): string {
-  writing(path, () => makeFolder(dirname(path)));
-  return removeAtExit(`${path}.${randomBytes(4).toString('hex')}.tmp`);
+const swept = new Set<string>();
+
+/** Makes an empty file that has the permissions of the one that it will replace, and its owner where that is allowed. */
+function createLike(draft: string, replaced: Stats | undefined): void {
+  writeFileSync(draft, '', { flag: 'wx', mode: replaced && 0o600 });
+  if (!replaced) return;
+  try {
+    chownSync(draft, process.getuid?.() === 0 ? replaced.uid : -1, replaced.gid);
+  } catch {
+    // This user is not in that group.
+  }
+  chmodSync(draft, replaced.mode);
 }
 
-/** Readers see the old file or the whole new one, never a part. A device or a pipe is written to, not replaced. */
+/** A new empty file beside `path`, to be renamed when it is complete. `name` is what an error calls the file. */
+export function draftOf(path: string, name = path): string {
+  const folder = dirname(path);
+  if (!swept.has(folder)) sweep(folder);
+  swept.add(folder);
+  return writing(name, () => {
+    makeFolder(folder);
+    const replaced = statSync(path, { throwIfNoEntry: false });
+    if (replaced) accessSync(path, constants.W_OK);
+    const draft = removeAtExit(join(folder, `${basename(path).slice(0, DRAFT_NAME_CHARACTERS)}.${ownTag()}.tmp`));
+    createLike(draft, replaced);
+    return draft;
+  });
+}
+
+/** Readers see the old file or the whole new one, never a part. A link, a device or a pipe is written through. */
 export function writeWhole(path: string, contents: string | Uint8Array): void {
   writing(path, () => {
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return writeFileSync(path, contents);
-    const draft = draftOf(path);
+    const real = realPath(path);
+    const draft = draftOf(real, path);
     try {
       writeFileSync(draft, contents);
-      renameSync(draft, path);
+      renameSync(draft, real);
     } finally {
-      rmSync(draft, { force: true });
-      unfinished.delete(draft);
+      remove(draft);
     }
   });
 }
+
+export { removeAtExit };

@@ -1,40 +1,109 @@
-import { closeSync, existsSync, lstatSync, openSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+/** The one rule for outputs: an output never replaces an input, and replaces a file of another kind only with --force. */
+import { type BigIntStats, existsSync, fstatSync, lstatSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { UserError } from '../core/support/errors.js';
-import { draftOf, writing } from './files.js';
+import { draftOf, realPath, startOf } from './files.js';
+import { remove } from './leftovers.js';
 
-/** Links are followed, so that two names of one file are equal, and writing the file does not replace the link. */
-function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : resolve(path);
+const RECOGNISED_BYTES = 65_536;
+
+/** What a flag writes. An existing file of that kind is an earlier output, and may be replaced. */
+export interface OutputKind {
+  /** As in "rows.csv is not a file of predictions". */
+  name: string;
+  /** `start` is the file's first 64 kB, with one character for each byte. */
+  recognises(start: string, path: string): boolean;
+}
+
+export const MODEL: OutputKind = {
+  name: 'a wescatter model',
+  recognises: (start) => /^wescatter model \d/.test(start),
+};
+export const PREDICTIONS: OutputKind = {
+  name: 'a file of predictions',
+  recognises: (start) => start.startsWith('row,batch,predicted,actual,revealed,'),
+};
+
+/** Undefined where there is no file to look at. "-" is standard input, which may be redirected from a file. */
+function statusOf(path: string): BigIntStats | undefined {
+  try {
+    return path === '-' ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Files are compared by their place on the disk, so no link or other spelling hides one. */
+function isSameFile(path: string, other: string): boolean {
+  const [first, second] = [statusOf(path), statusOf(other)];
+  if (first && second) return first.dev === second.dev && first.ino === second.ino;
+  return other !== '-' && realPath(path) === realPath(other);
 }
 
 /** `name` is what an error calls the place. */
 function tryWriting(path: string, name: string): void {
-  writing(name, () => {
-    const draft = draftOf(path);
-    closeSync(openSync(draft, 'w'));
-    rmSync(draft);
-  });
+  remove(draftOf(path, name));
 }
 
 /** Finds out before a run, and not after it, that its result cannot be saved. */
-export function checkOutFolder(folder: string): void {
+export function checkOutFolder(folder: string, flag = '--out'): void {
   if (existsSync(folder) && !statSync(folder).isDirectory()) {
-    throw new UserError(`--out ${folder} is a file.`, 'the name of a folder');
+    throw new UserError(`${flag} ${folder} is a file.`, 'the name of a folder');
   }
   tryWriting(join(folder, 'result'), `into ${folder}`);
 }
 
-/** Where to write. Finds out now, and not after the run, that it is impossible or would replace a needed file. */
+/** The files that one command is going to write. Ask for each of them before the work starts. */
+export class Outputs {
+  private readonly flags = new Map<string, string>();
+
+  /** `inputs` has every file that the command reads, and "-" for standard input. */
+  constructor(
+    private readonly inputs: readonly string[],
+    private readonly force = false,
+  ) {}
+
+  /** Where to write what `flag` asks for at `path`: the file itself, if that is a link. */
+  file<Path extends string | undefined>(flag: string, path: Path, kind: OutputKind): Path {
+    if (path === undefined) return path;
+    if (path === '' || path === '-' || statusOf(path)?.isFile() === false) {
+      throw new UserError(
+        `${flag} "${path}" is not a file.`,
+        'the name of a file, not of a folder, a pipe or a device',
+      );
+    }
+    this.checkUnused(flag, path);
+    this.checkKind(flag, path, kind);
+    const real = realPath(path);
+    tryWriting(real, path);
+    this.flags.set(real, flag);
+    return (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? real : path) as Path;
+  }
+
+  private checkUnused(flag: string, path: string): void {
+    const input = existsSync(path) ? this.inputs.find((other) => isSameFile(path, other)) : undefined;
+    if (input !== undefined) {
+      const name = input === '-' ? 'standard input' : input;
+      const reading = name === path ? 'reads' : `reads as ${name}`;
+      throw new UserError(`${flag} would replace ${path}, which this command ${reading}.`, 'another name');
+    }
+    const rival = this.flags.get(realPath(path));
+    if (rival) throw new UserError(`${flag} would replace ${path}, which ${rival} also writes.`, 'another name');
+  }
+
+  private checkKind(flag: string, path: string, kind: OutputKind): void {
+    if (this.force || !statusOf(path)?.size) return;
+    if (kind.recognises(startOf(path, RECOGNISED_BYTES).toString('latin1'), path)) return;
+    throw new UserError(
+      `${flag} would replace ${path}, which is not ${kind.name}.`,
+      'another name, or --force to replace it',
+    );
+  }
+}
+
 export function outputPath(flag: string, path: string | undefined, needed: (string | undefined)[]): string | undefined {
-  if (path === undefined) return undefined;
-  if (path === '' || path === '-' || statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
-    throw new UserError(`${flag} "${path}" is not a file.`, 'the name of a file, not of a folder, a pipe or a device');
-  }
-  const real = realPath(path);
-  if (needed.some((other) => other !== undefined && realPath(other) === real)) {
-    throw new UserError(`${flag} would replace ${path}, which this run also uses.`, 'another name');
-  }
-  tryWriting(real, path);
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? real : path;
+  return new Outputs(
+    needed.filter((name) => name !== undefined),
+    true,
+  ).file(flag, path, MODEL);
 }

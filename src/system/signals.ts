@@ -1,48 +1,47 @@
-// Node delivers a signal between turns of the event loop, and one batch of a slow learner can hold the main thread for
-// minutes. `vm` can stop running code on Ctrl-C, so the work that follows each turn is run inside a `vm` call.
-import { createContext, Script } from 'node:vm';
+/**
+ * Node calls a signal's listener only between turns of the event loop, and one batch can hold the main thread for
+ * minutes. So no signal has a listener: the system ends the process at once, and the next run sweeps its leftovers.
+ */
+import { constants } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { now } from '../core/support/clock.js';
 
+const STOPS = ['SIGHUP', 'SIGINT', 'SIGTERM'] as const;
 const TURN_EVERY_MS = 100;
 
-let resumeWork = (resume: () => void): void => resume();
-
-/** Lets the event loop turn. Long work on the main thread should follow this call, so that Ctrl-C can stop it. */
-export function nextTurn(): Promise<void> {
-  // Entering `vm` drops a Ctrl-C that has not been delivered. Only the second immediate is sure to come after a delivery.
-  return new Promise((resume) => setImmediate(() => setImmediate(resumeWork, resume)));
+function exitBy(signal: NodeJS.Signals): never {
+  process.exit(128 + constants.signals[signal]);
 }
 
-/**
- * For a loop of steps that may be short: the returned function calls `nextTurn` if one is due at `moment`. Turns must be
- * rare, because each costs a thread, and Node can lose a Ctrl-C that comes just as a `vm` call ends.
- */
+/** The first process of a container is the exception, as Linux drops every signal that it has no listener for. */
+export function obeySignals(): void {
+  if (process.pid === 1) for (const signal of STOPS) process.on(signal, exitBy);
+}
+
+/** For a command that stops in good order. The first signal aborts the returned one, and a second ends the process. */
+export function stopSignal(): AbortSignal {
+  const stopping = new AbortController();
+  function stop(signal: NodeJS.Signals): void {
+    if (stopping.signal.aborted) exitBy(signal);
+    stopping.abort();
+    // A second signal that is waiting already would be lost with the listeners, so they stay for this turn.
+    void setImmediate().then(() => {
+      obeySignals();
+      for (const name of STOPS) process.off(name, stop);
+    });
+  }
+  for (const signal of STOPS) process.on(signal, stop).off(signal, exitBy);
+  return stopping.signal;
+}
+
+/** For a long loop: the returned function lets the event loop turn if that is due at `moment`, so that timers run. */
 export function spacedTurns(): (moment?: number) => Promise<void> | undefined {
   let due = 0;
   return (moment = now()) => {
     if (moment < due) return undefined;
     due = moment + TURN_EVERY_MS;
-    return nextTurn();
+    return setImmediate();
   };
 }
 
-/** From now on, Ctrl-C stops the work that follows `nextTurn` wherever it is, and calls `leave`, which must exit. */
-export function stopOnInterrupt(leave: () => never): void {
-  let script: Script | undefined;
-  let context: { work?: () => void };
-  resumeWork = (resume) => {
-    script ??= new Script('work()');
-    context ??= createContext({});
-    context.work = () => {
-      resume();
-      // Runs what awaited the turn now, inside the call. Node has no public name for that.
-      (process as { _tickCallback?: () => void })._tickCallback?.();
-    };
-    try {
-      script.runInContext(context, { breakOnSigint: true, displayErrors: false });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') leave();
-      throw error;
-    }
-  };
-}
+export const nextTurn = (): Promise<void> => setImmediate();

@@ -19,7 +19,7 @@ async function clearingEnded(): Promise<void> {
 export async function markInUse(folder: string): Promise<Release> {
   try {
     makeHomeFolder(lockPath(''));
-    const releases = [await sharedLock(lockOf(folder)), await sharedLock(lockPath(ANYTHING))];
+    const releases = [sharedLock(lockOf(folder)), sharedLock(lockPath(ANYTHING))];
     await clearingEnded();
     return () => {
       for (const release of releases) release();

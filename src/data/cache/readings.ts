@@ -1,10 +1,11 @@
 import { closeSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { homeFolder, makeFolder, writing } from '../../system/files.js';
+import { remove, shortHash } from '../../system/leftovers.js';
 import type { Release } from '../../system/locks.js';
 import type { Reading } from '../table/reading.js';
 import { filesOf, readInto } from '../table/table.js';
-import { namesIn, remove, shortHash } from './home.js';
+import { namesIn } from './home.js';
 import { isInUse, markInUse } from './in-use.js';
 
 /** Raise it whenever the same source and options would give another table, or the files' layout changes. */

@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import { type Job, outputsOf, type Reply } from '../../core/engine.js';
 import { andThen } from '../../core/task.js';
 import type { ResidentKind, ResidentMethods, Residents, Workers } from '../../core/workers.js';
-import { nextTurn } from '../../system/signals.js';
 import type { Host } from '../host/host.js';
 import { Mailbox, type MailboxEnd, mailboxEnds } from './mailbox.js';
 import type { Order } from './orders.js';
@@ -153,7 +152,6 @@ export class Team implements Workers {
       if (reply) replies.push(reply);
       else await mailbox.arrival();
     }
-    await nextTurn();
     return replies;
   }
 }
