@@ -1,25 +1,72 @@
 /**
- * Adds a result to `results/reference/`, which CI verifies. A reference is never made again, so that no figure can move
- * unnoticed. Use generated streams, so that verifying needs no data:
+ * Keeps `results/reference/`, which CI verifies, so that no figure can move unnoticed. Use generated streams, so that
+ * verifying needs no data.
  *
- *     npm run reference -- NAME compare sea:rows=2000 --learners linear
+ *     npm run reference -- NAME compare sea:rows=2000 --learners linear    adds a result
+ *     npm run reference -- --again                                         replaces those whose figures have moved
  */
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { removeAtExit, writeWhole } from '../src/system/files.js';
+import { columnName, type Result } from '../src/core/result.js';
+import { distinct } from '../src/core/support/collections.js';
+import { reviveError } from '../src/core/support/errors.js';
+import { SILENT } from '../src/core/support/feedback.js';
+import { withEngines } from '../src/run/engines.js';
+import { GridRunner } from '../src/run/grid/runner.js';
+import { differencesOf } from '../src/run/verify/differences.js';
+import { replayCells } from '../src/run/verify/replay.js';
+import { newResult, readResult, readStoredResult, resultFiles } from '../src/store/results.js';
+import { writeWhole } from '../src/system/files.js';
 
-const [name, ...command] = process.argv.slice(2);
-const path = join('results', 'reference', `${name}.json`);
+const FOLDER = join('results', 'reference');
 
-if (command.length === 0 || existsSync(path)) {
-  console.error('Usage: npm run reference -- NAME COMMAND..., with a NAME that results/reference does not have yet');
-  process.exit(2);
+/** Each run has a line of its own, so that a diff shows which have moved. */
+function write(path: string, { runs, ...rest }: Result): void {
+  const lines = runs.map((run) => JSON.stringify(run)).join(',\n');
+  writeWhole(path, `${JSON.stringify(rest).slice(0, -1)},"runs":[\n${lines}\n]}\n`);
 }
 
-const scratch = removeAtExit(mkdtempSync(join(tmpdir(), 'wescatter-reference-')));
-const args = ['bin/wescatter.js', ...command, '--json', '--out', scratch];
-const result = execFileSync(process.execPath, args, { encoding: 'utf8', maxBuffer: Number.POSITIVE_INFINITY });
-writeWhole(path, `${JSON.stringify(JSON.parse(result), null, 1)}\n`);
-console.log(`Wrote ${path}.`);
+function add(path: string, command: string[]): void {
+  const scratch = mkdtempSync(join(tmpdir(), 'wescatter-reference-'));
+  const args = ['bin/wescatter.js', ...command, '--json', '--out', scratch];
+  try {
+    write(path, JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 })));
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+  console.log(`Wrote ${path}.`);
+}
+
+async function makeAgain(path: string): Promise<void> {
+  const [stored, recorded] = [await readStoredResult(path), await readResult(path)];
+  const cells = await replayCells(recorded.runs, { learners: [], streams: [] }, path);
+  recorded.runs.forEach(({ learner: { tuned } }, at) => {
+    cells[at].tuning = tuned && { candidates: tuned.candidates.map(({ options }) => options), metric: tuned.metric };
+  });
+  await withEngines({ workers: 1 }, async (engines) => {
+    const outcomes = await new GridRunner(cells, engines, SILENT, { isReplay: true }).run();
+    let hasMoved = false;
+    const runs = outcomes.map((outcome, at) => {
+      if ('error' in outcome) throw reviveError(outcome.error);
+      const moved = differencesOf(stored.runs[at], outcome.run, 0).map(({ figure }) => figure.replace(/\[.*/, ''));
+      if (moved.length > 0) console.log(`${path}, ${columnName(outcome.run.learner)}: ${distinct(moved).join(', ')}`);
+      hasMoved ||= moved.length > 0;
+      return { ...outcome.run, pinned: recorded.runs[at].pinned };
+    });
+    if (hasMoved) write(path, { ...newResult(recorded.command, engines.compute, runs), view: recorded.view });
+  });
+}
+
+const [name, ...command] = process.argv.slice(2);
+const path = join(FOLDER, `${name}.json`);
+
+if (name === '--again') {
+  for (const stored of resultFiles([FOLDER])) await makeAgain(stored);
+} else if (command.length > 0 && !existsSync(path)) {
+  add(path, command);
+} else {
+  console.error(`Usage: npm run reference -- --again, or NAME COMMAND... with a NAME that ${FOLDER} does not have yet`);
+  process.exitCode = 2;
+}

@@ -1,45 +1,24 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { ProtocolState } from '../core/protocol/state.js';
 import { UserError } from '../core/support/errors.js';
 import type { Feedback } from '../core/support/feedback.js';
-import type { Snapshot } from '../core/support/snapshot.js';
 import { namesIn, shortHash } from '../data/cache/home.js';
 import { tryLock } from '../system/locks.js';
-import {
-  changesSince,
-  DATA,
-  describeChange,
-  type IdentifiedRun,
-  type Identity,
-  identityOf,
-  planSince,
-} from './identity.js';
-import { stateOfFormat1 } from './migrations/checkpoint-1.js';
-import { currentSnapshot } from './migrations/snapshots/index.js';
+import type { ExecutionState, Identity, StoredCheckpoint } from './formats.js';
+import { changesSince, DATA, describeChange } from './identity.js';
+import { currentCheckpoint, currentIdentity, type ResumingRun } from './migrations/checkpoint.js';
 import type { RunPlan } from './run-plan.js';
-import { readSaved, type Saved, writeSaved } from './saved-file.js';
+import { readSaved, writeSaved } from './saved-file.js';
 
 const ENDING = '.checkpoint';
 
 /** How far a run had come. */
-export interface Checkpoint {
-  state: ProtocolState;
-  snapshot: Snapshot;
-  seconds: number;
-  /** How much of `--predictions` had been written. */
-  predictionBytes: number;
-}
-
-interface StoredCheckpoint extends Checkpoint {
-  source: string;
-  /** As when the run began, so it lacks whatever was added to the tool since. */
-  settings: Identity;
-}
+export type Checkpoint = ExecutionState & Pick<StoredCheckpoint, 'predictionBytes'>;
 
 interface Found {
   path: string;
-  stored: Saved<StoredCheckpoint>;
+  source: string;
+  settings: Identity;
   changed: string[];
 }
 
@@ -50,19 +29,17 @@ interface Found {
 export class CheckpointFile {
   /** Tells this run's files from those of others. */
   key: string;
-  /** After `load`, it has the earlier values that an older checkpoint keeps. */
+  /** After `load`, it has what the checkpoint had decided. */
   plan: RunPlan;
-  private identity: Identity;
   private unlock?: () => void;
   private claimed?: Promise<boolean>;
 
   constructor(
     private readonly folder: string,
-    private readonly run: IdentifiedRun,
+    private readonly run: ResumingRun,
   ) {
     this.plan = run.plan;
-    this.identity = identityOf(run);
-    this.key = shortHash(this.identity);
+    this.key = shortHash(run.identity);
   }
 
   private get path(): string {
@@ -78,12 +55,16 @@ export class CheckpointFile {
       throw new UserError(`Cannot resume from ${path}: its run is still going.`, 'wait for that run, or stop it');
     }
     const stored = readSaved<StoredCheckpoint>(path, 'checkpoint');
-    this.identity = stored.settings;
-    this.plan = planSince(stored.settings, this.run);
-    const { learner, table, protocol } = this.plan;
-    if (stored.format < 3)
-      stored.snapshot = currentSnapshot({ ...learner, ...table, seed: protocol.seed, snapshot: stored.snapshot });
-    return stored.format === 1 ? { ...stored, state: stateOfFormat1(stored.state as never, this.plan) } : stored;
+    const checkpoint = stored.format < 3 ? currentCheckpoint(stored, this.run) : stored;
+    const { options, labels, positiveClass } = checkpoint.decided;
+    const { learner, protocol, stream } = this.plan;
+    this.plan = {
+      ...this.plan,
+      learner: { ...learner, options },
+      protocol: { ...protocol, labels },
+      stream: { ...stream, positiveClass },
+    };
+    return checkpoint;
   }
 
   /** Whether this run may write the checkpoint. If not, it says so once. */
@@ -97,8 +78,13 @@ export class CheckpointFile {
 
   /** Only after a successful `claim`. */
   save(checkpoint: Checkpoint): void {
-    const { source } = this.plan.stream.request;
-    writeSaved<StoredCheckpoint>(this.path, 'checkpoint', { source, settings: this.identity, ...checkpoint });
+    const { learner, protocol, stream } = this.plan;
+    writeSaved<StoredCheckpoint>(this.path, 'checkpoint', {
+      source: stream.request.source,
+      settings: this.run.identity,
+      decided: { options: learner.options, labels: protocol.labels, positiveClass: stream.positiveClass },
+      ...checkpoint,
+    });
   }
 
   /** Removes it, with the drafts that kills have left of it, unless an equal run is using it. */
@@ -123,7 +109,8 @@ export class CheckpointFile {
   private compareWith(path: string): Found[] {
     try {
       const stored = readSaved<StoredCheckpoint>(path, 'checkpoint');
-      return [{ path, stored, changed: changesSince(stored.settings, this.run) }];
+      const settings = stored.format < 3 ? currentIdentity(stored.settings, this.run) : stored.settings;
+      return [{ path, source: stored.source, settings, changed: changesSince(settings, this.run.identity) }];
     } catch {
       return [];
     }
@@ -135,10 +122,10 @@ export class CheckpointFile {
     const [nearest] = namesIn(this.folder)
       .filter((name) => name.endsWith(ENDING))
       .flatMap((name) => this.compareWith(join(this.folder, name)))
-      .filter(({ stored, changed }) => stored.source === source || !changed.includes(DATA) || changed.length === 1)
+      .filter(({ source: own, changed }) => own === source || !changed.includes(DATA) || changed.length === 1)
       .sort((a, b) => a.changed.length - b.changed.length);
     if (!nearest?.changed.length) return nearest?.path;
-    const changes = nearest.changed.map((name) => describeChange(name, nearest.stored.settings, this.identity));
+    const changes = nearest.changed.map((name) => describeChange(name, nearest.settings, this.run.identity));
     throw new UserError(
       `Cannot resume from ${nearest.path}: ${changes.join('; ')}.`,
       'the command and the data of the interrupted run, or leave out --resume to start again',

@@ -1,24 +1,9 @@
-import type { LearnerRecord, ProtocolRecord } from '../core/result.js';
-import type { Schema } from '../core/schema.js';
-import { withEarlierSettings } from '../core/settings/protocol.js';
-import { optionsWhere, type StreamOptions } from '../core/settings/stream.js';
+import { optionsWhere } from '../core/settings/stream.js';
 import type { Snapshot } from '../core/support/snapshot.js';
-import { currentSnapshot } from './migrations/snapshots/index.js';
+import type { StoredModel } from './formats.js';
+import { modelOfFormat1 } from './migrations/model.js';
 import type { RunPlan } from './run-plan.js';
 import { readSaved, writeSaved } from './saved-file.js';
-
-interface StoredModel {
-  learner: LearnerRecord;
-  protocol: ProtocolRecord;
-  schema: Schema;
-  /** A description of the label column, for messages. */
-  target: string;
-  /** The options of its stream that hold for further rows too. */
-  reading: StreamOptions;
-  /** The rows of all streams that it has seen. Absent if one of them was not counted. */
-  rowsSeen?: number;
-  snapshot: Snapshot;
-}
 
 export interface Model extends StoredModel {
   path: string;
@@ -57,6 +42,5 @@ export function saveModel(
 
 export function readModel(path: string): Model {
   const model = readSaved<StoredModel>(path, 'model');
-  if (model.format === 1) model.snapshot = currentSnapshot({ ...model.learner, ...model, seed: model.protocol.seed });
-  return { ...model, protocol: withEarlierSettings(model.protocol), path };
+  return { ...model, ...(model.format === 1 && modelOfFormat1(model)), path };
 }

@@ -3,7 +3,7 @@ import { SILENT } from '../../src/core/support/feedback.js';
 import { GridRunner } from '../../src/run/grid/runner.js';
 import { differencesOf } from '../../src/run/verify/differences.js';
 import { replayCells } from '../../src/run/verify/replay.js';
-import { readStoredResult } from '../../src/store/results.js';
+import { readResult, readStoredResult } from '../../src/store/results.js';
 
 /** The references whose batches are large enough for threads. */
 export const THREADED_REFERENCES = ['threads', 'threads-delay', 'threads-learners', 'kdd-shaped'];
@@ -15,10 +15,15 @@ export const THREADED_REFERENCES = ['threads', 'threads-delay', 'threads-learner
 export async function replayByPartitions(name, engines) {
   const path = join('results', 'reference', `${name}.json`);
   const { runs } = await readStoredResult(path);
-  const outcomes = await new GridRunner(await replayCells(runs, { learners: [], streams: [] }, path), engines, SILENT, {
-    timed: true,
-    isReplay: true,
-  }).run();
+  const outcomes = await new GridRunner(
+    await replayCells((await readResult(path)).runs, { learners: [], streams: [] }, path),
+    engines,
+    SILENT,
+    {
+      timed: true,
+      isReplay: true,
+    },
+  ).run();
   return {
     differences: outcomes.flatMap((outcome, at) => outcome.error ?? differencesOf(runs[at], outcome.run, 0)),
     parallelSeconds: outcomes.reduce((sum, { run }) => sum + (run?.timing.parallelSeconds ?? 0), 0),

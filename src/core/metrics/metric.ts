@@ -5,7 +5,6 @@ export interface ScoringRules {
   positive: number;
   /** The positive class is predicted when its score is at least this. */
   threshold?: number;
-  aucBins: 'fine' | 'coarse';
 }
 
 /** Consecutive rows with their true and predicted classes. A row whose label is -1 does not count. */

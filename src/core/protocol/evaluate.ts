@@ -40,12 +40,8 @@ export interface EvaluationOptions {
   resumeFrom?: ProtocolState;
 }
 
-export function scoringRules(
-  classes: number,
-  { threshold, aucBins }: ProtocolSettings,
-  positive?: number,
-): ScoringRules {
-  return { classes, positive: positive ?? (classes === 2 ? 1 : -1), threshold, aucBins };
+export function scoringRules(classes: number, { threshold }: ProtocolSettings, positive?: number): ScoringRules {
+  return { classes, positive: positive ?? (classes === 2 ? 1 : -1), threshold };
 }
 
 /** Without a warm-up, an untrained learner's first batch only trains. */

@@ -1,7 +1,7 @@
 /** The one definition of a result. Its types are inferred from here, and only reading a stored result loads it. */
 import { z } from 'zod';
 import { FIGURES, type FigureField } from '../metrics/registry.js';
-import { earlierValue, type NamedSetting, type ProtocolSettings, SETTINGS } from '../settings/protocol.js';
+import { type NamedSetting, type ProtocolSettings, SETTINGS } from '../settings/protocol.js';
 import { STREAM_OPTIONS, type StreamRequest } from '../settings/stream.js';
 import type { ValueType } from '../settings/values.js';
 import { CHART_KINDS, RESULT_FORMAT } from './constants.js';
@@ -25,7 +25,7 @@ function storedValue(type: ValueType<unknown>, others: readonly unknown[] = []):
 }
 
 function settingFields(setting: NamedSetting): [string, z.ZodType][] {
-  const own = storedValue(setting.type, [...(setting.alsoRecorded ?? []), earlierValue(setting), setting.default]);
+  const own = storedValue(setting.type, [...(setting.alsoRecorded ?? []), setting.default]);
   const units = Object.keys(setting.units ?? {});
   return [[setting.key, own.optional()], ...units.map((field): [string, z.ZodType] => [field, count.optional()])];
 }

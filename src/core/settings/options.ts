@@ -5,8 +5,6 @@ export type OptionValues = Record<string, OptionValue>;
 
 export interface Option<T extends OptionValue = OptionValue> {
   default: T;
-  /** The value for a stored result, model or checkpoint that lacks the option, if that is not the default. */
-  earlier?: T;
   help: string;
   /** The valid values in words, such as "a number from 0 to 1". */
   expects: string;
@@ -55,19 +53,6 @@ export function choiceOption<const T extends string>(
 
 export function textOption(value: string, expects: string, help: string): Option<string> {
   return { default: value, help, expects, parse: (text) => text.trim() || undefined };
-}
-
-/** Marks an option whose default is newer than some stored files. Those files keep `earlier`, and so their figures. */
-export function withEarlierValue<T extends OptionValue>(option: Option<T>, earlier: NoInfer<T>): Option<T> {
-  return { ...option, earlier };
-}
-
-/** The options of a stored file, with the earlier value of each option that was added after the file was written. */
-export function withEarlierValues(schema: OptionSchema | undefined, stored: OptionValues): OptionValues {
-  const earlier = Object.entries(schema ?? {}).flatMap(([key, option]) =>
-    option.earlier === undefined ? [] : [[key, option.earlier]],
-  );
-  return { ...Object.fromEntries(earlier), ...stored };
 }
 
 /** A copy of the options with other defaults. */

@@ -139,15 +139,6 @@ export const PROTOCOL_TABLE = {
     changesFigures: true,
     axis: 'never',
   }),
-  /** The coarse bins of ROC-AUC and PR-AUC tie all probabilities under 3e-8. */
-  aucBins: setting<'fine' | 'coarse'>({
-    heading: 'AUC bins',
-    type: oneOf(['fine', 'coarse']),
-    default: 'fine',
-    earlier: 'coarse',
-    changesFigures: true,
-    axis: 'never',
-  }),
   /** The learner's options let it check guesses against labels that it did not buy. */
   readsHiddenLabels: setting<boolean>({
     heading: 'Reads hidden labels',

@@ -70,17 +70,6 @@ export function settingValue(setting: NamedSetting, protocol: ProtocolRequest): 
   return used ? used[1].text(Number(fields[used[0]])) : fields[setting.key];
 }
 
-/** The value of a setting in a stored file that lacks it. Undefined if that depends on the stream. */
-export function earlierValue(setting: NamedSetting): SettingValue {
-  return setting.earlier ?? (typeof setting.default === 'function' ? undefined : setting.default);
-}
-
-/** The settings of a stored file, with the earlier value of each that was added after the file was written. */
-export function withEarlierSettings(stored: ProtocolRequest): ProtocolSettings {
-  const earlier = SETTINGS.map((one) => [one.key, earlierValue(one)]).filter(([, value]) => value !== undefined);
-  return { ...Object.fromEntries(earlier), ...stored };
-}
-
 /** `given`, and for each of `settings` that it leaves open, the value in `fallback`. */
 export function withFallback(
   given: ProtocolRequest,
@@ -124,7 +113,7 @@ type FlagName<Key> = Key extends `${infer First}${infer Rest}`
 
 /** The settings as a config names them. Text may give any of them in another unit or spelling, such as "25%". */
 export type SettingsByName = {
-  [Key in Exclude<keyof Table, 'aucBins' | 'readsHiddenLabels' | 'fromModel'> as FlagName<Key>]?:
+  [Key in Exclude<keyof Table, 'readsHiddenLabels' | 'fromModel'> as FlagName<Key>]?:
     | NonNullable<ValueOf<Key>>
     | string;
 };

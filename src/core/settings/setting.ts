@@ -35,8 +35,6 @@ export interface Setting<T extends SettingValue = SettingValue> {
   /** Other units that the user may choose. A result holds each in a field of its own, named by the key. */
   units?: Record<string, Unit>;
   default: T | ((context: DefaultContext) => T);
-  /** The value for a stored file that lacks the setting, if that is not the default. */
-  earlier?: T;
   /** Values that the tool records but a user cannot type. */
   alsoRecorded?: readonly T[];
   /** Whether a checkpoint is refused when the setting differs. */

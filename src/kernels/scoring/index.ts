@@ -7,15 +7,7 @@ interface ScoringKernels {
   bestClasses(scores: number, rows: number, classes: number, best: number): number;
   compareLabels(guesses: number, labels: number, rows: number, counts: number): void;
   countTwoClasses(predicted: number, labels: number, rows: number, counts: number): void;
-  scoreKeys(
-    scores: number,
-    labels: number,
-    rows: number,
-    classes: number,
-    positive: number,
-    coarse: boolean,
-    keys: number,
-  ): number;
+  scoreKeys(scores: number, labels: number, rows: number, classes: number, positive: number, keys: number): number;
   countExactKeys(keys: number, spare: number, count: number, counts: number): number;
   countWideKeys(keys: number, table: number, count: number, counts: number): number;
   widenBins(keys: number, counts: number, size: number): number;
@@ -88,7 +80,7 @@ export function bestClasses(scores: Float32Array, classes: number, best: Int16Ar
 export function scoreHistogram(
   scores: Float32Array,
   labels: Int16Array,
-  { classes, positive, aucBins }: { classes: number; positive: number; aucBins: 'fine' | 'coarse' },
+  { classes, positive }: { classes: number; positive: number },
   exact: boolean,
 ): Histogram {
   const [keys, spare, counts] = [4, 4, 8].map((bytes) => heap.allocate(bytes * (labels.length + 1)));
@@ -98,15 +90,7 @@ export function scoreHistogram(
     const rows = Math.min(step, labels.length - start);
     heap.copyFloats(values, scores, start * classes, rows * classes);
     heap.copyLabels(labelCells, labels, start, rows);
-    count += heap.kernels.scoreKeys(
-      values,
-      labelCells,
-      rows,
-      classes,
-      positive,
-      aucBins === 'coarse',
-      keys + 4 * count,
-    );
+    count += heap.kernels.scoreKeys(values, labelCells, rows, classes, positive, keys + 4 * count);
   }
   const size = exact
     ? heap.kernels.countExactKeys(keys, spare, count, counts)
@@ -140,16 +124,6 @@ export function areasUnderCurves(histogram: Histogram): { rocAuc: number; prAuc:
   heap.top = FREE;
   const [rocAuc, prAuc] = heap.f64(output, 2);
   return { rocAuc, prAuc };
-}
-
-/** The histogram of a table with two counts for each coarse bin of the second score minus the first, by true class. */
-export function histogramOfTable(table: Uint32Array, positive: number): Histogram {
-  const cells = positive === 1 ? table : table.toReversed();
-  const used = Uint32Array.from(cells.keys()).filter((cell) => cells[cell] > 0);
-  return {
-    keys: used.map((cell) => ((cell >> 1) << 12) | (cell & 1)),
-    counts: Float64Array.from(used, (cell) => cells[cell]),
-  };
 }
 
 /** How many rows have a guess, how many of those have a label, and on how many the two agree. -1 is none. */

@@ -1,7 +1,7 @@
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import { LEARNERS } from '../../core/learners/registry.js';
 import type { LearnerRecord } from '../../core/result.js';
-import { type OptionValue, type OptionValues, withEarlierValues } from '../../core/settings/options.js';
+import type { OptionValue, OptionValues } from '../../core/settings/options.js';
 
 /** Undefined for a user's learner. */
 export function definitionOf({
@@ -16,7 +16,7 @@ export function definitionOf({
 
 /** All options that the learner ran with, those that were added after its result was stored included. */
 export function optionsOf(learner: LearnerRecord): OptionValues {
-  return withEarlierValues(definitionOf(learner)?.options, learner.options);
+  return learner.options;
 }
 
 /** The options that have neither today's default nor the value that the learner's variant gives them. */

@@ -4,7 +4,7 @@ import { defaultPartitions } from '../../core/settings/defaults.js';
 import type { OptionValues } from '../../core/settings/options.js';
 import { SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
-import { changedOptions, definitionOf } from '../analysis/learner-options.js';
+import { changedOptions } from '../analysis/learner-options.js';
 import {
   DSESAL_FIGURES,
   DSESAL_LEARNERS,
@@ -34,12 +34,11 @@ const DSESAL_DEPARTURES =
   'which ours does only with guard=oracle.';
 
 /**
- * Whether each option has its default (today's or an earlier one), its variant's value, or the value in `readings`,
+ * Whether each option has its default, its variant's value, or the value in `readings`,
  * which is how we read the paper.
  */
 function hasPaperOptions({ learner }: RunResult, readings: OptionValues = {}): boolean {
-  const declared = definitionOf(learner)?.options;
-  return changedOptions(learner).every(([key, value]) => value === readings[key] || value === declared?.[key]?.earlier);
+  return changedOptions(learner).every(([key, value]) => value === readings[key]);
 }
 
 function fromWescatternet(run: RunResult): Published | undefined {
@@ -80,7 +79,6 @@ const FREE_SETTINGS = [
   'folds',
   'partitions',
   'sameChunk',
-  'aucBins',
   'readsHiddenLabels',
 ];
 

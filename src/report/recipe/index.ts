@@ -47,13 +47,6 @@ function versionFact(results: Result[]): string {
   return `Made by ${listed(versions)}.`;
 }
 
-/** The AUCs of such a result differ slightly from a new run's, and no flag brings the earlier bins back. */
-function coarseBinsFact(runs: RunResult[]): string[] {
-  return runs.some(({ protocol, summary }) => protocol.aucBins === 'coarse' && summary.rocAuc !== null)
-    ? ['A new run computes ROC-AUC and PR-AUC more precisely. Only wescatter verify repeats these two exactly.']
-    : [];
-}
-
 function readsStandardInput({ runs }: Result): boolean {
   return runs.some(({ stream }) => stream.kind === 'stdin');
 }
@@ -83,7 +76,6 @@ export function recipeOf(results: Result[], { runs, cases }: GridLayout): Recipe
     listings: groupBy(results.flatMap(listingsOf), (listing) => listing).map(([first]) => first),
     facts: [
       versionFact(results),
-      ...coarseBinsFact(runs),
       ...groupBy(cases, ({ stream }) => stream).map((group) => streamFact(group[0].stream, runsIn(group))),
       settings.map((setting) => `${settingPhrase(setting, runs)}.`).join(' '),
       ...groupBy(runs, ({ learner }) => columnName(learner)).flatMap(learnerFact),

@@ -19,8 +19,6 @@ export interface GridRequest {
   streams: StreamRequest[];
   /** A learner's own `options` may hold any key, and override `set` and `sweep` unless those name the learner. */
   learners: LearnerRequest[];
-  /** As in `run` without `--seeds`: a user's learner gets `delay` and the like as options, not the protocol. */
-  prefersOptions?: boolean;
   set?: OptionValues;
   sweep?: Record<string, OptionValue[]>;
   /** Default: each stream's own. */

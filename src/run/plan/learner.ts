@@ -1,7 +1,7 @@
 /** From the learner that a user or a stored file names to its definition and options. */
 import type { LearnerDefinition, Variant } from '../../core/learners/definition.js';
 import type { LearnerRecord } from '../../core/result.js';
-import { inferOptions, type OptionValues, resolveOptions, withEarlierValues } from '../../core/settings/options.js';
+import { inferOptions, type OptionValues, resolveOptions } from '../../core/settings/options.js';
 import { UserError, unknownName } from '../../core/support/errors.js';
 import { findLearner, isOwnLearner } from '../../plugins/find.js';
 
@@ -44,11 +44,6 @@ export async function definitionOf(
   const base = await findLearner(String(options?.base ?? definition.options?.base.default), wanted);
   if (!base.wrap) return { ...definition.wrap(base), hash: base.hash };
   throw new UserError(`${definition.name} cannot wrap ${base.name}, which wraps a learner itself.`, 'another base');
-}
-
-/** A stored learner's options, with the earlier value of each that was added since. */
-export async function storedOptions(learner: Required<Named>): Promise<OptionValues> {
-  return withEarlierValues((await definitionOf(learner)).options, learner.options);
 }
 
 /** Checks a learner's name, variant and options. It needs no data, so call it before reading any. */

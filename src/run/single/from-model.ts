@@ -7,7 +7,7 @@ import { UserError } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import { isOwnLearner } from '../../plugins/find.js';
 import { type Model, readModel } from '../../store/model.js';
-import { ownCodeOf, storedOptions, withOwnCode } from '../plan/learner.js';
+import { ownCodeOf, withOwnCode } from '../plan/learner.js';
 
 /** A file never starts a user's code: the user must name it again. It may have moved, so its name may differ. */
 async function trustedLearner(path: string, stored: LearnerRecord, given?: string): Promise<LearnerRecord> {
@@ -26,8 +26,7 @@ async function trustedLearner(path: string, stored: LearnerRecord, given?: strin
 /** Reads a model. `learner` is the name that the user gave, if any. */
 export async function openModel(path: string, learner?: string): Promise<Model> {
   const model = readModel(path);
-  const trusted = await trustedLearner(path, model.learner, learner);
-  return { ...model, learner: { ...trusted, options: await storedOptions(trusted) } };
+  return { ...model, learner: await trustedLearner(path, model.learner, learner) };
 }
 
 /** Options are part of a model, so the user may only repeat them. */

@@ -6,6 +6,7 @@ import { now } from '../../core/support/clock.js';
 import { UserError } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import { type Checkpoint, CheckpointFile } from '../../store/checkpoint.js';
+import { identityOf } from '../../store/identity.js';
 import { type Model, rowsSeenAfter, saveModel } from '../../store/model.js';
 import { PredictionWriter } from '../../store/predictions/writer.js';
 import type { RunPlan } from '../../store/run-plan.js';
@@ -117,7 +118,7 @@ export async function observedRun(plan: RunPlan, files: RunFiles, surroundings: 
     );
   }
   const { checkpoints, predictions } = files;
-  const { options } = await definitionOf(plan.learner);
-  const file = checkpoints && new CheckpointFile(checkpoints.folder, { plan, options, predictions });
+  const run = { plan, definition: await definitionOf(plan.learner), identity: identityOf(plan, predictions) };
+  const file = checkpoints && new CheckpointFile(checkpoints.folder, run);
   return runWithFiles(plan, files, file, surroundings).finally(() => file?.release());
 }

@@ -42,7 +42,7 @@ export async function singleCell(request: RunRequest, feedback: Feedback): Promi
     learner: { name: model.learner.name, options: { ...asOptions(model.learner.options), ...learner.options } },
     protocol: protocolLike(model, protocol),
   };
-  const [cell] = await expandGrid({ ...singleGrid({ ...request, ...ofModel }), prefersOptions: true }, feedback);
+  const [cell] = await expandGrid(singleGrid({ ...request, ...ofModel }), feedback);
   if (model)
     checkSameLearner(model, cell.learner.record, Object.keys(learner.options ?? {}).map(optionKeyOf), feedback);
   return { cell, model };

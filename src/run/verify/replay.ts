@@ -3,12 +3,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { LearnerRecord, RunResult } from '../../core/result.js';
-import { withEarlierSettings } from '../../core/settings/protocol.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import { distinct } from '../../core/support/collections.js';
 import { UserError } from '../../core/support/errors.js';
 import type { Cell } from '../grid/request.js';
-import { chooseLearner, type LearnerRequest, ownCodeOf, storedOptions, withOwnCode } from '../plan/learner.js';
+import { chooseLearner, type LearnerRequest, ownCodeOf, withOwnCode } from '../plan/learner.js';
 
 /** What the user names again, because a result cannot or may not supply it. */
 export interface Replacements {
@@ -83,9 +82,9 @@ export async function replayCells(
       );
     const trusted = await trustedLearner(learner, codes, learners, path);
     cells.push({
-      learner: await chooseLearner({ ...trusted, options: await storedOptions(trusted) }),
+      learner: await chooseLearner(trusted),
       stream: { ...stream.request, source: sourceOf(stream, runs, streams, path) },
-      protocol: { ...withEarlierSettings(protocol), query: protocol.query === 'own' ? undefined : protocol.query },
+      protocol: { ...protocol, query: protocol.query === 'own' ? undefined : protocol.query },
       // The whole dataset would not be the rows of the result, so downloading it cannot help.
       offline: /^(partial|altered) copy/.test(stream.partial ?? ''),
       swept: [`labels ${protocol.labels}`],

@@ -3,7 +3,7 @@ import { distinct } from '../../core/support/collections.js';
 import type { ErrorRecord } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { EngineRequest } from '../../engines/request.js';
-import { readStoredResult, toolVersion } from '../../store/results.js';
+import { readResult, readStoredResult, toolVersion } from '../../store/results.js';
 import { withEngines } from '../engines.js';
 import { describeCell } from '../grid/expand.js';
 import type { Cell } from '../grid/request.js';
@@ -44,7 +44,7 @@ export async function verify(request: VerifyRequest, feedback: Feedback): Promis
   const replays: { path: string; result: Result; cells: Cell[] }[] = [];
   for (const path of request.paths) {
     const result = await readStoredResult(path);
-    replays.push({ path, result, cells: await replayCells(result.runs, request, path) });
+    replays.push({ path, result, cells: await replayCells((await readResult(path)).runs, request, path) });
   }
   const all = replays.flatMap(({ cells }) => cells);
   const outcomes = await withEngines(request.engine, (engines) =>

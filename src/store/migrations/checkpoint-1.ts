@@ -10,8 +10,9 @@ import { windowSizeFor } from '../../core/protocol/record/windows.js';
 import type { ProtocolState } from '../../core/protocol/state.js';
 import type { Moments } from '../../core/statistics/moments.js';
 import { sum } from '../../core/support/arrays.js';
-import { histogramOfTable } from '../../kernels/scoring/index.js';
+import type { Histogram } from '../../kernels/scoring/index.js';
 import type { RunPlan } from '../run-plan.js';
+import { COARSE_SHIFT } from './coarse-bins.js';
 
 interface State1 {
   nextBatch: number;
@@ -32,6 +33,16 @@ interface State1 {
     unqueried: Tally;
   };
   log: Pick<BatchLog, 'batchesPerEntry' | 'entries' | 'models' | 'rules'>;
+}
+
+/** The table has two counts for each coarse bin of the second score minus the first, by true class. */
+function histogramOfTable(table: Uint32Array, positive: number): Histogram {
+  const cells = positive === 1 ? table : table.toReversed();
+  const used = Uint32Array.from(cells.keys()).filter((cell) => cells[cell] > 0);
+  return {
+    keys: used.map((cell) => ((cell >> 1) << COARSE_SHIFT) | (cell & 1)),
+    counts: Float64Array.from(used, (cell) => cells[cell]),
+  };
 }
 
 /** The windows start where the run resumes. The rows before the first label were not counted, and stay unknown. */

@@ -13,7 +13,7 @@ test.each([0, 1])('rows binned four at once get the keys of single rows, with po
   ];
   const scores = Float32Array.from(pairs);
   const labels = Int16Array.from({ length: scores.length / 2 }, (_, row) => (row % 41 === 40 ? -1 : random.below(2)));
-  const rules = { classes: 2, positive, aucBins: 'fine' };
+  const rules = { classes: 2, positive };
   const singles = [...labels.keys()].map((row) =>
     scoreHistogram(scores.subarray(2 * row, 2 * row + 2), labels.subarray(row, row + 1), rules, true),
   );

@@ -1,18 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../../src/core/support/random.js';
-import {
-  bestClasses,
-  compareLabels,
-  histogramOfTable,
-  mergeHistograms,
-  scoreHistogram,
-} from '../../../src/kernels/scoring/index.js';
+import { bestClasses, compareLabels, mergeHistograms, scoreHistogram } from '../../../src/kernels/scoring/index.js';
 
 const finite = fc.float({ noNaN: true, noDefaultInfinity: true });
-const rules = { classes: 2, positive: 1, aucBins: 'fine' };
-const keyOf = (scores, more = {}) =>
-  scoreHistogram(Float32Array.from(scores), Int16Array.of(0), { ...rules, ...more }, true).keys[0];
+const rules = { classes: 2, positive: 1 };
+const keyOf = (scores) => scoreHistogram(Float32Array.from(scores), Int16Array.of(0), rules, true).keys[0];
 
 test('the prediction is the first of the largest scores, whatever their sign and size', () => {
   const scores = fc.array(fc.oneof(finite, fc.constantFrom(0, -0, 1)), { minLength: 1, maxLength: 6 });
@@ -24,17 +17,16 @@ test('the prediction is the first of the largest scores, whatever their sign and
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
-test.each(['fine', 'coarse'])('a larger margin never falls in a lower %s bin', (aucBins) => {
+test('a larger margin never falls in a lower bin', () => {
   const margins = [...fc.sample(finite, { seed: 1, numRuns: 300 }), -0.5, -0.25, -0, 0.2499, 0.25, 0.4999, 0.5];
-  const keys = margins.sort((a, b) => a - b).map((margin) => keyOf([-margin, margin], { aucBins }));
+  const keys = margins.sort((a, b) => a - b).map((margin) => keyOf([-margin, margin]));
   expect(keys).toEqual(keys.toSorted((a, b) => a - b));
   expect(keys[0]).toBe(0);
 });
 
-test('fine bins keep the smallest probabilities apart, and coarse bins tie them', () => {
-  const keys = (aucBins) => [0, 1e-45, 1e-40, 1e-20, 1e-9].map((p) => keyOf([1 - p, p], { aucBins }));
-  expect([...new Set(keys('fine'))]).toEqual(keys('fine').toSorted((a, b) => a - b));
-  expect(new Set(keys('coarse')).size).toBe(1);
+test('the bins keep the smallest probabilities apart', () => {
+  const keys = [0, 1e-45, 1e-40, 1e-20, 1e-9].map((p) => keyOf([1 - p, p]));
+  expect([...new Set(keys)]).toEqual(keys.toSorted((a, b) => a - b));
 });
 
 test('histograms of the pieces of a stream add up to the histogram of the whole, exact or not', () => {
@@ -48,16 +40,6 @@ test('histograms of the pieces of a stream add up to the histogram of the whole,
   }
   const positives = ({ keys, counts }) => counts.reduce((total, count, at) => total + count * (keys[at] & 1), 0);
   expect(positives(piece(0, 3000, false))).toBe(labels.filter((label) => label === 1).length);
-});
-
-test.each([0, 1])('a table of coarse bins becomes the histogram for the positive class %i', (positive) => {
-  const [scores, labels] = [Float32Array.of(0.3, 0.7, 2, -1, 0.3, 0.7), Int16Array.of(1, 0, 0)];
-  const coarse = (side) => scoreHistogram(scores, labels, { ...rules, positive: side, aucBins: 'coarse' }, false);
-  const table = new Uint32Array(4 * (2 * (25 * 256 + 1) + 56 * 256));
-  coarse(1).keys.forEach((key, at) => {
-    table[2 * (key >> 12) + (key & 1)] = coarse(1).counts[at];
-  });
-  expect(histogramOfTable(table, positive)).toEqual(coarse(positive));
 });
 
 test.each([1, 7, 8, 9, 70_001])('%i guesses are compared with their labels', (rows) => {

@@ -1,6 +1,6 @@
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import type { Schema } from '../../schema.js';
-import { choiceOption, withEarlierValue } from '../../settings/options.js';
+import { choiceOption } from '../../settings/options.js';
 import { andThen, type PartitionedBatch } from '../../task.js';
 import { encodingOf } from '../encoding.js';
 import { isFrozen, type Scaler, updateScaler } from '../scaler.js';
@@ -23,13 +23,10 @@ const METHODS = {
 
 export type ScalingName = keyof typeof METHODS;
 
-export const scalingOption = withEarlierValue(
-  choiceOption(
-    'robust',
-    Object.keys(METHODS) as ScalingName[],
-    'How inputs are standardised: robust ignores outliers and watches later rows, frozen uses the first 1,000 as they are',
-  ),
-  'frozen',
+export const scalingOption = choiceOption(
+  'robust',
+  Object.keys(METHODS) as ScalingName[],
+  'How inputs are standardised: robust ignores outliers and watches later rows, frozen uses the first 1,000 as they are',
 );
 
 /** The scaling of a learner's inputs. The learner lists `momentsTask`, and stores `scaler` in its snapshots. */

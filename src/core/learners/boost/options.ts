@@ -1,11 +1,4 @@
-import {
-  booleanOption,
-  choiceOption,
-  integerOption,
-  numberOption,
-  type ValuesOf,
-  withEarlierValue,
-} from '../../settings/options.js';
+import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
 export const BOOST_OPTIONS = {
   rounds: integerOption(100, [1, 2000], 'Trees in a full forest'),
@@ -28,12 +21,9 @@ export const BOOST_OPTIONS = {
   fastRate: numberOption(0.2, [0.001, 1], 'Learning rate of a fast forest'),
   linear: integerOption(2, [0, 4], 'Linear members, each with 6 times the step of the one before'),
   linearStep: numberOption(0.3, [0.001, 10], 'Step size of the slowest linear member'),
-  distanceMembers: withEarlierValue(
-    booleanOption(true, 'Use kernel ridge, class means and nearest neighbours over the latest labels'),
-    false,
-  ),
+  distanceMembers: booleanOption(true, 'Use kernel ridge, class means and nearest neighbours over the latest labels'),
   classWeights: choiceOption('none', ['none', 'balanced'], 'With balanced, every class counts the same, however rare'),
-  discountRuns: withEarlierValue(booleanOption(true, 'Count each label for less when errors come in runs'), false),
+  discountRuns: booleanOption(true, 'Count each label for less when errors come in runs'),
   driftThreshold: numberOption(10, [1, 1e9], 'Log-likelihood ratio at which a rise in errors counts as drift'),
   selfTraining: numberOption(0, [0, 1], 'Fraction of the unlabelled rows that are offered a pseudo-label'),
   confidence: numberOption(0.9, [0, 1], 'Probability that a pseudo-label needs'),

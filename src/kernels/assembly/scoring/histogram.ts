@@ -11,22 +11,13 @@ const SCALE: f64 = 4294967296;
 const HALF_UNIT = (127 + 31) * OCTAVE + (1 << DROPPED_BITS);
 const SIDE = 2 * HALF_UNIT + (127 + 62) * OCTAVE;
 
-/** The coarse bins reach from 2^-26 to 2^30 away from -1, 0 or 1, with 256 to the octave. */
-const COARSE_FINEST: f32 = 1.4901161e-8;
-const COARSE_HALF_UNIT = 25 * 256 + 1;
-const COARSE_SIDE = 2 * COARSE_HALF_UNIT + 56 * 256;
-
 /** A float's exponent and top mantissa bits rise with it, which makes them a cheap logarithm. */
 function logBin(distance: f64): i32 {
   return reinterpret<i32>(f32(distance * SCALE)) >> 4;
 }
 
-function coarseLogBin(distance: f32): i32 {
-  return (reinterpret<i32>(distance + COARSE_FINEST) >> 15) - (127 - 26) * 256;
-}
-
 /** `fromOne` is the margin's distance from -1 or 1, which the caller can work out without rounding it away. */
-function fineBin(margin: f64, fromOne: f64): i32 {
+function marginBin(margin: f64, fromOne: f64): i32 {
   const size = abs(margin);
   const nearOne = logBin(abs(fromOne));
   const outer = select<i32>(min(SIDE - 1, 2 * HALF_UNIT + nearOne), 2 * HALF_UNIT - 1 - nearOne, fromOne < 0);
@@ -34,25 +25,12 @@ function fineBin(margin: f64, fromOne: f64): i32 {
   return SIDE + (bin ^ -i32(margin < 0));
 }
 
-/** Of the second score minus the first. */
-function coarseBin(margin: f32): i32 {
-  const size = abs(margin);
-  let bin = coarseLogBin(size);
-  if (size >= 1) bin = min(COARSE_SIDE - 1, 2 * COARSE_HALF_UNIT + coarseLogBin(size - 1));
-  else if (size >= 0.5) bin = 2 * COARSE_HALF_UNIT - 1 - coarseLogBin(1 - size);
-  return COARSE_SIDE + (bin ^ -i32(margin < 0));
-}
-
-function binOf(scores: usize, classes: i32, positive: i32, coarse: bool): i32 {
-  if (coarse) {
-    const bin = coarseBin(load<f32>(scores, 4) - load<f32>(scores) + 0);
-    return (positive === 1 ? bin : 2 * COARSE_SIDE - 1 - bin) << DROPPED_BITS;
-  }
+function binOf(scores: usize, classes: i32, positive: i32): i32 {
   const own = f64(load<f32>(scores + positive * 4));
   const other = classes === 2 ? f64(load<f32>(scores + (1 - positive) * 4)) : 0;
   const byOwnScore = classes !== 2 || abs(own + other - 1) < 1e-6;
   const margin = select<f64>(2 * own - 1, own - other, byOwnScore);
-  return fineBin(margin, select<f64>(2 * min(own, 1 - own), 1 - abs(margin), byOwnScore));
+  return marginBin(margin, select<f64>(2 * min(own, 1 - own), 1 - abs(margin), byOwnScore));
 }
 
 function logBins(low: v128, high: v128): v128 {
@@ -88,7 +66,7 @@ function distancesFromOne(own: v128, other: v128, margins: v128): v128 {
   );
 }
 
-/** `binOf` for four rows of two classes, in fine bins. */
+/** `binOf` for four rows of two classes. */
 function binsOfFour(scores: usize, positive: i32): v128 {
   const firsts = v128.shuffle<f32>(v128.load(scores), v128.load(scores, 16), 0, 2, 4, 6);
   const seconds = v128.shuffle<f32>(v128.load(scores), v128.load(scores, 16), 1, 3, 5, 7);
@@ -116,19 +94,11 @@ function binsOfFour(scores: usize, positive: i32): v128 {
 }
 
 /** Writes the key of each labelled row as uint32, and returns their number. */
-export function scoreKeys(
-  scores: usize,
-  labels: usize,
-  rows: i32,
-  classes: i32,
-  positive: i32,
-  coarse: bool,
-  keys: usize,
-): i32 {
+export function scoreKeys(scores: usize, labels: usize, rows: i32, classes: i32, positive: i32, keys: usize): i32 {
   let count = 0;
   for (let row = 0; row < rows; row++) {
     const four = v128.load16x4_s(labels + row * 2);
-    if (classes === 2 && !coarse && row + 4 <= rows && i32x4.bitmask(four) === 0) {
+    if (classes === 2 && row + 4 <= rows && i32x4.bitmask(four) === 0) {
       const bins = binsOfFour(scores + row * 8, positive);
       v128.store(keys + count * 4, i32x4.sub(i32x4.add(bins, bins), i32x4.eq(four, i32x4.splat(positive))));
       count += 4;
@@ -136,10 +106,7 @@ export function scoreKeys(
       continue;
     }
     const label = i32(load<i16>(labels + row * 2));
-    store<i32>(
-      keys + count * 4,
-      2 * binOf(scores + row * classes * 4, classes, positive, coarse) + i32(label === positive),
-    );
+    store<i32>(keys + count * 4, 2 * binOf(scores + row * classes * 4, classes, positive) + i32(label === positive));
     count += i32(label >= 0);
   }
   return count;

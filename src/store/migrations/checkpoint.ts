@@ -1,0 +1,59 @@
+/** Checkpoints of formats 1 and 2. They do not hold their run's plan, so each is read beside the run that resumes it. */
+import type { LearnerDefinition } from '../../core/learners/definition.js';
+import type { ProtocolState } from '../../core/protocol/state.js';
+import { SETTINGS } from '../../core/settings/protocol.js';
+import type { Identity, StoredCheckpoint } from '../formats.js';
+import type { RunPlan } from '../run-plan.js';
+import { stateOfFormat1 } from './checkpoint-1.js';
+import { fromCoarseBins } from './coarse-bins.js';
+import { withImpliedOptions } from './options.js';
+import { currentSnapshot } from './snapshots/index.js';
+
+/** The run that may resume a checkpoint. */
+export interface ResumingRun {
+  plan: RunPlan;
+  definition: LearnerDefinition;
+  identity: Identity;
+}
+
+type OlderCheckpoint = Omit<StoredCheckpoint, 'decided'> & { format: number };
+
+function optionsOf(settings: Identity, { plan }: ResumingRun): RunPlan['learner']['options'] {
+  const stored = Object.entries(plan.learner.options).filter(([key]) => `--set ${key}` in settings);
+  const implied = withImpliedOptions({ name: plan.learner.name, options: Object.fromEntries(stored) });
+  return { ...plan.learner.options, ...implied };
+}
+
+/** The identity that the checkpoint's command has today. Whatever came later, that command leaves to its default. */
+export function currentIdentity({ '--auc-bins': _, ...settings }: Identity, run: ResumingRun): Identity {
+  const { plan, definition, identity } = run;
+  const options = optionsOf(settings, run);
+  const ofOptions = Object.entries(definition.options ?? {}).map(([key, declared]) => {
+    const isImplied = key in withImpliedOptions({ name: plan.learner.name, options: { base: options.base } });
+    return [`--set ${key}`, isImplied && plan.learner.options[key] === options[key] ? options[key] : declared.default];
+  });
+  const ofSettings = SETTINGS.filter(({ changesFigures }) => changesFigures).map(({ name, default: usual }) => [
+    `--${name}`,
+    typeof usual === 'function' ? identity[`--${name}`] : usual,
+  ]);
+  return { ...Object.fromEntries([...ofOptions, ...ofSettings]), ...settings };
+}
+
+function widenBins({ scores }: ProtocolState): void {
+  for (const sums of [scores?.windows.total, scores?.windows.open?.sums]) {
+    if (sums?.ranking) Object.assign(sums.ranking, fromCoarseBins(sums.ranking, sums.ranking.exact));
+  }
+}
+
+/** Only for a run whose identity agrees with `currentIdentity`. */
+export function currentCheckpoint(old: OlderCheckpoint, run: ResumingRun): StoredCheckpoint {
+  const { plan, identity } = run;
+  const { table, learner, protocol, stream } = plan;
+  const options = optionsOf(old.settings, run);
+  const state = old.format === 1 ? stateOfFormat1(old.state as never, plan) : old.state;
+  if (old.settings['--auc-bins'] !== 'fine') widenBins(state);
+  const { schema } = table;
+  const snapshot = currentSnapshot({ ...learner, options, schema, seed: protocol.seed, snapshot: old.snapshot });
+  const decided = { options, labels: protocol.labels, positiveClass: stream.positiveClass };
+  return { ...old, settings: identity, decided, state, snapshot };
+}
