@@ -43,7 +43,7 @@ const BUNDLING: BuildOptions = {
 async function bundleModules(): Promise<Metafile> {
   const { metafile } = await build({
     ...BUNDLING,
-    entryPoints: ['src/index.ts', 'src/run/hosts/worker.ts', 'src/plugins/module-host.ts'],
+    entryPoints: ['src/index.ts', 'src/run/entries/worker.ts', 'src/plugins/module-host.ts'],
     outdir: 'dist',
     outbase: 'src',
     chunkNames: 'chunks/[name]-[hash]',
@@ -58,7 +58,7 @@ async function bundleModules(): Promise<Metafile> {
 /** One file that needs no packages, for Spark to ship. What readers load on demand is left out: executors read no sources. */
 async function bundleExecutor(): Promise<void> {
   await build({
-    entryPoints: ['src/run/hosts/spark-executor.ts'],
+    entryPoints: ['src/run/entries/spark-executor.ts'],
     outfile: 'dist/wescatter-executor.mjs',
     banner: { js: COMMONJS_NAMES },
     bundle: true,

@@ -11,7 +11,6 @@ import { featureFile } from '../../src/data/table/table.js';
 import { SparkEngine } from '../../src/engines/spark/engine.js';
 import { withEngines } from '../../src/run/engines.js';
 import { executePlan, withLearner } from '../../src/run/execute.js';
-import { sparkFiles } from '../../src/run/hosts/spark.js';
 import { chooseLearner, planRun } from '../../src/run/plan.js';
 import { descendantsOf, SparkCluster, WORKERS } from '../../test/support/spark-cluster.js';
 import { HOME, measure, TOOLS, target } from '../measure.js';
@@ -65,7 +64,7 @@ function withRows<T>(
 
 async function withSpark<T>(master: string, use: (spark: SparkEngine) => Promise<T>): Promise<T> {
   const started = performance.now();
-  const spark = await SparkEngine.start({ master, conf: {} }, sparkFiles(), WORKERS);
+  const spark = await SparkEngine.start({ master, conf: {} }, WORKERS);
   console.log(`Start-up: ${((performance.now() - started) / 1000).toFixed(1)} s`);
   return use(spark).finally(() => spark.close());
 }
@@ -94,7 +93,7 @@ async function overhead(master: string): Promise<void> {
 
 /** Processor time of Spark's driver so far: its JVM and its Python. */
 function driverSeconds(): number {
-  const drivers = descendantsOf(process.pid).filter(({ command }) => command.includes(sparkFiles().driver));
+  const drivers = descendantsOf(process.pid).filter(({ command }) => command.includes('wescatter_spark_driver.py'));
   const ticks = drivers.flatMap(({ pid }) => {
     const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
     return fields.slice(11, 13).map(Number);

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
-import { startPoolEarly } from '../engines/team/pool.js';
-import { workerUrl } from '../run/hosts/worker-url.js';
+import { startPoolEarly, workerEntry } from '../engines/team/pool.js';
 
 const COMMANDS_WITH_WORKERS = ['run', 'predict', 'compare', 'label-sweep', 'ablate', 'reproduce', 'verify'];
 
@@ -15,7 +14,7 @@ function expectedWorkers(argv: string[]): number {
 /** A worker thread takes as long to load as the command does, so it starts first. */
 export async function main(argv: string[]): Promise<void> {
   const workers = expectedWorkers(argv);
-  if (Number.isInteger(workers) && workers > 1) startPoolEarly(workerUrl(), workers);
+  if (Number.isInteger(workers) && workers > 1) startPoolEarly(workerEntry(), workers);
   const { runCommand } = await import('./process.js');
   await runCommand(argv);
 }

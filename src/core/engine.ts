@@ -1,4 +1,4 @@
-import type { PassOrder } from './protocol/hosted/orders.js';
+import type { PassOrder } from './protocol/hosted.js';
 import { type ErrorRecord, reviveError } from './support/errors.js';
 import type { Range } from './task.js';
 import type { Workers } from './workers.js';

@@ -1,5 +1,5 @@
 import type { Engine, Job } from '../core/engine.js';
-import type { SendOrder } from '../core/protocol/hosted/orders.js';
+import type { SendOrder } from '../core/protocol/hosted.js';
 import type { LabelledSource } from '../core/protocol/source.js';
 import { NO_LABEL, type Schema } from '../core/schema.js';
 import { sum } from '../core/support/arrays.js';

@@ -4,12 +4,9 @@ import { Failure, recordError } from '../core/support/errors.js';
 import { partitionRanges } from '../core/task.js';
 import type { Workers } from '../core/workers.js';
 import type { Host } from './host/host.js';
-import type { MailboxEnd } from './team/mailbox.js';
 import { openPool } from './team/pool.js';
+import type { Assignment } from './team/serve.js';
 import { Team } from './team/team.js';
-
-/** What the default export of a worker's module gets: routines to answer with a `Reply`, or a mailbox to `serve`. */
-export type Assignment = Job[] | MailboxEnd;
 
 /**
  * The threads of this machine. Routines go to a pool of `workers` threads. Partitions and residents go to a team of

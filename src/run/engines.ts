@@ -1,33 +1,20 @@
-import { availableParallelism } from 'node:os';
-import type { Engine } from '../core/engine.js';
-import { inlineEngine } from '../engines/inline.js';
-import type { EngineRequest } from '../engines/request.js';
-import { ThreadEngine } from '../engines/threads.js';
-import { HOST } from './hosts/host.js';
-import { performJobs } from './hosts/jobs.js';
-import { workerUrl } from './hosts/worker-url.js';
+/** Tells the engines what a whole run is, so that they can take the runs of a grid. */
+import type { Job } from '../core/engine.js';
+import { type Perform, performer } from '../engines/inline.js';
+import { type EngineRequest, type Engines, withRequested } from '../engines/request.js';
+import { wholeRun } from './execute.js';
+import { ownCodeOf } from './plan/learner.js';
+import type { RunPlan } from './plan.js';
 
-export interface Engines {
-  /** On this machine; reads the sources. */
-  local: Engine;
-  /** Runs the partitions of one run, or the runs of a grid. */
-  compute: Engine;
-}
+export type { Engines };
 
-function localEngine(workers: number): Engine {
-  if (workers === 1) return inlineEngine(performJobs);
-  return new ThreadEngine(workerUrl(), workers, HOST);
+export const performJobs: Perform = performer(wholeRun);
+
+async function runsOwnCode({ rows, input }: Job): Promise<boolean> {
+  return !rows && (await ownCodeOf((input as RunPlan).learner)) !== undefined;
 }
 
 /** Starts the requested engines, and stops them when `use` is done. */
-export async function withEngines<T>(request: EngineRequest, use: (engines: Engines) => Promise<T>): Promise<T> {
-  const { spark, workers = availableParallelism() } = request;
-  const local = localEngine(spark ? Math.min(workers, availableParallelism()) : workers);
-  try {
-    if (!spark) return await use({ local, compute: local });
-    const { withSpark } = await import('./hosts/spark.js');
-    return await withSpark({ ...request, spark }, local, (compute) => use({ local, compute }));
-  } finally {
-    await local.close();
-  }
+export function withEngines<T>(request: EngineRequest, use: (engines: Engines) => Promise<T>): Promise<T> {
+  return withRequested(request, { perform: performJobs, runsOwnCode }, use);
 }

@@ -1,10 +1,20 @@
+import { closeSync, openSync } from 'node:fs';
 import type { Revealed } from '../../core/learner.js';
 import { pieceRows } from '../../core/passes.js';
 import type { LabelledRows, Rows } from '../../core/task.js';
+import { readInto } from '../../data/table/table.js';
 import { RowGather } from '../../kernels/labels/gather.js';
-import { readInto } from './read.js';
 
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
+
+export function withFile<T>(path: string, use: (descriptor: number) => T): T {
+  const descriptor = openSync(path, 'r');
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 /** One partition's rows in an open feature file. */
 export class FileRows implements Rows {
@@ -17,9 +27,8 @@ export class FileRows implements Rows {
   ) {}
 
   read(target: Float32Array, start: number, count: number): void {
-    const rowBytes = this.width * BYTES;
     if (start < 0 || start + count > this.count) throw new RangeError('A task read rows outside its partition.');
-    readInto(this.descriptor, target, (this.first + start) * rowBytes, count * rowBytes);
+    readInto(this.descriptor, target.subarray(0, count * this.width), (this.first + start) * this.width * BYTES);
   }
 }
 

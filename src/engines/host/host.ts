@@ -1,5 +1,6 @@
 import type { Job, RowSpan } from '../../core/engine.js';
 import type { LearnerDefinition } from '../../core/learners/definition.js';
+import { LEARNERS } from '../../core/learners/registry.js';
 import type { Task } from '../../core/task.js';
 import { runTask } from './partitions.js';
 import { runPass } from './passes.js';
@@ -36,3 +37,6 @@ export class Host {
     return named(kinds, kind).create(setup as never) as Resident;
   }
 }
+
+/** This thread's host, which knows the tasks and residents of every built-in learner. */
+export const HOST: Host = new Host(LEARNERS);

@@ -1,7 +1,7 @@
-import { closeSync, openSync } from 'node:fs';
 import type { RowSpan } from '../../core/engine.js';
 import type { Task } from '../../core/task.js';
-import { readInto } from './read.js';
+import { readInto } from '../../data/table/table.js';
+import { withFile } from './file-rows.js';
 
 /** A thread keeps this many values of the latest batch, so that training need not read what testing just read. */
 const KEPT_VALUES = 2 ** 24;
@@ -35,12 +35,8 @@ function featuresOf({ file, width, batchStart, part }: RowSpan): Float32Array {
   if (kept) return kept.values.subarray(0, length);
   const slot = freeSlot(length);
   const features = slot.values.subarray(0, length);
-  const descriptor = openSync(file, 'r');
-  try {
-    readInto(descriptor, features, (batchStart + part.start) * width * features.BYTES_PER_ELEMENT);
-  } finally {
-    closeSync(descriptor);
-  }
+  const position = (batchStart + part.start) * width * features.BYTES_PER_ELEMENT;
+  withFile(file, (descriptor) => readInto(descriptor, features, position));
   slot.key = key;
   return features;
 }

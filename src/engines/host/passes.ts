@@ -1,20 +1,19 @@
 // The protocol's work on a host. It has the true labels, scores the test pass, and draws the labels that were bought. A
 // learner's task gets its partition's features and, in the train pass, the bought labels: nothing else.
-import { closeSync, openSync } from 'node:fs';
 import type { HostedShare, Job, RowSpan } from '../../core/engine.js';
 import type { Revealed } from '../../core/learner.js';
 import { lastPseudoLabelled, type TestTask, type TrainTask } from '../../core/passes.js';
-import type { DrawTerms, TestOrder, TestReply, TrainOrder } from '../../core/protocol/hosted/orders.js';
-import { SliceScorer } from '../../core/protocol/hosted/slices.js';
+import type { DrawTerms, TestOrder, TestReply, TrainOrder } from '../../core/protocol/hosted.js';
 import { NO_LABEL } from '../../core/schema.js';
 import { Failure } from '../../core/support/errors.js';
 import { Random } from '../../core/support/random.js';
 import type { LabelledRows, Predictions, Range, Task } from '../../core/task.js';
+import { readInto } from '../../data/table/table.js';
 import { LabelDraw } from '../../kernels/labels/draw.js';
 import { RowGather } from '../../kernels/labels/gather.js';
 import { compareLabels } from '../../kernels/scoring/index.js';
-import { ChosenFileRows, FileRows, GatheringRows } from './file-rows.js';
-import { readInto } from './read.js';
+import { ChosenFileRows, FileRows, GatheringRows, withFile } from './file-rows.js';
+import { SliceScorer } from './slice-scorer.js';
 
 /** A host keeps up to this many values of labelled rows between the passes. Past that, it reads them again. */
 const KEPT_VALUES = 2 ** 24;
@@ -33,15 +32,6 @@ interface OpenShare {
 let latest: OpenShare | undefined;
 /** These are used again for every batch: fresh pages would cost more than the work does. */
 let [scores, pseudoLabels] = [new Float32Array(0), new Int16Array(0)];
-
-function withFile<T>(path: string, use: (descriptor: number) => T): T {
-  const descriptor = openSync(path, 'r');
-  try {
-    return use(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
 
 function openShare({ batchStart, part }: RowSpan, share: HostedShare, terms?: DrawTerms): OpenShare {
   const { labelFile, batchRows, parts } = share;

@@ -5,7 +5,7 @@ import { partitionRanges } from '../../core/task.js';
 import { Driver } from './driver.js';
 import { checkMaster } from './master.js';
 import { deserialize } from './messages.js';
-import { type SparkFiles, type SparkRequest, waitSeconds } from './settings.js';
+import { type SparkRequest, waitSeconds } from './settings.js';
 import { Submission } from './submission.js';
 
 /** Runs each call as one Spark job. Calls that overlap share the cluster. */
@@ -15,11 +15,11 @@ export class SparkEngine implements Engine {
   readonly smallestBatch = 0;
 
   /** Resolves once executors have answered, so that a broken set-up shows before any data is read. */
-  static async start(request: SparkRequest, files: SparkFiles, workers?: number): Promise<SparkEngine> {
+  static async start(request: SparkRequest, workers?: number): Promise<SparkEngine> {
     if (process.platform === 'win32') throw new UserError('--engine spark needs Linux or macOS.', 'run it in WSL');
     const patience = waitSeconds(request);
     await checkMaster(request.master);
-    const engine = new SparkEngine(new Driver(await Submission.start(request, files), patience), workers);
+    const engine = new SparkEngine(new Driver(await Submission.start(request), patience), workers);
     try {
       // The first job waits for an executor. The second starts Node on every core that has come by then.
       await engine.runShares([[]]);

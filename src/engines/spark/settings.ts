@@ -9,14 +9,6 @@ export interface SparkRequest {
   conf: Record<string, string>;
 }
 
-/** The package's files that Spark runs. */
-export interface SparkFiles {
-  /** The Python driver. */
-  driver: string;
-  /** The executors' whole program. */
-  bundle: string;
-}
-
 /** How long work may wait without any executor. */
 export function waitSeconds({ conf }: SparkRequest): number {
   const seconds = Number(conf[WAIT_KEY] ?? DEFAULT_WAIT_SECONDS);

@@ -4,9 +4,10 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import type { Failure } from '../../core/support/errors.js';
+import { packageFile } from '../../system/files.js';
 import { noSpark, sparkFailure } from './failures.js';
 import { MessageReader } from './messages.js';
-import type { SparkFiles, SparkRequest } from './settings.js';
+import type { SparkRequest } from './settings.js';
 
 const KEPT_LOG_CHARACTERS = 65_536;
 const STOP_MS = 15_000;
@@ -16,12 +17,15 @@ export interface Channel {
   reader: MessageReader;
 }
 
-function submitArguments({ master, conf }: SparkRequest, files: SparkFiles, port: number): string[] {
+/** The executors' whole program, in one file. */
+export const executorProgram = (): string => packageFile('dist', 'wescatter-executor.mjs');
+
+function submitArguments({ master, conf }: SparkRequest, port: number): string[] {
   return [
     ...['--deploy-mode', 'client', '--name', conf['spark.app.name'] ?? 'wescatter'],
     ...(master === undefined ? [] : ['--master', master]),
     ...Object.entries(conf).flatMap(([key, value]) => ['--conf', `${key}=${value}`]),
-    ...[files.driver, String(port), process.execPath, files.bundle],
+    ...[packageFile('python', 'wescatter_spark_driver.py'), String(port), process.execPath, executorProgram()],
   ];
 }
 
@@ -46,10 +50,10 @@ export class Submission {
   private readonly child: ChildProcess;
   private log = '';
 
-  static async start(request: SparkRequest, files: SparkFiles): Promise<Submission> {
+  static async start(request: SparkRequest): Promise<Submission> {
     const server = createServer({ noDelay: true }).listen(0, '127.0.0.1');
     await once(server, 'listening');
-    return new Submission(server, submitArguments(request, files, (server.address() as AddressInfo).port));
+    return new Submission(server, submitArguments(request, (server.address() as AddressInfo).port));
   }
 
   private constructor(server: Server, args: string[]) {

@@ -1,5 +1,12 @@
 import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import type { Piscina } from 'piscina';
+import { packageFile } from '../../system/files.js';
+
+/** The built entry of a pool thread. */
+export function workerEntry(): URL {
+  return pathToFileURL(packageFile('dist', 'run', 'entries', 'worker.js'));
+}
 
 let startedEarly: { workerUrl: URL; pool: Piscina } | undefined;
 

@@ -1,8 +1,33 @@
-import type { Reply } from '../../core/engine.js';
+import type { Job, Reply } from '../../core/engine.js';
 import { recordError } from '../../core/support/errors.js';
-import type { Host } from '../host/host.js';
+import { HOST, type Host } from '../host/host.js';
+import type { Perform } from '../inline.js';
 import { Mailbox, type MailboxEnd } from './mailbox.js';
-import { largeBuffers, type Order } from './orders.js';
+
+/** What the main thread asks of a host. Only `run` and `call` are answered, each with a `Reply`. */
+export type Order =
+  | { type: 'run'; jobs: Job[] }
+  /** Creates the host's part of a group of residents. If that fails, the group's first call reports it. */
+  | { type: 'keep'; group: number; kind: string; setups: unknown[] }
+  | { type: 'call'; group: number; method: string; inputs: unknown[] }
+  | { type: 'free'; group: number }
+  | { type: 'leave' };
+
+/** Smaller arrays are cheaper to copy than to move. */
+const MOVED_BYTES = 16_384;
+
+/** The buffers in a job's output that are moved to the caller. */
+function largeBuffers(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
+  if (ArrayBuffer.isView(value)) {
+    if (value.byteLength >= MOVED_BYTES && value.buffer instanceof ArrayBuffer) found.add(value.buffer);
+  } else if (typeof value === 'object' && value !== null) {
+    for (const item of Object.values(value)) largeBuffers(item, found);
+  }
+  return found;
+}
+
+/** What the default export of a worker's module gets: routines to answer with a `Reply`, or a mailbox to `serve`. */
+export type Assignment = Job[] | MailboxEnd;
 
 type Group = ReturnType<Host['createResident']>[] | { error: unknown };
 
@@ -46,4 +71,16 @@ export function serve(host: Host, end: MailboxEnd): void {
     }
   }
   mailbox.close();
+}
+
+/** What a pool thread does with an assignment. A host needs only the learners' tasks, so `load` waits for a routine. */
+export async function work(assignment: Assignment, load: () => Promise<Perform>): Promise<unknown> {
+  if (!Array.isArray(assignment)) return serve(HOST, assignment);
+  const [{ move, transferableSymbol, valueSymbol }, { replyOf }, perform] = await Promise.all([
+    import('piscina'),
+    import('../inline.js'),
+    load(),
+  ]);
+  const reply = await replyOf(perform(assignment));
+  return move({ [transferableSymbol]: [...largeBuffers(reply)], [valueSymbol]: reply } as never);
 }

@@ -4,7 +4,7 @@ import { andThen } from '../../core/task.js';
 import type { ResidentKind, ResidentMethods, Residents, Workers } from '../../core/workers.js';
 import type { Host } from '../host/host.js';
 import { Mailbox, type MailboxEnd, mailboxEnds } from './mailbox.js';
-import type { Order } from './orders.js';
+import type { Order } from './serve.js';
 
 /** After blocking this long, the main thread waits in its event loop, which is where the death of a thread shows. */
 const BLOCKING_MS = 50;

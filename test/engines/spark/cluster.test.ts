@@ -14,9 +14,8 @@ import { openStream } from '../../../src/data/stream.js';
 import { featureFile } from '../../../src/data/table/table.js';
 import { inlineEngine } from '../../../src/engines/inline.js';
 import { SparkEngine } from '../../../src/engines/spark/engine.js';
+import { performJobs } from '../../../src/run/engines.js';
 import { executePlan, wholeRun, withLearner } from '../../../src/run/execute.js';
-import { performJobs } from '../../../src/run/hosts/jobs.js';
-import { sparkFiles } from '../../../src/run/hosts/spark.js';
 import { chooseLearner, planRun } from '../../../src/run/plan.js';
 import { describeWith, shared, TOOLS } from '../../support/available.js';
 import { scratchFolder, stable, workspace } from '../../support/cli.js';
@@ -56,7 +55,7 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
   let cluster: SparkCluster;
   const onSpark = () => ['--engine', 'spark', '--master', cluster.url, '--conf', `${WAIT}=${WAIT_SECONDS}`];
   const startEngine = (conf = { [WAIT]: String(WAIT_SECONDS) }) =>
-    SparkEngine.start({ master: cluster.url, conf }, sparkFiles(), WORKERS);
+    SparkEngine.start({ master: cluster.url, conf }, WORKERS);
 
   beforeAll(async () => {
     cluster = new SparkCluster(SPARK);
@@ -147,7 +146,8 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
       const started = [...descendantsOf(child.pid), ...cluster.processes()];
       expect(started.some(({ command }) => command.includes('SparkSubmit'))).toBe(true);
       child.kill(name);
-      expect((await done).code).toBe(name === 'SIGINT' ? 130 : null);
+      await done;
+      expect(child.signalCode).toBe(name);
       await allEnded(started);
       const left = await until('Spark to remove its folders', () => {
         const processes = cluster.processes();

@@ -1,8 +1,8 @@
-import { countLabelled } from '../../../kernels/scoring/index.js';
-import { predictClasses } from '../../metrics/decision.js';
-import { addRows, emptySums } from '../../metrics/registry.js';
-import { NO_LABEL } from '../../schema.js';
-import type { ScoredSlice, ScoringTerms } from './orders.js';
+import { predictClasses } from '../../core/metrics/decision.js';
+import { addRows, emptySums } from '../../core/metrics/registry.js';
+import type { ScoredSlice, ScoringTerms } from '../../core/protocol/hosted.js';
+import { NO_LABEL } from '../../core/schema.js';
+import { countLabelled } from '../../kernels/scoring/index.js';
 
 let [predicted, majority] = [new Int16Array(0), new Int16Array(0)];
 

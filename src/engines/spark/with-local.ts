@@ -1,10 +1,6 @@
 import type { Engine, Job } from '../../core/engine.js';
-import type { EngineRequest } from '../../engines/request.js';
-import { SparkEngine } from '../../engines/spark/engine.js';
-import type { SparkFiles, SparkRequest } from '../../engines/spark/settings.js';
-import { packageFile } from '../../system/files.js';
-import { ownCodeOf } from '../plan/learner.js';
-import type { RunPlan } from '../plan.js';
+import { SparkEngine } from './engine.js';
+import type { SparkRequest } from './settings.js';
 
 /** Below this many feature values, threads finish a batch in less time than Spark needs to schedule it. */
 const SMALL_BATCH_VALUES = 1_000_000;
@@ -17,16 +13,12 @@ const NOTICES = {
   unused: 'Nothing was sent to Spark. For a learner that works row by row, Spark can only spread the runs of a grid.',
 };
 
-export function sparkFiles(): SparkFiles {
-  return {
-    driver: packageFile('python', 'wescatter_spark_driver.py'),
-    bundle: packageFile('dist', 'wescatter-executor.mjs'),
-  };
-}
-
-async function runsOwnLearner(jobs: Job[]): Promise<boolean> {
-  const ownCode = await Promise.all(jobs.map(({ rows, input }) => !rows && ownCodeOf((input as RunPlan).learner)));
-  return ownCode.some(Boolean);
+export interface SparkTerms {
+  spark: SparkRequest;
+  workers?: number;
+  notice?(text: string): void;
+  /** Whether a job starts the user's own learner. */
+  runsOwnCode(job: Job): Promise<boolean>;
 }
 
 function isSmallBatch(jobs: Job[]): boolean {
@@ -36,11 +28,11 @@ function isSmallBatch(jobs: Job[]): boolean {
 
 /** Starts an engine that uses Spark for all it can run and `local` for the rest, and says where Spark is of no help. */
 export async function withSpark<T>(
-  { spark: request, workers, notice }: EngineRequest & { spark: SparkRequest },
+  { spark: request, workers, notice, runsOwnCode }: SparkTerms,
   local: Engine,
   use: (compute: Engine) => Promise<T>,
 ): Promise<T> {
-  const spark = await SparkEngine.start(request, sparkFiles(), workers);
+  const spark = await SparkEngine.start(request, workers);
   const said = new Set<string>();
   let used = false;
 
@@ -52,7 +44,7 @@ export async function withSpark<T>(
   async function run(jobs: Job[]): Promise<unknown[]> {
     used = true;
     if (isSmallBatch(jobs)) sayOnce(NOTICES.smallBatch);
-    if (!(await runsOwnLearner(jobs))) return spark.run(jobs);
+    if (!(await Promise.all(jobs.map(runsOwnCode))).includes(true)) return spark.run(jobs);
     sayOnce(NOTICES.ownLearner);
     return local.run(jobs);
   }

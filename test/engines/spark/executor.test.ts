@@ -11,9 +11,9 @@ import { openStream } from '../../../src/data/stream.js';
 import { featureFile } from '../../../src/data/table/table.js';
 import { inlineEngine } from '../../../src/engines/inline.js';
 import { deserialize, MessageReader, writeMessage } from '../../../src/engines/spark/messages.js';
+import { executorProgram } from '../../../src/engines/spark/submission.js';
+import { performJobs } from '../../../src/run/engines.js';
 import { executePlan, wholeRun, withLearner } from '../../../src/run/execute.js';
-import { performJobs } from '../../../src/run/hosts/jobs.js';
-import { sparkFiles } from '../../../src/run/hosts/spark.js';
 import { chooseLearner, planRun } from '../../../src/run/plan.js';
 import { stable } from '../../support/cli.js';
 
@@ -23,7 +23,7 @@ let executor: ReturnType<typeof startExecutor>;
 
 /** The bundle as an executor has it: alone in a folder, with no package in reach. */
 function startExecutor() {
-  copyFileSync(sparkFiles().bundle, join(folder, 'executor.mjs'));
+  copyFileSync(executorProgram(), join(folder, 'executor.mjs'));
   const child = spawn(process.execPath, ['executor.mjs', '3'], {
     cwd: folder,
     env: {},
