@@ -25,13 +25,21 @@ export function failureWarnings({ failures = [] }: Result): string[] {
   );
 }
 
+/** `answers` open a report, and `details` follow its results. A single learner loads none of the statistics. */
 async function comparisonsOf(analysis: Analysis): Promise<{ summary: string[]; answers: Table[]; details: Table[] }> {
   if (analysis.competitors.length < 2) return { summary: [], answers: [], details: [] };
-  const [{ summaryOf }, { comparisonTables }] = await Promise.all([
+  const [{ summaryOf }, { averageRanksTable, ranksTables }, { bestTable, testsTable }] = await Promise.all([
     import('./prose/summary.js'),
-    import('./tables/comparisons.js'),
+    import('./tables/ranks.js'),
+    import('./tables/tests.js'),
   ]);
-  return { summary: summaryOf(analysis), ...comparisonTables(analysis) };
+  const hasSeeds = analysis.scoring.seeds > 1;
+  const best = hasSeeds && analysis.layout.cases.length > 1 ? [bestTable(analysis)] : [];
+  return {
+    summary: summaryOf(analysis),
+    answers: [averageRanksTable(analysis), ...best],
+    details: [...(hasSeeds ? [testsTable(analysis)] : []), ...ranksTables(analysis)],
+  };
 }
 
 /** The analysis is undefined if every run failed. */

@@ -1,7 +1,7 @@
 import { findMetric } from '../../core/metrics/catalogue.js';
 import { answersTo, columnName, findColumn, type Result, type RunResult, type View } from '../../core/result.js';
 import { type GridLayout, layOut } from './layout.js';
-import { type Scoring, singleSeedScoring } from './scoring.js';
+import { type Scoring, scoringOf } from './scoring.js';
 
 /** The input of a report: one result or several joined ones, perhaps narrowed by `--where`. */
 export interface JoinedResult extends Result {
@@ -33,11 +33,8 @@ export function columnsCalled(name: string, runs: RunResult[]): string[] {
   return found.includes(name) ? [name] : found;
 }
 
-/** Student's distribution is loaded only if there are several seeds. */
-async function scoringOf({ cases, runs }: GridLayout, view: View): Promise<Scoring> {
-  const metric = findMetric(view.metric);
-  const seeds = cases.flatMap(({ entries }) => entries).reduce((most, entry) => Math.max(most, entry.runs.length), 1);
-  return seeds === 1 ? singleSeedScoring(metric, runs) : (await import('./seed-scoring.js')).seedScoring(metric, seeds);
+function mostSeeds({ cases }: GridLayout): number {
+  return cases.flatMap(({ entries }) => entries).reduce((most, entry) => Math.max(most, entry.runs.length), 1);
 }
 
 export async function analyse({ runs, view = {}, selection = '' }: JoinedResult): Promise<Analysis> {
@@ -46,5 +43,6 @@ export async function analyse({ runs, view = {}, selection = '' }: JoinedResult)
   const competitors = layout.columns.filter((column) => !references.includes(column));
   const learners = runs.map(({ learner }) => learner).filter((learner) => competitors.includes(columnName(learner)));
   const baseline = (view.baseline && findColumn(learners, view.baseline)) || competitors[0];
-  return { layout, view, competitors, baseline, selection, scoring: await scoringOf(layout, view) };
+  const scoring = await scoringOf(findMetric(view.metric), layout.runs, mostSeeds(layout));
+  return { layout, view, competitors, baseline, selection, scoring };
 }

@@ -5,7 +5,7 @@ import { distinct } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import type { Cell } from '../model.js';
 import { figureCell, listed } from '../numbers.js';
-import { comparableWindows } from './windows.js';
+import { comparableWindows } from './records.js';
 
 /** Which metric a report shows, and what the ± after a score means. */
 export interface Scoring {
@@ -31,7 +31,7 @@ function deviationOverWindows(run: RunResult): number {
 }
 
 /** One seed gives no interval. The deviation along the stream describes the stream, and no test uses it. */
-export function singleSeedScoring(metric: Metric, runs: RunResult[]): Scoring {
+function singleSeedScoring(metric: Metric, runs: RunResult[]): Scoring {
   type Deviation = [over: string, of: (run: RunResult) => number | null];
   const overWindows = runs.some(hasSmallBatches) && runs.every((run) => comparableWindows(run).length > 1);
   const deviations = new Map<Metric, Deviation>([
@@ -41,7 +41,7 @@ export function singleSeedScoring(metric: Metric, runs: RunResult[]): Scoring {
     ],
     [METRICS.holdout, ['folds', ({ summary }) => summary.holdoutAccuracyStd]],
   ]);
-  const sizes = listed(distinct(runs.map(({ windows }) => whole(windows?.[0]?.rows ?? 0))));
+  const sizes = listed(distinct(runs.map(({ windows }) => whole(windows[0]?.rows ?? 0))));
   return {
     metric,
     seeds: 1,
@@ -51,6 +51,19 @@ export function singleSeedScoring(metric: Metric, runs: RunResult[]): Scoring {
       `Seed ${listed(distinct(runs.map(({ protocol }) => String(protocol.seed))))} (n = 1).`,
       ...(overWindows ? [`Windows have ${sizes} rows.`] : []),
     ],
+  };
+}
+
+/** Seeds are the only independent repeats of a run, so they alone give an interval, and load Student's distribution. */
+export async function scoringOf(metric: Metric, runs: RunResult[], seeds: number): Promise<Scoring> {
+  if (seeds === 1) return singleSeedScoring(metric, runs);
+  const { confidenceHalfWidth } = await import('../../core/statistics/student.js');
+  return {
+    metric,
+    seeds,
+    spread: (shown, repeats) => confidenceHalfWidth(valuesOf(shown, repeats)),
+    spreadName: () => '± 95% CI',
+    caption: [`Means over n = ${seeds} seeds, with 95% confidence intervals (Student's t).`],
   };
 }
 

@@ -3,7 +3,7 @@ import { METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import type { RunResult } from '../../core/result.js';
 import { distinct } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { placedBatches } from '../analysis/batches.js';
+import { placedBatches } from '../analysis/records.js';
 import { type Case, caseName } from '../analysis/layout.js';
 import { HEIGHT, type Plot } from '../drawing/plot.js';
 import { figureText, inTableUnits, listed } from '../numbers.js';

@@ -2,7 +2,7 @@
 import type { RunResult } from '../../core/result.js';
 import { distinct, piecesOf } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
-import { alarmRows } from '../analysis/batches.js';
+import { alarmRows } from '../analysis/records.js';
 import { hoverLayer, type Layer, type Panel, type Scale, type Typeface } from '../drawing/plot.js';
 import { legendPanel, type SeriesStyle } from '../drawing/series.js';
 import { bandLayers, lineLayers, type Series, staggeredMarkers, valuesAt } from './lines.js';

@@ -4,7 +4,7 @@ import { distinct } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, caseName, runsIn } from '../analysis/layout.js';
-import { comparableWindows } from '../analysis/windows.js';
+import { comparableWindows } from '../analysis/records.js';
 import { HEIGHT, type Plot } from '../drawing/plot.js';
 import { capitalised, listed } from '../numbers.js';
 import { metricCaption } from '../prose/captions.js';
@@ -13,32 +13,28 @@ import { rangeOfLines, seriesOf } from './lines.js';
 import { estimate, metricScale, runsCaption } from './scores.js';
 import { countTimeline, driftCaption, timelinePanels, timeTimeline } from './timeline.js';
 
-function windowsOf({ windows = [] }: RunResult): WindowRecord[] {
-  return windows;
-}
-
 /** The windows, with `rows` changed from the scored rows to all rows until the next window. */
 function spansOf(run: RunResult): WindowRecord[] {
   return comparableWindows(run).map((window, at) => ({
     ...window,
-    rows: (windowsOf(run)[at + 1]?.start ?? run.stream.rows) - window.start,
+    rows: (run.windows[at + 1]?.start ?? run.stream.rows) - window.start,
   }));
 }
 
 /** The metric as it is in one window of each run. */
 function inWindow(metric: Metric, at: number): Metric {
-  return { ...metric, of: (run) => Reflect.get(windowsOf(run)[at] ?? {}, metric.field ?? '') ?? null };
+  return { ...metric, of: (run) => Reflect.get(run.windows[at] ?? {}, metric.field ?? '') ?? null };
 }
 
 /** A window's score is drawn at its middle. */
 function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
   const { layout, scoring } = analysis;
-  const runs = runsIn([where]).filter((run) => windowsOf(run).length > 0);
+  const runs = runsIn([where]).filter((run) => run.windows.length > 0);
   if (!runs.some((run) => comparableWindows(run).some((_, at) => inWindow(metric, at).of(run) !== null))) return [];
   const alarmRuns = new Map(where.entries.map(({ column, runs }): [string, RunResult] => [column, runs[0]]));
-  const sizes = listed(distinct(runs.map((run) => whole(windowsOf(run)[0].rows))));
+  const sizes = listed(distinct(runs.map((run) => whole(run.windows[0].rows))));
   const panels: Plot['panels'] = (typeface) => {
-    const firstRow = Math.min(...runs.map((run) => windowsOf(run)[0].start));
+    const firstRow = Math.min(...runs.map((run) => run.windows[0].start));
     const timeline =
       timeTimeline(spansOf(runs[0])) ?? countTimeline('Row', [firstRow, runs[0].stream.rows], (row) => row);
     const series = where.entries.flatMap((entry) => {

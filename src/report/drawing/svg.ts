@@ -1,7 +1,7 @@
 /** Draws a plot with Vega. */
 import * as vega from 'vega';
 import { sum } from '../../core/support/arrays.js';
-import { markupText } from '../formats/markup.js';
+import { markupText } from '../formats/escaping.js';
 import { oneLine } from '../model.js';
 import { FONT_SIZE, type Layer, LINE_HEIGHT, type Panel, type Plot, type Typeface, WIDTH } from './plot.js';
 

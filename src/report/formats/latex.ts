@@ -11,7 +11,7 @@ import {
   type Table,
 } from '../model.js';
 import { tableIdentifiers } from './identifiers.js';
-import { latexText } from './latex-text.js';
+import { latexText } from './escaping.js';
 import { columnWidths, panelsOf, panelWidth } from './panels.js';
 
 /** About what fits in \footnotesize across a page, and in one of two columns. */

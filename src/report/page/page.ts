@@ -2,7 +2,7 @@
 import { renderCsv } from '../formats/csv.js';
 import { tableIdentifiers } from '../formats/identifiers.js';
 import { renderLatex } from '../formats/latex.js';
-import { markupText } from '../formats/markup.js';
+import { markupText } from '../formats/escaping.js';
 import type { Chart, Recipe, Report, Table } from '../model.js';
 import { STYLE } from './style.js';
 import { tableElements } from './table.js';

@@ -1,5 +1,5 @@
 import { sum } from '../../core/support/arrays.js';
-import { markupText } from '../formats/markup.js';
+import { markupText } from '../formats/escaping.js';
 import { columnWidths, panelsOf } from '../formats/panels.js';
 import { type Cell, type Column, footnotes, marksOf, type Table } from '../model.js';
 

@@ -16,9 +16,7 @@ function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }
 
-/** A result that was stored before its learner had a caveat gets today's. */
-export function learnerMarks({ learner, protocol }: RunResult): string[] {
-  const caveat = learner.caveat ?? definitionOf(learner)?.caveat;
+export function learnerMarks({ learner: { caveat }, protocol }: RunResult): string[] {
   return [
     ...(protocol.readsHiddenLabels ? ['Reads hidden labels that it did not buy, so its score is not leak-free.'] : []),
     ...(protocol.fromModel ? ['Continued from a saved model, so it has learned from other rows too.'] : []),

@@ -7,7 +7,7 @@ import { whole } from '../../core/support/wording.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, type GridLayout, runsIn, settingWords, streamName } from '../analysis/layout.js';
 import { isAboutPositiveClass, positiveFraction, trivialScore } from '../analysis/trivial-scores.js';
-import { counted, figureText, listed } from '../numbers.js';
+import { figureText, listed } from '../numbers.js';
 import { metricWords } from './metric-names.js';
 
 /** From this fraction of the rows on, a class is so common that a metric about it says little. */
@@ -89,30 +89,6 @@ function warningAbout(layout: GridLayout, check: LearnerCheck, mostClauses: numb
   return clauses.length > 0 ? [`${[...clauses.slice(0, mostClauses), ...more].join('; ')}.`] : [];
 }
 
-/** Results of 0.1.0 do not record this count. Their first labels arrived `delay` batches after the first batch. */
-function rowsBeforeLabels({ summary, protocol }: RunResult): number {
-  return (
-    summary.rowsBeforeLabels ??
-    Math.min(summary.rowsTested, protocol.fromModel ? 0 : protocol.delay * protocol.batchSize)
-  );
-}
-
-function untrainedWarning({ cases, streams }: GridLayout): string[] {
-  const affected = cases.filter((where) => runsIn([where]).some((run) => rowsBeforeLabels(run) > 0));
-  const runs = runsIn(affected);
-  if (runs.length === 0) return [];
-  const counts = distinct(runs.map(rowsBeforeLabels)).sort((a, b) => b - a);
-  const fraction = runs.reduce((most, run) => Math.max(most, rowsBeforeLabels(run) / run.summary.rowsTested), 0);
-  const where = streams.length > 1 ? ` of ${listed(distinct(affected.map(({ stream }) => stream)))}` : '';
-  const rows = `${counts.length > 1 ? 'Up to ' : ''}${counted(counts[0], 'scored row')}${where}`;
-  const { warmup, batchSize } = runs[0].protocol;
-  const remedy = warmup > 0 ? 'a longer --warmup' : `--warmup ${Math.max(100, batchSize)}`;
-  return [
-    `${rows} (${figureText(fraction, 'share')}%) ${counts[0] > 1 ? 'were' : 'was'} predicted before any label had ` +
-      `arrived, so an untrained model lowers the score. Give the learner labelled rows first, as with ${remedy}.`,
-  ];
-}
-
 function oneClassWarning({ cases }: GridLayout): string[] {
   const affected = cases.filter((where) => runsIn([where]).every(hasOneScoredClass));
   if (affected.length === 0) return [];
@@ -190,7 +166,6 @@ export function warningsOf(
   return [
     ...noticeWarnings(layout, mostClauses),
     ...oneClassWarning(layout),
-    ...untrainedWarning(layout),
     ...commonClassWarning(layout, shown),
     ...checks.flatMap((check) => warningAbout(layout, check, mostClauses)),
     ...unmeasuredWarning(layout, scoring.metric),

@@ -56,23 +56,23 @@ function count(heading: string, of: (run: RunResult) => number | null | undefine
 }
 
 /** A result lists only the first alarms of a run. If that list is full, they are counted from the batches. */
-function alarmCount({ summary: { detection }, batches }: RunResult): number | undefined {
-  const listed = detection?.alarms.length;
+function alarmCount({ summary: { detection }, batches }: RunResult): number {
+  const listed = detection.alarms.length;
   return listed === MOST_RECORDS ? sum(batches.map(({ events }) => events.drifts ?? 0)) : listed;
 }
 
 export const DETECTION_FIGURES: Metric[] = [
   count('True drifts', ({ stream }) => stream.drifts?.length),
   count('Alarms', alarmCount),
-  count('Missed drifts', ({ summary }) => summary.detection?.missed),
-  count('False alarms', ({ summary }) => summary.detection?.falseAlarms),
-  count('Detection delay (rows)', ({ summary }) => summary.detection?.delay),
+  count('Missed drifts', ({ summary }) => summary.detection.missed),
+  count('False alarms', ({ summary }) => summary.detection.falseAlarms),
+  count('Detection delay (rows)', ({ summary }) => summary.detection.delay),
 ];
 
 /** Empty unless a stream's drifts are known or a learner raised an alarm. */
 export function detectionTable(analysis: Analysis): Table {
   const isRelevant = ({ stream, summary: { detection } }: RunResult): boolean =>
-    detection !== undefined && detection.alarms.length + (stream.drifts?.length ?? 0) > 0;
+    detection.alarms.length + (stream.drifts?.length ?? 0) > 0;
   return learnerTable(analysis, {
     name: 'detection',
     title: 'Drift detection',

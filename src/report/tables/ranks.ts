@@ -1,7 +1,7 @@
 /** Ranks and tests over streams. */
 import { distinct } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { type Ranking, rankedRuns } from '../analysis/ranking.js';
+import { type Ranking, rankedRuns, rankingsOf } from '../analysis/ranking.js';
 import { testsOverStreams } from '../analysis/significance.js';
 import type { Table } from '../model.js';
 import { numberCell, pText } from '../numbers.js';
@@ -11,7 +11,7 @@ import { metricWords } from '../prose/metric-names.js';
 import { axisCells, axisColumns, LEARNER_COLUMN, learnerCell } from './keys.js';
 
 /** If the baseline could not be ranked, the tests are against the first learner that could. */
-export function ranksTable(analysis: Analysis, ranking: Ranking): Table {
+function ranksTable(analysis: Analysis, ranking: Ranking): Table {
   const { columns, cases, setting } = ranking;
   const baseline = columns.includes(analysis.baseline) ? analysis.baseline : columns[0];
   const runs = rankedRuns(ranking);
@@ -42,8 +42,13 @@ export function ranksTable(analysis: Analysis, ranking: Ranking): Table {
   };
 }
 
+export function ranksTables(analysis: Analysis): Table[] {
+  return rankingsOf(analysis).map((ranking) => ranksTable(analysis, ranking));
+}
+
 /** All rankings in one table: a row for each setting. */
-export function averageRanksTable(analysis: Analysis, rankings: Ranking[]): Table {
+export function averageRanksTable(analysis: Analysis): Table {
+  const rankings = rankingsOf(analysis);
   const { layout, competitors, scoring } = analysis;
   const leftOut = rankings.map(({ leftOut }) => leftOut);
   const everywhere = distinct(leftOut.flat()).filter((note) => leftOut.every((notes) => notes.includes(note)));

@@ -2,7 +2,7 @@
 import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import { type BatchRecord, columnName, type RunResult } from '../../core/result.js';
 import { type NamedSetting, SETTINGS, settingFor, settingValue } from '../../core/settings/protocol.js';
-import { placedBatches } from '../analysis/batches.js';
+import { placedBatches } from '../analysis/records.js';
 import { type GridLayout, runsIn } from '../analysis/layout.js';
 import { changedOptions, optionsText } from '../analysis/learner-options.js';
 import type { Cell, Column, Table } from '../model.js';
@@ -107,7 +107,7 @@ export function batchesTable(layout: GridLayout): Table {
 }
 
 export function windowsTable(layout: GridLayout): Table {
-  const first = layout.runs.find(({ windows }) => windows?.length)?.windows?.[0] ?? {};
+  const first = layout.runs.find(({ windows }) => windows.length > 0)?.windows[0] ?? {};
   const metrics = [...Object.values<Metric>(METRICS), ...BASELINE_RATES].filter(({ field }) => field && field in first);
   return {
     name: 'windows',
@@ -120,7 +120,7 @@ export function windowsTable(layout: GridLayout): Table {
       TIME_COLUMN,
       ...RECORD_COLUMNS,
     ],
-    rows: rawRows(layout, ({ windows = [] }) =>
+    rows: rawRows(layout, ({ windows }) =>
       windows.map((window) => [
         { text: String(window.start) },
         figureCell(window.rows, 'count'),
