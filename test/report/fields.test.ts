@@ -13,7 +13,7 @@ function fieldNames({ properties = {}, items = undefined }) {
 
 test('the page on results names every field of a result', () => {
   const fields = fieldNames(z.toJSONSchema(resultSchema, { unrepresentable: 'any' }));
-  const page = readFileSync('docs/guide/results.md', 'utf8').split('## The JSON')[1];
+  const page = readFileSync('docs/guide/result-format.md', 'utf8');
   const named = new Set([...page.matchAll(/`([\w.]+)`/g)].flatMap(([, path]) => path.split('.')));
   expect(fields).toEqual(expect.arrayContaining(['falseAlarms', 'candidates', 'delayRows']));
   expect(fields.filter((field) => !named.has(field))).toEqual([]);
