@@ -31,12 +31,7 @@ export async function runAndPublish(
   }
   const { runGrid } = await import('../run/grid/run-grid.js');
   const execution = { engine: engineRequest(flags), out: flags.out, resume: flags.resume, offline: flags.offline };
-  const onExit = (code: number): void => {
-    if (code > 128) process.stderr.write('\nStopped. The same command with --resume does only the unfinished runs.\n');
-  };
-  process.once('exit', onExit);
   const result = await runGrid(request, execution, await terminalFeedback());
-  process.off('exit', onExit);
   await publish(result, flags);
   return result;
 }

@@ -1,5 +1,6 @@
 /** What a report holds, whatever its format. All text is plain, and each format escapes it in its own way. */
 import { distinct } from '../core/support/collections.js';
+import { widthOf } from '../core/support/terminal.js';
 
 export interface Cell {
   text: string;
@@ -99,7 +100,7 @@ export function wrap(text: string, width: number): string[] {
   for (const word of oneLine(text).split(' ')) {
     const last = lines.length - 1;
     if (lines[last] === '') lines[last] = word;
-    else if (lines[last].length + 1 + word.length <= width) lines[last] += ` ${word}`;
+    else if (widthOf(lines[last]) + 1 + widthOf(word) <= width) lines[last] += ` ${word}`;
     else lines.push(word);
   }
   return lines;

@@ -6,7 +6,7 @@ import type { Engine } from '../core/engine.js';
 import { RESULT_FORMAT, type Result, type RunResult } from '../core/result.js';
 import { UserError } from '../core/support/errors.js';
 import { packageFile, writeWhole } from '../system/files.js';
-import { completedResult } from './migrations/result.js';
+import type { ParsedResult } from './result-schema.js';
 
 export function toolVersion(): string {
   return JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version;
@@ -20,6 +20,7 @@ export function newResult(command: string, engine: Engine, runs: RunResult[]): R
     cpu: cpus()[0]?.model ?? 'unknown',
     engine: engine.name,
     workers: engine.workers,
+    date: new Date().toISOString(),
   };
   return { format: RESULT_FORMAT, command, environment, runs };
 }
@@ -47,12 +48,16 @@ export function saveResult(result: Result, folder: string, renderings: Record<st
   });
 }
 
-/** A result exactly as it was stored. It refuses one that is damaged or of a later format. */
-export async function readStoredResult(path: string): Promise<Result> {
-  if (!statSync(path, { throwIfNoEntry: false }))
-    throw new UserError(`Cannot read ${path}: no such file.`, 'check the path');
+async function parsedFile(path: string): Promise<ParsedResult> {
+  const status = statSync(path, { throwIfNoEntry: false });
+  if (!status) throw new UserError(`Cannot read ${path}: no such file.`, 'check the path');
   const { parseResult } = await import('./result-schema.js');
-  return parseResult(new TextDecoder().decode(readFileSync(path)), path);
+  return parseResult(new TextDecoder().decode(readFileSync(path)), path, status.mtime);
+}
+
+/** A result exactly as it was stored, for `verify` to compare with. It refuses one that is damaged or of a later format. */
+export async function readStoredResult(path: string): Promise<Result> {
+  return (await parsedFile(path)).stored;
 }
 
 /**
@@ -64,7 +69,7 @@ export async function readStoredResult(path: string): Promise<Result> {
  * console.log(runs[0].summary.accuracy);
  */
 export async function readResult(path: string): Promise<Result> {
-  return completedResult(await readStoredResult(path));
+  return (await parsedFile(path)).complete;
 }
 
 /** The paths, with each folder replaced by the JSON files in it. */

@@ -73,7 +73,6 @@ test.each(['test/fixtures/formats/0.1.0/result.json', 'results/reference/protoco
     const [{ summary }] = JSON.parse(readFileSync(path, 'utf8')).runs;
     expect(page.match(/<section id="(table|chart)-/g)).toHaveLength(9);
     expect(page).toContain(`<td>${(100 * summary.accuracy).toFixed(2)}`);
-    expect(page.includes('Only wescatter verify repeats')).toBe(summary.rocAuc !== null);
   },
 );
 

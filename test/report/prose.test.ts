@@ -142,15 +142,4 @@ describe('warnings', () => {
     expect(await about('1')).toMatch(/PR-AUC.* about "1", which has 99.00% .* --positive 0/);
     expect(await about('0')).not.toContain('--positive');
   });
-
-  test('name --warmup if rows were scored before any label had arrived, in a stored result too', async () => {
-    const warning = /600 scored rows \(66.67%\) were predicted before any label.*--warmup/;
-    expect((await warningsOf([run({ summary: { rowsBeforeLabels: 600 } })])).join()).toMatch(warning);
-    expect((await warningsOf([run({ summary: { rowsBeforeLabels: null }, protocol: { delay: 2 } })])).join()).toMatch(
-      warning,
-    );
-    expect(await warningsOf([run({ summary: { rowsBeforeLabels: 0 }, protocol: { delay: 2, warmup: 300 } })])).toEqual(
-      [],
-    );
-  });
 });

@@ -239,13 +239,6 @@ describe('marks', () => {
     expect(caption).toContain("by F1 on that part's true labels; only the rest is scored. fixed was not tuned.");
   });
 
-  test("a stored result that lacks its learner's caveat gets today's", async () => {
-    const { runs } = await smallGrid({ learners: [{ name: 'wescatternet' }] });
-    const { rows } = await tableOf('results', [altered(runs[0], { learner: { caveat: undefined } })]);
-    expect(rows[0][0].notes).toEqual([runs[0].learner.caveat]);
-    expect(runs[0].learner.caveat).toMatch(/paper/);
-  });
-
   test('a caption says how many pseudo-labelled rows were trained on', async () => {
     const caption = async (pseudoLabelsLearned) =>
       (await tableOf('results', [run({ summary: { pseudoLabels: 4000, pseudoLabelsLearned } })])).caption.join(' ');

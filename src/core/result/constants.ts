@@ -1,4 +1,4 @@
-export const RESULT_FORMAT = 1;
+export const RESULT_FORMAT = 2;
 
 /** A run's record holds at most this many batches, windows and alarms. Beyond that, neighbouring batches and windows merge. */
 export const MOST_RECORDS = 2000;

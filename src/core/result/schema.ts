@@ -1,4 +1,4 @@
-/** The one definition of a result. Its types are inferred from here, and only reading a stored result loads it. */
+/** The one definition of today's result. Its types are inferred from here, and only reading a stored result loads it. */
 import { z } from 'zod';
 import { FIGURES, type FigureField } from '../metrics/registry.js';
 import { type NamedSetting, type ProtocolSettings, SETTINGS } from '../settings/protocol.js';
@@ -8,8 +8,6 @@ import { CHART_KINDS, RESULT_FORMAT } from './constants.js';
 
 /** Rates are fractions from 0 to 1. A figure that is undefined, or was not asked for, is null. */
 const figure = z.number().nullable();
-/** A figure that results of earlier releases lack. */
-const laterFigure = figure.optional();
 const count = z.int().min(0);
 const texts = z.array(z.string());
 
@@ -30,7 +28,6 @@ function settingFields(setting: NamedSetting): [string, z.ZodType][] {
   return [[setting.key, own.optional()], ...units.map((field): [string, z.ZodType] => [field, count.optional()])];
 }
 
-/** `readResult` gives the earlier value of each setting that a stored result lacks. */
 const protocol = z
   .object(Object.fromEntries(SETTINGS.flatMap(settingFields)))
   .required({ labels: true, batchSize: true, partitions: true }) as unknown as z.ZodType<ProtocolSettings>;
@@ -63,7 +60,7 @@ const stream = z.object({
   shuffled: z.boolean(),
   /** Why these are not all the rows that the name stands for; null when they are. Every table shows it. */
   partial: z.string().nullable(),
-  /** The class that two-class metrics are about: `--positive`, or else the second of two, or the one that `--negative` does not name. */
+  /** The class that two-class metrics are about: the one that the user names, or else a rare one or the second of two. */
   positiveClass: z.string().nullable(),
   /** The rows, counted from 0, at which the concept starts to change. Absent when they are not known. */
   drifts: z.array(count).optional(),
@@ -92,13 +89,16 @@ const learner = z.object({
   caveat: z.string().optional(),
   /** The hash of a user's script. */
   hash: z.string().optional(),
+  /** The hash of each local file that a user's learner loaded, and the version of each package. */
+  files: z.record(z.string(), z.string()).optional(),
+  packages: z.record(z.string(), z.string()).optional(),
   tuned: tuned.optional(),
 });
 
-/** `readResult` gives null for those that a stored result lacks. */
-const metricFigures = Object.fromEntries(
-  Object.keys(FIGURES).map((field) => [field, field === 'accuracy' ? figure : laterFigure]),
-) as Record<FigureField, typeof figure>;
+const metricFigures = Object.fromEntries(Object.keys(FIGURES).map((field) => [field, figure])) as Record<
+  FigureField,
+  typeof figure
+>;
 
 const detection = z.object({
   /** For each alarm, the last row that had arrived when it was raised, counted from 0. Only the first 2,000 are listed. */
@@ -122,22 +122,22 @@ const summary = z.object({
   holdoutAccuracy: figure,
   holdoutAccuracyStd: figure,
   rowsTested: count,
-  /** Scored rows that were predicted before any label had arrived. */
-  rowsBeforeLabels: laterFigure,
+  /** The rows after the first batch that were left unscored, because no labels were due yet. */
+  rowsBeforeLabels: figure,
   /** All of them, including those that only train. */
   batches: count,
   /** How many of them were predicted, how many were part of the warm-up, and how often the learner was trained. */
-  batchesTested: laterFigure,
-  warmupBatches: laterFigure,
-  batchesLearned: laterFigure,
+  batchesTested: count,
+  warmupBatches: count,
+  batchesLearned: count,
   /** Without the warm-up. */
   labelsUsed: count,
-  warmupLabels: laterFigure,
+  warmupLabels: count,
   /** What the budget allowed for rows whose labels were still delayed at the end. */
   labelsNeverArrived: count,
   /** Rows that the learner gave a label itself, and those among them that it trained on. */
   pseudoLabels: count,
-  pseudoLabelsLearned: laterFigure,
+  pseudoLabelsLearned: figure,
   pseudoLabelAccuracy: figure,
   augmented: z.number(),
   /** Mean and sample deviation over batches. */
@@ -145,8 +145,8 @@ const summary = z.object({
   modelsStd: figure,
   rules: figure,
   /** The size of the final model. Null for a learner that cannot be saved. */
-  modelBytes: laterFigure,
-  detection: detection.optional(),
+  modelBytes: figure,
+  detection,
   /** Per class. */
   recall: z.array(figure),
   support: z.array(z.number()),
@@ -193,7 +193,9 @@ const timing = z.object({
   /** The part of `seconds` during which tasks were running on workers. */
   parallelSeconds: z.number(),
   /** The most memory that the process had held when the run ended. The runs of a grid share one process. */
-  peakBytes: z.number().optional(),
+  peakBytes: figure,
+  /** The part of `peakBytes` that the process of a user's learner held. */
+  learnerPeakBytes: z.number().optional(),
   /** Other runs shared the machine. */
   contended: z.boolean().optional(),
 });
@@ -204,7 +206,7 @@ const run = z.object({
   protocol,
   summary,
   batches: z.array(batch),
-  windows: z.array(window).optional(),
+  windows: z.array(window),
   timing,
   /** Of `wescatter live`. */
   live: z
@@ -217,11 +219,15 @@ const run = z.object({
       /** Rows that stopped waiting for a label, and those that still waited at the end. */
       rowsGivenUp: count,
       rowsWaiting: count,
+      /** Lines that came a second time. */
+      rowsRepeated: count.optional(),
+      /** With `--ask`, the rows whose labels were asked for. */
+      rowsAsked: count.optional(),
       /** `--max-waiting`, if the rows had ids. */
       maxWaiting: count.optional(),
     })
     .optional(),
-  /** What the learner said about the data or its model. */
+  /** What was noted while reading the stream, or by the protocol or the learner. */
   notices: texts.optional(),
   /** The axes of its grid that this learner does not follow. Tables show it beside the others at every value of them. */
   pinned: texts.optional(),
@@ -261,6 +267,8 @@ export const resultSchema = z.object({
     cpu: z.string(),
     engine: z.string(),
     workers: z.number(),
+    /** When the result was made. */
+    date: z.iso.datetime(),
   }),
   runs: z.array(run).min(1),
   /** The runs of a grid that did not end. */

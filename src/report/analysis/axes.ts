@@ -6,7 +6,6 @@ import { fraction, properFraction } from '../../core/settings/values.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import { budgetText } from '../numbers.js';
-import { optionsOf } from './learner-options.js';
 
 /** A setting or an option in which runs can differ. */
 export interface Axis {
@@ -65,7 +64,7 @@ function learnerAxis(name: string, heading: string, of: Axis['of']): Axis {
 function optionAxes(runs: RunResult[]): Axis[] {
   const given = new Map(
     runs.map((run) => {
-      const options = new Map(Object.entries(optionsOf(run.learner)));
+      const options = new Map(Object.entries(run.learner.options));
       for (const name of Object.keys(run.learner.tuned?.options ?? {})) options.delete(name);
       return [run, options];
     }),

@@ -1,7 +1,7 @@
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import { LEARNERS } from '../../core/learners/registry.js';
 import type { LearnerRecord } from '../../core/result.js';
-import type { OptionValue, OptionValues } from '../../core/settings/options.js';
+import type { OptionValue } from '../../core/settings/options.js';
 
 /** Undefined for a user's learner. */
 export function definitionOf({
@@ -14,16 +14,11 @@ export function definitionOf({
   return base ? definition.wrap?.(base) : definition;
 }
 
-/** All options that the learner ran with, those that were added after its result was stored included. */
-export function optionsOf(learner: LearnerRecord): OptionValues {
-  return learner.options;
-}
-
 /** The options that have neither today's default nor the value that the learner's variant gives them. */
 export function changedOptions(learner: LearnerRecord): [string, OptionValue][] {
   const definition = definitionOf(learner);
   const varied = definition?.variants?.[learner.variant]?.options;
-  return Object.entries(optionsOf(learner)).filter(
+  return Object.entries(learner.options).filter(
     ([key, value]) => value !== (varied?.[key] ?? definition?.options?.[key]?.default),
   );
 }

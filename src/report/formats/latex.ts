@@ -10,8 +10,8 @@ import {
   type Report,
   type Table,
 } from '../model.js';
-import { tableIdentifiers } from './identifiers.js';
 import { latexText } from './escaping.js';
+import { tableIdentifiers } from './identifiers.js';
 import { columnWidths, panelsOf, panelWidth } from './panels.js';
 
 /** About what fits in \footnotesize across a page, and in one of two columns. */

@@ -1,14 +1,15 @@
+import { widthOf } from '../../core/support/terminal.js';
 import { detailRows, footnotes, markedText, oneLine, type Table } from '../model.js';
 
 /** The characters between two columns. */
 export const GAP = 2;
 
-/** The characters that each column needs, with its heading and its footnote marks. */
+/** The width in characters that each column needs, with its heading and its footnote marks. */
 export function columnWidths(table: Table): number[] {
   const notes = footnotes(table);
   const rows = [table.columns, ...detailRows(table), ...table.rows];
   return table.columns.map((_, at) =>
-    rows.reduce((most, row) => Math.max(most, oneLine(markedText(row[at], notes)).length), 0),
+    rows.reduce((most, row) => Math.max(most, widthOf(oneLine(markedText(row[at], notes)))), 0),
   );
 }
 

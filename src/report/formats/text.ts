@@ -1,3 +1,4 @@
+import { aligned } from '../../core/support/terminal.js';
 import { type Cell, detailRows, footnotes, markedText, oneLine, type Report, type Table, wrap } from '../model.js';
 import { columnWidths, GAP, panelsOf } from './panels.js';
 
@@ -19,7 +20,7 @@ function tableLines(table: Table, terminal: Terminal): string[] {
   const widths = columnWidths(table);
   const cellText = (cell: Cell, at: number): string => {
     const text = oneLine(markedText(cell, notes));
-    const padded = table.columns[at].key ? text.padEnd(widths[at]) : text.padStart(widths[at]);
+    const padded = aligned(text, widths[at], table.columns[at].key ? 'left' : 'right');
     return cell.strong ? terminal.bold(padded) : padded;
   };
   const rules = widths.map((count) => ({ text: '-'.repeat(count) }));

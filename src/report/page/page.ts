@@ -1,8 +1,8 @@
 /** A report as one HTML page, which loads nothing and runs no script. */
 import { renderCsv } from '../formats/csv.js';
+import { markupText } from '../formats/escaping.js';
 import { tableIdentifiers } from '../formats/identifiers.js';
 import { renderLatex } from '../formats/latex.js';
-import { markupText } from '../formats/escaping.js';
 import type { Chart, Recipe, Report, Table } from '../model.js';
 import { STYLE } from './style.js';
 import { tableElements } from './table.js';

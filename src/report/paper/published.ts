@@ -34,11 +34,11 @@ const DSESAL_DEPARTURES =
   'which ours does only with guard=oracle.';
 
 /**
- * Whether each option has its default, its variant's value, or the value in `readings`,
- * which is how we read the paper.
+ * Whether each option has its default, its variant's value, or the value in `readings`, which is how we read the paper.
+ * The papers do not say how inputs are scaled.
  */
 function hasPaperOptions({ learner }: RunResult, readings: OptionValues = {}): boolean {
-  return changedOptions(learner).every(([key, value]) => value === readings[key]);
+  return changedOptions(learner).every(([key, value]) => key === 'scaling' || value === readings[key]);
 }
 
 function fromWescatternet(run: RunResult): Published | undefined {

@@ -5,7 +5,7 @@ import { settingFor } from '../../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { streamKey } from '../analysis/axes.js';
-import { changedOptions, optionsOf } from '../analysis/learner-options.js';
+import { changedOptions } from '../analysis/learner-options.js';
 import { oneLine } from '../model.js';
 import {
   optionAddress,
@@ -50,7 +50,7 @@ function optionAssignments(runs: RunResult[]): Assignment[] {
     })),
   );
   const keys = distinct(learners.flatMap((learner) => changedOptions(learner).map(([key]) => key)));
-  return keys.map((key) => [optionAddress(key), distinct(learners.map((learner) => optionsOf(learner)[key]))]);
+  return keys.map((key) => [optionAddress(key), distinct(learners.map((learner) => learner.options[key]))]);
 }
 
 /** What one learner's runs must state. */

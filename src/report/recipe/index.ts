@@ -4,7 +4,6 @@ import { SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { type GridLayout, runsIn } from '../analysis/layout.js';
-import { optionsOf } from '../analysis/learner-options.js';
 import type { Recipe } from '../model.js';
 import { listed } from '../numbers.js';
 import { settingPhrase } from '../prose/captions.js';
@@ -29,7 +28,7 @@ function streamFact(name: string, runs: RunResult[]): string {
 }
 
 function learnerFact(runs: RunResult[]): string[] {
-  const all = runs.map(({ learner }) => optionsOf(learner));
+  const all = runs.map(({ learner }) => learner.options);
   const options = distinct(all.flatMap(Object.keys)).map(
     (key) => `${key}=${distinct(all.flatMap((one) => one[key] ?? [])).join('|')}`,
   );

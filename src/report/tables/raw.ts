@@ -2,9 +2,9 @@
 import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import { type BatchRecord, columnName, type RunResult } from '../../core/result.js';
 import { type NamedSetting, SETTINGS, settingFor, settingValue } from '../../core/settings/protocol.js';
-import { placedBatches } from '../analysis/records.js';
 import { type GridLayout, runsIn } from '../analysis/layout.js';
 import { changedOptions, optionsText } from '../analysis/learner-options.js';
+import { placedBatches } from '../analysis/records.js';
 import type { Cell, Column, Table } from '../model.js';
 import { figureCell } from '../numbers.js';
 import { timingCaption } from '../prose/captions.js';
