@@ -1,4 +1,4 @@
-import { anyText, trueOrFalse, type ValueType, wholeNumber } from './values.js';
+import { anyText, duration, trueOrFalse, type ValueType, wholeNumber } from './values.js';
 
 /** The one declaration of an option of a stream. Its flag, its config key and its place in a result are derived from it. */
 export interface StreamOption {
@@ -19,11 +19,24 @@ const columns = { placeholder: 'COLS', type: anyText, list: 'commas' } as const;
 const texts = { placeholder: 'TEXT', type: anyText, list: 'repeated', inModel: 'always' } as const;
 const label = { placeholder: 'LABEL', type: anyText, inModel: 'always' } as const;
 
+/** It stays text, so that a result and a config show it as it was typed. */
+const period: ValueType<string> = {
+  expects: duration(1).expects,
+  parse: (text) => (duration(1).parse(text) === undefined ? undefined : text.trim()),
+};
+
 /** Every option of a stream. */
 export const STREAM_TABLE = {
-  target: { ...column, help: 'Label column: a name, a number, first or last (default)' },
+  target: { ...column, help: 'Label column: a name, a number, first or last (default: detected)' },
+  labelsFrom: {
+    placeholder: 'FILE',
+    type: anyText,
+    help: 'File with the labels: id,label with --id, and otherwise one for each row',
+  },
+  classes: { placeholder: 'LABELS', type: anyText, list: 'commas', help: 'Classes that may not have appeared yet' },
   ignore: { ...columns, help: 'Columns to leave out' },
   nominal: { ...columns, help: 'Columns to read as categories' },
+  numeric: { ...columns, help: 'Columns to keep as numbers, whatever was detected' },
   missing: { ...texts, help: 'Text that stands for a missing value' },
   keep: { ...texts, help: 'Text such as NA that is a real value here, and not a missing one' },
   unlabelled: { ...texts, help: 'Label that stands for "no label"' },
@@ -33,11 +46,24 @@ export const STREAM_TABLE = {
     affects: 'scores',
     help: 'The class that precision, recall, F1, the AUCs and --threshold are about',
   },
-  time: { ...column, inModel: 'training', help: 'Column with the time at which each row happened' },
+  time: { ...column, inModel: 'training', help: 'Column with the time of each row, or two as in day,clock' },
+  timeFormat: {
+    placeholder: 'FORMAT',
+    type: anyText,
+    inModel: 'training',
+    help: 'How times are written: luxon tokens such as "MM/dd/yyyy HH:mm", excel or seconds',
+  },
+  sort: { type: trueOrFalse, help: 'Order the rows by --time, keeping the order of ties' },
   labelTime: {
     ...column,
     inModel: 'training',
     help: 'Column with the time at which each label came; empty means never',
+  },
+  labelDeadline: {
+    placeholder: 'TIME',
+    type: period,
+    inModel: 'training',
+    help: 'A label that has not come this long after its row, such as 7d, is due then',
   },
   id: { ...column, inModel: 'training', help: 'Column that names each row in predictions' },
   drifts: {

@@ -1,7 +1,7 @@
 /** What is derived from the table of stream options. */
 import { flagName } from './setting.js';
 import { STREAM_TABLE, type StreamOption } from './stream-table.js';
-import type { ValueType } from './values.js';
+import { duration, type ValueType } from './values.js';
 
 type Table = typeof STREAM_TABLE;
 type ItemOf<Option> = Option extends { type: ValueType<infer T> } ? T : never;
@@ -39,7 +39,15 @@ export function streamOptionsIn(named: Record<string, unknown>): StreamOptions {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-/** The part of a request that decides which rows are read. Requests that agree in it share one table. */
+/**
+ * The part of a request that decides which rows are read. Requests that agree in it share one table. `--positive` is
+ * part of it, since it may declare a class.
+ */
 export function readingRequest(request: StreamRequest): StreamRequest {
-  return { source: request.source, ...optionsWhere(request, ({ affects }) => !affects) };
+  return { source: request.source, ...optionsWhere(request, ({ affects, key }) => !affects || key === 'positive') };
+}
+
+/** `--label-deadline` in milliseconds. */
+export function deadlineOf({ labelDeadline }: StreamOptions): number | undefined {
+  return labelDeadline === undefined ? undefined : 1000 * (duration(1).parse(labelDeadline) as number);
 }

@@ -4,7 +4,7 @@ import { type Cell, PLAIN_NUMBERS } from '../table/cells/cells.js';
 import type { RowSource } from '../table/columns/row-source.js';
 import type { Reading, ReadOptions } from '../table/reading.js';
 import type { RowBlock } from '../table/table.js';
-import { writeLongTable } from '../table/writer.js';
+import { writeTable } from '../table/writer.js';
 import type { ReadContext, Source } from './source.js';
 
 const TARGET = 'class';
@@ -68,8 +68,8 @@ export function generatorSource(
   async function read(seed: number): Promise<Reading> {
     if (known || Object.values(others).some((value) => value !== undefined))
       return readAsFile(generator, seed, { ...options, known });
-    const table = await writeLongTable(
-      schema,
+    const table = await writeTable(
+      { schema },
       firstRows(generator, seed, rows),
       feedback.progress(`Generating ${name}`, rows, 'rows'),
     );

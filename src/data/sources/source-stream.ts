@@ -6,18 +6,18 @@ import { releaseTable } from '../cache/readings.js';
 import { datasetSource } from '../datasets/dataset-source.js';
 import { findDataset } from '../datasets/definitions.js';
 import { findGenerator } from '../generators/index.js';
-import { negativeAmong, otherThan } from '../table/building/negative.js';
+import { defaultPositiveClass } from '../table/classes.js';
 import { EXTRA_FLAGS, EXTRAS } from '../table/columns/extras.js';
 import type { Reading } from '../table/reading.js';
 import { selectRows } from '../table/select.js';
 import { shuffledBlocks } from '../table/shuffle.js';
 import type { Table } from '../table/table.js';
-import { removeTable, writeLongTable } from '../table/writer.js';
+import { removeTable, writeTable } from '../table/writer.js';
 import { fileSource } from './file-source.js';
 import { generatorSource } from './generator-source.js';
 import type { ReadContext, Source, Stream, StreamTable } from './source.js';
 
-function findSource({ source, shuffle: _, ...options }: StreamRequest, context: ReadContext): Source {
+function findSource({ source, shuffle: _, positive: __, ...options }: StreamRequest, context: ReadContext): Source {
   const dataset = findDataset(source);
   if (dataset) return datasetSource(dataset, options, context);
   const generator = findGenerator(source);
@@ -49,12 +49,7 @@ function partialReason(source: Source, reading: Reading): string | null {
   return rows === null ? `partial copy: ${source.lacks}` : `${rows}, ${source.lacks}`;
 }
 
-/** Without `--positive`: the class that `--negative` does not name, or the second of two. */
-export function usualPositiveClass(classes: string[]): string | null {
-  const negative = negativeAmong(classes);
-  if (negative !== undefined) return otherThan(negative);
-  return classes.length === 2 ? classes[1] : null;
-}
+export const usualPositiveClass = defaultPositiveClass;
 
 function once<T>(made: Map<number, T>, key: number, make: () => T): T {
   if (!made.has(key)) made.set(key, make());
@@ -84,10 +79,11 @@ export class SourceStream implements Stream {
     return once(this.tables, isSeeded || this.shuffled ? seed : 0, async () => {
       const reading = await once(this.readings, isSeeded ? seed : 0, () => this.source.read(seed));
       this.made.push(reading.table);
-      this.showNotices(reading);
+      const notices = this.noticesOf(reading);
+      this.show(notices);
       const table = await this.arrange(reading.table, seed);
       this.made.push(table);
-      return { table, record: this.recordOf(table, reading), batchSizes: this.source.batchSizes };
+      return { table, record: this.recordOf(table, reading), batchSizes: this.source.batchSizes, notices };
     });
   }
 
@@ -95,7 +91,7 @@ export class SourceStream implements Stream {
     for (const table of new Set(this.made)) (isScratch(table.folder) ? removeTable : releaseTable)(table);
   }
 
-  private showNotices(reading: Reading): void {
+  private noticesOf(reading: Reading): string[] {
     const { name, wholeRows } = this.source;
     const notices = [...reading.notices];
     if (reading.sorted && !this.shuffled) {
@@ -105,6 +101,10 @@ export class SourceStream implements Stream {
     }
     const partial = wholeRows === undefined ? null : partialReason(this.source, reading);
     if (partial) notices.push(`This is not the whole of ${name} (${partial}).`);
+    return notices;
+  }
+
+  private show(notices: string[]): void {
     for (const notice of notices.filter((text) => !this.shownNotices.has(text))) {
       this.shownNotices.add(notice);
       this.context.feedback.notice(notice);
@@ -115,7 +115,7 @@ export class SourceStream implements Stream {
     const rows = Math.min(table.rows, this.source.usedRows ?? table.rows);
     if (!this.shuffled) return rows < table.rows ? selectRows(table, (row) => row < rows) : table;
     const progress = this.context.feedback.progress('Shuffling', rows, 'rows');
-    return writeLongTable(table.schema, shuffledBlocks(table, seed, rows), progress);
+    return writeTable(table, shuffledBlocks(table, seed, rows), progress);
   }
 
   private recordOf({ rows, labelledRows, schema, fingerprint }: Table, reading: Reading): StreamRecord {
@@ -133,7 +133,7 @@ export class SourceStream implements Stream {
       header: reading.header,
       shuffled: this.shuffled,
       partial: partialReason(this.source, reading),
-      positiveClass: usualPositiveClass(schema.classes),
+      positiveClass: this.context.known?.positiveClass ?? defaultPositiveClass(schema.classes),
       ...(drifts && { drifts }),
       request: { ...this.request, source: address },
     };

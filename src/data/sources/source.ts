@@ -16,6 +16,8 @@ export interface StreamTable {
   table: Table;
   record: StreamRecord;
   batchSizes: BatchSizes;
+  /** What reading found worth saying. They are the same whether or not the table came from the cache. */
+  notices: string[];
 }
 
 /** A source that is read at most once, however many seeds ask for it. */

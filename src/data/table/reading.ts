@@ -2,12 +2,20 @@ import type { Feature, Schema } from '../../core/schema.js';
 import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
 import type { Table } from './table.js';
 
-/** The columns and classes of a saved model, for reading further rows the way its own were read. */
+/** Raise it whenever the same source and options would give another reading, or the files' layout changes. */
+export const READER_VERSION = 5;
+
+/**
+ * The columns and classes of a saved model, for reading further rows the way its own were read. Categories and classes
+ * that it lacks are added after its own, in order of first appearance.
+ */
 export interface KnownSchema {
   schema: Schema;
   /** The `target` of the stream that the model learned from. */
   target: string;
-  /** Accepts a source without the label column. Rows of a class that the model does not know count as unlabelled. */
+  /** The model's positive class, which further rows must not change. */
+  positiveClass?: string | null;
+  /** Accepts a source without labels, and does not judge those that it has. */
   labelsOptional?: boolean;
 }
 
@@ -24,6 +32,8 @@ export interface ReadOptions extends Omit<StreamRequest, 'source' | 'shuffle'> {
   /** Keeps the whole rows of compressed text that ends early. */
   acceptCutOff?: boolean;
   known?: KnownSchema;
+  /** The rows are only the start of a live stream, so that classes and labels may still come. */
+  isWarmup?: boolean;
 }
 
 /** A source's rows in its own order, with what reading them found out. Plain data. */

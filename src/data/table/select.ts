@@ -69,6 +69,6 @@ function* keptBlocks(table: Table, keep: (row: number) => boolean): Generator<Wr
 }
 
 /** A temporary table with the same schema, of the rows to keep. `keep` is asked once for each row, in order, from 0. */
-export function selectRows(table: Table, keep: (row: number) => boolean): Table {
-  return writeTable(table.schema, keptBlocks(table, keep));
+export function selectRows(table: Table, keep: (row: number) => boolean): Promise<Table> {
+  return writeTable(table, keptBlocks(table, keep));
 }

@@ -1,7 +1,8 @@
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { Random } from '../../core/support/random.js';
-import { remove, scratchFolder } from '../cache/home.js';
+import { remove } from '../../system/leftovers.js';
+import { scratchFolder } from '../cache/home.js';
 import { rowsPerBlock, type StoredBlock, storedBlocks } from './select.js';
 import { readInto, type Table } from './table.js';
 import { writeAt } from './write.js';

@@ -11,6 +11,13 @@ export interface Table {
   rows: number;
   labelledRows: number;
   schema: Schema;
+  /** How many rows each class has. */
+  classRows: number[];
+  /**
+   * For each feature and each category code, the first row that holds that code or a higher one. It is 0 for a category
+   * that was known beforehand, and `rows` if no row does. Absent when all were known beforehand.
+   */
+  categoryRows?: number[][];
   fingerprint: string;
   /** Whether the rows have left the source's order, so that the folder has a source-row file. */
   reordered: boolean;

@@ -1,16 +1,19 @@
 import { createHash, type Hash } from 'node:crypto';
-import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, ftruncateSync, openSync, readSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { NO_LABEL, type Schema } from '../../core/schema.js';
+import { categoryCounts, NO_LABEL, type Schema } from '../../core/schema.js';
+import { sum } from '../../core/support/arrays.js';
 import type { Progress } from '../../core/support/feedback.js';
 import { finishChecksum } from '../../kernels/reading/checksum.js';
-import { remove, scratchFolder } from '../cache/home.js';
-import { appendIds, extrasIn } from './extras.js';
-import { claim, emptyTail } from './feature-tail.js';
+import { remove } from '../../system/leftovers.js';
+import { scratchFolder } from '../cache/home.js';
+import { CategoryRows } from './category-rows.js';
 import {
   extraFiles,
   featureFile,
+  idEndFile,
+  idFile,
   labelFile,
   labelTimeFile,
   type RowBlock,
@@ -19,7 +22,7 @@ import {
   type Table,
   timeFile,
 } from './table.js';
-import { appendTo, writeAt } from './write.js';
+import { appendTo, claim, emptyTail, writeAt } from './write.js';
 
 const LABELS_AT_ONCE = 65_536;
 
@@ -78,11 +81,11 @@ export class TableWriter {
     const hash = createHash('sha256').update(finishChecksum(this.tail.checksum));
     const window = new Int16Array(LABELS_AT_ONCE);
     const changes = classOf?.some((label, at) => label !== at) ? Int16Array.from(classOf) : undefined;
-    let labelledRows = 0;
+    const counts = new Float64Array(schema.classes.length);
     for (let start = 0; start < this.rows; start += LABELS_AT_ONCE) {
       const labels = window.subarray(0, this.rows - start);
       readInto(this.labels, labels, start * labels.BYTES_PER_ELEMENT);
-      labelledRows += relabel(labels, changes);
+      relabel(labels, counts, changes);
       if (changes) writeAt(this.labels, labelFile(this), labels, start * labels.BYTES_PER_ELEMENT);
       hash.update(labels);
     }
@@ -95,8 +98,9 @@ export class TableWriter {
     return {
       folder,
       rows,
-      labelledRows,
+      labelledRows: sum(counts),
       schema,
+      classRows: [...counts],
       fingerprint,
       reordered: this.reordered,
       ...(has && { has }),
@@ -118,6 +122,25 @@ export class TableWriter {
   }
 }
 
+/** Adds ids to the files in a table's folder. */
+function appendIds(table: Pick<Table, 'folder'>, ids: readonly string[]): void {
+  let end = statSync(idFile(table), { throwIfNoEntry: false })?.size ?? 0;
+  const ends = new Float64Array(ids.length);
+  for (let row = 0; row < ids.length; row++) {
+    end += Buffer.byteLength(ids[row]);
+    ends[row] = end;
+  }
+  appendTo(idFile(table), ids.join(''));
+  appendTo(idEndFile(table), ends);
+}
+
+/** Which of the time and id files a table's folder holds. Undefined when it has none. */
+function extrasIn(table: Pick<Table, 'folder'>): Table['has'] {
+  const files = Object.entries({ time: timeFile, labelTime: labelTimeFile, id: idFile });
+  const present = files.filter(([, file]) => existsSync(file(table)));
+  return present.length > 0 ? Object.fromEntries(present.map(([key]) => [key, true])) : undefined;
+}
+
 function hashFile(hash: Hash, path: string): void {
   const [file, window] = [openSync(path, 'r'), Buffer.allocUnsafe(2 ** 20)];
   hash.update(basename(path));
@@ -127,47 +150,41 @@ function hashFile(hash: Hash, path: string): void {
   closeSync(file);
 }
 
-/** Returns how many rows have a label afterwards. */
-function relabel(labels: Int16Array, classOf?: Int16Array): number {
-  let labelled = 0;
+/** Also adds each label to the count of its class. */
+function relabel(labels: Int16Array, counts: Float64Array, classOf?: Int16Array): void {
   for (let row = 0; row < labels.length; row++) {
-    if (classOf && labels[row] !== NO_LABEL) labels[row] = classOf[labels[row]];
-    if (labels[row] !== NO_LABEL) labelled++;
-  }
-  return labelled;
-}
-
-/** A temporary table of the blocks' rows. */
-export function writeTable(schema: Schema, blocks: Iterable<WrittenBlock>): Table {
-  const writer = new TableWriter();
-  try {
-    for (const block of blocks) writer.append(block);
-    return writer.finish(schema);
-  } catch (error) {
-    writer.discard();
-    throw error;
+    if (labels[row] === NO_LABEL) continue;
+    if (classOf) labels[row] = classOf[labels[row]];
+    counts[labels[row]]++;
   }
 }
 
-/** As `writeTable`, but lets the event loop turn after each block, without which Ctrl-C would wait for the end. */
-export async function writeLongTable(
-  schema: Schema,
+/**
+ * A temporary table of the blocks' rows, which come from a generator or from the table `origin`. It lets the event loop
+ * turn after each block, without which Ctrl-C would wait for the end.
+ */
+export async function writeTable(
+  origin: Pick<Table, 'schema' | 'categoryRows'>,
   blocks: Iterable<WrittenBlock>,
-  progress: Progress,
+  progress?: Progress,
 ): Promise<Table> {
   const writer = new TableWriter();
+  const counts = categoryCounts(origin.schema);
+  const known = origin.categoryRows?.map((rows) => rows.lastIndexOf(0) + 1);
+  const categoryRows = known && new CategoryRows(known);
   try {
     for (const block of blocks) {
+      categoryRows?.add(block.features, writer.rows, counts);
       writer.append(block);
-      progress.update(writer.rows);
+      progress?.update(writer.rows);
       await setImmediate();
     }
-    return writer.finish(schema);
+    return { ...writer.finish(origin.schema), categoryRows: categoryRows?.finish(writer.rows, counts) };
   } catch (error) {
     writer.discard();
     throw error;
   } finally {
-    progress.finish();
+    progress?.finish();
   }
 }
 

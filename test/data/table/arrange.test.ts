@@ -39,8 +39,21 @@ test('--limit comes before the shuffle', async () => {
 
 test('selected rows keep their order, labels and place in the source', async () => {
   const { table, rows } = await reader().read(numbered(100_000), { shuffle: true });
-  const selected = selectRows(table, (row) => row % 7 === 2);
+  const selected = await selectRows(table, (row) => row % 7 === 2);
   const expected = rows().filter((_, row) => row % 7 === 2);
   expect(rowsOf(selected).join(' ')).toBe(expected.join(' '));
   expect(sourceRows(selected).join()).toBe(firstColumn(expected).join());
+});
+
+test('a table knows the first row of each category code or a higher one, also after a shuffle or a selection', async () => {
+  const shop = (row) => (row === 70_000 ? 'late' : `shop ${row % (row < 50 ? 2 : 4)}`);
+  const text = `n,shop,label\n${lines(80_000, (row) => `${row % 9},${shop(row)},${row % 2}`)}`;
+  const { read } = reader();
+  const { table } = await read(text);
+  expect(table.categoryRows).toEqual([[], [0, 1, 50, 51, 70_000]]);
+  expect((await selectRows(table, (row) => row < 51)).categoryRows).toEqual([[], [0, 1, 50, 51, 51]]);
+  const shuffled = await read(text, { shuffle: true });
+  const { categories } = shuffled.table.schema.features[1];
+  const codes = shuffled.rows().map((row) => categories.indexOf(row[1]));
+  expect(shuffled.table.categoryRows[1]).toEqual(categories.map((_, code) => codes.findIndex((held) => held >= code)));
 });

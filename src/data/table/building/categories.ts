@@ -21,14 +21,14 @@ export function numberWords(features: Float32Array, width: number, slots: number
 export class Categories {
   /** By column. */
   private readonly nominal = new Map<number, { slot: number; vocabulary: Vocabulary }>();
-  /** The columns that have had a value outside their fixed categories. */
-  private readonly withUnseen = new Set<number>();
+  /** The columns that have had more categories than the limit. */
+  private readonly overfull = new Set<number>();
 
-  /** If the categories are `fixed`, as a saved model's are, any other value is missing. */
+  /** If `mustGoOn`, as for a saved model or a live stream, a category past the limit is missing, and not an error. */
   constructor(
     private readonly source: string,
     private readonly columns: Columns,
-    private readonly fixed: boolean,
+    private readonly mustGoOn: boolean,
   ) {
     columns.features.forEach(({ column, feature }, slot) => {
       if (feature.kind === 'nominal') this.open(column, slot, feature.categories);
@@ -49,6 +49,11 @@ export class Categories {
     return this.nominal.get(column)?.vocabulary.names;
   }
 
+  /** By slot: how many categories the feature has so far. */
+  counts(): number[] {
+    return this.columns.features.map(({ column }) => this.of(column)?.length ?? 0);
+  }
+
   /** Turns the words in a block's features into the numbers of their categories. */
   encode({ features, words }: Block): void {
     const numbers = Float32Array.from(words, (word) => this.numberOf(word));
@@ -65,8 +70,8 @@ export class Categories {
   }
 
   unseenNotices(): string[] {
-    const names = [...this.withUnseen].sort((a, b) => a - b).map((column) => this.columns.names[column]);
-    return names.map((name) => `Values in ${quoted(name)} that the model has not seen are read as missing.`);
+    const names = [...this.overfull].sort((a, b) => a - b).map((column) => quoted(this.columns.names[column]));
+    return names.map((name) => `${name} has ${whole(MAX_CATEGORIES)} categories, so further ones are read as missing.`);
   }
 
   notices(): string[] {
@@ -80,9 +85,10 @@ export class Categories {
   private numberOf({ column, name }: Word): number {
     const vocabulary = this.nominal.get(column)?.vocabulary;
     if (name === null || !vocabulary) return Number.NaN;
-    const number = this.fixed ? vocabulary.find(name) : vocabulary.add(name);
-    if (number === undefined) this.withUnseen.add(column);
-    if (vocabulary.names.length <= MAX_CATEGORIES) return number ?? Number.NaN;
+    const number = vocabulary.names.length < MAX_CATEGORIES ? vocabulary.add(name) : vocabulary.find(name);
+    if (number !== undefined) return number;
+    this.overfull.add(column);
+    if (this.mustGoOn) return Number.NaN;
     const columnName = this.columns.names[column];
     throw new UserError(
       `${this.source}: ${quoted(columnName)} has over ${whole(MAX_CATEGORIES)} categories, which is the limit.`,

@@ -5,6 +5,7 @@ import { whole } from '../../../core/support/wording.js';
 import { asArgument, columnArgument, listed, quoted } from '../../wording.js';
 import type { Word } from '../cells/block.js';
 import { nameIn, PLAIN_NUMBERS } from '../cells/cells.js';
+import { mergedName, negativeAmong, otherThan } from '../classes.js';
 import type { Columns } from '../columns/columns.js';
 import type { SourceStart } from '../columns/row-source.js';
 import { MAX_CLASSES } from '../limits.js';
@@ -17,7 +18,6 @@ import {
   missingNotice,
   spellingsNotice,
 } from './label-checks.js';
-import { mergedName, negativeAmong, otherThan } from './negative.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
 
 /** In a shorter file, it is normal for a label to occur only once. */
@@ -136,12 +136,12 @@ export class Labels {
     const doubts = known?.labelsOptional ? [] : this.doubts();
     const negative = known ? negativeAmong(known.schema.classes) : this.negativeLabel();
     const merged = names.map((name) => mergedName(name, negative));
-    const classes =
-      known?.schema.classes ?? (negative === undefined ? [...names] : [negative, otherThan(negative)]).sort();
-    const listing = new Vocabulary(classes);
-    const classOf = merged.map((name) => listing.find(name) ?? NO_LABEL);
-    const unknown = names.filter((_, label) => classOf[label] === NO_LABEL);
-    const notices = [...doubts, ...this.unknownNotice(unknown, classes), ...lookalikeNotice(this.column, names)];
+    const listing = new Vocabulary(
+      known?.schema.classes ?? (negative === undefined ? [...names] : [negative, otherThan(negative)]).sort(),
+    );
+    const classOf = merged.map((name) => listing.add(name));
+    const classes = listing.names;
+    const notices = [...doubts, ...lookalikeNotice(this.column, known ? classes : names)];
     const present = new Set(merged.filter((_, label) => this.counts[label] > 0));
     if (present.size === 1 && !known?.labelsOptional) {
       notices.push(
@@ -164,13 +164,6 @@ export class Labels {
       `--negative ${negative}: no such label in ${rows}${this.source}. The labels are ${listed(names)}.`,
       `one of these, such as --negative ${asArgument(names[0])}`,
     );
-  }
-
-  private unknownNotice(unknown: string[], classes: string[]): string[] {
-    if (unknown.length === 0) return [];
-    const problem = `${this.source} has the label ${listed(unknown)}, but the model knows only ${listed(classes)}.`;
-    if (this.options.known?.labelsOptional) return [`${problem} Such rows count as unlabelled.`];
-    throw new UserError(problem, `--unlabelled ${asArgument(unknown[0])}, or learn a new model`);
   }
 
   /** Notices about labels that may not mean what they are taken for. Throws if they cannot be classes. */

@@ -2,13 +2,14 @@ import type { Feature } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { columnArgument, listed } from '../../wording.js';
+import { CategoryRows } from '../category-rows.js';
 import type { Layout, PlacedBlock, StoringPlan } from '../cells/block.js';
 import type { StrayText } from '../cells/fault.js';
 import { amountIn, isSign } from '../cells/units.js';
 import { noFeatures } from '../columns/choose.js';
 import type { Columns } from '../columns/columns.js';
+import { leftOutNotices } from '../columns/kinds.js';
 import { layoutOf, withRole } from '../columns/layout.js';
-import { leftOutNotices } from '../columns/left-out.js';
 import type { BlockTaker, SourceStart } from '../columns/row-source.js';
 import type { Reading, ReadOptions } from '../reading.js';
 import { TableWriter } from '../writer.js';
@@ -30,6 +31,7 @@ export class TableBuilder implements BlockTaker {
   readonly writer: TableWriter;
   private readonly labels: Labels;
   private readonly categories: Categories;
+  private readonly categoryRows: CategoryRows;
   private readonly rising: RisingWatch;
   private readonly late: LateColumns;
   private readonly rounded: RoundedNumbers;
@@ -47,6 +49,7 @@ export class TableBuilder implements BlockTaker {
     this.layout = layoutOf(columns, source, options);
     this.labels = new Labels(source, columns, options, Array.isArray(declared) ? declared : []);
     this.categories = new Categories(source.name, columns, options.known !== undefined);
+    this.categoryRows = new CategoryRows(this.categories.counts());
     this.rising = new RisingWatch(options.known ? [] : numericSlots);
     this.late = new LateColumns(columns);
     this.writer = new TableWriter();
@@ -85,7 +88,10 @@ export class TableBuilder implements BlockTaker {
     for (const column of this.late.leftOut.keys()) {
       if (this.categories.close(column)) this.layout = withRole(this.layout, column, ROLE.skip);
     }
-    if (!stored) this.categories.encode(block);
+    if (!stored) {
+      this.categories.encode(block);
+      this.categoryRows.add(features, this.writer.rows, this.categories.counts());
+    }
     this.rising.add(stored?.rises ?? risesIn(features, this.layout.width, this.rising.watched()));
     this.times?.add(block);
     this.rounded.add(block.rounded, this.writer.rows);
@@ -111,7 +117,10 @@ export class TableBuilder implements BlockTaker {
       ...labelNotices,
     ];
     const target = options.known?.target ?? columns.names[columns.target ?? -1];
-    const table = this.writer.finish({ features, classes }, classOf);
+    const categoryRows = this.categoryRows
+      .finish(this.writer.rows, this.categories.counts())
+      .filter((_, slot) => !this.late.leftOut.has(columns.features[slot].column));
+    const table = { ...this.writer.finish({ features, classes }, classOf), categoryRows };
     return { table, target, header: source.header, limited, notices, sorted };
   }
 

@@ -1,24 +1,41 @@
 import { listed } from '../../wording.js';
 import { nameIn, PLAIN_NUMBERS } from '../cells/cells.js';
 
-/** Numbers the names in one column by first appearance, so that a later row never changes an earlier one's number. */
+const TRUTH_VALUE = /^(true|false)$/i;
+
+/**
+ * Numbers the names in one column by first appearance, so that a later row never changes an earlier one's number.
+ * `True`, `TRUE` and `true` are one name, in the spelling that came first.
+ */
 export class Vocabulary {
   readonly names: string[];
   private readonly indices: Map<string, number>;
+  private readonly knownCount: number;
 
   constructor(known: readonly string[]) {
     this.names = [...known];
+    this.knownCount = known.length;
     this.indices = new Map(known.map((name, index) => [name, index]));
   }
 
-  /** A number is also found in its plain spelling, as another format may have written it. */
+  /** A known name that is a number is also found in another spelling, as another format may have written it. */
   find(name: string): number | undefined {
-    return this.indices.get(name) ?? this.indices.get(nameIn(name, PLAIN_NUMBERS));
+    const exact = this.indices.get(name);
+    if (exact !== undefined) return exact;
+    if (TRUTH_VALUE.test(name)) {
+      const index = this.names.findIndex((other) => other.toLowerCase() === name.toLowerCase());
+      if (index >= 0) this.indices.set(name, index);
+      return this.indices.get(name);
+    }
+    const plain = this.knownCount === 0 ? undefined : this.indices.get(nameIn(name, PLAIN_NUMBERS));
+    return plain !== undefined && plain < this.knownCount ? plain : undefined;
   }
 
   add(name: string): number {
-    if (!this.indices.has(name)) this.indices.set(name, this.names.push(name) - 1);
-    return this.indices.get(name) as number;
+    const found = this.find(name);
+    if (found !== undefined) return found;
+    this.indices.set(name, this.names.length);
+    return this.names.push(name) - 1;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { ColumnMap } from '../../../kernels/reading/scanner.js';
-import type { FeatureTail } from '../feature-tail.js';
+import type { FeatureTail } from '../write.js';
 import type { NumberStyle } from './cells.js';
 
 /** The columns that describe a row without being features, by their place in the source. */
@@ -78,12 +78,22 @@ export interface Block extends Extras {
   stored?: { rises: Rise[] };
 }
 
+/** The label of an earlier row, from a line that has only an id and a label. */
+export interface LabelLine {
+  /** It came before this row of its block. After the last row, that is the number of rows. */
+  before: number;
+  id: string;
+  name: string;
+}
+
 /** A block whose place in its source is known. */
 export interface PlacedBlock extends Block {
   /** Such as "sales.csv, line 7". */
   placeOf(row: number): string;
   /** Labels of earlier rows that came on lines of their own. They count towards the classes. */
   laterLabels?: string[];
+  /** In the order of their lines. */
+  labelLines?: LabelLine[];
 }
 
 /** What another thread needs to store a block's features itself. Plain data. */

@@ -98,7 +98,7 @@ test('times, label times and ids are no features, and last through --limit and a
   const rows = [...new Array(25_000).keys()];
   expect([names, record.target, table.has]).toEqual([['x'], 'y', { time: true, labelTime: true, id: true }]);
   expect(extrasOf(table)).toEqual(eventsAt(rows));
-  expect(extrasOf(selectRows(table, (row) => row % 700 === 3))).toEqual(
+  expect(extrasOf(await selectRows(table, (row) => row % 700 === 3))).toEqual(
     eventsAt(rows.filter((row) => row % 700 === 3)),
   );
   const ids = readIds(table);

@@ -21,18 +21,40 @@ test("columns are found by name, in any order and letter case, and get the model
   ]);
 });
 
-test('rows to predict need no label column, and an unseen category is missing', async () => {
-  const { rows, notices } = await (await after(NAMED)).read('day,colour\n20240105,green\n');
-  expect(rows()).toEqual([[20_240_105, null, null]]);
-  expect(notices).toMatch(/"colour" that the model has not seen/);
+test('rows to predict need no label column, and an unseen category takes the next code', async () => {
+  const { rows, table } = await (await after(NAMED)).read('day,colour\n1,blue\n2,green\n');
+  expect(rows().map((row) => row.slice(1))).toEqual([
+    ['blue', null],
+    ['green', null],
+  ]);
+  expect(table.schema.features[1].categories).toEqual(['red', 'blue', 'green']);
+  expect(table.categoryRows).toEqual([[], [0, 0, 1]]);
 });
 
-test('a lacking feature is named, as is a lacking label column or a new class where labels are needed', async () => {
+test("new classes follow the model's own, in order of first appearance", async () => {
+  const { table } = await (await after(NAMED)).read('day,colour,label\n1,red,z\n2,red,b\n3,red,A2\n4,red,z\n', false);
+  expect(table.schema.classes).toEqual(['a', 'b', 'c', 'z', 'A2']);
+  expect(table.classRows).toEqual([0, 1, 0, 2, 1]);
+});
+
+test('true and false match in any letter case, unless the model tells two spellings apart', async () => {
+  const { read, schema } = await after('vip,label\nTrue,True\nFalse,False\nTRUE,FALSE\n');
+  expect([schema.features[0].categories, schema.classes]).toEqual([
+    ['True', 'False'],
+    ['False', 'True'],
+  ]);
+  expect((await read('{"vip":false,"label":true}\n')).rows()).toEqual([['False', 'True']]);
+  schema.features[0].categories.push('TRUE');
+  expect((await read('vip\nTRUE\nTrue\n')).rows()).toEqual([
+    ['TRUE', null],
+    ['True', null],
+  ]);
+});
+
+test('a lacking feature is named, as is a lacking label column where labels are needed', async () => {
   const { read } = await after(NAMED);
   expect(await refusal(read('day,label\n1,a\n'))).toMatch(/lacks "colour"/);
   expect(await refusal(read('day,colour\n1,red\n', false))).toMatch(/lacks the model's label column, "label"/);
-  expect(await refusal(read('day,colour,label\n1,red,z\n', false))).toMatch(/"z", but the model knows only/);
-  expect((await read('day,colour,label\n1,red,z\n')).record.labelledRows).toBe(0);
 });
 
 test('without a header the columns go by place, with or without the label', async () => {

@@ -1,0 +1,25 @@
+/** Finds `Table.categoryRows`, so that a learner need not hear of a category before its first row. */
+export class CategoryRows {
+  private readonly firstRows: number[][];
+
+  /** `known` is, by feature, the number of categories that were known beforehand. */
+  constructor(known: ArrayLike<number>) {
+    this.firstRows = Array.from(known, (count) => new Array<number>(count).fill(0));
+  }
+
+  /** Takes the rows from `start` on. `counts` is, by feature, the number of categories that they may hold. */
+  add(features: Float32Array, start: number, counts: ArrayLike<number>): void {
+    const width = this.firstRows.length;
+    this.firstRows.forEach((rows, slot) => {
+      for (let row = 0; rows.length < counts[slot] && row * width < features.length; row++) {
+        while (rows.length <= features[row * width + slot]) rows.push(start + row);
+      }
+    });
+  }
+
+  finish(tableRows: number, counts: ArrayLike<number>): number[][] {
+    return this.firstRows.map((rows, slot) =>
+      Array.from({ length: counts[slot] }, (_, code) => rows[code] ?? tableRows),
+    );
+  }
+}
