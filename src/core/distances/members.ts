@@ -117,19 +117,25 @@ function paddedMeans({ count, dimensions, values }: EmbeddedRows): Float32Array 
 export class DistanceMembers {
   private last?: { fit: Fit; model: DistanceModel };
 
-  constructor(private readonly schema: Schema) {}
+  constructor(private schema: Schema) {}
+
+  /** The metric knows only the categories and classes of its rows, so the last fit stays valid. */
+  grow(schema: Schema): void {
+    this.schema = schema;
+  }
 
   /** Undefined until there are two labels. */
   modelFor(recent: RecentLabels): DistanceModel | undefined {
     if (recent.rows.length < 2) return undefined;
-    if (this.last?.fit.source === recent) return this.last.model;
+    const classes = this.schema.classes.length;
+    if (this.last?.fit.source === recent && this.last.model.classes === classes) return this.last.model;
     const earlier = this.last?.fit;
     const sameMetric = earlier?.source.fitted === recent.fitted && earlier.source.rows[0] === recent.rows[0];
     const fit = append(
       sameMetric && earlier.rows.count <= recent.rows.length ? earlier : refit(this.schema, recent),
       recent,
     );
-    this.last = { fit, model: modelOf(fit, this.schema.classes.length) };
+    this.last = { fit, model: modelOf(fit, classes) };
     return this.last.model;
   }
 }

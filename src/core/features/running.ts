@@ -1,5 +1,5 @@
 /** Standardised and one-hot inputs for a model that learns row by row, under moments that follow the latest rows. */
-import { categoryCounts, type Schema } from '../schema.js';
+import type { Schema } from '../schema.js';
 
 /** A feature's mean and variance are taken over about this many rows. */
 const MOMENT_ROWS = 2000;
@@ -8,7 +8,7 @@ const LARGEST_INPUT = 4;
 
 /** Plain data, with one entry for each feature in every array. */
 export interface RunningScaling {
-  /** The inputs of a nominal feature, one for each category; 0 for a numeric feature. */
+  /** The inputs of a nominal feature: one for each category, and perhaps some to spare. 0 for a numeric feature. */
   categories: Int32Array;
   counts: Int32Array;
   means: Float64Array;
@@ -20,7 +20,9 @@ export interface RunningScaling {
 export function newRunningScaling(schema: Schema): RunningScaling {
   const width = schema.features.length;
   return {
-    categories: categoryCounts(schema),
+    categories: Int32Array.from(schema.features, (feature) =>
+      feature.kind === 'nominal' ? Math.max(1, feature.categories.length) : 0,
+    ),
     counts: new Int32Array(width),
     means: new Float64Array(width),
     variances: new Float64Array(width),
@@ -31,6 +33,23 @@ export function newRunningScaling(schema: Schema): RunningScaling {
 /** The first input is the constant 1. Those of the features follow, in their order. */
 export function inputCount({ categories }: RunningScaling): number {
   return categories.reduce((inputs, count) => inputs + (count || 1), 1);
+}
+
+/**
+ * Makes room for new categories, and returns the new place of each earlier input, or nothing if there was room. The room
+ * at least doubles, so a stream of ever new categories seldom moves the inputs.
+ */
+export function growRunningScaling(scaling: RunningScaling, { features }: Schema): Int32Array | undefined {
+  const { categories } = scaling;
+  const needed = features.map((feature) => (feature.kind === 'nominal' ? feature.categories.length : 0));
+  if (needed.every((count, feature) => count <= categories[feature])) return undefined;
+  const places = new Int32Array(inputCount(scaling));
+  for (let feature = 0, from = 1, to = 1; feature < categories.length; feature++) {
+    for (let at = 0; at < (categories[feature] || 1); at++) places[from++] = to + at;
+    if (needed[feature] > categories[feature]) categories[feature] = Math.max(needed[feature], 2 * categories[feature]);
+    to += categories[feature] || 1;
+  }
+  return places;
 }
 
 export function updateRunningScaling({ counts, means, variances, scales }: RunningScaling, rows: Float32Array): void {

@@ -28,14 +28,23 @@ function place(heap: BoostingHeap, forest: Forest): PlacedForest {
   return addresses;
 }
 
-/** Adds `weight` times the forest's probabilities for some rows to `mixture`, which is rows x classes. */
-export function addProbabilities(forest: Forest, features: Float32Array, weight: number, mixture: Float32Array): void {
+/**
+ * Adds `weight` times the forest's probabilities for some rows to `mixture`, which is rows x `allClasses`. Classes that
+ * came after the forest was fitted get nothing.
+ */
+export function addProbabilities(
+  forest: Forest,
+  features: Float32Array,
+  weight: number,
+  mixture: Float32Array,
+  allClasses = forest.classes,
+): void {
   predictionHeap ??= newBoostingHeap();
   const heap = predictionHeap;
   const { kernels } = heap;
   const { classes, columns, rounds, leaves } = forest;
   const { trees, tables } = placed.get(forest) ?? place(heap, forest);
-  const [allRows, lanes, size] = [mixture.length / classes, lanesFor(classes), treeBytes(classes, leaves)];
+  const [allRows, lanes, size] = [mixture.length / allClasses, lanesFor(classes), treeBytes(classes, leaves)];
   const width = features.length / allRows;
   const blockRows = Math.min(allRows, BLOCK_ROWS);
   const stride = padded(blockRows, 64);
@@ -61,7 +70,8 @@ export function addProbabilities(forest: Forest, features: Float32Array, weight:
       }
     }
     kernels.toProbabilities(scores, rows, scores);
-    for (let row = 0, at = first * classes; row < rows; row++) {
+    for (let row = 0; row < rows; row++) {
+      let at = (first + row) * allClasses;
       if (classes === 2) mixture[at++] += weight * (1 - output[row]);
       for (let lane = 0; lane < Math.min(lanes, classes); lane++) mixture[at++] += weight * output[row * lanes + lane];
     }

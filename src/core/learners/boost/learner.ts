@@ -4,7 +4,7 @@ import { withLabels } from '../../distances/recent-labels.js';
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { testBatch } from '../../passes.js';
 import type { Schema } from '../../schema.js';
-import { argmax } from '../../support/arrays.js';
+import { argmax, concatenate } from '../../support/arrays.js';
 import { Random } from '../../support/random.js';
 import type { Snapshot } from '../../support/snapshot.js';
 import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../task.js';
@@ -14,7 +14,7 @@ import { ForestFitter } from './forests/fitter.js';
 import { planFit } from './forests/plan.js';
 import { dueForests, missingWindows, rowsInScope, type Scope } from './forests/schedule.js';
 import { capacityFor, type Examples, RowStore } from './forests/store.js';
-import { newLogistic, trainLogistic } from './logistic.js';
+import { growLogistic, newLogistic, trainLogistic } from './logistic.js';
 import type { BoostOptions } from './options.js';
 import { fetchRows, pseudoLabel, thinOut } from './rows.js';
 import { type BoostState, newDriftState, newState, restoreState, saveState } from './state.js';
@@ -56,7 +56,7 @@ export class Boost implements PartitionedLearner {
   private rowsFitted = 0;
 
   constructor(
-    private readonly schema: Schema,
+    private schema: Schema,
     private readonly options: BoostOptions,
     private readonly seed: number,
     snapshot: Snapshot | undefined,
@@ -92,6 +92,18 @@ export class Boost implements PartitionedLearner {
     this.votingMembers = this.chooseVotingMembers();
     const events = { drifts: +(driftFrom !== undefined), rowsFitted: this.rowsFitted };
     return { models: this.memberCount, pseudoLabels, events };
+  }
+
+  /** No forest is refitted for it: each meets the new categories and classes in its next fit. */
+  grow(schema: Schema): void {
+    const { state } = this;
+    const newClasses = schema.classes.length - this.schema.classes.length;
+    this.schema = schema;
+    this.distanceMembers.grow(schema);
+    for (const { model } of state.linear) growLogistic(model, schema);
+    state.classCounts = concatenate([state.classCounts, new Float64Array(newClasses)]);
+    this.store.capacity = capacityFor(schema, this.options.capacity);
+    this.votingMembers = this.chooseVotingMembers();
   }
 
   async snapshot(): Promise<Snapshot> {

@@ -1,5 +1,6 @@
 import {
   ActiveInputs,
+  growRunningScaling,
   inputCount,
   newRunningScaling,
   type RunningScaling,
@@ -32,6 +33,19 @@ export function newLogistic(schema: Schema): Logistic {
   const scaling = newRunningScaling(schema);
   const classes = schema.classes.length;
   return { classes, noise: FIRST_NOISE, ...scaling, weights: new Float64Array(inputCount(scaling) * classes) };
+}
+
+/** New categories and classes start with weights of 0. */
+export function growLogistic(model: Logistic, schema: Schema): void {
+  const places = growRunningScaling(model, schema);
+  const classes = schema.classes.length;
+  if (!places && classes === model.classes) return;
+  const weights = new Float64Array(inputCount(model) * classes);
+  for (let input = 0, at = 0; at < model.weights.length; input++) {
+    const first = (places?.[input] ?? input) * classes;
+    for (let label = 0; label < model.classes; label++) weights[first + label] = model.weights[at++];
+  }
+  Object.assign(model, { classes, weights });
 }
 
 function classify({ classes, weights }: Logistic, { inputs, values, count }: ActiveInputs, output: Float64Array): void {

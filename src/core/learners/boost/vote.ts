@@ -63,7 +63,7 @@ export function addWeighted(mixture: Float32Array, probabilities: Float32Array, 
 export function vote({ classes, voters, distance }: VotingMembers, features: Float32Array, rows: number): Float32Array {
   const mixture = new Float32Array(rows * classes);
   for (const { model, weight } of voters) {
-    if ('trees' in model) addProbabilities(model, features, weight, mixture);
+    if ('trees' in model) addProbabilities(model, features, weight, mixture, classes);
     else addLogistic(model, features, weight, mixture);
   }
   if (distance) {

@@ -21,7 +21,8 @@ export class RowStore {
 
   constructor(
     private readonly width: number,
-    readonly capacity: number,
+    /** It may be lowered, which drops the oldest rows. */
+    public capacity: number,
   ) {}
 
   get size(): number {
