@@ -13,6 +13,8 @@ export interface Budget {
   usedInWarmup: number;
   /** Whether the learner has been offered any label. */
   hasOffered: boolean;
+  /** Whether the learner has named a row to buy, and not only drawn rows. */
+  choseRows?: boolean;
 }
 
 export function newBudget(): Budget {

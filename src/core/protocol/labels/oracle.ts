@@ -28,6 +28,7 @@ export class BatchOracle implements LabelOracle {
   #marks?: Uint8Array;
   #spent = 0;
   #closed = false;
+  #choseRows = false;
   #queue?: Uint32Array;
   #random?: Random;
   #next = 0;
@@ -49,6 +50,11 @@ export class BatchOracle implements LabelOracle {
   /** Sells the whole allowance without drawing it, for hosts that make the draw themselves. */
   static sellAll(oracle: BatchOracle): void {
     oracle.#spent += oracle.remaining;
+  }
+
+  /** Whether a row was bought by `ask`. In a batch that mixes the two, those of the warm-up do not count. */
+  static choseRows(oracle: BatchOracle): boolean {
+    return oracle.#choseRows;
   }
 
   /** A 1 for each row that was bought. */
@@ -108,7 +114,10 @@ export class BatchOracle implements LabelOracle {
     }
     this.#afford(fresh.size);
     this.#affordPaid(fresh);
-    for (const row of fresh) this.#bought[row] = 1;
+    for (const row of fresh) {
+      this.#bought[row] = 1;
+      this.#choseRows ||= !this.#terms.mixed?.isFree[row];
+    }
     this.#spent += fresh.size;
     return this.#reveal(Uint32Array.from(rows));
   }

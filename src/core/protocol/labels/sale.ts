@@ -3,7 +3,7 @@ import type { Schema } from '../../schema.js';
 import type { ProtocolSettings } from '../../settings/protocol.js';
 import { concatenate } from '../../support/arrays.js';
 import { Random } from '../../support/random.js';
-import { QUERY_STRATEGIES, type QueryMemory, type QueryStrategy } from '../queries/index.js';
+import { type Guess, QUERY_STRATEGIES, type QueryMemory, type QueryStrategy } from '../queries/index.js';
 import { type Budget, creditOf, earnedBy } from './budget.js';
 import type { DueRows } from './delivery.js';
 import { BatchOracle, countLabelled, type OracleTerms } from './oracle.js';
@@ -22,12 +22,17 @@ export class LabelSale {
   readonly strategy: QueryStrategy | undefined;
 
   constructor(
-    private readonly schema: Schema,
+    private schema: Schema,
     private readonly settings: ProtocolSettings,
     private readonly budget: Budget,
     private readonly memory: QueryMemory,
   ) {
     this.strategy = QUERY_STRATEGIES[settings.query];
+  }
+
+  /** Follows the learner's schema, since later scores have its classes. */
+  grow(schema: Schema): void {
+    this.schema = schema;
   }
 
   /** Adds the rows to the budget. Call it once for each batch of due rows, in order, with the scores from their arrival. */
@@ -62,8 +67,8 @@ export class LabelSale {
     return Math.min(labelled, creditOf({ ...budget, delivered }, settings));
   }
 
-  /** Ends the sale. Returns how many labels were charged to the budget. */
-  close(due: DueRows, oracle: BatchOracle): number {
+  /** Ends the sale, and returns how many labels it charged. `guesses` marks rows whose true labels are not known. */
+  close(due: DueRows, oracle: BatchOracle, guesses?: Guess[]): number {
     const { budget, schema, memory } = this;
     const bought = BatchOracle.close(oracle);
     const isFree = warmupRows(due, this.settings.warmup);
@@ -73,7 +78,8 @@ export class LabelSale {
         : BatchOracle.revealed(oracle).reduce((count, mark, row) => count + (mark & isFree[row]), 0);
     budget.usedInWarmup += free;
     budget.used += bought - free;
-    this.strategy?.remember?.({ schema, batch: due.batch, memory }, BatchOracle.purchases(oracle));
+    if (bought > free && BatchOracle.choseRows(oracle)) budget.choseRows = true;
+    this.strategy?.remember?.({ schema, batch: due.batch, memory, bought: BatchOracle.purchases(oracle), guesses });
     return bought - free;
   }
 

@@ -3,18 +3,34 @@ import { type DistanceModel, predictMembers } from '../../../kernels/distances/m
 import { type Embedding, embed } from '../../../kernels/distances/space.js';
 import { chooseInputs } from '../../distances/inputs.js';
 import { DISTANCE_SHARES } from '../../distances/members.js';
+import { learnMetric } from '../../distances/metric.js';
 import { softenedScaling } from '../../features/softened.js';
 import type { Schema } from '../../schema.js';
 import { concatenate } from '../../support/arrays.js';
 import { marginOf } from './margin.js';
+import type { Guess } from './strategy.js';
 
 /** A label covers the rows within about this fraction of the mean distance between rows. */
 const RADIUS_SHARE = 0.7;
+/** Of the row with the largest margin. It is above 0, so that rows with equal margins are still worth covering. */
+const LEAST_UNCERTAINTY = 0.01;
 
 /** Rows to cover, in the space where their distances are measured. */
 export interface CoveragePool {
   embedding: Embedding;
   measured: MeasuredPool;
+}
+
+function measure(
+  embedding: Embedding,
+  features: Float32Array,
+  covering: Float32Array[],
+  uncertainties: Float32Array,
+  nearest: Float32Array = new Float32Array(uncertainties.length).fill(Number.POSITIVE_INFINITY),
+): CoveragePool {
+  const rows = embed(embedding, features);
+  if (covering.length > 0) lowerNearest(rows, embed(embedding, concatenate(covering)), nearest);
+  return { embedding, measured: measurePool({ rows, uncertainties, nearest, radiusShare: RADIUS_SHARE }) };
 }
 
 /**
@@ -27,18 +43,29 @@ export function poolOf(
   model: DistanceModel | undefined,
   covering: Float32Array[],
 ): CoveragePool {
-  const classes = schema.classes.length;
   const count = features.length / schema.features.length;
-  const embedding = model?.embedding ?? softenedScaling(schema, chooseInputs(schema, features, new Uint16Array(count)));
-  const rows = embed(embedding, features);
-  const predicted = model && predictMembers(model, features);
-  const nearest = predicted?.nearest ?? new Float32Array(count).fill(Number.POSITIVE_INFINITY);
-  if (covering.length > 0) lowerNearest(rows, embed(embedding, concatenate(covering)), nearest);
-  const probabilities = predicted && blend(predicted.probabilities);
   const uncertainties = new Float32Array(count).fill(1);
-  if (probabilities)
-    for (let row = 0; row < count; row++) uncertainties[row] -= marginOf({ scores: probabilities, classes }, row);
-  return { embedding, measured: measurePool({ rows, uncertainties, nearest, radiusShare: RADIUS_SHARE }) };
+  if (!model) {
+    const scaling = softenedScaling(schema, chooseInputs(schema, features, new Uint16Array(count)));
+    return measure(scaling, features, covering, uncertainties);
+  }
+  const { probabilities, nearest } = predictMembers(model, features);
+  const blended = { scores: blend(probabilities), classes: model.classes };
+  for (let row = 0; row < count; row++) uncertainties[row] -= marginOf(blended, row);
+  return measure(model.embedding, features, covering, uncertainties, nearest);
+}
+
+/** Where no labels are known, the learner's classes give the metric, and its margins, in any scale, the uncertainty. */
+export function guessedPool(
+  schema: Schema,
+  features: Float32Array,
+  guesses: Guess[],
+  covering: Float32Array[],
+): CoveragePool {
+  const labels = Uint16Array.from(guesses, ({ label }) => label);
+  const largest = Math.max(...guesses.map(({ margin }) => margin)) || 1;
+  const uncertainties = Float32Array.from(guesses, ({ margin }) => LEAST_UNCERTAINTY + 1 - margin / largest);
+  return measure(learnMetric(schema, features, labels), features, covering, uncertainties);
 }
 
 function blend([ridge, means, neighbours]: Float32Array[]): Float32Array {

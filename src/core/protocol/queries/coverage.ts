@@ -3,11 +3,10 @@ import type { DistanceModel } from '../../../kernels/distances/members.js';
 import { embed } from '../../../kernels/distances/space.js';
 import { DistanceMembers } from '../../distances/members.js';
 import { NO_RECENT_LABELS, type RecentLabels, withLabels } from '../../distances/recent-labels.js';
-import type { Revealed } from '../../learner.js';
 import { concatenate, gatherRows } from '../../support/arrays.js';
-import { type CoveragePool, poolOf } from './coverage-pool.js';
+import { type CoveragePool, guessedPool, poolOf } from './coverage-pool.js';
 import { beatsRecentRows, RESERVE_LABELS } from './margin.js';
-import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy } from './strategy.js';
+import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy, SoldBatch } from './strategy.js';
 
 /** The work within a pool is quadratic, so a larger batch is cut into pools of at most this many rows. */
 const POOL_ROWS = 200;
@@ -22,6 +21,7 @@ const FEWEST_MODEL_LABELS = 10;
 
 /** What has been computed from a memory. It only saves work, so a checkpoint need not hold it. */
 interface Computed {
+  classes: number;
   members: DistanceMembers;
   earlier?: { source: EarlierRows; pool: CoveragePool; boughtRows: number };
 }
@@ -35,9 +35,11 @@ function memoryOf({ memory }: Pick<QueryContext, 'memory'>): CoverageMemory {
 
 function computedFor(context: QueryContext): Computed {
   const memory = memoryOf(context);
-  const found = computed.get(memory) ?? { members: new DistanceMembers(context.schema) };
-  computed.set(memory, found);
-  return found;
+  const found = computed.get(memory);
+  if (found?.classes === context.classes) return found;
+  const fresh = { classes: context.classes, members: new DistanceMembers(context.schema) };
+  computed.set(memory, fresh);
+  return fresh;
 }
 
 /** The model of the bought labels. It covers its own rows; without one, they are listed in `covering`. */
@@ -84,13 +86,17 @@ function pickFromPools(context: QueryContext): Uint32Array {
   );
 }
 
+function measureEarlier(context: QueryContext, { features, labelled, guesses }: EarlierRows): CoveragePool {
+  if (guesses) return guessedPool(context.schema, features, guesses, labelled.rows);
+  const { model, covering } = knownLabels(context, labelled);
+  return poolOf(context.schema, features, model, covering);
+}
+
 /** The model is renewed with each pool, as it would be with each batch of that size. Rows bought since only cover it. */
 function earlierPool(context: QueryContext, source: EarlierRows): CoveragePool {
   const cache = computedFor(context);
-  if (cache.earlier?.source !== source) {
-    const { model, covering } = knownLabels(context, source.labelled);
-    cache.earlier = { source, pool: poolOf(context.schema, source.features, model, covering), boughtRows: 0 };
-  }
+  if (cache.earlier?.source !== source)
+    cache.earlier = { source, pool: measureEarlier(context, source), boughtRows: 0 };
   const { earlier } = cache;
   const { pool } = earlier;
   for (; earlier.boughtRows < source.bought.length; earlier.boughtRows++) {
@@ -125,18 +131,24 @@ function choose(context: QueryContext): Uint32Array {
   return allowance < candidates.length ? pickFromPools(context) : random.shuffle(candidates);
 }
 
-function remember(context: Pick<QueryContext, 'schema' | 'batch' | 'memory'>, bought: Revealed): void {
-  const { schema, batch } = context;
-  const memory = memoryOf(context);
+function remember(sold: SoldBatch): void {
+  const { schema, batch, bought, guesses } = sold;
+  const memory = memoryOf(sold);
   const width = schema.features.length;
   const rowAt = (row: number): Float32Array => batch.features().slice(row * width, (row + 1) * width);
   if (bought.rows.length > 0)
     memory.labelled = withLabels(memory.labelled, bought.labels, (at) => rowAt(bought.rows[at]));
   if (batch.rows < POOL_ROWS) for (const row of bought.rows) memory.pool?.bought.push(rowAt(row));
   for (let row = Math.max(0, batch.rows - POOL_ROWS); row < batch.rows; row++) {
+    if (guesses) {
+      memory.nextGuesses ??= [];
+      memory.nextGuesses.push(guesses[row]);
+    }
     if (memory.nextPool.push(rowAt(row)) < POOL_ROWS) continue;
-    memory.pool = { features: concatenate(memory.nextPool), labelled: memory.labelled, bought: [] };
+    const { labelled, nextPool, nextGuesses } = memory;
+    memory.pool = { features: concatenate(nextPool), labelled, bought: [], guesses: nextGuesses };
     memory.nextPool = [];
+    memory.nextGuesses = undefined;
   }
 }
 

@@ -1,5 +1,5 @@
-import { countBelow } from '../../support/arrays.js';
-import type { QueryContext, QueryStrategy } from './strategy.js';
+import { argmax, countBelow } from '../../support/arrays.js';
+import type { Guess, QueryContext, QueryStrategy } from './strategy.js';
 
 /** A batch that earns fewer labels than this offers too little choice. About this many are then saved for later. */
 export const RESERVE_LABELS = 10;
@@ -37,6 +37,10 @@ export function marginOf({ scores, classes }: Pick<QueryContext, 'scores' | 'cla
     best = Math.max(best, scores[at]);
   }
   return classes > 1 ? Math.fround(best - second) : 0;
+}
+
+export function guessOf(scores: Float32Array, classes: number, row: number): Guess {
+  return { label: argmax(scores, row * classes, classes), margin: marginOf({ scores, classes }, row) };
 }
 
 /** The `count` rows with the smallest margins, smallest first. Ties are broken at random. */

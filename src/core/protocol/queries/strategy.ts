@@ -4,11 +4,19 @@ import type { Schema } from '../../schema.js';
 import type { Random } from '../../support/random.js';
 import type { PartitionedBatch } from '../../task.js';
 
+/** What the learner makes of a row: its best class, and the margin by which that leads. */
+export interface Guess {
+  label: number;
+  margin: number;
+}
+
 /** A pool of rows that have passed, with the labels known when it was filled and the rows bought since. */
 export interface EarlierRows {
   features: Float32Array;
   labelled: RecentLabels;
   bought: Float32Array[];
+  /** One for each row, where labels are only asked for. The classes in `labelled` then mean nothing. */
+  guesses?: Guess[];
 }
 
 /** What `coverage` remembers. */
@@ -18,6 +26,7 @@ export interface CoverageMemory {
   /** For small batches: the last full pool of rows, and the rows that will form the next. */
   pool?: EarlierRows;
   nextPool: Float32Array[];
+  nextGuesses?: Guess[];
 }
 
 /** Kept from batch to batch and in checkpoints. Plain data that starts empty. */
@@ -47,8 +56,15 @@ export interface QueryContext {
   memory: QueryMemory;
 }
 
+/** A batch whose sale has ended. */
+export interface SoldBatch extends Pick<QueryContext, 'schema' | 'batch' | 'memory'> {
+  bought: Revealed;
+  /** One for each row, if the labels were only asked for and are not known. */
+  guesses?: Guess[];
+}
+
 /** Returns distinct candidates, most wanted first. Returning fewer than the allowance saves the rest for later. */
 export type QueryStrategy = ((context: QueryContext) => Uint32Array) & {
-  /** Called after every batch that is learned, the first and the warm-up included, with the labels that were bought. */
-  remember?(context: Pick<QueryContext, 'schema' | 'batch' | 'memory'>, bought: Revealed): void;
+  /** Called after every batch that is learned, the first and the warm-up included. */
+  remember?(sold: SoldBatch): void;
 };
