@@ -8,7 +8,6 @@ import { openStream } from '../../src/data/stream.js';
 import { featureFile, labelFile, type Table } from '../../src/data/table/table.js';
 import { inlineEngine } from '../../src/engines/inline.js';
 import { TableSource } from '../../src/engines/table-source.js';
-import { performJobs } from '../../src/run/hosts/jobs.js';
 import { HOME, measure, PYTHON, SCRATCH } from '../measure.js';
 
 process.env.WESCATTER_HOME = HOME;
@@ -32,7 +31,7 @@ async function revealedRows(table: Table, { protocol }: RunResult): Promise<Uint
 /** The LightGBM loop on the very rows and labels of one of our runs. */
 export async function lightgbmBeside(run: RunResult, threads: number): Promise<{ accuracy: number; seconds: number }> {
   const { seed, batchSize } = run.protocol;
-  const stream = await openStream(run.stream.request, inlineEngine(performJobs), SILENT);
+  const stream = await openStream(run.stream.request, inlineEngine(), SILENT);
   const { table } = await stream.table(seed);
   const revealed = join(SCRATCH, 'revealed');
   writeFileSync(revealed, await revealedRows(table, run));
