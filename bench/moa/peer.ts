@@ -7,7 +7,6 @@ import { SILENT } from '../../src/core/support/feedback.js';
 import { openStream } from '../../src/data/stream.js';
 import { featureFile, labelFile } from '../../src/data/table/table.js';
 import { inlineEngine } from '../../src/engines/inline.js';
-import { performJobs } from '../../src/run/hosts/jobs.js';
 import { HOME, type Measured, measure, SCRATCH } from '../measure.js';
 
 process.env.WESCATTER_HOME = HOME;
@@ -44,7 +43,7 @@ export async function moaBeside(
 ): Promise<() => MoaRun> {
   if (!existsSync(join(SCRATCH, 'MoaPeer.class')))
     execFileSync('javac', ['-cp', classPath, '-d', SCRATCH, 'bench/moa/MoaPeer.java']);
-  const stream = await openStream(run.stream.request, inlineEngine(performJobs), SILENT);
+  const stream = await openStream(run.stream.request, inlineEngine(), SILENT);
   const { table } = await stream.table(run.protocol.seed);
   const bought = join(SCRATCH, 'bought');
   writeFileSync(bought, boughtRows(predictions));

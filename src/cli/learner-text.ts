@@ -1,10 +1,11 @@
 import type { LearnerDefinition } from '../core/learners/definition.js';
 import { LEARNERS } from '../core/learners/registry.js';
 import type { OptionSchema } from '../core/settings/options.js';
+import { aligned, printableLines, widthOf } from '../core/support/terminal.js';
 
 function twoColumns(rows: [string, string][], indent = ''): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `${indent}${left.padEnd(width)}  ${right}`).join('\n');
+  const width = Math.max(...rows.map(([left]) => widthOf(left)));
+  return rows.map(([left, right]) => `${indent}${aligned(left, width, 'left')}  ${right}`).join('\n');
 }
 
 export function section(title: string, rows: [string, string][]): string | false {
@@ -31,7 +32,7 @@ export function listLearners(): string {
 
 export function describeLearner(definition: LearnerDefinition): string {
   const { name, summary, caveat, defaultLabels, choosesRows, options, tuning = {}, variants = {} } = definition;
-  return [
+  const parts = [
     `${name}: ${summary}`,
     caveat && `Caveat: ${caveat}`,
     `Default --labels: ${defaultLabels}.${choosesRows ? ' It chooses the rows to label itself.' : ''}`,
@@ -45,7 +46,6 @@ export function describeLearner(definition: LearnerDefinition): string {
       'Variants (wescatter ablate):',
       Object.entries(variants).map(([variant, { help }]) => [variant, help]),
     ),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ];
+  return printableLines(parts.filter(Boolean).join('\n\n'));
 }

@@ -8,6 +8,7 @@ export interface TreeKernels {
     classBytes: number,
     firstMoments: number,
     leafPrediction: number,
+    rankAllClasses: boolean,
     gatherScratch: number,
     scoreScratch: number,
   ): void;

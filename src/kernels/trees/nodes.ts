@@ -33,6 +33,7 @@ export class Nodes {
     readonly shape: TreeShape,
     leafPrediction: LeafPrediction,
     private readonly splitPoints: number,
+    rankAllClasses = false,
   ) {
     const { classes, subsetSize } = shape;
     this.found = this.allocate(at.GAINS + 4 * subsetSize);
@@ -45,6 +46,7 @@ export class Nodes {
       shape.classBytes,
       shape.firstMoments,
       LEAF_PREDICTIONS[leafPrediction],
+      rankAllClasses,
       this.allocate(4 * padded(subsetSize, 4)),
       this.allocate(4 * classes),
     );

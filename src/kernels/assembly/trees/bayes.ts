@@ -19,17 +19,18 @@ import {
   STATISTICS,
 } from '../../trees/fields';
 import { isMissing, laneSum } from './functions';
-import { classBlock, classes, firstEntry, gathered, leafPrediction, scores } from './shape';
-import { entriesEnd, gather, gatheredBytes, logCells } from './statistics';
+import { classBlock, classes, firstEntry, gathered, leafPrediction, rankAllClasses, scores } from './shape';
+import { CONSTANT_SCALE, entriesEnd, gather, gatheredBytes, logCells } from './statistics';
 
 /** From this squared distance on, a normal density is 0 in float64. That rules the class out, as in MOA. */
 const FARTHEST = memory.data<f32>([1490]);
 const MINUS_HALF = memory.data<f32>([-0.5]);
 
-/** The logarithm of a class's count times its likelihood of a row that has been gathered. */
-export function logJoint(statistics: usize, label: usize, values: usize): f32 {
-  const block = classBlock(statistics, label);
-  if (!load<i32>(block, SEEN)) return -Infinity;
+/** Stands for the logarithm of 0 where every class is ranked. */
+const IMPOSSIBLE: f32 = -700;
+
+/** The logarithm of a class's count times its normal densities, or minus infinity if one of them is 0. */
+function logNormal(statistics: usize, block: usize): f32 {
   const minusHalf = v128.load32_splat(MINUS_HALF);
   let sum = v128.load32_zero(block, LOG_PRIOR);
   let farthest = f32x4.splat(0);
@@ -43,8 +44,35 @@ export function logJoint(statistics: usize, label: usize, values: usize): f32 {
     farthest = f32x4.pmax(farthest, square);
     densities += DENSITY_BYTES;
   }
-  sum = v128.bitselect(f32x4.splat(-Infinity), sum, f32x4.gt(farthest, v128.load32_splat(FARTHEST)));
-  let total = laneSum(sum);
+  return laneSum(v128.bitselect(f32x4.splat(-Infinity), sum, f32x4.gt(farthest, v128.load32_splat(FARTHEST))));
+}
+
+/** The same, but no distance is too far, and a value that differs from a constant one counts as IMPOSSIBLE. */
+function rankedLogNormal(statistics: usize, block: usize): f32 {
+  const minusHalf = v128.load32_splat(MINUS_HALF);
+  let sum = v128.load32_zero(block, LOG_PRIOR);
+  // Counted apart, as they would cost the sum its digits.
+  let misses = i32x4.splat(0);
+  let densities = block + DENSITIES;
+  for (let at = gathered, end = at + gatheredBytes(statistics); at < end; at += 16) {
+    const vector = v128.load(at);
+    const scale = v128.load(densities, SCALE);
+    const distance = f32x4.mul(f32x4.sub(vector, v128.load(densities, CENTRE)), scale);
+    const square = f32x4.mul(distance, distance);
+    const isMiss = v128.and(f32x4.eq(scale, v128.load32_splat(CONSTANT_SCALE)), f32x4.gt(square, f32x4.splat(0)));
+    const term = f32x4.add(v128.load(densities, LOG_PEAK), f32x4.mul(square, minusHalf));
+    sum = f32x4.add(sum, v128.and(term, v128.andnot(f32x4.eq(vector, vector), isMiss)));
+    misses = i32x4.sub(misses, isMiss);
+    densities += DENSITY_BYTES;
+  }
+  return laneSum(sum) + IMPOSSIBLE * laneSum(f32x4.convert_i32x4_s(misses));
+}
+
+/** The logarithm of a class's count times its likelihood of a row that has been gathered. */
+export function logJoint(statistics: usize, label: usize, values: usize): f32 {
+  const block = classBlock(statistics, label);
+  if (!load<i32>(block, SEEN)) return -Infinity;
+  let total = rankAllClasses ? rankedLogNormal(statistics, block) : inline.always(logNormal(statistics, block));
   for (let entry = statistics + firstEntry, end = entriesEnd(statistics); entry < end; entry += ENTRY_BYTES) {
     const value = load<f32>(values + load<usize>(entry, ENTRY_COLUMN));
     if (isMissing(value)) continue;

@@ -7,6 +7,7 @@ export let firstClass: usize = 0;
 export let classBytes: usize = 0;
 export let firstMoments: usize = 0;
 export let leafPrediction: i32 = 0;
+export let rankAllClasses: bool = false;
 /** The numeric values of one row, in the order of one node's features. */
 export let gathered: usize = 0;
 /** A float32 for each class. */
@@ -23,6 +24,7 @@ export function setShape(
   bytesOfClass: usize,
   momentOffset: usize,
   prediction: i32,
+  ranksAll: bool,
   gatherScratch: usize,
   scoreScratch: usize,
 ): void {
@@ -33,6 +35,7 @@ export function setShape(
   classBytes = bytesOfClass;
   firstMoments = momentOffset;
   leafPrediction = prediction;
+  rankAllClasses = ranksAll;
   gathered = gatherScratch;
   scores = scoreScratch;
 }

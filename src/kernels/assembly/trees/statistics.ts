@@ -33,7 +33,7 @@ import { isMissing, loadNarrow, logarithm, logOf, narrow, swapHalves } from './f
 import { classBlock, classBytes, classes, firstEntry, firstMoments, gathered, rowAddress } from './shape';
 
 /** The scale of a feature that has not varied: any other value lies countless deviations away. */
-const CONSTANT_SCALE = memory.data<f32>([1e30]);
+export const CONSTANT_SCALE = memory.data<f32>([1e30]);
 const INFINITY = memory.data<f32>([Infinity]);
 const LOG_NORMAL_PEAK = memory.data<f32>([-0.91893853]);
 const ONES = memory.data<f64>([1, 1], 16);

@@ -11,6 +11,8 @@ describeWith(RECORDED, "beside MOA's recorded accuracy, on the labels that MOA h
   test.each([
     ['naive-bayes', 'covtype.head20k.data.gz', 0.1, 0.05],
     ['naive-bayes', 'adult.data.gz', 0.1, 0.3],
+    ['hoeffding-tree', 'covtype.head20k.data.gz', 0.1, 0.05],
+    ['hoeffding-tree', 'elec.csv.gz', 1, 0.3],
     ['efdt', 'letter-recognition.data.gz', 0.1, 0.05],
     ['efdt', 'elec.csv.gz', 1, 0.1],
     ['hoeffding-adaptive-tree', 'elec.csv.gz', 0.1, 1.5],

@@ -9,7 +9,9 @@ import type { TreeOptions } from '../options.js';
 export const MOST_MEGABYTES = 1800;
 
 /** How trees grow and predict. */
-export type GrowthOptions = Omit<TreeOptions, 'megabytes'>;
+export interface GrowthOptions extends Omit<TreeOptions, 'megabytes'> {
+  rankAllClasses?: boolean;
+}
 
 /** A tree, and its share of the vote from 0 to 1. */
 export interface Voter {
@@ -48,7 +50,7 @@ export class Workspace {
     readonly shape: TreeShape,
     readonly options: GrowthOptions,
   ) {
-    this.nodes = new Nodes(shape, options.leafPrediction, options.splitPoints);
+    this.nodes = new Nodes(shape, options.leafPrediction, options.splitPoints, options.rankAllClasses);
     this.piece = new RowPiece(this.nodes);
   }
 

@@ -76,7 +76,7 @@ test('efdt replaces its root when another feature has become better', async () =
   expect(rootFeature).toBe(1);
 });
 
-test.each(['naive-bayes', 'hoeffding-adaptive-tree', 'efdt'])(
+test.each(['naive-bayes', 'hoeffding-tree', 'hoeffding-adaptive-tree', 'efdt'])(
   '%s learns the same from single rows and across snapshots as from batches',
   async (name) => {
     const stream = streamOf(5000, 3, (x, row) => x[Math.floor(row / 1300) % 3] > 0.5, 0.1);
@@ -92,17 +92,20 @@ test.each(['naive-bayes', 'hoeffding-adaptive-tree', 'efdt'])(
   },
 );
 
-test.each(['hoeffding-adaptive-tree', 'efdt'])('%s stops growing at its memory limit, and says so', async (name) => {
-  const stream = streamOf(20_000, 4, (x) => x[0] + x[1] > x[2] + x[3]);
-  const last = async (megabytes) =>
-    (await teach(create(stream, name, { gracePeriod: 50, splitConfidence: 0.01, megabytes }), stream, 0, 20_000)).at(
-      -1,
-    );
-  const [free, limited] = [await last(256), await last(0.01)];
-  expect(limited.rules).toBeLessThan(free.rules / 2);
-  expect(free.notices).toBeUndefined();
-  expect(limited.notices[0]).toMatch(/memory limit.*megabytes/);
-});
+test.each(['hoeffding-tree', 'hoeffding-adaptive-tree', 'efdt'])(
+  '%s stops growing at its memory limit, and says so',
+  async (name) => {
+    const stream = streamOf(20_000, 4, (x) => x[0] + x[1] > x[2] + x[3]);
+    const last = async (megabytes) =>
+      (await teach(create(stream, name, { gracePeriod: 50, splitConfidence: 0.01, megabytes }), stream, 0, 20_000)).at(
+        -1,
+      );
+    const [free, limited] = [await last(256), await last(0.005)];
+    expect(limited.rules).toBeLessThan(free.rules / 2);
+    expect(free.notices).toBeUndefined();
+    expect(limited.notices[0]).toMatch(/memory limit.*megabytes/);
+  },
+);
 
 test.each(['naive-bayes', 'hoeffding-tree'])(
   '%s scores partitions of a large batch as it scores single rows',
