@@ -9,6 +9,6 @@ export {
   evaluateLearner,
   type LearnerEvaluation,
   type RowsInMemory,
-} from './run/evaluate-learner.js';
+} from './run/in-memory.js';
 export { type Experiment, type ExperimentOptions, runExperiment } from './run/library.js';
 export { readResult } from './store/results.js';

@@ -10,8 +10,8 @@ import { openStream, type StreamTable } from '../../src/data/stream.js';
 import { featureFile } from '../../src/data/table/table.js';
 import { SparkEngine } from '../../src/engines/spark/engine.js';
 import { withEngines } from '../../src/run/engines.js';
-import { executePlan, withLearner } from '../../src/run/execute.js';
-import { chooseLearner, planRun } from '../../src/run/plan.js';
+import { chooseLearner, planRun } from '../../src/run/execution/plan.js';
+import { performRun } from '../../src/run/execution/table-run.js';
 import { descendantsOf, SparkCluster, WORKERS } from '../../test/support/spark-cluster.js';
 import { HOME, measure, TOOLS, target } from '../measure.js';
 
@@ -42,8 +42,8 @@ async function perBatch(
   partitions: number,
   name = 'wescatternet',
 ): Promise<{ seconds: number; inTasks: number; serial: number }> {
-  const plan = planRun(rows, await chooseLearner({ name }), { seed: 1, batchSize, partitions });
-  const { batches, timing } = await withLearner(plan, undefined, (learner) => executePlan(plan, learner, { engine }));
+  const plan = await planRun(rows, await chooseLearner({ name }), { seed: 1, batchSize, partitions });
+  const { batches, timing } = await performRun(plan, { engine });
   return {
     seconds: middle(batches.slice(1).map((batch) => batch.timing.trainSeconds + batch.timing.testSeconds)),
     inTasks: timing.parallelSeconds / batches.length,

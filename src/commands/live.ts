@@ -1,6 +1,7 @@
 import { Command, Flags } from '@oclif/core';
 import { engineFlags, engineRequest } from '../cli/engine-flags.js';
 import { terminalFeedback } from '../cli/feedback.js';
+import { forceFlag } from '../cli/force-flag.js';
 import { learnerFlags } from '../cli/learner-flags.js';
 import { publishLive, runningMetrics } from '../cli/live-output.js';
 import { outputFlags } from '../cli/output.js';
@@ -9,25 +10,19 @@ import { streamFlags, streamRequest } from '../cli/stream-flags.js';
 import { countFlag, parseAssignments } from '../cli/values.js';
 import { settingsIn } from '../core/settings/protocol.js';
 import { LIVE_DEFAULTS, type LivePipe, runLive } from '../run/live/live.js';
+import { stopSignal } from '../system/signals.js';
 
 const helpGroup = 'Model';
 
 /** The first SIGTERM or Ctrl-C ends the run in good order, and a second ends it at once. So does a reader that has left. */
 function standardPipe(metric?: string): LivePipe {
   const stopping = new AbortController();
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) {
-    const exitAtOnce = process.listeners(signal);
-    process.removeAllListeners(signal).on(signal, () => {
-      if (stopping.signal.aborted) for (const listener of exitAtOnce) listener(signal);
-      stopping.abort();
-    });
-  }
   return {
     input: process.stdin,
     write: (bytes) =>
       new Promise((done) => process.stdout.write(bytes, (error) => done(error ? stopping.abort() : undefined))),
     report: (measured) => void process.stderr.write(`${runningMetrics(measured, metric)}\n`),
-    stop: stopping.signal,
+    stop: AbortSignal.any([stopSignal(), stopping.signal]),
   };
 }
 
@@ -58,7 +53,6 @@ export default class Live extends Command {
       min: 0,
       helpValue: 'SECONDS',
       helpGroup,
-      aliases: ['save-every'],
       dependsOn: ['save-model'],
       summary: `Time between saves of the model (default: ${LIVE_DEFAULTS.saveSeconds})`,
     }),
@@ -69,11 +63,12 @@ export default class Live extends Command {
       helpGroup: 'Output',
       summary: `Time between lines of running metrics (default: ${LIVE_DEFAULTS.reportSeconds})`,
     }),
-    ...streamFlags('limit', 'shuffle'),
+    ...streamFlags('limit', 'shuffle', 'sort', 'labels-from'),
     ...protocolFlags('setting', 'tune', 'folds'),
     workers: engineFlags.workers,
     metric: outputFlags.metric,
     out: outputFlags.out,
+    force: forceFlag,
   };
 
   async run(): Promise<void> {
@@ -83,6 +78,7 @@ export default class Live extends Command {
       learner: { name: flags.learner, options: parseAssignments(flags.set) },
       protocol: settingsIn(flags),
       engine: engineRequest(flags as Parameters<typeof engineRequest>[0] & typeof flags),
+      force: flags.force,
       fromModel: flags['from-model'],
       saveModel: flags['save-model'],
       out: flags.out,

@@ -26,7 +26,7 @@ export default class Predict extends Command {
   static override flags = {
     learner: Flags.string({ helpValue: 'NAME', summary: 'The module or program that made the model, if your own' }),
     threshold: settingFlag(settingFor('threshold')),
-    ...streamFlags('shuffle', 'label-time', 'drifts', 'alias'),
+    ...streamFlags('shuffle', 'label-time', 'label-deadline', 'labels-from', 'classes', 'sort', 'drifts', 'alias'),
     ...offlineFlag,
     seed: seedFlag,
     ...engineFlags,

@@ -1,6 +1,7 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { engineFlags, engineRequest } from '../cli/engine-flags.js';
 import { terminalFeedback } from '../cli/feedback.js';
+import { forceFlag } from '../cli/force-flag.js';
 import { learnerFlags } from '../cli/learner-flags.js';
 import { outputFlags, publish } from '../cli/output.js';
 import { protocolFlags } from '../cli/protocol-flags.js';
@@ -55,6 +56,7 @@ export default class Run extends Command {
     ...protocolFlags(),
     ...engineFlags,
     ...outputFlags,
+    force: forceFlag,
   };
 
   async run(): Promise<void> {
@@ -66,6 +68,7 @@ export default class Run extends Command {
       engine: engineRequest(flags),
       offline: flags.offline,
       predictions: flags.predictions,
+      force: flags.force,
       fromModel: flags['from-model'],
       saveModel: flags['save-model'],
       checkpoints: { folder: flags.out, resume: flags.resume, everySeconds: flags['checkpoint-every'] },

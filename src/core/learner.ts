@@ -61,6 +61,12 @@ export interface Diagnostics {
 /** What a learner reports if it gives pseudo-labels when it observes a batch. */
 export type PseudoLabelling = Pick<Diagnostics, 'pseudoLabels' | 'pseudoLabelsLearned'>;
 
+/** The hash of each local file, by its relative path, and the version of each package. */
+export interface LoadedCode {
+  files?: Record<string, string>;
+  packages?: Record<string, string>;
+}
+
 // biome-ignore lint/suspicious/noConfusingVoidType: most learners return nothing from `observe`
 type Observation = PseudoLabelling | void;
 
@@ -82,6 +88,10 @@ export interface Learner<B extends Batch = Batch> {
   grow?(schema: Schema): void | Promise<void>;
   /** Everything needed to continue exactly as an uninterrupted run would. */
   snapshot?(): Promise<Snapshot>;
+  /** Of a learner in a process of its own: the most memory that its processes have held. */
+  peakBytes?(): Promise<number | undefined>;
+  /** Of a user's learner: the code that it has loaded so far. */
+  loaded?(): Promise<LoadedCode>;
   close?(): Promise<void>;
 }
 

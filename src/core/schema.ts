@@ -44,3 +44,25 @@ export function numericSchema(features: number, classes: string[]): Schema {
 export function categoryCounts({ features }: Schema): Int32Array {
   return Int32Array.from(features, (feature) => (feature.kind === 'nominal' ? feature.categories.length : 0));
 }
+
+/** How much of a growing schema is known. Plain data. */
+export interface SchemaSize {
+  /** Per feature; 0 for a numeric one. */
+  categories: number[];
+  classes: number;
+}
+
+export function sizeOf(schema: Schema): SchemaSize {
+  return { categories: [...categoryCounts(schema)], classes: schema.classes.length };
+}
+
+/** The schema as it was when it had this size. Whatever has not grown since is the same object. */
+export function schemaOfSize(schema: Schema, size: SchemaSize): Schema {
+  const features = schema.features.map((feature, at) =>
+    feature.kind === 'nominal' && feature.categories.length > size.categories[at]
+      ? { ...feature, categories: feature.categories.slice(0, size.categories[at]) }
+      : feature,
+  );
+  const isWhole = size.classes === schema.classes.length && features.every((one, at) => one === schema.features[at]);
+  return isWhole ? schema : { ...schema, features, classes: schema.classes.slice(0, size.classes) };
+}

@@ -4,7 +4,16 @@ import type { LabelledSource } from '../core/protocol/source.js';
 import { NO_LABEL, type Schema } from '../core/schema.js';
 import { sum } from '../core/support/arrays.js';
 import { MemoryBatch, type PartitionedBatch, partitionRanges, type Range, type Task } from '../core/task.js';
-import { featureFile, labelFile, type RowReader, readFeatures, readLabels, type Table } from '../data/table/table.js';
+import {
+  featureFile,
+  labelFile,
+  type RowReader,
+  readFeatures,
+  readLabels,
+  readLabelTimes,
+  readTimes,
+  type Table,
+} from '../data/table/table.js';
 import { runJob } from './host/host.js';
 
 /** Up to this many values, a batch is cut from a window of the file; a larger one is read partition by partition. */
@@ -15,10 +24,14 @@ const NEAR_LABELS = 4096;
 export class TableSource implements LabelledSource {
   readonly rows: number;
   readonly schema: Schema;
+  readonly categoryRows?: number[][];
+  readonly times?: LabelledSource['times'];
+  readonly labelTimes?: LabelledSource['labelTimes'];
   /** How long tasks have been running on the engine. */
   parallelSeconds = 0;
   private readonly featureReader: RowReader<Float32Array>;
   private readonly labelReader: RowReader<Int16Array>;
+  private readonly timeReaders: (RowReader<Float64Array> | undefined)[];
   /** Batches of one row share these arrays, one for no label and one for each class. The protocol only reads them. */
   private readonly singleLabels: Int16Array[];
   private nearLabels: Int16Array = new Int16Array(0);
@@ -30,6 +43,12 @@ export class TableSource implements LabelledSource {
   ) {
     this.rows = table.rows;
     this.schema = table.schema;
+    this.categoryRows = table.categoryRows;
+    const times = table.has?.time ? readTimes(table) : undefined;
+    const labelTimes = table.has?.labelTime ? readLabelTimes(table) : undefined;
+    this.times = times?.read.bind(times);
+    this.labelTimes = labelTimes?.read.bind(labelTimes);
+    this.timeReaders = [times, labelTimes];
     this.featureReader = readFeatures(table);
     this.labelReader = readLabels(table);
     this.singleLabels = [NO_LABEL, ...table.schema.classes.keys()].map((label) => Int16Array.of(label));
@@ -94,8 +113,7 @@ export class TableSource implements LabelledSource {
   }
 
   close(): void {
-    this.featureReader.close();
-    this.labelReader.close();
+    for (const reader of [this.featureReader, this.labelReader, ...this.timeReaders]) reader?.close();
   }
 
   private async perform(task: Task<never, unknown>, jobs: Job[], engine: Engine | undefined): Promise<unknown[]> {
@@ -109,5 +127,18 @@ export class TableSource implements LabelledSource {
   private engineFor(rows: number): Engine | undefined {
     const { engine } = this;
     return engine && rows * this.schema.features.length >= engine.smallestBatch ? engine : undefined;
+  }
+}
+
+export async function withSource<T>(
+  table: Table,
+  engine: Engine | undefined,
+  use: (source: LabelledSource) => T | Promise<T>,
+): Promise<T> {
+  const source = new TableSource(table, engine);
+  try {
+    return await use(source);
+  } finally {
+    source.close();
   }
 }

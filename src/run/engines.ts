@@ -2,9 +2,9 @@
 import type { Job } from '../core/engine.js';
 import { type Perform, performer } from '../engines/inline.js';
 import { type EngineRequest, type Engines, withRequested } from '../engines/request.js';
-import { wholeRun } from './execute.js';
-import { ownCodeOf } from './plan/learner.js';
-import type { RunPlan } from './plan.js';
+import { ownCodeOf } from './execution/learner.js';
+import type { RunPlan } from './execution/plan.js';
+import { wholeRun } from './execution/table-run.js';
 
 export type { Engines };
 

@@ -1,23 +1,25 @@
-import type { Engine } from '../core/engine.js';
-import type { Learner } from '../core/learner.js';
+/** Applies a saved model to a stream, and learns nothing. */
 import { scoringRules } from '../core/protocol/evaluate.js';
+import type { LabelledSource } from '../core/protocol/source.js';
 import { readingRequest } from '../core/settings/stream.js';
 import type { StreamRequest } from '../core/stream-record.js';
 import type { Feedback } from '../core/support/feedback.js';
 import type { PartitionedBatch } from '../core/task.js';
 import { openStream } from '../data/stream.js';
 import type { EngineRequest } from '../engines/request.js';
-import { TableSource } from '../engines/table-source.js';
+import { withSource } from '../engines/table-source.js';
+import type { Model } from '../store/model.js';
 import { PredictionLines } from '../store/predictions/lines.js';
 import { RowNames } from '../store/predictions/row-names.js';
 import type { RunPlan } from '../store/run-plan.js';
 import { spacedTurns } from '../system/signals.js';
 import { withEngines } from './engines.js';
-import { withLearner } from './execute/learner.js';
-import { checkThreshold } from './plan/checks.js';
-import { chooseLearner } from './plan/learner.js';
-import { positiveOf, withStreamOptions } from './plan/stream.js';
-import { checkSameLearner, openModel, streamLike } from './single/from-model.js';
+import { checkThreshold } from './execution/checks.js';
+import { type Execution, withExecution } from './execution/execution.js';
+import { chooseLearner } from './execution/learner.js';
+import { unseenNotices } from './execution/result.js';
+import { positiveOf, withStreamOptions } from './execution/stream.js';
+import { checkSameLearner, openModel, streamLike } from './from-model.js';
 
 /** A model that was trained on tiny batches predicts in larger ones, which is much faster. */
 const LEAST_BATCH_ROWS = 1000;
@@ -35,56 +37,89 @@ export interface PredictRequest {
   offline?: boolean;
 }
 
-async function* csvPieces(
-  { table, stream, protocol }: RunPlan,
-  learner: Learner<PartitionedBatch>,
-  engine: Engine,
-): AsyncGenerator<Buffer> {
-  const rules = scoringRules(stream.classes.length, protocol, positiveOf(stream));
-  const size = Math.max(protocol.batchSize, LEAST_BATCH_ROWS);
-  const lines = new PredictionLines(['row', 'predicted'], stream.classes, table.has);
-  const [source, names] = [new TableSource(table, engine), new RowNames(table)];
+/** Consecutive rows in the model's schema, with a score for each of its classes. They are valid until the next are asked for. */
+export interface PredictedBatch {
+  start: number;
+  batch: PartitionedBatch;
+  scores: Float32Array;
+}
+
+/** A model at work on a stream. The plan's stream has the model's classes. */
+export interface Predicting {
+  model: Model;
+  plan: RunPlan;
+  source: LabelledSource;
+  /** Each call is one pass over the stream. */
+  batches(): AsyncIterable<PredictedBatch>;
+}
+
+async function* predictedBatches(
+  { plan, evaluation }: Execution,
+  source: LabelledSource,
+): AsyncGenerator<PredictedBatch> {
+  const { batchSize, partitions } = plan.protocol;
+  const size = Math.max(batchSize, LEAST_BATCH_ROWS);
   const turnIfDue = spacedTurns();
+  for (let start = 0; start < source.rows; start += size) {
+    await turnIfDue();
+    const rows = Math.min(size, source.rows - start);
+    const batch = evaluation.readable(source.batch(start / size, start, rows, partitions), start + rows);
+    yield { start, batch, scores: await evaluation.learner.predict(batch) };
+  }
+}
+
+/** Opens a model and a stream, which needs no labels, and closes both when `use` is done. */
+export async function withPredicting<T>(
+  request: PredictRequest,
+  feedback: Feedback,
+  use: (predicting: Predicting) => Promise<T>,
+): Promise<T> {
+  const model = await openModel(request.model, request.learner);
+  const { record: learner } = await chooseLearner({ ...model.learner, variant: '' });
+  checkSameLearner(model, learner, [], feedback);
+  const { schema, target } = model;
+  const protocol = { ...model.protocol, threshold: request.threshold ?? model.protocol.threshold };
+  const wanted = streamLike(model, request.stream, 'predicting');
+  return withEngines(request.engine, async ({ local, compute: engine }) => {
+    const purpose = { known: { schema, target, labelsOptional: true }, offline: request.offline };
+    const opened = await openStream(readingRequest(wanted), local, feedback, purpose);
+    try {
+      const { table, record } = await opened.table(request.seed);
+      const stream = withStreamOptions({ ...record, classes: schema.classes }, wanted, model);
+      const plan = { table, stream, learner, protocol };
+      checkThreshold(stream, protocol.threshold);
+      for (const notice of unseenNotices(schema, table.schema)) feedback.notice(notice);
+      return await withSource(table, engine, (source) =>
+        withExecution(plan, source, { engine, model }, (execution) =>
+          use({ model, plan, source, batches: () => predictedBatches(execution, source) }),
+        ),
+      );
+    } finally {
+      await opened.close();
+    }
+  });
+}
+
+async function* csvPieces({ plan: { table, stream, protocol }, batches }: Predicting): AsyncGenerator<Buffer> {
+  const rules = scoringRules(stream.classes.length, protocol, positiveOf(stream));
+  const lines = new PredictionLines(['row', 'predicted'], stream.classes, table.has);
+  const names = new RowNames(table);
   try {
     yield Buffer.from(lines.header);
-    for (let start = 0; start < source.rows; start += size) {
-      await turnIfDue();
-      const batch = source.batch(start / size, start, Math.min(size, source.rows - start), protocol.partitions);
-      yield* lines.ofBatch(
-        { start, rows: batch.rows, scores: await learner.predict(batch) },
-        rules,
-        names.read(start, batch.rows),
-      );
+    for await (const { start, batch, scores } of batches()) {
+      yield* lines.ofBatch({ start, rows: batch.rows, scores }, rules, names.read(start, batch.rows));
     }
     yield lines.take();
   } finally {
-    source.close();
     names.close();
   }
 }
 
-/** Applies a saved model to every row of a stream, and hands the CSV to `write`. */
-export async function predictStream(
+/** Hands `write` the CSV of a prediction for every row. */
+export function predictStream(
   request: PredictRequest,
   feedback: Feedback,
   write: (pieces: AsyncIterable<Buffer>) => Promise<void>,
 ): Promise<void> {
-  const model = await openModel(request.model, request.learner);
-  const { record: learner } = await chooseLearner({ ...model.learner, variant: '' });
-  checkSameLearner(model, learner, [], feedback);
-  const { schema, target, snapshot } = model;
-  const protocol = { ...model.protocol, threshold: request.threshold ?? model.protocol.threshold };
-  const wanted = streamLike(model, request.stream, 'predicting');
-  await withEngines(request.engine, async ({ local, compute }) => {
-    const purpose = { known: { schema, target, labelsOptional: true }, offline: request.offline };
-    const stream = await openStream(readingRequest(wanted), local, feedback, purpose);
-    try {
-      const { table, record } = await stream.table(request.seed);
-      const plan = { table, stream: withStreamOptions(record, wanted), learner, protocol };
-      checkThreshold(plan.stream, protocol.threshold);
-      await withLearner(plan, snapshot, (loaded) => write(csvPieces(plan, loaded, compute)), compute);
-    } finally {
-      await stream.close();
-    }
-  });
+  return withPredicting(request, feedback, (predicting) => write(csvPieces(predicting)));
 }

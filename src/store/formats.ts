@@ -1,4 +1,5 @@
 /** What models and checkpoints hold today. A change here needs a new format in `saved-file.ts`, and a migration. */
+import type { LoadedCode } from '../core/learner.js';
 import type { ProtocolState } from '../core/protocol/state.js';
 import type { LearnerRecord, ProtocolRecord } from '../core/result.js';
 import type { Schema } from '../core/schema.js';
@@ -12,6 +13,7 @@ export interface ExecutionState {
   snapshot: Snapshot;
   /** The time that it has worked. */
   seconds: number;
+  loaded?: LoadedCode;
 }
 
 export interface StoredModel {
@@ -21,6 +23,8 @@ export interface StoredModel {
   schema: Schema;
   /** A description of the label column, for messages. */
   target: string;
+  /** The class that `--threshold` and the two-class metrics are about. */
+  positiveClass: string | null;
   /** The options of its stream that hold for further rows too. */
   reading: StreamOptions;
   /** The rows of all streams that it has seen. Absent if one of them was not counted. */

@@ -1,7 +1,7 @@
 /** A checkpoint serves only a run that agrees with it in all that decides the result. */
 import { SETTINGS, settingValue } from '../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../core/settings/stream.js';
-import { shortHash } from '../data/cache/home.js';
+import { shortHash } from '../system/leftovers.js';
 import type { Identity } from './formats.js';
 import type { RunPlan } from './run-plan.js';
 

@@ -1,8 +1,7 @@
 import { optionsWhere } from '../core/settings/stream.js';
-import type { Snapshot } from '../core/support/snapshot.js';
 import type { StoredModel } from './formats.js';
 import { modelOfFormat1 } from './migrations/model.js';
-import type { RunPlan } from './run-plan.js';
+import type { RunDescription } from './run-plan.js';
 import { readSaved, writeSaved } from './saved-file.js';
 
 export interface Model extends StoredModel {
@@ -10,34 +9,23 @@ export interface Model extends StoredModel {
   checksum: string;
 }
 
-/** The part of a plan that a model records. */
-export type ModelOrigin = Pick<RunPlan, 'learner' | 'protocol'> & {
-  table: Pick<RunPlan['table'], 'schema'>;
-  stream: Pick<RunPlan['stream'], 'target' | 'request'>;
-};
-
-/** The rows that a learner has seen after `rows` more, if it started untrained or from a model that counted its own. */
-export function rowsSeenAfter(rows: number, start: Model | undefined): number | undefined {
-  return start && start.rowsSeen === undefined ? undefined : (start?.rowsSeen ?? 0) + rows;
-}
-
-export function saveModel(
-  path: string,
-  { learner, protocol, table, stream }: ModelOrigin,
-  snapshot: Snapshot,
-  rowsSeen?: number,
-): void {
-  const reading = optionsWhere(stream.request, ({ inModel }) => inModel);
-  const { target } = stream;
-  writeSaved<StoredModel>(path, 'model', {
+export function modelOf(
+  { learner, protocol, stream }: RunDescription,
+  trained: Pick<StoredModel, 'schema' | 'snapshot' | 'rowsSeen'>,
+): StoredModel {
+  const { target, positiveClass, request } = stream;
+  return {
     learner,
     protocol,
-    schema: table.schema,
     target,
-    reading,
-    rowsSeen,
-    snapshot,
-  });
+    positiveClass,
+    reading: optionsWhere(request, ({ inModel }) => inModel),
+    ...trained,
+  };
+}
+
+export function saveModel(path: string, model: StoredModel): void {
+  writeSaved(path, 'model', model);
 }
 
 export function readModel(path: string): Model {

@@ -121,7 +121,7 @@ test('an own learner starts only when it is named again', async () => {
 
 test('a damaged or later result is bad input, not a difference', async () => {
   const { verify } = await recorded(RUN);
-  expect(await verify((copy) => Object.assign(copy, { format: 2 }))).toMatchObject({
+  expect(await verify((copy) => Object.assign(copy, { format: 99 }))).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('upgrade'),
   });

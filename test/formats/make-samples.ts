@@ -13,7 +13,7 @@ import { SILENT } from '../../src/core/support/feedback.js';
 import { runExperiment } from '../../src/index.js';
 import { runSingle } from '../../src/run/single/run.js';
 import { toolVersion } from '../../src/store/results.js';
-import { removeAtExit } from '../../src/system/files.js';
+import { removeAtExit } from '../../src/system/leftovers.js';
 import { csv, predictedText, runUntil, shopRows } from '../store/support.js';
 import { CHECKPOINTED_RUN, SAMPLES } from './samples.js';
 

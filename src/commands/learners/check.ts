@@ -2,7 +2,7 @@ import { Args, Command, Flags } from '@oclif/core';
 import { parseAssignments, REPEATABLE } from '../../cli/values.js';
 import { checkContract, type Verdict } from '../../core/contract/check.js';
 import { Failure } from '../../core/support/errors.js';
-import { chooseLearner } from '../../run/plan.js';
+import { chooseLearner } from '../../run/execution/plan.js';
 
 function verdictText({ property, outcome, reason = '' }: Verdict): string {
   if (outcome === 'kept') return `ok       ${property}`;

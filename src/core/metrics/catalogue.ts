@@ -20,15 +20,10 @@ function summarised(name: string, heading: string, field: NumberField, unit: Met
   return { name, heading, unit, field, of: ({ summary }) => summary[field] ?? null };
 }
 
-/** A result that does not count them learned all but its last `delay` batches. */
-function batchesLearned({ summary, protocol }: RunResult): number {
-  return summary.batchesLearned ?? summary.batches - protocol.delay;
-}
-
 function perBatch(
   [name, heading, unit]: [string, string, Metric['unit']],
   total: (run: RunResult) => number | null | undefined,
-  batches: (run: RunResult) => number = batchesLearned,
+  batches: (run: RunResult) => number = ({ summary }) => summary.batchesLearned,
 ): Metric {
   const of = (run: RunResult): number | null => {
     const sum = total(run) ?? null;
@@ -56,7 +51,7 @@ export const METRICS = {
   testTime: perBatch(
     ['test-time', 'Test', 'seconds'],
     ({ timing }) => timing.testSeconds,
-    ({ summary }) => summary.batchesTested ?? summary.batches - 1,
+    ({ summary }) => summary.batchesTested,
   ),
   models: summarised('models', 'Models', 'models', 'count'),
   rules: summarised('rules', 'Rules', 'rules', 'count'),
@@ -64,7 +59,7 @@ export const METRICS = {
   realLabels: perBatch(
     ['real-labels', 'Real', 'count'],
     ({ summary }) => summary.labelsUsed,
-    (run) => batchesLearned(run) - (run.summary.warmupBatches ?? 0),
+    ({ summary }) => summary.batchesLearned - summary.warmupBatches,
   ),
   augmented: perBatch(['augmented-labels', 'Augmented', 'count'], ({ summary }) => summary.augmented),
   pseudoLabelsLearned: perBatch(

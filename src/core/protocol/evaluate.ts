@@ -1,10 +1,12 @@
 import type { ScoringRules } from '../metrics/metric.js';
+import { NO_LABEL, type Schema, sizeOf } from '../schema.js';
 import type { ProtocolSettings } from '../settings/protocol.js';
-import { MemoryBatch, type PartitionedBatch, type PartitionedLearner } from '../task.js';
+import { andThen, MemoryBatch, type PartitionedBatch, type PartitionedLearner } from '../task.js';
 import { type BatchSequence, type BatchSpan, batchesOf, measureBatches } from './batches.js';
-import { HostedBatch } from './hosted/batch-hosts.js';
+import { LearnerSchema, resizeScores } from './growth.js';
+import { HostedBatch } from './hosted.js';
 import { earnedBy, newBudget } from './labels/budget.js';
-import { isImmediate, LabelDelivery, newDeliveryState } from './labels/delivery.js';
+import { type DueRows, isImmediate, LabelDelivery, newDeliveryState } from './labels/delivery.js';
 import { BatchOracle } from './labels/oracle.js';
 import { LabelSale, warmupRows } from './labels/sale.js';
 import { type SettledBatch, UnsettledBatches } from './labels/unsettled.js';
@@ -24,7 +26,7 @@ export interface Observer {
   /** Called once for each batch, in order, when all its labels have come or the stream has ended. */
   onSettled?(batch: SettledBatch): void;
   /** Called after each batch, when the evaluation's state and the learner agree and can be saved together. `moment` is a recent `now()`. */
-  betweenBatches?(span: BatchSpan, moment: number, evaluation: Evaluation): Promise<void> | void;
+  betweenBatches?(span: BatchSpan, moment: number): Promise<void> | void;
 }
 
 /** What is known of a stream besides its rows, and how a run is watched. */
@@ -34,8 +36,12 @@ export interface EvaluationOptions {
   drifts?: number[];
   /** Default: all rows. */
   labelledRows?: number;
-  /** The stream's length is not known. */
-  isEndless?: boolean;
+  /** The schema that the learner was made with, if that is only a part of the source's. */
+  schema?: Schema;
+  /** In the batches before this row, the learner is offered only the labels of the random draw. */
+  drawsUntil?: number;
+  /** The warm-up's batches after the first are predicted and scored before they are learned. */
+  scoresWarmup?: boolean;
   observer?: Observer;
   resumeFrom?: ProtocolState;
 }
@@ -54,46 +60,61 @@ export function onlyTrains(
 
 /** The one evaluation loop, prequential: predict a batch, score it, deliver the labels that are due, and learn them. */
 export class Evaluation {
+  readonly rules: ScoringRules;
   private readonly current: ProtocolState;
   private readonly observer: Observer;
   private readonly recorder: Recorder;
+  private readonly known: LearnerSchema;
   private readonly delivery: LabelDelivery;
   private readonly sale: LabelSale;
   /** Only where scores are needed after their batch has passed. */
   private readonly unsettled?: UnsettledBatches;
   /** Infinite if the run needs the scores or bought labels of single rows, or learns rows after their batch. */
   private readonly fewestHostedRows: number;
+  private readonly drawsUntil: number;
+  private readonly scoresWarmup: boolean;
 
   constructor(
     private readonly source: LabelledSource,
-    private readonly learner: PartitionedLearner,
-    private readonly settings: ProtocolSettings,
-    { positive, drifts, labelledRows = source.rows, isEndless, observer = {}, resumeFrom }: EvaluationOptions = {},
+    readonly learner: PartitionedLearner,
+    readonly settings: ProtocolSettings,
+    options: EvaluationOptions = {},
   ) {
-    const { schema } = source;
-    const state = resumeFrom ?? {
+    const { positive, drifts, labelledRows = source.rows, schema = source.schema, observer = {} } = options;
+    const { isEndless } = source;
+    // An endless stream of one class is scored as one of two, as its AUCs will need the rows before the second came.
+    const classes = Math.max(source.schema.classes.length, isEndless ? 2 : 1);
+    const state = options.resumeFrom ?? {
       nextBatch: 0,
       nextRow: 0,
+      learnerSchema: sizeOf(schema),
       delivery: newDeliveryState(),
       unsettled: [],
       budget: newBudget(),
       queryMemory: {},
-      history: newHistory(schema.classes.length),
+      history: newHistory(classes),
       detection: newDetection(drifts),
       log: newBatchLog(isEndless ? undefined : measureBatches(source, settings).count),
     };
-    const rules = scoringRules(schema.classes.length, settings, positive);
+    this.rules = scoringRules(state.history.classCounts.length, settings, positive);
     this.current = state;
     this.observer = observer;
-    this.recorder = new Recorder(state, source, settings, rules, isEndless ? undefined : labelledRows);
+    this.drawsUntil = options.drawsUntil ?? 0;
+    this.scoresWarmup = options.scoresWarmup ?? false;
+    this.recorder = new Recorder(state, source, settings, this.rules, isEndless ? undefined : labelledRows);
+    this.known = new LearnerSchema(source, learner, state.learnerSchema, (wider) => this.sale.grow(wider));
     this.delivery = new LabelDelivery(source, settings, state.delivery, (row) => this.unsettled?.close(row, 1));
     this.sale = new LabelSale(schema, settings, state.budget, state.queryMemory);
     if (observer.onSettled || (this.sale.strategy && !isImmediate(settings, source))) {
-      this.unsettled = new UnsettledBatches(state.unsettled, source, observer.onSettled?.bind(observer));
+      this.unsettled = new UnsettledBatches(state.unsettled, source, this.rules, observer.onSettled?.bind(observer));
     }
     const needsRows = this.unsettled || this.sale.strategy || settings.sameChunk || isEndless;
     const canHost = !needsRows && isImmediate(settings, source);
-    this.fewestHostedRows = canHost ? Math.max(FEWEST_HOSTED_ROWS, rules.classes ** 2) : Number.POSITIVE_INFINITY;
+    this.fewestHostedRows = canHost ? Math.max(FEWEST_HOSTED_ROWS, classes ** 2) : Number.POSITIVE_INFINITY;
+  }
+
+  get learnerSchema(): Schema {
+    return this.known.schema;
   }
 
   /** For a checkpoint. It is the live state, not a copy. */
@@ -108,51 +129,67 @@ export class Evaluation {
    * an `await` costs more than the work on a batch of one row.
    */
   async run(batches: BatchSequence = batchesOf(this.source, this.settings, this.current)): Promise<void> {
-    const { source, learner, settings, recorder, sale, unsettled, current } = this;
+    const { source, learner, settings, recorder, sale, unsettled, current, known } = this;
     for (;;) {
       const next = batches();
       const span = next instanceof Promise ? await next : next;
       if (!span) return;
+      const endRow = span.start + span.rows;
       const batch = source.batch(span.index, span.start, span.rows, settings.partitions);
       const labels = source.labels(span.start, span.rows);
       const hosted = span.rows >= this.fewestHostedRows ? this.host(span, batch, labels) : undefined;
 
       recorder.startClock();
-      const predicted = onlyTrains(span, settings) ? undefined : (span.scores ?? learner.predict(batch));
+      const predicted = this.isPredicted(span) ? (span.scores ?? this.predict(batch, endRow)) : undefined;
       let scores = predicted instanceof Promise ? await predicted : predicted;
       recorder.arrived(span, labels, hosted ? hosted.outcome(scores) : scores);
       unsettled?.add(span, scores);
       // A query reads the scores during `learn`, by when the learner may have reused its array.
       if (sale.strategy && !unsettled) scores = scores?.slice();
 
+      if (!known.knowsRows(endRow)) await known.takeCategories(endRow);
       if (learner.observe) {
         recorder.startClock();
-        const observed = learner.observe(batch);
+        const observed = learner.observe(this.readable(batch, endRow));
         recorder.observed(span, (observed instanceof Promise ? await observed : observed) ?? undefined, labels);
       }
 
       const due = this.delivery.after(span, { batch, labels });
       if (due) {
-        const oracle = sale.open(
-          due,
-          sale.strategy && unsettled ? unsettled.scoresOf(due.places, due.batch.rows) : scores,
-        );
+        if (known.lacksClasses) await known.takeClasses(due.labels);
+        if (sale.strategy && unsettled) scores = unsettled.scoresOf(due.places, due.batch.rows);
+        due.batch = this.readable(due.batch, endRow);
+        const isDrawn = span.start < this.drawsUntil;
+        const oracle = this.openSale(due, isDrawn ? undefined : scores);
         recorder.startClock();
-        const learned = learner.learn(due.batch, oracle);
+        const learned = learner.learn(due.batch, isDrawn ? this.resale(due, oracle) : oracle);
         const diagnostics = learned instanceof Promise ? await learned : learned;
         recorder.learned(span, due, diagnostics, sale.close(due, oracle), hosted?.pseudoCounts);
         unsettled?.close(due.places, due.batch.rows, BatchOracle.revealed(oracle));
         if (settings.sameChunk && !warmupRows(due, settings.warmup)) {
-          recorder.rescored(await learner.predict(due.batch), due.labels, BatchOracle.revealed(oracle));
+          recorder.rescored(await this.predict(due.batch, 0), due.labels, BatchOracle.revealed(oracle));
         }
       }
 
       unsettled?.settle();
       current.nextBatch++;
-      current.nextRow += span.rows;
-      const pause = this.observer.betweenBatches?.(span, recorder.moment, this);
+      current.nextRow = endRow;
+      const pause = this.observer.betweenBatches?.(span, recorder.moment);
       if (pause) await pause;
     }
+  }
+
+  /** Rows before `endRow` as the learner can read them: a category that it lacks is a missing value. */
+  readable(batch: PartitionedBatch, endRow: number): PartitionedBatch {
+    return this.known.readable(batch, endRow, this.settings.partitions);
+  }
+
+  /** The learner's scores for rows before `endRow`, with one for every class that is scored. */
+  predict(batch: PartitionedBatch, endRow: number): Float32Array | Promise<Float32Array> {
+    const { classes } = this.known.size;
+    const scores = this.learner.predict(this.readable(batch, endRow));
+    if (classes === this.rules.classes) return scores;
+    return andThen(scores, (own) => resizeScores(own, classes, this.rules.classes));
   }
 
   /** Between two batches of an endless stream: scores and learns rows whose labels came after their batch had passed. */
@@ -166,8 +203,10 @@ export class Evaluation {
       labels.filter((_, row) => scoredLabels[row] < 0),
     );
     if (nextRow >= settings.warmup) budget.arrived += earnedBy(settings, labels.length);
-    const due = { batch: new MemoryBatch(index, labels.length, features), labels, places: nextRow, recordIndex: index };
-    const oracle = sale.open(due, scores);
+    await this.known.takeClasses(labels);
+    const batch = this.readable(new MemoryBatch(index, labels.length, features), nextRow);
+    const due = { batch, labels, places: nextRow, recordIndex: index };
+    const oracle = this.openSale(due, scores);
     recorder.startClock();
     const diagnostics = await this.learner.learn(due.batch, oracle);
     recorder.learned({ start: nextRow, rows: 0 }, due, diagnostics, sale.close(due, oracle));
@@ -180,7 +219,7 @@ export class Evaluation {
 
   /** What has been measured so far. */
   measurements(): Measurements {
-    return measurementsOf(this.state, this.settings, this.recorder.rules);
+    return measurementsOf(this.state, this.settings, this.rules);
   }
 
   /** Ends the stream: the labels that are still delayed never arrive. */
@@ -189,10 +228,33 @@ export class Evaluation {
     return this.measurements();
   }
 
+  private isPredicted(span: BatchSpan): boolean {
+    return !onlyTrains(span, this.settings) || (this.scoresWarmup && span.index > 0);
+  }
+
+  /** A query sees scores for the classes that the learner has. */
+  private openSale(due: DueRows, scores?: Float32Array): BatchOracle {
+    const own = this.sale.strategy && scores && resizeScores(scores, this.rules.classes, this.known.size.classes);
+    return this.sale.open(due, own);
+  }
+
+  /** Buys the whole random draw, and gives an oracle that sells only those labels. */
+  private resale({ batch }: DueRows, oracle: BatchOracle): BatchOracle {
+    const drawn = oracle.draw();
+    const labels = new Int16Array(batch.rows).fill(NO_LABEL);
+    drawn.rows.forEach((row, at) => {
+      labels[row] = drawn.labels[at];
+    });
+    const { seed, readsHiddenLabels } = this.settings;
+    return new BatchOracle(labels, { allowance: drawn.rows.length, seed, batch: batch.index, readsHiddenLabels });
+  }
+
   /** Leaves the work on a batch's rows to the hosts of its partitions, if the source and the learner allow it. */
   private host(span: BatchSpan, batch: PartitionedBatch, labels: Int16Array): HostedBatch | undefined {
-    const { source, learner, settings } = this;
+    const { source, learner, settings, known } = this;
     if (!source.hostsOf || !learner.scoresOnHosts || span.isWarmup) return undefined;
+    if (span.start < this.drawsUntil || known.lacksClasses || !known.knowsRows(span.start + span.rows))
+      return undefined;
     const hosted = new HostedBatch(
       source.hostsOf(span.start, span.rows, settings.partitions),
       { seed: settings.seed, batch: span.index, count: this.sale.nextAllowance(labels) },

@@ -1,14 +1,14 @@
-import type { Learner } from '../learner.js';
 import { type Tally, tallyPredictions } from '../metrics/decision.js';
-import type { ProtocolSettings } from '../settings/protocol.js';
 import { gatherRows } from '../support/arrays.js';
 import { MemoryBatch, type PartitionedBatch } from '../task.js';
-import { Evaluation, type EvaluationOptions, type Observer, scoringRules } from './evaluate.js';
+import { type BatchSpan, batchesOf } from './batches.js';
+import type { Evaluation } from './evaluate.js';
 import type { LabelledSource } from './source.js';
 
 /** A stream without every `folds`th row, counting from row `fold`. Those are held out. */
 export class Fold implements LabelledSource {
   readonly rows: number;
+  readonly categoryRows?: number[][];
   readonly times?: LabelledSource['times'];
   readonly labelTimes?: LabelledSource['labelTimes'];
 
@@ -18,6 +18,7 @@ export class Fold implements LabelledSource {
     private readonly folds: number,
   ) {
     this.rows = this.keptAmong(whole.rows);
+    this.categoryRows = whole.categoryRows?.map((rows) => rows.map((row) => this.keptAmong(row)));
     this.times = whole.times && this.ofKeptRows(whole.times.bind(whole));
     this.labelTimes = whole.labelTimes && this.ofKeptRows(whole.labelTimes.bind(whole));
   }
@@ -77,28 +78,21 @@ export class Fold implements LabelledSource {
  * On a stationary stream this estimates the mean, over batches, of the accuracy on the whole held-out set, at a linear
  * cost. On a drifting one it tests each model on its own concept. The warm-up and the first `tuningRows` are not scored.
  */
-export async function scoreHeldOut(
-  fold: Fold,
-  learner: Learner<PartitionedBatch>,
-  settings: ProtocolSettings,
-  {
-    observer,
-    positive,
-    tuningRows = 0,
-  }: Pick<EvaluationOptions, 'observer' | 'positive'> & { tuningRows?: number } = {},
-): Promise<Tally> {
+export async function scoreHeldOut(fold: Fold, evaluation: Evaluation, tuningRows = 0): Promise<Tally> {
+  const { settings, rules } = evaluation;
   const tally = { rows: 0, correct: 0 };
-  const rules = scoringRules(fold.schema.classes.length, settings, positive);
-  const betweenBatches: Observer['betweenBatches'] = async (span, moment, evaluation) => {
-    const { index, start, rows, isWarmup } = span;
+  const next = batchesOf(fold, settings);
+  let learned: BatchSpan | undefined;
+  async function score({ index, start, rows, isWarmup }: BatchSpan): Promise<void> {
     const labels = fold.labels(start, rows, true);
-    if (labels.length > 0 && !isWarmup && start >= fold.keptAmong(tuningRows)) {
-      const batch = fold.batch(index, start, rows, settings.partitions, true);
-      tallyPredictions(tally, await learner.predict(batch), labels, rules);
-    }
-    await observer?.betweenBatches?.(span, moment, evaluation);
-  };
-  const ofFold = { ...settings, sameChunk: false, warmup: fold.keptAmong(settings.warmup) };
-  await new Evaluation(fold, learner, ofFold, { positive, observer: { betweenBatches } }).run();
+    if (labels.length === 0 || isWarmup || start < fold.keptAmong(tuningRows)) return;
+    const batch = fold.batch(index, start, rows, settings.partitions, true);
+    tallyPredictions(tally, await evaluation.predict(batch, Number.POSITIVE_INFINITY), labels, rules);
+  }
+  await evaluation.run(async () => {
+    if (learned) await score(learned);
+    learned = next();
+    return learned;
+  });
   return tally;
 }

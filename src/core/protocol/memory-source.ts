@@ -3,22 +3,33 @@ import type { Schema } from '../schema.js';
 import { type ProtocolRequest, type ProtocolSettings, withDefaultSettings } from '../settings/protocol.js';
 import { MemoryBatch, type PartitionedBatch } from '../task.js';
 import { Evaluation, type EvaluationOptions, type Observer } from './evaluate.js';
+import { addCategoryRows, knownCategoryRows } from './growth.js';
 import { countLabelled } from './labels/oracle.js';
 import type { Measurements } from './record/summary.js';
 import type { LabelledSource } from './source.js';
 
 /** A whole stream in memory. */
-export interface MemoryStream extends Pick<EvaluationOptions, 'positive' | 'drifts'> {
+export interface MemoryStream
+  extends Pick<EvaluationOptions, 'positive' | 'drifts'>,
+    Pick<LabelledSource, 'hostsOf' | 'isEndless'> {
   schema: Schema;
+  /** The part of `schema` that a learner which can grow starts with. Default: all of it. */
+  firstSchema?: Schema;
   features: Float32Array;
   labels: Int16Array;
   times?: Float64Array;
   labelTimes?: Float64Array;
 }
 
-export function memorySource({ schema, features, labels, times, labelTimes }: MemoryStream): LabelledSource {
+export function memorySource(stream: MemoryStream): LabelledSource {
+  const { schema, firstSchema = schema, features, labels, times, labelTimes } = stream;
   const width = schema.features.length;
+  const categoryRows = knownCategoryRows(firstSchema);
+  addCategoryRows(categoryRows, schema, features, 0);
   return {
+    categoryRows,
+    hostsOf: stream.hostsOf,
+    isEndless: stream.isEndless,
     rows: labels.length,
     schema,
     labels: (start, rows) => labels.slice(start, start + rows),
@@ -50,8 +61,8 @@ export async function evaluateInMemory(
   request: ProtocolRequest = {},
   observer?: Observer,
 ): Promise<Measurements> {
-  const { positive, drifts } = stream;
-  const options = { positive, drifts, labelledRows: countLabelled(stream.labels), observer };
+  const { positive, drifts, firstSchema: schema } = stream;
+  const options = { positive, drifts, schema, labelledRows: countLabelled(stream.labels), observer };
   const evaluation = new Evaluation(memorySource(stream), learner, plainSettings(stream, request), options);
   await evaluation.run();
   return evaluation.finish();

@@ -1,3 +1,4 @@
+import type { SchemaSize } from '../schema.js';
 import type { Budget } from './labels/budget.js';
 import type { DeliveryState } from './labels/delivery.js';
 import type { UnsettledBatch } from './labels/unsettled.js';
@@ -10,6 +11,8 @@ import type { History, Scores } from './record/scoreboard.js';
 export interface ProtocolState {
   nextBatch: number;
   nextRow: number;
+  /** How much of the stream's schema the learner has. */
+  learnerSchema: SchemaSize;
   delivery: DeliveryState;
   unsettled: UnsettledBatch[];
   budget: Budget;

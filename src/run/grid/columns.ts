@@ -7,7 +7,7 @@ import { combinations, distinct, groupBy } from '../../core/support/collections.
 import { UserError, unknownName } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import { findLearner } from '../../plugins/find.js';
-import { chooseLearner, definitionOf, type LearnerRequest, ownCodeOf } from '../plan/learner.js';
+import { chooseLearner, definitionOf, type LearnerRequest, ownCodeOf } from '../execution/learner.js';
 import { checkRuns } from './limits.js';
 import type { Cell, GridRequest } from './request.js';
 import {

@@ -10,7 +10,7 @@ import {
 import { groupBy } from '../../core/support/collections.js';
 import { UserError } from '../../core/support/errors.js';
 import { type Feedback, SILENT } from '../../core/support/feedback.js';
-import { checkTimeColumn } from '../plan/checks.js';
+import { checkTimeColumn } from '../execution/checks.js';
 import { gridColumns } from './columns.js';
 import { checkRuns } from './limits.js';
 import type { BatchChoice, Cell, GridRequest } from './request.js';

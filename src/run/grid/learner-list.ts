@@ -2,7 +2,7 @@
 import { LEARNERS } from '../../core/learners/registry.js';
 import { UserError } from '../../core/support/errors.js';
 import { findLearner, isOwnLearner } from '../../plugins/find.js';
-import type { LearnerRequest } from '../plan/learner.js';
+import type { LearnerRequest } from '../execution/learner.js';
 import type { GridRequest } from './request.js';
 
 const STARTS_OWN = /^(exec:|py:|\.{0,2}[\\/]|[a-z]:[\\/])/i;

@@ -2,7 +2,7 @@
 import { MOST_RECORDS } from '../../core/result/constants.js';
 import { UserError } from '../../core/support/errors.js';
 import { whole } from '../../core/support/wording.js';
-import { USUAL_WINDOWS } from '../plan.js';
+import { USUAL_WINDOWS } from '../execution/plan.js';
 import type { Cell } from './request.js';
 
 const MOST_RUNS = 20_000;

@@ -3,7 +3,7 @@ import type { OptionValue, OptionValues } from '../../core/settings/options.js';
 import type { ProtocolRequest } from '../../core/settings/protocol.js';
 import type { StreamRequest } from '../../core/stream-record.js';
 import type { RunPlan } from '../../store/run-plan.js';
-import type { ChosenLearner, LearnerRequest } from '../plan/learner.js';
+import type { ChosenLearner, LearnerRequest } from '../execution/learner.js';
 
 export const MOST_SEEDS = 1000;
 

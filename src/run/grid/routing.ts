@@ -6,7 +6,7 @@ import type { OptionValue, OptionValues } from '../../core/settings/options.js';
 import { type NamedSetting, USER_SETTINGS } from '../../core/settings/protocol.js';
 import { distinct } from '../../core/support/collections.js';
 import { type UserError, unknownName } from '../../core/support/errors.js';
-import type { LearnerRequest } from '../plan/learner.js';
+import type { LearnerRequest } from '../execution/learner.js';
 
 const PREFIXED = /^(protocol|option)\.(.+)$/;
 /** All learners must be tuned on the same rows, so `tune` cannot be set for one. */

@@ -8,10 +8,10 @@ import { type Feedback, SILENT } from '../../core/support/feedback.js';
 import { openStream, type Stream } from '../../data/stream.js';
 import type { FinishedRuns } from '../../store/finished-runs.js';
 import type { Engines } from '../engines.js';
-import { performRun, wholeRun } from '../execute.js';
-import { checkWidth } from '../plan/memory.js';
-import { withStreamOptions } from '../plan/stream.js';
-import { planRun, type RunPlan } from '../plan.js';
+import { checkWidth } from '../execution/memory.js';
+import { planRun, type RunPlan } from '../execution/plan.js';
+import { withStreamOptions } from '../execution/stream.js';
+import { performRun, wholeRun } from '../execution/table-run.js';
 import { observedRun, type RunFiles } from '../single/observed-run.js';
 import { describeCell } from './expand.js';
 import { batchRecordsOf, checkRecords, defaultWindows } from './limits.js';
@@ -118,9 +118,9 @@ export class GridRunner {
   private async attempt(cell: Cell, source: Source): Promise<Outcome> {
     try {
       const rows = await (await source.stream).table(cell.protocol.seed);
-      const described = { ...rows, record: withStreamOptions(rows.record, cell.stream) };
+      const described = { ...rows, record: withStreamOptions(rows.record, cell.stream, this.options.files?.model) };
       const plan = {
-        ...planRun(described, cell.learner, cell.protocol, defaultWindows(this.cells.length)),
+        ...(await planRun(described, cell.learner, cell.protocol, defaultWindows(this.cells.length))),
         tuning: cell.tuning,
       };
       const run = (await this.stored(plan)) ?? (await this.execute(plan));

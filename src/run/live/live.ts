@@ -1,5 +1,6 @@
 /** `wescatter live`: `run` over a pipe that stays open. */
 import { existsSync } from 'node:fs';
+import { LiveSource } from '../../core/protocol/live/source.js';
 import type { Measurements } from '../../core/protocol/record/summary.js';
 import type { Result } from '../../core/result.js';
 import type { ProtocolSettings } from '../../core/settings/protocol.js';
@@ -9,21 +10,22 @@ import type { Feedback } from '../../core/support/feedback.js';
 import { whole } from '../../core/support/wording.js';
 import type { LiveStream } from '../../data/formats/live/parts.js';
 import { readLive } from '../../data/formats/live/read-live.js';
-import { usualPositiveClass } from '../../data/sources/source-stream.js';
-import { type Model, rowsSeenAfter, saveModel } from '../../store/model.js';
+import { defaultPositiveClass } from '../../data/table/classes.js';
+import { type Model, saveModel } from '../../store/model.js';
 import { newResult } from '../../store/results.js';
-import { checkOutFolder, outputPath } from '../../system/outputs.js';
+import type { RunDescription } from '../../store/run-plan.js';
+import { checkOutFolder, MODEL } from '../../system/outputs.js';
 import { withEngines } from '../engines.js';
-import { withLearner } from '../execute/learner.js';
+import { checkThreshold } from '../execution/checks.js';
+import { withExecution } from '../execution/execution.js';
+import { checkMemory, checkWidth } from '../execution/memory.js';
+import { settingsFor } from '../execution/plan.js';
+import { withStreamOptions } from '../execution/stream.js';
 import type { Cell } from '../grid/request.js';
-import { checkThreshold } from '../plan/checks.js';
-import { checkMemory, checkWidth } from '../plan/memory.js';
-import { withStreamOptions } from '../plan/stream.js';
-import { settingsFor } from '../plan.js';
-import { noSnapshot } from '../single/observed-run.js';
+import { outputsBeside } from '../inputs.js';
 import { type RunRequest, singleCell } from '../single/run.js';
 import { Chore, eachPart, Waiter } from './input.js';
-import { type LivePlan, LiveSession } from './session.js';
+import { LiveSession } from './session.js';
 
 const NAME = 'standard input';
 export const LIVE_DEFAULTS = { batchSize: 500, mostWaiting: 100_000, saveSeconds: 60, reportSeconds: 10 };
@@ -70,10 +72,10 @@ function liveSettings({ learner, protocol }: Cell): ProtocolSettings {
   return { ...settings, window: protocol.window };
 }
 
-function planOf(cell: Cell, protocol: ProtocolSettings, { schema, target, header }: LiveStream): LivePlan {
+function planOf(cell: Cell, protocol: ProtocolSettings, { schema, target, header }: LiveStream): RunDescription {
   const { classes, features } = schema;
   const unread = { rows: Number.POSITIVE_INFINITY, labelledRows: 0, fingerprint: '' };
-  const known = { features: features.length, classes, target, header, positiveClass: usualPositiveClass(classes) };
+  const known = { features: features.length, classes, target, header, positiveClass: defaultPositiveClass(classes) };
   const stream = withStreamOptions(
     { name: NAME, kind: 'stdin', ...unread, ...known, shuffled: false, partial: null, request: cell.stream },
     cell.stream,
@@ -92,11 +94,8 @@ export async function runLive(given: LiveRequest, pipe: LivePipe, feedback: Feed
   const request = startingRequest(given, feedback);
   if ((request.protocol.partitions ?? 1) > 1)
     throw new UserError('live predicts a batch as it fills, so a batch is one partition.', 'leave out --partitions');
-  const modelPath = outputPath(
-    '--save-model',
-    request.saveModel,
-    [request.learner.name].filter((name) => name && existsSync(name)),
-  );
+  const outputs = outputsBeside({ streams: [request.stream], learners: [request.learner] }, request.force);
+  const modelPath = outputs.file('--save-model', request.saveModel, MODEL);
   const { cell, model } = await singleCell(request, feedback);
   const protocol = liveSettings(cell);
   checkOutFolder(request.out);
@@ -117,32 +116,29 @@ export async function runLive(given: LiveRequest, pipe: LivePipe, feedback: Feed
   if (!live) return undefined;
   for (const notice of live.notices) feedback.notice(notice);
   const plan = planOf(cell, protocol, live);
-  // A learner may derive part of itself from its seed, so it keeps the one that it was first made with.
-  const origin = { ...plan, table: live, protocol: { ...protocol, seed: (model ?? plan).protocol.seed } };
-  return withEngines(request.engine, ({ compute }) => {
-    const use: Parameters<typeof withLearner<Result>>[2] = async (learner) => {
-      if (modelPath !== undefined && !learner.snapshot) throw noSnapshot(plan.learner.name, '--save-model');
+  const source = new LiveSource(live.schema, live.has);
+  return withEngines(request.engine, ({ compute: engine }) =>
+    withExecution(plan, source, { engine, model }, async (execution) => {
+      if (modelPath !== undefined) execution.checkCanSave('--save-model');
       const { mostWaiting = LIVE_DEFAULTS.mostWaiting } = request;
-      const session = new LiveSession(plan, live, learner, { mostWaiting, feedback });
+      const session = new LiveSession(execution, source, live, { mostWaiting, feedback });
       const save = async (): Promise<void> => {
-        if (modelPath === undefined || !learner.snapshot) return;
-        saveModel(modelPath, origin, await learner.snapshot(), rowsSeenAfter(session.evaluation.state.nextRow, model));
+        if (modelPath !== undefined) saveModel(modelPath, execution.model(await execution.state()));
       };
       const chores = [
         new Chore(request.saveSeconds ?? LIVE_DEFAULTS.saveSeconds, save),
         new Chore(request.reportSeconds ?? LIVE_DEFAULTS.reportSeconds, () =>
-          pipe.report(session.evaluation.measurements()),
+          pipe.report(execution.evaluation.measurements()),
         ),
       ];
       const take: Parameters<typeof eachPart>[1] = async (part) => {
-        await session.take(part);
+        await execution.timed(() => session.take(part));
         await waiter.until(pipe.write(session.takeOutput()));
       };
       await eachPart(live.parts, take, { chores, waiter, stop });
       const run = await session.finish();
       await save();
-      return newResult('live', compute, [run]);
-    };
-    return withLearner(origin, model?.snapshot, use, compute);
-  });
+      return newResult('live', engine, [run]);
+    }),
+  );
 }

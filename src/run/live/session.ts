@@ -1,60 +1,43 @@
-import type { Learner } from '../../core/learner.js';
-import { Evaluation, scoringRules } from '../../core/protocol/evaluate.js';
 import { AwaitedLabels } from '../../core/protocol/live/awaited.js';
 import { LiveFeed } from '../../core/protocol/live/feed.js';
-import { LiveSource } from '../../core/protocol/live/source.js';
+import type { LiveSource } from '../../core/protocol/live/source.js';
 import type { RunResult } from '../../core/result.js';
 import { sum } from '../../core/support/arrays.js';
-import { now } from '../../core/support/clock.js';
 import type { Feedback } from '../../core/support/feedback.js';
-import type { PartitionedBatch } from '../../core/task.js';
-import { shortHash } from '../../data/cache/home.js';
 import type { LivePart, LiveStream } from '../../data/formats/live/parts.js';
 import { quoted } from '../../data/wording.js';
 import { addToChecksum, CHECKSUM_BYTES, finishChecksum, startChecksum } from '../../kernels/reading/checksum.js';
 import { PredictionLines } from '../../store/predictions/lines.js';
-import { modelBytesOf, runResult } from '../execute/run-result.js';
-import { positiveOf } from '../plan/stream.js';
+import { shortHash } from '../../system/leftovers.js';
+import type { Execution } from '../execution/execution.js';
 
 /** Further problems are counted and not named. */
 const MOST_NAMED = 100;
 
-export type LivePlan = Pick<RunResult, 'stream' | 'learner' | 'protocol'>;
-
 /** One learner on a stream that is still arriving. */
 export class LiveSession {
-  readonly evaluation: Evaluation;
-  private readonly source: LiveSource;
   private readonly feed: LiveFeed;
   private readonly awaited?: AwaitedLabels;
   private readonly lines: PredictionLines;
   private readonly checksums = { features: new Uint8Array(CHECKSUM_BYTES), labels: new Uint8Array(CHECKSUM_BYTES) };
   private readonly counts = { skippedLines: 0, labelsDelivered: 0, labelsUnmatched: 0 };
   private output: Buffer[];
-  private seconds = 0;
 
   constructor(
-    private readonly plan: LivePlan,
+    private readonly execution: Execution,
+    private readonly source: LiveSource,
     { schema, has }: LiveStream,
-    private readonly learner: Learner<PartitionedBatch>,
     private readonly options: { mostWaiting: number; feedback: Feedback },
   ) {
-    const { stream, protocol } = plan;
-    const positive = positiveOf(stream);
-    const rules = scoringRules(schema.classes.length, protocol, positive);
+    const { evaluation } = execution;
+    const { rules, learner, settings: protocol } = evaluation;
     Object.values(this.checksums).forEach(startChecksum);
-    this.source = new LiveSource(schema, has);
-    this.evaluation = new Evaluation(this.source, learner, protocol, {
-      positive,
-      drifts: stream.drifts,
-      isEndless: true,
-    });
     if (has.id) this.awaited = new AwaitedLabels(schema.features.length, schema.classes.length, options.mostWaiting);
     this.lines = new PredictionLines(['row', 'predicted'], schema.classes, has);
     this.output = [Buffer.from(this.lines.header)];
     this.feed = new LiveFeed({
       source: this.source,
-      evaluation: this.evaluation,
+      evaluation,
       learner,
       settings: protocol,
       awaited: this.awaited,
@@ -66,7 +49,6 @@ export class LiveSession {
 
   /** Takes rows and labels in the order in which their lines came. */
   async take(part: LivePart): Promise<void> {
-    const started = now();
     for (const notice of part.notices) this.options.feedback.notice(notice);
     for (const { message } of part.skipped) this.name('skippedLines', `Skipped: ${message}`);
     addToChecksum(this.checksums.features, part.features);
@@ -83,7 +65,6 @@ export class LiveSession {
         );
     }
     if (from < part.labels.length) await this.feed.add(part, from, part.labels.length);
-    this.seconds += (now() - started) / 1000;
   }
 
   /** The CSV that has not been written yet. */
@@ -96,18 +77,15 @@ export class LiveSession {
   /** Learns what is left, and gives the result. Its `seconds` leave out the waiting for input and output. */
   async finish(): Promise<RunResult> {
     await this.feed.end();
-    const { plan, source, awaited } = this;
-    const measured = this.evaluation.finish();
-    measured.summary.modelBytes ??= await modelBytesOf(this.learner);
+    const { execution, source, awaited } = this;
     const stream = {
-      ...plan.stream,
       rows: source.rows,
-      labelledRows: sum(this.evaluation.state.history.classCounts),
+      labelledRows: sum(execution.evaluation.state.history.classCounts),
       fingerprint: shortHash(Object.values(this.checksums).map((checksum) => [...finishChecksum(checksum)])),
     };
     const limit = awaited && { maxWaiting: this.options.mostWaiting };
     const live = { ...this.counts, rowsGivenUp: awaited?.givenUp ?? 0, rowsWaiting: awaited?.count ?? 0, ...limit };
-    return { ...runResult({ ...plan, stream }, measured, { seconds: this.seconds, parallelSeconds: 0 }), live };
+    return { ...(await execution.finish(stream)), live };
   }
 
   private name(count: 'skippedLines' | 'labelsUnmatched', text: string): void {

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { DEFAULT_LEARNER } from '../../core/learners/registry.js';
 import type { Result, View } from '../../core/result.js';
 import type { ProtocolRequest } from '../../core/settings/protocol.js';
@@ -6,13 +5,14 @@ import type { StreamRequest } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { EngineRequest } from '../../engines/request.js';
 import type { Model } from '../../store/model.js';
-import { checkOutFolder, outputPath } from '../../system/outputs.js';
+import { checkOutFolder, MODEL, PREDICTIONS } from '../../system/outputs.js';
+import type { LearnerRequest } from '../execution/learner.js';
+import { checkSameLearner, openModel, protocolLike, streamLike } from '../from-model.js';
 import { expandGrid } from '../grid/expand.js';
 import type { Cell, GridRequest } from '../grid/request.js';
 import { asOptions, optionKeyOf } from '../grid/routing.js';
 import { runCells } from '../grid/run-grid.js';
-import type { LearnerRequest } from '../plan/learner.js';
-import { checkSameLearner, openModel, protocolLike, streamLike } from './from-model.js';
+import { outputsBeside } from '../inputs.js';
 import type { RunFiles } from './observed-run.js';
 
 export interface RunRequest extends Omit<RunFiles, 'model'> {
@@ -24,6 +24,8 @@ export interface RunRequest extends Omit<RunFiles, 'model'> {
   /** A saved model to continue from. */
   fromModel?: string;
   offline?: boolean;
+  /** An output may replace a file of another kind. */
+  force?: boolean;
   view?: View;
 }
 
@@ -51,9 +53,11 @@ export async function singleCell(request: RunRequest, feedback: Feedback): Promi
 /** `wescatter run`: a grid of one cell, which may write predictions, checkpoints and a model. */
 export async function runSingle(request: RunRequest, feedback: Feedback): Promise<Result> {
   const { fromModel, checkpoints, engine, offline, view } = request;
-  const inputs = [request.stream.source, request.learner.name].filter((name) => name && existsSync(name));
-  const saveModel = outputPath('--save-model', request.saveModel, inputs);
-  const predictions = outputPath('--predictions', request.predictions, [...inputs, saveModel, fromModel]);
+  const outputs = outputsBeside({ streams: [request.stream], learners: [request.learner] }, request.force);
+  // Only the model that the run saves may replace the one that it starts from.
+  const saveModel = outputs.file('--save-model', request.saveModel, MODEL);
+  outputsBeside({ files: [fromModel] }, true).file('--predictions', request.predictions, PREDICTIONS);
+  const predictions = outputs.file('--predictions', request.predictions, PREDICTIONS);
   const { cell, model } = await singleCell(request, feedback);
   if (checkpoints) checkOutFolder(checkpoints.folder);
   const files = { saveModel, predictions, checkpoints, model };

@@ -6,8 +6,8 @@ import type { LearnerRecord, RunResult } from '../../core/result.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import { distinct } from '../../core/support/collections.js';
 import { UserError } from '../../core/support/errors.js';
+import { chooseLearner, type LearnerRequest, ownCodeOf, withOwnCode } from '../execution/learner.js';
 import type { Cell } from '../grid/request.js';
-import { chooseLearner, type LearnerRequest, ownCodeOf, withOwnCode } from '../plan/learner.js';
 
 /** What the user names again, because a result cannot or may not supply it. */
 export interface Replacements {

@@ -70,7 +70,7 @@ function detectionOf({ log, nextBatch }: State1, { table, stream, protocol }: Ru
   return detection;
 }
 
-export function stateOfFormat1(old: State1, plan: RunPlan): ProtocolState {
+export function stateOfFormat1(old: State1, plan: RunPlan): Omit<ProtocolState, 'learnerSchema'> {
   const { nextBatch, waiting, labelsUsed: used, labelledRowsDelivered: delivered, queryMemory } = old;
   const { classCounts, previousLabel } = old.scoreboard;
   const startOf = (index: number): number => Math.min(plan.table.rows, index * plan.protocol.batchSize);

@@ -1,7 +1,9 @@
 /** Checkpoints of formats 1 and 2. They do not hold their run's plan, so each is read beside the run that resumes it. */
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import type { ProtocolState } from '../../core/protocol/state.js';
+import { sizeOf } from '../../core/schema.js';
 import { SETTINGS } from '../../core/settings/protocol.js';
+import { defaultPositiveClass } from '../../data/table/classes.js';
 import type { Identity, StoredCheckpoint } from '../formats.js';
 import type { RunPlan } from '../run-plan.js';
 import { stateOfFormat1 } from './checkpoint-1.js';
@@ -48,12 +50,14 @@ function widenBins({ scores }: ProtocolState): void {
 /** Only for a run whose identity agrees with `currentIdentity`. */
 export function currentCheckpoint(old: OlderCheckpoint, run: ResumingRun): StoredCheckpoint {
   const { plan, identity } = run;
-  const { table, learner, protocol, stream } = plan;
-  const options = optionsOf(old.settings, run);
-  const state = old.format === 1 ? stateOfFormat1(old.state as never, plan) : old.state;
-  if (old.settings['--auc-bins'] !== 'fine') widenBins(state);
+  const { table, learner, protocol } = plan;
   const { schema } = table;
+  const options = optionsOf(old.settings, run);
+  const positiveClass = plan.stream.request.positive ? plan.stream.positiveClass : defaultPositiveClass(schema.classes);
+  const began = { ...plan, stream: { ...plan.stream, positiveClass } };
+  const stateOf2 = old.format === 1 ? stateOfFormat1(old.state as never, began) : old.state;
+  const state = { ...stateOf2, learnerSchema: sizeOf(schema) };
+  if (old.settings['--auc-bins'] !== 'fine') widenBins(state);
   const snapshot = currentSnapshot({ ...learner, options, schema, seed: protocol.seed, snapshot: old.snapshot });
-  const decided = { options, labels: protocol.labels, positiveClass: stream.positiveClass };
-  return { ...old, settings: identity, decided, state, snapshot };
+  return { ...old, settings: identity, decided: { options, labels: protocol.labels, positiveClass }, state, snapshot };
 }

@@ -3,7 +3,12 @@ import type { OptionValues } from '../../core/settings/options.js';
 import { type ProtocolSettings, SETTINGS } from '../../core/settings/protocol.js';
 
 /** How learners behaved before they had these options. */
-const BEFORE_THE_OPTION: OptionValues = { scaling: 'frozen', distanceMembers: false, discountRuns: false };
+const BEFORE_THE_OPTION: OptionValues = {
+  scaling: 'frozen',
+  distanceMembers: false,
+  discountRuns: false,
+  rankAllClasses: true,
+};
 
 /** A stored learner's options, with those that its file implies by being older than they are. */
 export function withImpliedOptions({ name, options }: { name: string; options: OptionValues }): OptionValues {

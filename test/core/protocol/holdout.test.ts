@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Evaluation } from '../../../src/core/protocol/evaluate.js';
 import { Fold, scoreHeldOut } from '../../../src/core/protocol/holdout.js';
 import { memorySource } from '../../../src/core/protocol/memory-source.js';
 import { numberedStream, spy } from '../../support/spy.js';
@@ -9,7 +10,7 @@ const settings = { labels: 1, batchSize: 4, partitions: 1, seed: 1, delay: 0, wa
 test('held-out rows are scored right after the batch around them is learned', async () => {
   const learner = spy();
   const fold = new Fold(memorySource(numberedStream([0, 0, 0, 0, 1, 0, 0, 0, 0, 0, -1])), 1, 3);
-  expect(await scoreHeldOut(fold, learner, settings)).toEqual({ rows: 3, correct: 2 });
+  expect(await scoreHeldOut(fold, new Evaluation(fold, learner, settings))).toEqual({ rows: 3, correct: 2 });
   expect(learner.calls.map(({ call, rows }) => `${call} ${rows}`)).toEqual([
     'learn 0,2,3,5',
     'predict 1,4',
@@ -26,7 +27,7 @@ test('a fold scores each of its rows once and learns all the others, and only th
     for (let fold = 0; fold < folds; fold++) {
       const learner = spy();
       const source = new Fold(memorySource(numberedStream(all.map(() => 0))), fold, folds);
-      const tally = await scoreHeldOut(source, learner, { ...settings, batchSize });
+      const tally = await scoreHeldOut(source, new Evaluation(source, learner, { ...settings, batchSize }));
       const kept = all.filter((row) => row % folds !== fold);
       expect(learner.calls.flatMap(({ bought }) => bought ?? [])).toEqual(kept);
       expect(tally.rows).toBe(rows - kept.length);

@@ -13,8 +13,8 @@ import { inlineEngine } from '../../../src/engines/inline.js';
 import { deserialize, MessageReader, writeMessage } from '../../../src/engines/spark/messages.js';
 import { executorProgram } from '../../../src/engines/spark/submission.js';
 import { performJobs } from '../../../src/run/engines.js';
-import { executePlan, wholeRun, withLearner } from '../../../src/run/execute.js';
-import { chooseLearner, planRun } from '../../../src/run/plan.js';
+import { chooseLearner, planRun } from '../../../src/run/execution/plan.js';
+import { executePlan, wholeRun, withLearner } from '../../../src/run/execution/table-run.js';
 import { stable } from '../../support/cli.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'wescatter-test-'));

@@ -101,10 +101,10 @@ export class LabelDelivery {
     const width = source.schema.features.length;
     const features = batch.features();
     const labelTimes = source.labelTimes?.(start, batch.rows) as Float64Array;
-    const times = source.times?.(start, batch.rows) as Float64Array;
+    const times = source.times?.(start, batch.rows);
     const delay = start < settings.warmup ? 0 : 1000 * (settings.delaySeconds ?? 0);
     for (let at = 0; at < batch.rows; at++) {
-      const dueTime = Math.max(labelTimes[at], times[at] + delay);
+      const dueTime = times ? Math.max(labelTimes[at], times[at] + delay) : labelTimes[at];
       if (dueTime === Number.POSITIVE_INFINITY) this.onNever(start + at);
       else
         addWaitingRow(
@@ -117,7 +117,7 @@ export class LabelDelivery {
 
   private dueByTime(span: BatchSpan): DueRows | undefined {
     const { state, source } = this;
-    const due = takeDueRows(state.waiting, span.nextTime as number, source.schema.features.length);
+    const due = takeDueRows(state.waiting, span.nextTime ?? span.start + span.rows, source.schema.features.length);
     if (!due) return undefined;
     const batch = new MemoryBatch(state.nextIndex++, due.rows.length, due.features, this.settings.partitions);
     return { batch, labels: due.labels, places: due.rows, recordIndex: span.index };

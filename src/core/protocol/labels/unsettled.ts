@@ -27,13 +27,9 @@ export class UnsettledBatches {
   constructor(
     private readonly batches: UnsettledBatch[],
     private readonly source: LabelledSource,
+    private readonly rules: { classes: number },
     private readonly onSettled?: (batch: SettledBatch) => void,
   ) {}
-
-  /** The first row of the oldest batch, if any is unsettled. */
-  get oldestRow(): number | undefined {
-    return this.batches[this.first]?.start;
-  }
 
   /** The scores are copied, as a learner may reuse its array. */
   add({ index, start, rows }: BatchSpan, scores?: Float32Array): void {
@@ -42,7 +38,7 @@ export class UnsettledBatches {
 
   /** The scores that these rows got when they arrived: 0 for a row that was not predicted, and undefined if none was. */
   scoresOf(places: number | number[], rows: number): Float32Array | undefined {
-    const classes = this.source.schema.classes.length;
+    const { classes } = this.rules;
     let gathered: Float32Array | undefined;
     this.eachRun(places, rows, ({ scores }, from, to, count) => {
       if (!scores) return;

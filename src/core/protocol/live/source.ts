@@ -53,6 +53,7 @@ class Column<T extends Cells> {
 /** A stream that does not end. It keeps only the rows that the protocol has yet to finish with. */
 export class LiveSource implements LabelledSource {
   rows = 0;
+  readonly isEndless = true;
   readonly times?: LabelledSource['times'];
   readonly labelTimes?: LabelledSource['labelTimes'];
   private readonly columns: Record<'features' | 'labels' | 'times' | 'labelTimes', Column<Cells>>;

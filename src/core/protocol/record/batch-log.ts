@@ -4,7 +4,7 @@ import type { Tally } from '../../metrics/decision.js';
 import { MOST_RECORDS } from '../../result/constants.js';
 import { addToMoments, type Moments, newMoments } from '../../statistics/moments.js';
 import { piecesOf } from '../../support/collections.js';
-import type { PseudoCounts } from '../hosted/orders.js';
+import type { PseudoCounts } from '../hosted.js';
 
 /** A learner that keeps making new notices has the rest dropped. */
 const MOST_NOTICES = 20;

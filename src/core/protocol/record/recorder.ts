@@ -5,7 +5,7 @@ import type { ProtocolSettings } from '../../settings/protocol.js';
 import { sum } from '../../support/arrays.js';
 import { now } from '../../support/clock.js';
 import type { BatchSpan } from '../batches.js';
-import type { PseudoCounts, ScoredSlice, ScoringTerms } from '../hosted/orders.js';
+import type { PseudoCounts, ScoredSlice, ScoringTerms } from '../hosted.js';
 import { earnedBy } from '../labels/budget.js';
 import type { DueRows } from '../labels/delivery.js';
 import type { LabelledSource } from '../source.js';
@@ -29,7 +29,7 @@ export class Recorder {
     private readonly state: ProtocolState,
     private readonly source: LabelledSource,
     private readonly settings: ProtocolSettings,
-    readonly rules: ScoringRules,
+    private readonly rules: ScoringRules,
     private readonly labelledRows: number | undefined,
   ) {}
 

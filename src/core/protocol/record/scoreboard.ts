@@ -6,7 +6,7 @@ import { addRows, mergeSums } from '../../metrics/registry.js';
 import { NO_LABEL } from '../../schema.js';
 import { addToMoments, type Moments, newMoments } from '../../statistics/moments.js';
 import { addInto, argmax, sum } from '../../support/arrays.js';
-import type { ScoredSlice, ScoringTerms } from '../hosted/orders.js';
+import type { ScoredSlice, ScoringTerms } from '../hosted.js';
 import { closeWindow, openWindow, type Windows } from './windows.js';
 
 /** Rows gather in a block of about this many scores before the metrics see them, so small batches cost no more per row. */

@@ -1,14 +1,16 @@
 import type { CreateLearner, Learner } from '../core/learner.js';
 import { measureBatches } from '../core/protocol/batches.js';
-import { evaluateInMemory, type MemoryStream, memorySource, plainSettings } from '../core/protocol/memory-source.js';
+import { countLabelled } from '../core/protocol/labels/oracle.js';
+import { type MemoryStream, memorySource, plainSettings } from '../core/protocol/memory-source.js';
 import type { RunResult } from '../core/result.js';
-import { NO_LABEL, numericSchema } from '../core/schema.js';
+import { NO_LABEL, numericSchema, type Schema } from '../core/schema.js';
 import { type SettingsByName, settingsIn, USER_SETTINGS } from '../core/settings/protocol.js';
+import type { StreamRecord } from '../core/stream-record.js';
 import { distinct } from '../core/support/collections.js';
 import { UserError, unknownName } from '../core/support/errors.js';
-import { modelBytesOf } from './execute/run-result.js';
-import { checkLength, checkThreshold, checkTimeColumn } from './plan/checks.js';
-import { findClass, positiveOf } from './plan/stream.js';
+import { checkLength, checkThreshold, checkTimeColumn } from './execution/checks.js';
+import { withExecution } from './execution/execution.js';
+import { findClass, unreadStream } from './execution/stream.js';
 
 const NAME = 'the rows in memory';
 /** These need more than one learner, or a named dataset. */
@@ -75,6 +77,17 @@ function streamOf(rows: RowsInMemory): MemoryStream {
   return { schema: numericSchema(width, classes), features, labels, drifts: rows.drifts?.toSorted((a, b) => a - b) };
 }
 
+/** A user's learner may give its scores as any list, and need not return anything from `learn`. */
+function lenient(learner: Learner, isOursToClose: boolean): Learner {
+  return {
+    predict: async (batch) => Float32Array.from(await learner.predict(batch)),
+    observe: learner.observe?.bind(learner),
+    learn: async (batch, oracle) => (await learner.learn(batch, oracle)) ?? {},
+    snapshot: learner.snapshot?.bind(learner),
+    close: isOursToClose ? learner.close?.bind(learner) : undefined,
+  };
+}
+
 /**
  * Evaluates a learner on rows in memory, on the calling thread, with the protocol of `wescatter run`. By default every
  * label is bought, and a batch has 500 rows. A learner object stays open, and has been trained when this returns.
@@ -99,21 +112,23 @@ export async function evaluateLearner(
   );
   const usual = classes.length === 2 ? classes[1] : null;
   const positiveClass = rows.positive === undefined ? usual : findClass(classes, String(rows.positive), NAME);
-  const described = { name: NAME, rows: stream.labels.length, classes, positiveClass };
-  checkTimeColumn({ source: NAME }, protocol);
-  checkThreshold(described, protocol.threshold);
-  checkLength(described, protocol, measureBatches(memorySource(stream), protocol).count);
-  const made = typeof learner === 'function' ? await learner(stream.schema, {}, protocol.seed) : learner;
-  const checked: Learner = {
-    predict: async (batch) => Float32Array.from(await made.predict(batch)),
-    observe: made.observe?.bind(made),
-    learn: async (batch, oracle) => (await made.learn(batch, oracle)) ?? {},
+  const source = memorySource(stream);
+  const record: StreamRecord = {
+    ...unreadStream(NAME, { source: NAME }, stream.schema),
+    rows: source.rows,
+    labelledRows: countLabelled(stream.labels),
+    positiveClass,
+    drifts: stream.drifts,
   };
-  try {
-    const measured = await evaluateInMemory({ ...stream, positive: positiveOf(described) }, checked, protocol);
-    measured.summary.modelBytes ??= await modelBytesOf(made);
-    return { classes, protocol, ...measured };
-  } finally {
-    if (made !== learner) await made.close?.();
-  }
+  checkTimeColumn(record.request, protocol);
+  checkThreshold(record, protocol.threshold);
+  checkLength(record, protocol, measureBatches(source, protocol).count);
+  const plan = { stream: record, learner: { name: 'learner', variant: '', options: {} }, protocol };
+  const create = async (schema: Schema): Promise<Learner> =>
+    typeof learner === 'function' ? lenient(await learner(schema, {}, protocol.seed), true) : lenient(learner, false);
+  return withExecution(plan, source, { create }, async (execution) => {
+    await execution.advance();
+    const { summary, batches, windows, notices } = await execution.finish();
+    return { classes, protocol, summary, batches, windows, ...(notices && { notices }) };
+  });
 }

@@ -1,13 +1,13 @@
 /** What a saved model decides about a run or a prediction that starts from it. */
-import type { LearnerRecord } from '../../core/result.js';
-import { type ProtocolRequest, SETTINGS, withFallback } from '../../core/settings/protocol.js';
-import { optionsWhere } from '../../core/settings/stream.js';
-import type { StreamRequest } from '../../core/stream-record.js';
-import { UserError } from '../../core/support/errors.js';
-import type { Feedback } from '../../core/support/feedback.js';
-import { isOwnLearner } from '../../plugins/find.js';
-import { type Model, readModel } from '../../store/model.js';
-import { ownCodeOf, withOwnCode } from '../plan/learner.js';
+import type { LearnerRecord } from '../core/result.js';
+import { type ProtocolRequest, SETTINGS, withFallback } from '../core/settings/protocol.js';
+import { optionsWhere } from '../core/settings/stream.js';
+import type { StreamRequest } from '../core/stream-record.js';
+import { UserError } from '../core/support/errors.js';
+import type { Feedback } from '../core/support/feedback.js';
+import { isOwnLearner } from '../plugins/find.js';
+import { type Model, readModel } from '../store/model.js';
+import { ownCodeOf, withOwnCode } from './execution/learner.js';
 
 /** A file never starts a user's code: the user must name it again. It may have moved, so its name may differ. */
 async function trustedLearner(path: string, stored: LearnerRecord, given?: string): Promise<LearnerRecord> {

@@ -1,24 +1,35 @@
+import type { Schema } from '../../core/schema.js';
 import { optionsWhere } from '../../core/settings/stream.js';
 import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
 import { distinct } from '../../core/support/collections.js';
 import { UserError } from '../../core/support/errors.js';
+import { classNamed } from '../../data/table/classes.js';
 import { listed, quoted } from '../../data/wording.js';
 
-/** The class that the user means: by its name, or else as the same number, or in another letter case. */
+/** The class that `--positive` means. */
 export function findClass(classes: string[], text: string, stream: string): string {
-  if (classes.includes(text)) return text;
-  const alike = classes.filter(
-    (name) => Number(name) === Number(text || Number.NaN) || name.toLowerCase() === text.toLowerCase(),
-  );
-  if (alike.length === 1) return alike[0];
+  const found = classNamed(classes, text);
+  if (found !== undefined) return found;
   throw new UserError(`--positive ${quoted(text)} is not a class of ${stream}.`, `one of ${listed(classes)}`);
 }
 
-/** The record of a stream's rows, with the options that say how they are scored and shown. */
-export function withStreamOptions(record: StreamRecord, request: StreamRequest): StreamRecord {
+/** The record of rows that do not come from a table, before they have been counted. */
+export function unreadStream(name: string, request: StreamRequest, { features, classes }: Schema): StreamRecord {
+  const uncounted = { rows: Number.POSITIVE_INFINITY, labelledRows: 0, fingerprint: '' };
+  const plain = { target: '', header: null, shuffled: false, partial: null, positiveClass: null };
+  return { name, kind: 'stdin', ...uncounted, features: features.length, classes, ...plain, request };
+}
+
+/** The record of a stream's rows, with the options that say how they are scored and shown. A model keeps its positive class. */
+export function withStreamOptions(
+  record: StreamRecord,
+  request: StreamRequest,
+  model?: Pick<StreamRecord, 'positiveClass'>,
+): StreamRecord {
   const { positive, drifts, alias } = request;
   return {
     ...record,
+    ...(model?.positiveClass && { positiveClass: model.positiveClass }),
     ...(alias !== undefined && { alias }),
     ...(positive !== undefined && { positiveClass: findClass(record.classes, positive, record.name) }),
     ...(drifts && {

@@ -1,14 +1,14 @@
-import { measureBatches } from '../core/protocol/batches.js';
-import { type ProtocolRequest, type ProtocolSettings, withDefaultSettings } from '../core/settings/protocol.js';
-import type { DefaultContext } from '../core/settings/setting.js';
-import type { StreamTable } from '../data/stream.js';
-import type { RunPlan } from '../store/run-plan.js';
-import { withSource } from './execute/source.js';
-import { checkLength, checkThreshold } from './plan/checks.js';
-import type { ChosenLearner } from './plan/learner.js';
-import { checkMemory } from './plan/memory.js';
+import { measureBatches } from '../../core/protocol/batches.js';
+import { type ProtocolRequest, type ProtocolSettings, withDefaultSettings } from '../../core/settings/protocol.js';
+import type { DefaultContext } from '../../core/settings/setting.js';
+import type { StreamTable } from '../../data/stream.js';
+import { withSource } from '../../engines/table-source.js';
+import type { RunPlan } from '../../store/run-plan.js';
+import { checkLength, checkThreshold } from './checks.js';
+import type { ChosenLearner } from './learner.js';
+import { checkMemory } from './memory.js';
 
-export { chooseLearner } from './plan/learner.js';
+export { chooseLearner } from './learner.js';
 export type { RunPlan };
 
 /** About this many windows make a readable curve. */
@@ -29,20 +29,20 @@ export function settingsFor(
 }
 
 /** Settles everything about one run, and refuses it if it cannot work. `windows` is how many the default size gives. */
-export function planRun(
-  { table, record: stream, batchSizes }: StreamTable,
+export async function planRun(
+  { table, record: stream, batchSizes, notices }: StreamTable,
   chosen: ChosenLearner,
   request: ProtocolRequest,
   windows = USUAL_WINDOWS,
-): RunPlan {
+): Promise<RunPlan> {
   const { rows, labelledRows } = table;
   const context = { rows, labelledRows, batchSizes, windows };
   const first = settingsFor(chosen, request, context);
-  const { count, largest } = withSource(table, (source) => measureBatches(source, first));
+  const { count, largest } = await withSource(table, undefined, (source) => measureBatches(source, first));
   const batchSize = Math.round(rows / count);
   const protocol = request.batchSeconds ? settingsFor(chosen, { ...request, batchSize }, context) : first;
   checkLength(stream, protocol, count);
   checkThreshold(stream, protocol.threshold);
   checkMemory(chosen, stream.name, table.schema, { batchSize: largest, partitions: protocol.partitions });
-  return { table, stream, learner: chosen.record, protocol };
+  return { table, stream, learner: chosen.record, protocol, notices };
 }

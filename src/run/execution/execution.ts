@@ -1,0 +1,187 @@
+/** The one place that assembles a run: a learner, the protocol around it, its observers, its state and its result. */
+import type { Engine } from '../../core/engine.js';
+import type { Learner } from '../../core/learner.js';
+import { batchAt, batchesOf } from '../../core/protocol/batches.js';
+import { Evaluation, type EvaluationOptions, type Observer } from '../../core/protocol/evaluate.js';
+import { sizeBefore } from '../../core/protocol/growth.js';
+import type { LabelledSource } from '../../core/protocol/source.js';
+import type { RunResult } from '../../core/result.js';
+import { type Schema, schemaOfSize } from '../../core/schema.js';
+import { now } from '../../core/support/clock.js';
+import { UserError } from '../../core/support/errors.js';
+import { type Snapshot, snapshotBytes } from '../../core/support/snapshot.js';
+import type { PartitionedBatch } from '../../core/task.js';
+import type { ExecutionState, StoredModel } from '../../store/formats.js';
+import { modelOf } from '../../store/model.js';
+import type { RunDescription } from '../../store/run-plan.js';
+import { definitionOf } from './learner.js';
+import { joinObservers, pausingObserver } from './observers.js';
+import { runResult } from './result.js';
+import { positiveOf } from './stream.js';
+
+type AnyLearner = Learner<PartitionedBatch>;
+type Create = (schema: Schema, snapshot?: Snapshot) => AnyLearner | Promise<AnyLearner>;
+
+export interface ExecutionOptions extends Pick<EvaluationOptions, 'drawsUntil' | 'scoresWarmup'> {
+  /** Its threads may hold parts of the learner. */
+  engine?: Engine;
+  observers?: Observer[];
+  /** The saved model that the learner starts from. */
+  model?: Pick<StoredModel, 'schema' | 'snapshot' | 'protocol' | 'rowsSeen'>;
+  /** Where an interrupted execution of the same plan stood. */
+  resumed?: ExecutionState;
+  /** Makes the learner in place of the one that the plan names. */
+  create?: Create;
+}
+
+/** A learner may derive part of itself from its seed, so it keeps the one that it was first made with. */
+function learnerSeed(plan: RunDescription, { model }: ExecutionOptions): number {
+  return (model ?? plan).protocol.seed;
+}
+
+async function creatorOf(plan: RunDescription, options: ExecutionOptions): Promise<Create> {
+  const definition = await definitionOf(plan.learner);
+  const seed = learnerSeed(plan, options);
+  return (schema, snapshot) => definition.create(schema, plan.learner.options, seed, snapshot, options.engine?.threads);
+}
+
+/** An untrained learner starts with the categories of the rows that only train, or with all if it cannot grow. */
+async function startLearner(
+  plan: RunDescription,
+  source: LabelledSource,
+  options: ExecutionOptions,
+): Promise<{ learner: AnyLearner; schema: Schema }> {
+  const { resumed, model, create = await creatorOf(plan, options) } = options;
+  const saved = resumed ? { ...resumed, schema: schemaOfSize(source.schema, resumed.state.learnerSchema) } : model;
+  if (saved) return { learner: await create(saved.schema, saved.snapshot), schema: saved.schema };
+  const firstRows = source.isEndless ? 1 : plan.protocol.warmup || batchAt(source, plan.protocol, 0, 0).rows;
+  const schema = schemaOfSize(source.schema, sizeBefore(source, firstRows));
+  const learner = await create(schema);
+  if (learner.grow || schema === source.schema) return { learner, schema };
+  await learner.close?.();
+  return { learner: await create(source.schema), schema: source.schema };
+}
+
+/** One learner on its way through one stream. */
+export class Execution {
+  readonly evaluation: Evaluation;
+  private seconds: number;
+  private workStart?: number;
+
+  constructor(
+    readonly plan: RunDescription,
+    private readonly source: LabelledSource,
+    private readonly learner: AnyLearner,
+    schema: Schema,
+    private readonly options: ExecutionOptions,
+  ) {
+    const { stream, protocol } = plan;
+    const { observers = [], resumed, drawsUntil, scoresWarmup } = options;
+    this.seconds = resumed?.seconds ?? 0;
+    this.evaluation = new Evaluation(source, learner, protocol, {
+      schema,
+      positive: positiveOf(stream),
+      drifts: stream.drifts,
+      labelledRows: stream.labelledRows,
+      observer: joinObservers([...observers, pausingObserver()]),
+      resumeFrom: resumed?.state,
+      drawsUntil,
+      scoresWarmup,
+    });
+  }
+
+  get canSave(): boolean {
+    return this.learner.snapshot !== undefined;
+  }
+
+  /** Refuses a flag that saves the learner, if it cannot be saved. */
+  checkCanSave(flag: string): void {
+    if (this.canSave) return;
+    throw new UserError(
+      `${this.plan.learner.name} has no snapshot, which ${flag} needs.`,
+      `add one, or leave out ${flag}`,
+    );
+  }
+
+  /** Does some work that counts as the run's time. */
+  async timed(work: () => Promise<void>): Promise<void> {
+    this.workStart = now();
+    await work();
+    this.seconds = this.secondsSoFar();
+    this.workStart = undefined;
+  }
+
+  /** Goes on through the source's batches that start before `endRow`. */
+  advance(endRow?: number): Promise<void> {
+    const { source, plan, evaluation } = this;
+    const batches = batchesOf(source, plan.protocol, evaluation.state, endRow);
+    return this.timed(() => evaluation.run(batches));
+  }
+
+  /** Between two batches: all that `resumed` needs. It is valid until the execution goes on. */
+  async state(): Promise<ExecutionState> {
+    const snapshot = (await this.learner.snapshot?.()) as Snapshot;
+    return {
+      state: this.evaluation.state,
+      snapshot,
+      seconds: this.secondsSoFar(),
+      loaded: await this.learner.loaded?.(),
+    };
+  }
+
+  /** The learner as a model, from a state that it has just given. */
+  model({ snapshot, state, loaded }: ExecutionState): StoredModel {
+    const { plan, options } = this;
+    const protocol = { ...plan.protocol, seed: learnerSeed(plan, options) };
+    const before = options.model ? options.model.rowsSeen : 0;
+    const rowsSeen = before === undefined ? undefined : before + state.nextRow;
+    const schema = schemaOfSize(this.source.schema, state.learnerSchema);
+    return modelOf({ ...plan, protocol, learner: { ...plan.learner, ...loaded } }, { schema, snapshot, rowsSeen });
+  }
+
+  /** Ends the stream. `stream` has what was not known of it at the start. */
+  async finish(stream: Partial<RunResult['stream']> = {}): Promise<RunResult> {
+    const { plan, source, learner, evaluation, seconds } = this;
+    const measured = evaluation.finish();
+    measured.summary.modelBytes ??= await this.snapshotBytes();
+    const ended = {
+      ...plan,
+      stream: { ...plan.stream, ...stream },
+      learner: { ...plan.learner, ...(await learner.loaded?.()) },
+    };
+    return runResult(ended, measured, {
+      schema: source.schema,
+      fixedSchema: learner.grow ? undefined : evaluation.learnerSchema,
+      choseRows: evaluation.state.budget.choseRows,
+      timing: { seconds, parallelSeconds: source.parallelSeconds ?? 0, learnerPeakBytes: await learner.peakBytes?.() },
+    });
+  }
+
+  private secondsSoFar(): number {
+    return this.seconds + (this.workStart === undefined ? 0 : (now() - this.workStart) / 1000);
+  }
+
+  /** A user's snapshot may fail, and that must not cost the run its result. */
+  private async snapshotBytes(): Promise<number | null> {
+    try {
+      return this.learner.snapshot ? snapshotBytes(await this.learner.snapshot()) : null;
+    } catch {
+      return null;
+    }
+  }
+}
+
+/** Starts the plan's learner on a source, and closes the learner when `use` is done. */
+export async function withExecution<T>(
+  plan: RunDescription,
+  source: LabelledSource,
+  options: ExecutionOptions,
+  use: (execution: Execution) => Promise<T>,
+): Promise<T> {
+  const { learner, schema } = await startLearner(plan, source, options);
+  try {
+    return await use(new Execution(plan, source, learner, schema, options));
+  } finally {
+    await learner.close?.();
+  }
+}
