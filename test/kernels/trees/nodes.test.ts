@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { poissonQuantile } from '../../../src/core/learners/trees/tree/weights.js';
+import { poissonQuantile } from '../../../src/core/learners/trees/tree/draws.js';
 import { Random } from '../../../src/core/support/random.js';
 import { ABOVE_THRESHOLD, BY_CATEGORY, COUNTS, FALLBACK, IS_CATEGORY } from '../../../src/kernels/trees/fields.js';
 import { Nodes } from '../../../src/kernels/trees/nodes.js';

@@ -5,9 +5,8 @@ import { MemoryBatch, type PartitionedBatch } from '../../task.js';
 import type { LearnerDefinition } from '../definition.js';
 import type { Detector } from '../parts/detectors/detector.js';
 import { detectorNamed, detectorOption } from '../parts/detectors/index.js';
+import { freeOracle, PredictionCache, recordPurchases } from './base-access.js';
 import { packWithBase, unpackWithBase } from './nested-snapshot.js';
-import { freeOracle, recordPurchases } from './oracles.js';
-import { PredictionCache } from './prediction-cache.js';
 import { type BaseLearner, type CreateBase, defineWrapper } from './wrapper.js';
 
 /** An alarm comes after the drift. So the new learner also gets this many of the batch's labels from before the alarm. */

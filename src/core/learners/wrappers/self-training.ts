@@ -4,9 +4,8 @@ import { booleanOption, integerOption, numberOption, type ValuesOf } from '../..
 import { argmax, sum } from '../../support/arrays.js';
 import type { PartitionedBatch } from '../../task.js';
 import type { LearnerDefinition } from '../definition.js';
+import { freeOracle, PredictionCache, recordPurchases } from './base-access.js';
 import { packWithBase, unpackWithBase } from './nested-snapshot.js';
-import { freeOracle, recordPurchases } from './oracles.js';
-import { PredictionCache } from './prediction-cache.js';
 import { type BaseLearner, defineWrapper } from './wrapper.js';
 
 /** Self-training stops waiting for a rare class once there are this many times the labels that all classes need. */

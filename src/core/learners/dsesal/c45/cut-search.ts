@@ -1,5 +1,4 @@
-import { gainRatio, term, wholeTerms } from './entropy.js';
-import { type C45Node, type CandidateSplit, type NodeRows, TOLERANCE } from './node.js';
+import { type C45Node, type CandidateSplit, gainRatio, type NodeRows, TOLERANCE, term, wholeTerms } from './node.js';
 import type { TrainingSet } from './training-set.js';
 
 /** J48 puts no cut between two values this close. */

@@ -1,6 +1,13 @@
 import { CutSearch } from './cut-search.js';
-import { gainRatio, term } from './entropy.js';
-import { type C45Node, type CandidateSplit, type NodeRows, type SplitTest, TOLERANCE } from './node.js';
+import {
+  type C45Node,
+  type CandidateSplit,
+  gainRatio,
+  type NodeRows,
+  type SplitTest,
+  TOLERANCE,
+  term,
+} from './node.js';
 import { largestValueUpTo, type TrainingSet } from './training-set.js';
 
 /** A nominal feature with this many categories per training row stays out of the mean gain. */

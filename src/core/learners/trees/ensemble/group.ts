@@ -2,7 +2,7 @@ import { WRONG_AFTER } from '../../../../kernels/trees/fields.js';
 import type { ResidentKind } from '../../../workers.js';
 import { detectorNamed } from '../../parts/detectors/index.js';
 import type { LabelledFeatures } from '../tree/batch-reader.js';
-import { poissonQuantile } from '../tree/weights.js';
+import { poissonQuantile } from '../tree/draws.js';
 import { Workspace } from '../tree/workspace.js';
 import { type Alarms, EnsembleMember, type MemberState } from './member.js';
 import type { EnsemblePlan } from './plan.js';

@@ -1,7 +1,7 @@
 import { LEARNED, RIGHT_BEFORE, WRONG_AFTER } from '../../../../kernels/trees/fields.js';
 import { Random } from '../../../support/random.js';
 import type { Detector } from '../../parts/detectors/detector.js';
-import { FeatureSubsets } from '../tree/subsets.js';
+import { FeatureSubsets } from '../tree/draws.js';
 import { Tree, type TreeState } from '../tree/tree.js';
 import type { Voter, Workspace } from '../tree/workspace.js';
 import { type EnsemblePlan, subsetSeed } from './plan.js';

@@ -2,7 +2,7 @@ import type { TreeShape } from '../../../../kernels/trees/shape.js';
 import { Random } from '../../../support/random.js';
 import type { Levels } from '../../parts/detectors/detector.js';
 import type { DetectorName } from '../../parts/detectors/index.js';
-import { randomSubset } from '../tree/subsets.js';
+import { randomSubset } from '../tree/draws.js';
 import type { GrowthOptions } from '../tree/workspace.js';
 
 /** All that sets one kind of ensemble apart from another. Plain data, which every worker gets. */

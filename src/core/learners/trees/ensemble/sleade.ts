@@ -15,9 +15,9 @@ import { diagnose, ENSEMBLE_VERSION, ensembleBytes, groupSetups } from './ensemb
 import { patchesPlan } from './forests.js';
 import { MemberGroup } from './group.js';
 import type { EnsembleMember, MemberState } from './member.js';
+import { MemberOpinions } from './opinions.js';
 import { SUBSET_OPTIONS } from './options.js';
 import type { EnsemblePlan } from './plan.js';
-import { Poll } from './poll.js';
 
 const OPTIONS = {
   ...withDefaults(SUBSET_OPTIONS, { members: 10 }),
@@ -67,7 +67,7 @@ class Sleade implements PartitionedLearner {
   private readonly workspace: Workspace;
   private readonly members: EnsembleMember[];
   private readonly reader: BatchReader;
-  private readonly poll: Poll;
+  private readonly opinions: MemberOpinions;
   private readonly detector: Detector;
   private readonly studentSpace: Workspace;
   private student: Tree;
@@ -86,7 +86,7 @@ class Sleade implements PartitionedLearner {
     this.reader = new BatchReader(schema.features.length);
     this.group = new MemberGroup(groupSetups(plan, 1, state?.members)[0]);
     ({ workspace: this.workspace, members: this.members } = MemberGroup.partsOf(this.group));
-    this.poll = new Poll(this.workspace, this.members);
+    this.opinions = new MemberOpinions(this.workspace, this.members);
     this.detector = detectorNamed(options.detector, { drift: options.driftLevel });
     this.studentSpace = new Workspace(shapeFor(schema), plan.growth);
     const studentBytes = (plan.megabytes * 2 ** 20) / plan.members;
@@ -142,14 +142,14 @@ class Sleade implements PartitionedLearner {
 
   /** Takes rows without their labels. The student watches for a drift. With `pseudoLabels`, the members teach each other. */
   private follow(features: Float32Array, pseudoLabels?: Int16Array): void {
-    const { workspace, studentSpace, records, poll } = this;
+    const { workspace, studentSpace, records, opinions } = this;
     workspace.eachPiece(features, undefined, (count, start) => {
       studentSpace.piece.load(features, start, count);
       for (let row = 0; row < count; row++) {
         records.rowsSeen++;
-        if (!poll.take(row)) continue;
+        if (!opinions.ask(row)) continue;
         if (pseudoLabels) pseudoLabels[start + row] = this.teachMinority(row);
-        if (!this.options.detectDrift || !this.surprisesStudent(row, poll.winner())) continue;
+        if (!this.options.detectDrift || !this.surprisesStudent(row, opinions.winner())) continue;
         this.restartWeakMembers();
         workspace.piece.load(features, start, count);
       }
@@ -161,15 +161,18 @@ class Sleade implements PartitionedLearner {
    * Returns the class that was taught, if any.
    */
   private teachMinority(row: number): number {
-    const { poll, records } = this;
+    const { opinions, records } = this;
     let taught = NO_LABEL;
     for (const { index, tree } of this.members) {
-      const label = poll.choiceOfOthers(index);
-      const agreement = poll.agreementOfOthers(index, label);
-      if (label === poll.choices[index] || !(agreement > Math.max(this.options.confidence, poll.confidences[index])))
+      const label = opinions.choiceOfOthers(index);
+      const agreement = opinions.agreementOfOthers(index, label);
+      if (
+        label === opinions.choices[index] ||
+        !(agreement > Math.max(this.options.confidence, opinions.confidences[index]))
+      )
         continue;
       tree.learnRow(row, label, agreement * Math.min(1, records.labelsSeen / records.rowsSeen));
-      poll.take(row);
+      opinions.ask(row);
       taught = label;
     }
     return taught;

@@ -11,8 +11,8 @@ import {
   windowMean,
 } from '../../parts/detectors/adaptive-window.js';
 import { TREE_OPTIONS, TREE_TUNING } from '../options.js';
+import { poissonQuantile } from '../tree/draws.js';
 import { Tree, type TreeState } from '../tree/tree.js';
-import { poissonQuantile } from '../tree/weights.js';
 import { bytesNeeded, bytesPerLeaf, shapeFor, type Workspace } from '../tree/workspace.js';
 import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
 

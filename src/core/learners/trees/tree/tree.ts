@@ -2,7 +2,7 @@ import { ATTEMPT_DUE, WRONG_AFTER } from '../../../../kernels/trees/fields.js';
 import type { Nodes } from '../../../../kernels/trees/nodes.js';
 import { restoreTree, type StoredTree, storeTree } from '../../../../kernels/trees/stored.js';
 import { hoeffdingBound } from '../../parts/hoeffding-bound.js';
-import { FeatureSubsets, type SubsetState } from './subsets.js';
+import { FeatureSubsets, type SubsetState } from './draws.js';
 import { bytesPerLeaf, type Workspace } from './workspace.js';
 
 /** A tree in a snapshot. */

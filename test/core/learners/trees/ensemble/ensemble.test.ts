@@ -5,7 +5,7 @@ import { patchesPlan } from '../../../../../src/core/learners/trees/ensemble/for
 import { MemberGroup } from '../../../../../src/core/learners/trees/ensemble/group.js';
 import { SUBSET_OPTIONS } from '../../../../../src/core/learners/trees/ensemble/options.js';
 import { firstSubsetSeeds } from '../../../../../src/core/learners/trees/ensemble/plan.js';
-import { randomSubset } from '../../../../../src/core/learners/trees/tree/subsets.js';
+import { randomSubset } from '../../../../../src/core/learners/trees/tree/draws.js';
 import { numericSchema } from '../../../../../src/core/schema.js';
 import { resolveOptions } from '../../../../../src/core/settings/options.js';
 import { THIS_THREAD } from '../../../../../src/core/workers.js';

@@ -3,7 +3,7 @@ import { argmax } from '../../../support/arrays.js';
 import type { Voter, Workspace } from '../tree/workspace.js';
 
 /** What each member of an ensemble predicts for one row. */
-export class Poll {
+export class MemberOpinions {
   /** For each member, its class, or -1 if it has no opinion. */
   readonly choices: Int32Array;
   /** For each member, its probability of that class. NaN if it has no opinion. */
@@ -24,7 +24,7 @@ export class Poll {
   }
 
   /** Asks every member about a row of the piece. Tells whether any has an opinion. */
-  take(row: number): boolean {
+  ask(row: number): boolean {
     const { members, tally } = this;
     const { piece } = this.workspace;
     piece.clearVotes(1);

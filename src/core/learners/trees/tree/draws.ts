@@ -1,3 +1,4 @@
+// What a tree draws at random: the features of its leaves, and the weights of its rows.
 import type { TreeShape } from '../../../../kernels/trees/shape.js';
 import { Random } from '../../../support/random.js';
 
@@ -40,4 +41,12 @@ export class FeatureSubsets {
   state(): SubsetState {
     return { seed: this.start.seed, perLeaf: this.start.perLeaf, drawn: this.drawn };
   }
+}
+
+/** The smallest count at which the Poisson distribution function reaches a probability. */
+export function poissonQuantile(mean: number, probability: number): number {
+  let count = 0;
+  let term = Math.exp(-mean);
+  for (let below = term; below < probability; below += term) term *= mean / ++count;
+  return count;
 }

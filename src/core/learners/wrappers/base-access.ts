@@ -1,6 +1,10 @@
+// How a wrapper stands between the protocol and its base: it keeps the base's scores and purchases.
+
 import type { LabelOracle, Revealed } from '../../learner.js';
 import { BatchOracle, countLabelled } from '../../protocol/labels/oracle.js';
 import { NO_LABEL } from '../../schema.js';
+import { andThen, type PartitionedBatch } from '../../task.js';
+import type { BaseLearner } from './wrapper.js';
 
 /** Passes a base's purchases on to `oracle`, and keeps them in `bought`, which has one entry per row. */
 export function recordPurchases(oracle: LabelOracle, rows: number): { oracle: LabelOracle; bought: Int16Array } {
@@ -24,4 +28,29 @@ export function recordPurchases(oracle: LabelOracle, rows: number): { oracle: La
 /** Gives away labels that the wrapper already holds: bought ones or pseudo-labels. It has no hidden ones. */
 export function freeOracle(labels: Int16Array, seed: number, batch: number): LabelOracle {
   return new BatchOracle(labels, { allowance: countLabelled(labels), seed, batch, readsHiddenLabels: true });
+}
+
+/** Keeps a base's latest scores until it changes, so that a wrapper need not have the same batch predicted twice. */
+export class PredictionCache {
+  private latest?: { batch: PartitionedBatch; index: number; offset?: number; scores: Float32Array };
+
+  predict(base: BaseLearner, batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
+    const { index, offset } = batch;
+    return andThen(base.predict(batch), (scores) => {
+      this.latest = { batch, index, offset, scores: scores.slice() };
+      return scores;
+    });
+  }
+
+  /** A copy of the base's present scores for the batch. It empties the cache, as the base is about to change. */
+  async take(base: BaseLearner, batch: PartitionedBatch): Promise<Float32Array> {
+    const { latest } = this;
+    this.clear();
+    const isKept = latest?.batch === batch && latest.index === batch.index && latest.offset === batch.offset;
+    return isKept ? latest.scores : (await base.predict(batch)).slice();
+  }
+
+  clear(): void {
+    this.latest = undefined;
+  }
 }
