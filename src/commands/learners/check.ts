@@ -2,6 +2,7 @@ import { Args, Command, Flags } from '@oclif/core';
 import { parseAssignments, REPEATABLE } from '../../cli/values.js';
 import { checkContract, type Verdict } from '../../core/contract/check.js';
 import { Failure } from '../../core/support/errors.js';
+import { hostTemporarily } from '../../engines/host/temporary.js';
 import { chooseLearner } from '../../run/execution/plan.js';
 
 function verdictText({ property, outcome, reason = '' }: Verdict): string {
@@ -33,7 +34,7 @@ export default class Check extends Command {
     const { args, flags } = await this.parse(Check);
     const { definition, record } = await chooseLearner({ name: args.name, options: parseAssignments(flags.set) });
     const broken: string[] = [];
-    for await (const verdict of checkContract({ definition, options: record.options })) {
+    for await (const verdict of checkContract({ definition, options: record.options, hostStream: hostTemporarily })) {
       this.log(verdictText(verdict));
       if (verdict.outcome === 'broken') broken.push(`"${verdict.property}"`);
     }

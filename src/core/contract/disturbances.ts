@@ -1,6 +1,8 @@
+import type { LearnerDefinition } from '../learners/definition.js';
 import { concatenate } from '../support/arrays.js';
 import { Failure } from '../support/errors.js';
 import { MemoryBatch, type PartitionedBatch, type Range, type Task } from '../task.js';
+import type { Workers } from '../workers.js';
 import type { Disturbance, Instance } from './trace.js';
 
 /** Wraps each of a learner's steps. */
@@ -57,6 +59,31 @@ export function tasksElsewhere(registered: readonly Task<never, unknown>[], onTa
     },
   });
   return (learner) => around(learner, (batch, step) => step(elsewhere(batch)));
+}
+
+/** Three workers that take turns on this thread. Residents are looked up by name, and get and give only copies. */
+export function workersElsewhere(registered: LearnerDefinition['residents'] = [], onCall: () => void): Workers {
+  return {
+    count: 3,
+    keep(kind, setups) {
+      if (registered.find(({ name }) => name === kind.name) !== kind) {
+        throw new Failure(`Its resident "${kind.name}" is not listed, so a worker cannot find it.`);
+      }
+      const residents = setups.map((setup) => kind.create(structuredClone(setup)));
+      return {
+        async call(method, input) {
+          onCall();
+          const inputs = residents.map((_, at) => structuredClone(input(at)));
+          const outputs = [];
+          for (let at = residents.length - 1; at >= 0; at--) {
+            outputs[at] = structuredClone(residents[at][method](inputs[at] as never));
+          }
+          return outputs as never;
+        },
+        close: async () => {},
+      };
+    },
+  };
 }
 
 /** Before the given batches are predicted, replaces the learner by one made from its stored snapshot. */

@@ -1,9 +1,17 @@
 import { labelsAllowed } from '../protocol/labels/budget.js';
 import { QUERY_STRATEGIES } from '../protocol/queries/index.js';
+import { NO_LABEL } from '../schema.js';
 import { Failure } from '../support/errors.js';
-import { extraPredictions, inPieces, restarts, tasksElsewhere, watchFeatures } from './disturbances.js';
+import {
+  extraPredictions,
+  inPieces,
+  restarts,
+  tasksElsewhere,
+  watchFeatures,
+  workersElsewhere,
+} from './disturbances.js';
 import { AWKWARD_STREAMS, BATCH_SIZE, driftingStream, otherClass, withFeatures, withLabels } from './streams.js';
-import { expectSameRun, expectSameScores, type Subject, trace } from './trace.js';
+import { expectSameFigures, expectSameRun, expectSameScores, type Subject, trace } from './trace.js';
 
 /** Something that holds for every learner. */
 export interface Property {
@@ -75,16 +83,51 @@ const pieces: Property = {
     'Under `wescatter live`, its predictions will depend on how the rows arrive. Other commands are not affected.',
 };
 
+/** Learners keep a small batch on one thread, and so does the protocol. */
+const LARGE_BATCHES = { batchSize: 2100, partitions: 4, labels: 0.05 };
+const largeStream = () => driftingStream(4 * LARGE_BATCHES.batchSize);
+
 const workers: Property = {
-  name: 'tasks give the same result on other workers',
+  name: 'other workers give the same result',
   restsOn: sameSeed,
   async check(subject) {
-    const stream = driftingStream();
-    let tasks = 0;
-    const disturbance = tasksElsewhere(subject.definition.tasks ?? [], () => tasks++);
-    const disturbed = await trace(subject, stream, { partitions: 4 }, disturbance);
-    if (tasks === 0) return 'it runs no tasks';
-    expectSameRun(await trace(subject, stream, { partitions: 4 }), disturbed, 'with its tasks run on copies');
+    const { tasks = [], residents = [] } = subject.definition;
+    const isParallel = tasks.length + residents.length > 0;
+    const stream = isParallel ? largeStream() : shortStream();
+    const settings = isParallel ? LARGE_BATCHES : {};
+    let calls = 0;
+    const elsewhere = { ...subject, workers: workersElsewhere(residents, () => calls++) };
+    const disturbed = await trace(
+      elsewhere,
+      stream,
+      settings,
+      tasksElsewhere(tasks, () => calls++),
+    );
+    if (calls === 0) return 'it works on one thread';
+    expectSameRun(await trace(subject, stream, settings), disturbed, 'with its work done elsewhere, on copies');
+    return undefined;
+  },
+};
+
+const hosts: Property = {
+  name: 'keeping rows and labels on the hosts gives the same figures',
+  restsOn: sameSeed,
+  async check(subject) {
+    if (!subject.definition.tasks?.length) return 'it runs no tasks';
+    if (!subject.hostStream) return 'there are no hosts';
+    const stream = withLabels(largeStream(), (label, row) => (row % 7 === 3 ? NO_LABEL : label));
+    let orders = 0;
+    const hosted = await subject.hostStream(stream, (hostsOf) => {
+      const counted: typeof hostsOf =
+        (...place) =>
+        (...order) => {
+          orders++;
+          return hostsOf(...place)(...order);
+        };
+      return trace(subject, { ...stream, hostsOf: counted }, LARGE_BATCHES);
+    });
+    if (orders === 0) return 'it needs its scores on the calling thread';
+    expectSameFigures(await trace(subject, stream, LARGE_BATCHES), hosted, 'on the hosts');
     return undefined;
   },
 };
@@ -121,6 +164,7 @@ export const PROPERTIES: readonly Property[] = [
     trace(subject, shortStream(), { warmup: 50, delayRows: 170 }),
   ),
   workers,
+  hosts,
   SNAPSHOT_PROPERTY,
   ...Object.entries(AWKWARD_STREAMS).map(([what, change]) =>
     always(`scores stay finite on ${what}`, runs, (subject) => trace(subject, change(shortStream()))),

@@ -1,53 +1,65 @@
-import type { Learner } from '../learner.js';
 import type { LearnerDefinition } from '../learners/definition.js';
 import type { SettledBatch } from '../protocol/labels/unsettled.js';
 import { evaluateInMemory, type MemoryStream } from '../protocol/memory-source.js';
-import type { BatchRecord } from '../result.js';
+import type { LabelledSource } from '../protocol/source.js';
+import type { BatchRecord, WindowRecord } from '../result.js';
 import type { OptionValues } from '../settings/options.js';
 import type { ProtocolSettings } from '../settings/protocol.js';
 import { Failure } from '../support/errors.js';
 import type { Snapshot } from '../support/snapshot.js';
-import type { PartitionedBatch } from '../task.js';
+import type { PartitionedLearner } from '../task.js';
+import type { Workers } from '../workers.js';
 import { BATCH_SIZE } from './streams.js';
 
 const SEED = 7;
+
+/** Puts a stream where hosts can read it for themselves, for as long as `use` runs. */
+export type HostStream = <T>(
+  stream: MemoryStream,
+  use: (hostsOf: NonNullable<LabelledSource['hostsOf']>) => Promise<T>,
+) => Promise<T>;
 
 /** The learner under test. */
 export interface Subject {
   definition: LearnerDefinition;
   options: OptionValues;
+  /** Hosts need files, so the caller provides them. */
+  hostStream?: HostStream;
+  workers?: Workers;
 }
 
-export type Instance = Learner<PartitionedBatch>;
+export type Instance = PartitionedLearner;
 
 /** Wraps a learner and disturbs it in a way that must not change its results. */
 export type Disturbance = (learner: Instance, create: (snapshot: Snapshot) => Promise<Instance>) => Instance;
 
 /** Everything that the checks record about one run. */
 export interface Trace {
+  /** Empty for a stream with hosts, which keep the scores of single rows. */
   settled: SettledBatch[];
   records: BatchRecord[];
+  windows: WindowRecord[];
 }
 
 /** Runs a new learner on a stream. */
 export async function trace(
-  { definition, options }: Subject,
+  { definition, options, workers }: Subject,
   stream: MemoryStream,
   settings: Partial<ProtocolSettings> = {},
   disturb: Disturbance = (learner) => learner,
 ): Promise<Trace> {
-  const create = async (snapshot?: Snapshot) => definition.create(stream.schema, options, SEED, snapshot);
+  const create = async (snapshot?: Snapshot) => definition.create(stream.schema, options, SEED, snapshot, workers);
   const learner = disturb(await create(), create);
   const readsHiddenLabels = definition.readsHiddenLabels?.(options) ?? false;
   const settled: SettledBatch[] = [];
   try {
-    const { batches } = await evaluateInMemory(
+    const { batches, windows } = await evaluateInMemory(
       stream,
       learner,
       { labels: 0.25, batchSize: BATCH_SIZE, partitions: 2, seed: SEED, readsHiddenLabels, ...settings },
-      { onSettled: (batch) => settled.push({ ...batch, scores: batch.scores?.slice() }) },
+      stream.hostsOf ? {} : { onSettled: (batch) => settled.push({ ...batch, scores: batch.scores?.slice() }) },
     );
-    return { settled, records: batches };
+    return { settled, records: batches, windows };
   } finally {
     await learner.close?.();
   }
@@ -72,4 +84,16 @@ export function expectSameRun(first: Trace, second: Trace, after: string): void 
     JSON.stringify([settled[at].revealed?.join(''), { ...records[at], timing: null }]);
   const index = first.settled.findIndex((_, at) => conduct(first, at) !== conduct(second, at));
   if (index >= 0) throw new Failure(`In batch ${index + 1} it bought other rows or reported other counts ${after}.`);
+}
+
+/** Throws unless both runs have the same figures for every batch and window. */
+export function expectSameFigures(first: Trace, second: Trace, after: string): void {
+  for (const [list, name] of [
+    ['records', 'batch'],
+    ['windows', 'window'],
+  ] as const) {
+    const figures = (run: Trace, at: number): string => JSON.stringify({ ...run[list][at], timing: null });
+    const index = first[list].findIndex((_, at) => figures(first, at) !== figures(second, at));
+    if (index >= 0) throw new Failure(`The figures of ${name} ${index + 1} were others ${after}.`);
+  }
 }

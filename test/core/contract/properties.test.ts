@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { PROPERTIES } from '../../../src/core/contract/properties.js';
+import { naiveBayes } from '../../../src/core/learners/trees/single/naive-bayes.js';
 import { pack, unpack } from '../../../src/core/support/snapshot.js';
+import { THIS_THREAD } from '../../../src/core/workers.js';
+import { hostTemporarily } from '../../../src/engines/host/temporary.js';
 
 /** A sound learner that counts labels. `fault` gets it and its state, and returns the methods to replace. */
 function learnerWith(fault, definition = {}) {
@@ -56,6 +59,28 @@ const countInTasks = async (batch) => {
 const squaring = scoring((batch) => total(batch.features().map((value) => value * value)));
 const logOfCounts = scoring((_batch, { counts }) => total(counts.map(Math.log)));
 
+/** It claims not to read its scores, but reports how many there were. */
+const readsOwnScores = {
+  definition: {
+    ...naiveBayes,
+    async create(...given) {
+      const sound = await naiveBayes.create(...given);
+      let rules = 0;
+      return {
+        ...sound,
+        async predict(batch) {
+          const scores = await sound.predict(batch);
+          rules = scores.length;
+          return scores;
+        },
+        learn: async (batch, oracle) => ({ ...(await sound.learn(batch, oracle)), rules }),
+      };
+    },
+  },
+  options: {},
+  hostStream: hostTemporarily,
+};
+
 const FAULTY = {
   'it completes an ordinary run': [learnerWith(() => ({ predict: async () => new Float32Array(1) })), /gave 1 scores/],
   'the same seed gives the same result': [scoring(Math.random), /batch 2, row 1 .* in a second run/],
@@ -85,7 +110,8 @@ const FAULTY = {
     })),
     /other rows/,
   ],
-  'tasks give the same result on other workers': [scoring(countInTasks, { tasks: [sharedCounter] }), /on copies/],
+  'other workers give the same result': [scoring(countInTasks, { tasks: [sharedCounter] }), /on copies/],
+  'keeping rows and labels on the hosts gives the same figures': [readsOwnScores, /batch 2 were others on the hosts/],
   'going on from a snapshot equals an unbroken run': [
     learnerWith((_sound, { counts }) => ({ snapshot: async () => pack(1, { counts, extra: 1 }) })),
     /after going on/,
@@ -140,6 +166,21 @@ test.each([
 });
 
 test('a task that the definition does not list is named', async () => {
-  const { check } = PROPERTIES.find(({ name }) => name.startsWith('tasks'));
+  const { check } = PROPERTIES.find(({ name }) => name.startsWith('other workers'));
   await expect(check(scoring(countInTasks))).rejects.toThrow('"count" is not listed');
+});
+
+test('a resident that shares an object with its caller, or is not listed, is caught', async () => {
+  const { check } = PROPERTIES.find(({ name }) => name.startsWith('other workers'));
+  const counter = { name: 'counter', create: () => ({ add: (state) => state.extra++ }) };
+  const subject = (residents) => {
+    const create = (schema, options, seed, snapshot, workers = THIS_THREAD) => {
+      const kept = workers.keep(counter, [0]);
+      const { definition } = scoring(async (_batch, state) => (await kept.call('add', () => state))[0]);
+      return definition.create(schema, options, seed, snapshot);
+    };
+    return { definition: { name: 'faulty', create, residents }, options: {} };
+  };
+  await expect(check(subject([counter]))).rejects.toThrow('on copies');
+  await expect(check(subject([]))).rejects.toThrow('"counter" is not listed');
 });

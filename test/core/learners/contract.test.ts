@@ -1,28 +1,39 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { PROPERTIES, SNAPSHOT_PROPERTY } from '../../../src/core/contract/properties.js';
 import { LEARNERS } from '../../../src/core/learners/registry.js';
 import { resolveOptions } from '../../../src/core/settings/options.js';
+import { hostTemporarily } from '../../../src/engines/host/temporary.js';
+
+const HOSTED = ['wescatternet', 'scatternet', 'linear', 'boost', 'naive-bayes'];
+
+/** Every other property applies to every built-in learner. */
+function maySkip({ name, tasks = [], residents = [] }, property) {
+  if (property.name.startsWith('other workers')) return tasks.length + residents.length === 0;
+  return property.name.includes('on the hosts') && !HOSTED.includes(name);
+}
 
 for (const definition of LEARNERS) {
   const small = definition.options.members ? { members: 5 } : {};
   const subject = (given = {}) => ({
     definition,
     options: resolveOptions(definition.name, definition.options, { ...small, ...given }),
+    hostStream: hostTemporarily,
   });
-  const mustApply = async (check) => {
-    const reason = await check;
-    if (reason) throw new Error(reason);
-  };
 
   describe(definition.name, () => {
     for (const property of PROPERTIES) {
-      const check = () => property.check(subject());
-      test(property.name, () => (property === SNAPSHOT_PROPERTY ? mustApply(check()) : check()));
+      test(property.name, async ({ skip }) => {
+        const whySkipped = await property.check(subject());
+        if (whySkipped && maySkip(definition, property)) skip(whySkipped);
+        expect(whySkipped).toBeUndefined();
+      });
     }
 
     for (const [name, { options }] of Object.entries(definition.variants ?? {})) {
       if (!options) continue;
-      test(`as variant ${name}, ${SNAPSHOT_PROPERTY.name}`, () => mustApply(SNAPSHOT_PROPERTY.check(subject(options))));
+      test(`as variant ${name}, ${SNAPSHOT_PROPERTY.name}`, async () => {
+        expect(await SNAPSHOT_PROPERTY.check(subject(options))).toBeUndefined();
+      });
     }
   });
 }
