@@ -32,8 +32,8 @@ test('the default gives about 100 windows, and the summary does not depend on th
 test('a stream of unknown length merges its batches and windows by doubling, and loses no row', async () => {
   const stream = pattern(9001);
   const settings = plainSettings(stream, { batchSize: 1, window: 2 });
-  const source = memorySource(stream);
-  const evaluation = new Evaluation(source, guessing(), settings, { isEndless: true });
+  const source = memorySource({ ...stream, isEndless: true });
+  const evaluation = new Evaluation(source, guessing(), settings);
   await evaluation.run(batchesOf(source, settings));
   const endless = evaluation.finish();
   const known = await evaluateInMemory(stream, guessing(), { batchSize: 1, window: 8 });
