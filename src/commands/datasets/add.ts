@@ -1,8 +1,8 @@
 import { Args, Command } from '@oclif/core';
 import { terminalFeedback } from '../../cli/feedback.js';
 import { addCopy } from '../../data/datasets/add.js';
+import { stateOf } from '../../data/datasets/copies.js';
 import { requireDataset } from '../../data/datasets/definitions.js';
-import { stateOf } from '../../data/datasets/state.js';
 import { withEngines } from '../../run/engines.js';
 
 export default class Add extends Command {

@@ -1,9 +1,8 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { terminalFeedback } from '../../cli/feedback.js';
-import { findCopy, notOnThisMachine } from '../../data/datasets/copies.js';
+import { findCopy, notOnThisMachine, stateOf } from '../../data/datasets/copies.js';
 import { requireDataset } from '../../data/datasets/definitions.js';
 import { download } from '../../data/datasets/download.js';
-import { stateOf } from '../../data/datasets/state.js';
 
 export default class Fetch extends Command {
   static override summary = 'Download datasets now, for use offline later';

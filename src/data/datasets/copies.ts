@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../core/support/errors.js';
+import { whole } from '../../core/support/wording.js';
 import { homeFolder } from '../../system/files.js';
 import type { Dataset, RemoteFile } from './definitions.js';
 
@@ -54,6 +55,14 @@ function addedCopy(dataset: Dataset): Copy | undefined {
 /** A download comes first, as it is known to be whole. */
 export function findCopy(dataset: Dataset): Copy | undefined {
   return downloadedCopy(dataset) ?? addedCopy(dataset);
+}
+
+/** What this machine has of a dataset, in words. */
+export function stateOf(dataset: Dataset): string {
+  const copy = findCopy(dataset);
+  if (!copy) return 'not downloaded';
+  const gaps = [copy.rows < dataset.rows && `${whole(copy.rows)} of ${whole(dataset.rows)} rows`, copy.lacks];
+  return gaps.some(Boolean) ? ['partial copy', ...gaps].filter(Boolean).join(', ') : copy.origin;
 }
 
 export function notOnThisMachine({ name }: Dataset): UserError {

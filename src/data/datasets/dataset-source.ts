@@ -58,7 +58,7 @@ async function readFirstRows(dataset: Dataset, given: ReadOptions, context: Read
   const streamed = streamedSources(dataset, given);
   const stream = (source: RemoteFile[]): Promise<Reading> =>
     readBytes(
-      source.map((file) => (): Bytes => remoteBytes(file)),
+      source.map((file) => (): Bytes => remoteBytes(file, context.feedback)),
       optionsFor(dataset, given),
       context,
     );

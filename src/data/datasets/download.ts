@@ -5,7 +5,8 @@ import { Failure, UserError } from '../../core/support/errors.js';
 import type { Feedback, Progress } from '../../core/support/feedback.js';
 import { whole } from '../../core/support/wording.js';
 import { writing } from '../../system/files.js';
-import { makeHomeFolder, namesIn, remove } from '../cache/home.js';
+import { remove } from '../../system/leftovers.js';
+import { makeHomeFolder } from '../cache/home.js';
 import { asOnlyUser } from '../cache/in-use.js';
 import { type Bytes, fileBytes, meteredBytes } from '../formats/bytes/bytes.js';
 import { unpack } from '../formats/bytes/unpack.js';
@@ -20,11 +21,6 @@ const wrongBytes = (file: RemoteFile): Failure =>
 
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
-/** The unfinished file. Earlier releases began its name with a tag of the process. */
-function partFile(folder: string, { name }: RemoteFile): string {
-  return join(folder, namesIn(folder).find((entry) => entry.endsWith(`-${name}.part`)) ?? `${name}.part`);
-}
-
 /** Downloads the rest of the file, and appends it to the unfinished one. */
 async function extendPart(part: string, file: RemoteFile, feedback: Feedback): Promise<void> {
   const descriptor = writing(part, () => openSync(part, 'a'));
@@ -36,7 +32,7 @@ async function extendPart(part: string, file: RemoteFile, feedback: Feedback): P
     size = bytes;
   };
   try {
-    for await (const chunk of fetchBytes(file, from, onSize)) {
+    for await (const chunk of fetchBytes(file, feedback, from, onSize)) {
       progress ??= feedback.progress(`Downloading ${file.name}`, size && size - from, 'bytes');
       writing(part, () => writeFileSync(descriptor, chunk));
       done += chunk.length;
@@ -92,7 +88,7 @@ async function completePart(part: string, file: RemoteFile, dataset: Dataset, fe
 }
 
 async function downloadFile(dataset: Dataset, file: RemoteFile, feedback: Feedback): Promise<void> {
-  const part = partFile(makeHomeFolder(downloadFolder(dataset.name)), file);
+  const part = join(makeHomeFolder(downloadFolder(dataset.name)), `${file.name}.part`);
   const isResumed = existsSync(part);
   const condition = await completePart(part, file, dataset, feedback);
   if (condition === 'intact') return renameSync(part, downloadPath(dataset, file));
@@ -160,10 +156,10 @@ export async function download(dataset: Dataset, feedback: Feedback): Promise<Co
 }
 
 /** A file straight from its server, for a reader that may stop early. If it reads to the end, the hash is checked. */
-export function remoteBytes(file: RemoteFile): Bytes {
+export function remoteBytes(file: RemoteFile, feedback: Feedback): Bytes {
   async function* chunks(): AsyncGenerator<Buffer> {
     const hash = createHash('sha256');
-    for await (const chunk of fetchBytes(file)) {
+    for await (const chunk of fetchBytes(file, feedback)) {
       hash.update(chunk);
       yield chunk;
     }

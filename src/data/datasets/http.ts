@@ -1,14 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import { Failure, UserError } from '../../core/support/errors.js';
+import type { Feedback } from '../../core/support/feedback.js';
 import type { RemoteFile } from './definitions.js';
 
-/** A download is given up after this many requests in a row that delivered nothing. */
+/** A download that has not begun is given up after this many requests, which take three seconds. */
 const ATTEMPTS = 5;
-/** A server that ignores ranges and drops connections delivers the same bytes again, and gets more tries. */
-const ATTEMPTS_WHILE_REPEATING = 30;
+/** Once bytes have arrived, it takes this many requests in a row without a new byte, over five minutes. */
+const ATTEMPTS_ONCE_BEGUN = 37;
 const FIRST_WAIT_MS = 200;
-const LONGEST_WAIT_MS = 60_000;
+const LONGEST_WAIT_MS = 10_000;
+const LONGEST_ASKED_WAIT_MS = 60_000;
 const SILENCE_MS = 30_000;
 const MOST_REDIRECTS = 10;
 const WEB_PAGE = /^\s*<(!doctype|html|head|body|\?xml|!--|h1|title)/i;
@@ -68,10 +70,15 @@ function askedWaitMs(header: unknown): number {
   return (/^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now()) || 0;
 }
 
+function waitMs(failures: number, error: unknown): number {
+  const asked = error instanceof Busy ? Math.min(error.waitMs, LONGEST_ASKED_WAIT_MS) : 0;
+  return Math.max(asked, Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_WAIT_MS));
+}
+
 /** The state of one file's download, over all its requests. */
 class Transfer {
-  /** How far into the file the latest request got. Without ranges, that may be short of `position`. */
-  reached = 0;
+  /** Whether the server has answered any request. */
+  isAnswered = false;
 
   constructor(
     private readonly url: string,
@@ -85,7 +92,6 @@ class Transfer {
   /** One request. A server that ignores the range sends everything, and the bytes that are already there are dropped. */
   async *request(dispatcher: Dispatcher): AsyncGenerator<Buffer> {
     const from = this.position;
-    this.reached = 0;
     const { statusCode, headers, body } = await request(this.url, {
       dispatcher,
       maxRedirections: MOST_REDIRECTS,
@@ -95,6 +101,7 @@ class Transfer {
         ...(from > 0 && { range: `bytes=${from}-` }),
       },
     });
+    this.isAnswered = true;
     try {
       if (statusCode === 416 && from > 0) return;
       this.checkStatus(statusCode, headers['retry-after']);
@@ -102,10 +109,10 @@ class Transfer {
       let at = statusCode === 206 ? Number(first) : 0;
       if (!(at <= from)) throw new DownloadFailure(`${this.url}: the server sends another range than was asked for.`);
       const announced = Number(statusCode === 206 ? total : headers['content-length']);
+      const start = at;
       for await (const chunk of body) {
-        if (this.reached === 0) this.checkStart(at === 0 ? chunk : undefined, announced);
+        if (at === start) this.checkStart(at === 0 ? chunk : undefined, announced);
         at += chunk.length;
-        this.reached = at;
         if (at <= this.position) continue;
         const fresh = chunk.subarray(chunk.length - (at - this.position));
         this.position = at;
@@ -135,16 +142,20 @@ class Transfer {
   }
 }
 
-/** A file's bytes from `from` on, over as many requests as it takes. `onSize` is told a size that was not known. */
+/**
+ * A file's bytes from `from` on, over as many requests as it takes. undici's own retries cannot do that: they give up
+ * on a server that ignores ranges, and take an early end or a maintenance page for the file.
+ */
 export async function* fetchBytes(
   file: RemoteFile,
+  feedback: Feedback,
   from = 0,
   onSize: (bytes: number) => void = () => {},
 ): AsyncGenerator<Buffer> {
   const url = addressOf(file);
   const transfer = new Transfer(url, from, file.bytes, onSize);
   const dispatcher = proxyAwareAgent();
-  let [failures, repeats] = [0, 0];
+  let failures = 0;
   try {
     for (;;) {
       const { position } = transfer;
@@ -152,15 +163,12 @@ export async function* fetchBytes(
         return yield* transfer.request(dispatcher);
       } catch (error) {
         if (error instanceof DownloadFailure) throw error;
-        const isBusy = error instanceof Busy;
-        repeats = transfer.position > position ? 0 : repeats + 1;
-        failures = transfer.reached > 0 && (!isBusy || repeats === 0) ? 0 : failures + 1;
-        if (failures === ATTEMPTS || repeats === ATTEMPTS_WHILE_REPEATING) {
-          const { message, code } = error as NodeJS.ErrnoException;
-          throw new (isBusy || transfer.reached > 0 ? DownloadFailure : Unreachable)(`${url}: ${message || code}.`);
-        }
-        const backOff = FIRST_WAIT_MS * 2 ** (failures - 1);
-        await setTimeout(Math.min(LONGEST_WAIT_MS, Math.max(isBusy ? error.waitMs : 0, backOff)));
+        failures = transfer.position > position ? 0 : failures + 1;
+        const reason = `${url}: ${(error as Error).message || (error as NodeJS.ErrnoException).code}.`;
+        if (failures === ATTEMPTS && !transfer.isAnswered) throw new Unreachable(reason);
+        if (failures === (transfer.position > 0 ? ATTEMPTS_ONCE_BEGUN : ATTEMPTS)) throw new DownloadFailure(reason);
+        if (failures === ATTEMPTS) feedback.notice(`${reason} Trying again for five minutes.`);
+        await setTimeout(waitMs(failures, error));
       }
     }
   } finally {

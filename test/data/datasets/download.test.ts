@@ -10,6 +10,17 @@ import { download } from '../../../src/data/datasets/download.js';
 import { ANSWERS, listen, mirror } from '../../support/mirror.js';
 import { lines, reader, refusal } from '../../support/reading.js';
 
+/** The waits between tries are added up, and not sat through. */
+const waited = vi.hoisted(() => ({ ms: 0 }));
+vi.mock('node:timers/promises', async (original) => {
+  const timers = await original();
+  const setTimeout = (ms) => {
+    waited.ms += ms;
+    return timers.setTimeout(1);
+  };
+  return { ...timers, setTimeout };
+});
+
 const { status, dropAfter, ignoreRange, wrongBytes } = ANSWERS;
 const endAfter = (bytes) => (response, file) => response.end(file.subarray(0, bytes));
 const page = (response) => response.end(`<!DOCTYPE html>${'<p>Back soon</p>'.repeat(9000)}`);
@@ -24,6 +35,7 @@ const hashed = (name) => ({
 
 async function setUp(script = [], sources = [[hashed('toy.csv')]]) {
   const { home } = reader();
+  waited.ms = 0;
   const dataset = { name: 'toy', rows: 30_000, layout: { members: [] }, sources };
   const fetch = async (feedback = SILENT) => readFileSync((await download(dataset, feedback)).files[0].path);
   return { ...(await mirror(FILES, script)), fetch, stored: () => readdirSync(join(home, 'downloads', 'toy')) };
@@ -62,9 +74,28 @@ test.each([
 
 test('Retry-After is waited for', async () => {
   const { fetch } = await setUp([status(429, { 'retry-after': '1' })]);
-  const started = performance.now();
   await fetch();
-  expect(performance.now() - started).toBeGreaterThan(950);
+  expect(waited.ms).toBe(1000);
+});
+
+test.each([
+  ['502', status(502)],
+  ['silence', (response) => response.destroy()],
+])('a download that has begun outlasts minutes of %s, and says that it is waiting', async (_, answer) => {
+  const { fetch, requests } = await setUp([dropAfter(190_000), ...new Array(30).fill(answer)]);
+  const notice = vi.fn();
+  expect((await fetch({ ...SILENT, notice })).equals(TEXT)).toBe(true);
+  expect([requests.at(-1).from, waited.ms > 240_000]).toEqual([190_000, true]);
+  expect(notice).toHaveBeenLastCalledWith(expect.stringContaining('Trying again for five minutes'));
+});
+
+test('after five minutes, another source of the same file goes on from the same byte', async () => {
+  const elsewhere = { ...hashed('toy.csv'), url: 'http://127.0.0.1/other/toy.csv' };
+  const script = [dropAfter(190_000), ...new Array(37).fill(status(502))];
+  const { fetch, requests } = await setUp(script, [[hashed('toy.csv')], [elsewhere]]);
+  expect((await fetch()).equals(TEXT)).toBe(true);
+  expect(requests.at(-1)).toMatchObject({ path: '/other/toy.csv', from: 190_000 });
+  expect(Math.round(waited.ms / 60_000)).toBe(5);
 });
 
 test.each([
@@ -102,7 +133,7 @@ test('what a failed download got is kept for the next', async () => {
 });
 
 test.each([
-  ['a maintenance page that stays', hashed('toy.csv'), [dropAfter(5000), ...new Array(5).fill(page)], /web page/],
+  ['a maintenance page that stays', hashed('toy.csv'), [dropAfter(5000), ...new Array(37).fill(page)], /web page/],
   ['a file that stays short', hashed('toy.csv'), [endAfter(5000), status(416)], /ends early, after 5,000 bytes/],
   ['a short file of unknown size', remote('toy.csv.gz'), [endAfter(5000), status(416)], /ends early/],
 ])('%s keeps the bytes that came before', async (_, file, script, reason) => {
