@@ -1,8 +1,9 @@
 import { sum } from '../core/support/arrays.js';
 import { whole } from '../core/support/wording.js';
+import { cacheLimit, MOST_TABLES } from '../data/cache/bound.js';
 import type { Stored } from '../data/cache/usage.js';
+import { stateOf } from '../data/datasets/copies.js';
 import type { Dataset } from '../data/datasets/definitions.js';
-import { stateOf } from '../data/datasets/state.js';
 import { downloadSize, sizeText } from '../data/wording.js';
 import { renderText } from '../report/formats/text.js';
 import { homeFolder } from '../system/files.js';
@@ -49,6 +50,8 @@ export const totalSize = (items: Stored[]): string => sizeText(sum(items.map(({ 
 export function listStored(items: Stored[]): string {
   if (items.length === 0) return `Nothing is stored in ${homeFolder()}.`;
   const rows = items.map(({ kind, name, rows, bytes }) => [kind, name, rows ? whole(rows) : '', sizeText(bytes)]);
-  const caption = `${totalSize(items)} in all. \`wescatter cache clear\` removes the tables, and with --all the datasets too.`;
+  const caption =
+    `${totalSize(items)} in all. Beyond ${sizeText(cacheLimit())} (WESCATTER_CACHE_LIMIT) or ${MOST_TABLES} tables, the least ` +
+    'recently used tables are dropped. `wescatter cache clear` removes the tables, and with --all the datasets too.';
   return listing(`Stored in ${homeFolder()}`, ['Kind', 'Name'], ['Rows', 'Size'], rows, caption);
 }

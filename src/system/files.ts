@@ -91,14 +91,20 @@ export function realPath(path: string): string {
   return dirname(path) === path ? resolve(path) : join(realPath(dirname(path)), basename(path));
 }
 
-/** A file's first bytes, or all of a shorter one. */
-export function startOf(path: string, bytes: number): Buffer {
-  const [descriptor, start] = [openSync(path, 'r'), Buffer.alloc(bytes)];
+/** Opens a file for reading until `use` returns. */
+export function withFile<T>(path: string, use: (descriptor: number) => T): T {
+  const descriptor = openSync(path, 'r');
   try {
-    return start.subarray(0, readSync(descriptor, start));
+    return use(descriptor);
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** Some bytes of a file, or fewer if it ends before. */
+export function bytesAt(path: string, position: number, count: number): Buffer {
+  const bytes = Buffer.alloc(count);
+  return withFile(path, (descriptor) => bytes.subarray(0, readSync(descriptor, bytes, 0, count, position)));
 }
 
 const swept = new Set<string>();

@@ -2,7 +2,7 @@
 import { type BigIntStats, existsSync, fstatSync, lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/support/errors.js';
-import { draftOf, realPath, startOf } from './files.js';
+import { bytesAt, draftOf, realPath } from './files.js';
 import { remove } from './leftovers.js';
 
 const RECOGNISED_BYTES = 65_536;
@@ -93,7 +93,7 @@ export class Outputs {
 
   private checkKind(flag: string, path: string, kind: OutputKind): void {
     if (this.force || !statusOf(path)?.size) return;
-    if (kind.recognises(startOf(path, RECOGNISED_BYTES).toString('latin1'), path)) return;
+    if (kind.recognises(bytesAt(path, 0, RECOGNISED_BYTES).toString('latin1'), path)) return;
     throw new UserError(
       `${flag} would replace ${path}, which is not ${kind.name}.`,
       'another name, or --force to replace it',

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { sum } from '../../core/support/arrays.js';
 import { homeFolder, makeFolder, writing } from '../../system/files.js';
 import { ownTag, removeAtExit, sweep } from '../../system/leftovers.js';
 
@@ -7,6 +8,10 @@ export { remove, shortHash } from '../../system/leftovers.js';
 
 export function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder).sort() : [];
+}
+
+export function bytesIn(folder: string): number {
+  return sum(namesIn(folder).map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0));
 }
 
 /** The default home is private. In a chosen one the umask decides, as Spark's executors often run as another user. */

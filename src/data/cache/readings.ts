@@ -1,15 +1,18 @@
-import { closeSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { homeFolder, makeFolder, writing } from '../../system/files.js';
+import { bytesAt, homeFolder, makeFolder, writing } from '../../system/files.js';
 import { remove, shortHash } from '../../system/leftovers.js';
 import type { Release } from '../../system/locks.js';
-import type { Reading } from '../table/reading.js';
-import { filesOf, readInto } from '../table/table.js';
+import { READER_VERSION, type Reading } from '../table/reading.js';
+import { filesOf } from '../table/table.js';
+import { cacheLimit, trimTables } from './bound.js';
+import { stampOf, watchForRewrite } from './changes.js';
 import { namesIn } from './home.js';
-import { isInUse, markInUse } from './in-use.js';
+import { markInUse } from './in-use.js';
 
-/** Raise it whenever the same source and options would give another table, or the files' layout changes. */
-const READER_VERSION = 4;
+export { stampOf };
+
 const PROBE_BYTES = 256;
 
 interface Manifest {
@@ -26,21 +29,14 @@ export interface CacheEntry {
 }
 
 const tablesFolder = (): string => join(homeFolder(), 'tables');
+const tableFolders = (): string[] => namesIn(tablesFolder()).map((name) => join(tablesFolder(), name));
+const sourcesFile = (folder: string): string => join(folder, 'sources.json');
 const manifestFile = (folder: string): string => join(folder, 'table.json');
-
-/** Changes whenever a file is edited or replaced, even if its size and modification time are put back. */
-export function stampOf(path: string): string {
-  const { size, mtimeNs, ctimeNs, ino } = statSync(path, { bigint: true });
-  return [size, mtimeNs, ctimeNs, ino].join();
-}
 
 /** A file's size, time and last bytes. The bytes reveal a write that was lost in a power cut. */
 function probe(path: string): unknown {
   const { size, mtimeMs } = statSync(path);
-  const tail = Buffer.alloc(Math.min(size, PROBE_BYTES));
-  const file = openSync(path, 'r');
-  readInto(file, tail, size - tail.length);
-  closeSync(file);
+  const tail = bytesAt(path, Math.max(0, size - PROBE_BYTES), PROBE_BYTES);
   return [size, mtimeMs, tail.toString('base64')];
 }
 
@@ -62,11 +58,12 @@ function load(folder: string): Manifest | undefined {
 }
 
 /** Moves a finished table into place in one step. If another run got there first, its table is used. */
-function publish(name: string, reading: Reading, folder: string): Reading {
+function publish({ name, files }: { name: string; files: string[] }, reading: Reading, folder: string): Reading {
   const draft = reading.table.folder;
   const stored = movedTo(reading, '');
   writing(manifestFile(folder), () => {
     writeFileSync(manifestFile(draft), JSON.stringify({ name, reading: stored, seal: sealOf(stored, draft) }));
+    writeFileSync(sourcesFile(draft), JSON.stringify(files));
     makeFolder(tablesFolder());
   });
   try {
@@ -79,12 +76,24 @@ function publish(name: string, reading: Reading, folder: string): Reading {
   }
 }
 
-/** Removes the tables of earlier states of a source. */
-function removeSuperseded(prefix: string): void {
-  for (const name of namesIn(tablesFolder()).filter((entry) => entry.startsWith(prefix))) {
-    const folder = join(tablesFolder(), name);
-    if (!isInUse(folder)) remove(folder);
+/** A table's folder is named after what was asked for, and then after this state of the sources and the readers. */
+const stateOf = (files: string[]): string => shortHash([READER_VERSION, files.map(stampOf)]);
+
+/** False once a source of the table has been changed or deleted. */
+function isCurrent(folder: string): boolean {
+  try {
+    return folder.endsWith(stateOf(JSON.parse(readFileSync(sourcesFile(folder), 'utf8'))));
+  } catch {
+    return false;
   }
+}
+
+/** A rewritten file is the likely cause of any error in reading it, so that is what is reported. */
+function readUnchanged(files: string[], read: () => Promise<Reading>): Promise<Reading> {
+  const checks = files.map(watchForRewrite);
+  return read().finally(() => {
+    for (const check of checks) check();
+  });
 }
 
 /** For each table folder, one lock for every call of `cachedReading` that returned it. */
@@ -102,19 +111,22 @@ export async function cachedReading(
   options: unknown,
   read: () => Promise<Reading>,
 ): Promise<Reading> {
-  const prefix = shortHash([files, options]);
-  const currentFolder = (): string =>
-    join(tablesFolder(), `${prefix}-${shortHash([READER_VERSION, files.map(stampOf)])}`);
-  const folder = currentFolder();
+  const folder = join(tablesFolder(), `${shortHash([files, options])}-${stateOf(files)}`);
   async function loadOrRead(): Promise<Reading> {
-    const existed = statSync(folder, { throwIfNoEntry: false }) !== undefined;
+    const existed = existsSync(folder);
     const cached = load(folder);
-    if (cached) return cached.reading;
+    if (cached) {
+      // A cache that is read-only can still be read.
+      await utimes(folder, new Date(), new Date()).catch(() => {});
+      return cached.reading;
+    }
     if (existed) remove(folder);
-    const reading = await read();
-    if (currentFolder() !== folder) return reading;
-    removeSuperseded(prefix);
-    return publish(name, reading, folder);
+    const limit = cacheLimit();
+    const reading = await readUnchanged(files, read);
+    if (!files.every(existsSync) || !folder.endsWith(stateOf(files))) return reading;
+    const published = publish({ name, files }, reading, folder);
+    await trimTables(tableFolders(), limit, isCurrent);
+    return published;
   }
   const release = await markInUse(folder);
   locks.set(folder, [...(locks.get(folder) ?? []), release]);
@@ -128,8 +140,7 @@ export async function cachedReading(
 }
 
 export function cacheEntries(): CacheEntry[] {
-  return namesIn(tablesFolder()).map((entry) => {
-    const folder = join(tablesFolder(), entry);
+  return tableFolders().map((folder) => {
     const manifest = load(folder);
     return { name: manifest?.name ?? '(damaged)', rows: manifest?.reading.table.rows, folder };
   });

@@ -1,8 +1,6 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
-import { sum } from '../../core/support/arrays.js';
+import { remove } from '../../system/leftovers.js';
 import { addedFolder, downloadFolder } from '../datasets/copies.js';
-import { namesIn, remove, sweepScratch } from './home.js';
+import { bytesIn, namesIn, sweepScratch } from './home.js';
 import { isCacheInUse, isInUse, whileClearing } from './in-use.js';
 import { cacheEntries } from './readings.js';
 
@@ -13,10 +11,6 @@ export interface Stored {
   rows?: number;
   bytes: number;
   folder: string;
-}
-
-function bytesIn(folder: string): number {
-  return sum(namesIn(folder).map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0));
 }
 
 export function storedItems(): Stored[] {

@@ -1,4 +1,3 @@
-import { closeSync, openSync } from 'node:fs';
 import type { Revealed } from '../../core/learner.js';
 import { pieceRows } from '../../core/passes.js';
 import type { LabelledRows, Rows } from '../../core/task.js';
@@ -6,15 +5,6 @@ import { readInto } from '../../data/table/table.js';
 import { RowGather } from '../../kernels/labels/gather.js';
 
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
-
-export function withFile<T>(path: string, use: (descriptor: number) => T): T {
-  const descriptor = openSync(path, 'r');
-  try {
-    return use(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
 
 /** One partition's rows in an open feature file. */
 export class FileRows implements Rows {

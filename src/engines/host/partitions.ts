@@ -1,7 +1,7 @@
 import type { RowSpan } from '../../core/engine.js';
 import type { Task } from '../../core/task.js';
 import { readInto } from '../../data/table/table.js';
-import { withFile } from './file-rows.js';
+import { withFile } from '../../system/files.js';
 
 /** A thread keeps this many values of the latest batch, so that training need not read what testing just read. */
 const KEPT_VALUES = 2 ** 24;

@@ -12,7 +12,8 @@ import { readInto } from '../../data/table/table.js';
 import { LabelDraw } from '../../kernels/labels/draw.js';
 import { RowGather } from '../../kernels/labels/gather.js';
 import { compareLabels } from '../../kernels/scoring/index.js';
-import { ChosenFileRows, FileRows, GatheringRows, withFile } from './file-rows.js';
+import { withFile } from '../../system/files.js';
+import { ChosenFileRows, FileRows, GatheringRows } from './file-rows.js';
 import { SliceScorer } from './slice-scorer.js';
 
 /** A host keeps up to this many values of labelled rows between the passes. Past that, it reads them again. */
