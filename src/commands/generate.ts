@@ -1,4 +1,6 @@
 import { Args, Command, Flags } from '@oclif/core';
+import { forceFlag } from '../cli/force-flag.js';
+import { generatedLike } from '../cli/generated-file.js';
 import { describeGenerators } from '../cli/generator-text.js';
 import { print } from '../cli/print.js';
 import { seedFlag } from '../cli/protocol-flags.js';
@@ -6,6 +8,7 @@ import { countFlag, parseAssignments, REPEATABLE } from '../cli/values.js';
 import { chooseGenerator } from '../data/generators/index.js';
 import { saveStream } from '../data/generators/save.js';
 import { streamText } from '../data/generators/text.js';
+import { Outputs } from '../system/outputs.js';
 
 export default class Generate extends Command {
   static override summary = 'Write a synthetic stream to a file, or list the generators';
@@ -29,6 +32,7 @@ export default class Generate extends Command {
     rows: countFlag({ min: 1, summary: "Length of the stream (default: the generator's)" }),
     set: Flags.string({ ...REPEATABLE, helpValue: 'KEY=VALUE', summary: 'A parameter of the generator' }),
     seed: seedFlag,
+    force: forceFlag,
   };
 
   async run(): Promise<void> {
@@ -37,7 +41,7 @@ export default class Generate extends Command {
     const { out, rows, seed } = flags;
     const generator = chooseGenerator(args.generator, { ...parseAssignments(flags.set), ...(rows && { rows }) });
     if (out === '-') return print(streamText(generator, seed, 'csv'));
-    await saveStream(generator, seed, out);
+    await saveStream(generator, seed, new Outputs([], flags.force).file('--out', out, generatedLike(generator)));
     this.logToStderr(`Saved ${generator.rows.toLocaleString('en-US')} rows to ${out}`);
   }
 }

@@ -66,3 +66,15 @@ test.for([
   expect(stderr).toMatch(message);
   expect(readdirSync(folder)).toEqual([]);
 });
+
+test.for(['a.csv', 'a.jsonl.gz', 'a.arff'])(
+  '%s is replaced if it was generated, and otherwise only by force',
+  async (name) => {
+    const { run, write } = workspace();
+    const generate = (...args) => run(['generate', ...args, '--rows', 5, '--out', name]);
+    const path = write(name, 'price,class\n1,a\n');
+    expect(await generate('sea')).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
+    expect(readFileSync(path, 'utf8')).toBe('price,class\n1,a\n');
+    expect([(await generate('rbf:features=30', '--force')).code, (await generate('agrawal')).code]).toEqual([0, 0]);
+  },
+);
