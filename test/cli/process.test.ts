@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -41,15 +41,32 @@ test.each(['stderr', 'stdout'])('a run whose %s has been closed succeeds and sav
   expect(savedResults(folder)).toHaveLength(1);
 });
 
-test('Ctrl-C in a long batch on two hosts ends the run, and leaves no unfinished file', async () => {
-  const { start, folder, home } = workspace();
-  const stream = ['rbf:rows=200000,features=40', '--batch-size', 100_000, '--labels', 1, '--predictions', 'rows.csv'];
-  const { child, done } = start(['run', ...stream, '--learner', 'scalable-panfis', '--workers', 2]);
+// One batch of this takes many minutes, and no turn of the event loop comes in between.
+const ONE_LONG_BATCH = ['rbf:rows=200000,features=40', '--batch-size', 100_000, '--labels', 1, '--learner', 'arf'];
+
+test.for([
+  ['SIGINT', 2],
+  ['SIGTERM', 1],
+])('%s ends a run on %i workers inside a batch, and the next run sweeps what it left', async ([signal, workers]) => {
+  const { start, run, folder, home } = workspace();
+  const flags = ['--set', 'members=1000', '--predictions', 'rows.csv', '--resume', '--workers', workers];
+  const { child, done } = start(['run', ...ONE_LONG_BATCH, ...flags]);
   const drafts = () => readdirSync(folder).filter((name) => name.startsWith('rows.csv'));
-  await until('the run to start', () => child.exitCode !== null || drafts().length > 0);
-  await setTimeout(300);
-  child.kill('SIGINT');
-  expect(await done).toMatchObject({ code: 130, stdout: '' });
-  expect(drafts()).toEqual([]);
-  expect(readdirSync(home, { recursive: true }).filter((name) => name.endsWith('.f32'))).toEqual([]);
+  const tables = () => readdirSync(home, { recursive: true }).filter((name) => name.endsWith('.f32'));
+  await until(
+    'the run to start',
+    () => child.exitCode !== null || (drafts().length > 0 && existsSync(home) && tables().length > 0),
+  );
+  await setTimeout(1000);
+  child.kill(signal);
+  expect(await done).toMatchObject({ stdout: '', stderr: expect.not.stringContaining('Error') });
+  expect([child.signalCode, drafts().length, tables().length]).toEqual([signal, 1, 1]);
+  await run([...RUN, '--resume']);
+  expect(readdirSync(folder, { recursive: true }).filter((name) => /\.(tmp|f32)$|\.lock-/.test(name))).toEqual([]);
+});
+
+test('an error does not pass on a terminal escape from its input', async () => {
+  const { stderr } = await workspace().run(['run', '\x1b[2Jgone.csv']);
+  expect(stderr).toContain('\\u001b[2Jgone.csv');
+  expect(stderr).not.toContain('\x1b');
 });

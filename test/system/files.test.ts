@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, rmdirSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { homeFolder, makeFolder, writeWhole, writing } from '../../src/system/files.js';
+import { draftOf, homeFolder, makeFolder, writeWhole, writing } from '../../src/system/files.js';
 import { scratchFolder } from '../support/cli.js';
 
 const full = () => Promise.reject(Object.assign(new Error('ENOSPC: no space left, write'), { code: 'ENOSPC' }));
@@ -32,4 +32,23 @@ test('a folder inside a working folder that was deleted is an error, and not an 
   onTestFinished(() => process.chdir(before));
   rmdirSync(folder);
   expect(() => makeFolder('results/runs')).toThrow('ENOENT');
+});
+
+test.each([0o600, 0o666])(
+  'a rewritten file keeps the permissions %i, and its draft has them from the start',
+  (mode) => {
+    const path = join(scratchFolder(), 'a');
+    writeWhole(path, 'old');
+    chmodSync(path, mode);
+    writeWhole(path, 'new');
+    expect([path, draftOf(path)].map((file) => statSync(file).mode & 0o777)).toEqual([mode, mode]);
+  },
+);
+
+test('a link is written through, and a name may be as long as the system allows', () => {
+  const [path, link] = [join(scratchFolder(), '語'.repeat(85)), join(scratchFolder(), 'link')];
+  writeWhole(path, 'old');
+  symlinkSync(path, link);
+  writeWhole(link, 'new');
+  expect(readFileSync(path, 'utf8')).toBe('new');
 });

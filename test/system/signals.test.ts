@@ -1,39 +1,35 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { spacedTurns } from '../../src/system/signals.js';
 
-const PROGRAM = `
-import { writeSync } from 'node:fs';
-import { nextTurn, stopOnInterrupt } from './src/system/signals.ts';
-process.on('SIGINT', () => process.exit(130));
-process.on('exit', () => writeSync(1, 'cleaned up'));
-stopOnInterrupt(() => process.exit(130));
-await nextTurn();
-await Promise.resolve();
-writeSync(1, 'busy');
-for (;;);`;
-
-test('Ctrl-C stops code that never returns to the event loop, and exit handlers run', async () => {
-  const child = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '--eval', PROGRAM]);
+function start(lines) {
+  const program = `import { stopSignal } from './src/system/signals.ts'; import { writeSync } from 'node:fs'; ${lines}`;
+  const child = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '--eval', program]);
   onTestFinished(() => void child.kill('SIGKILL'));
+  return { child, ended: once(child, 'close') };
+}
+
+test('the first signal asks for an orderly stop, and a second ends a process that is busy', async () => {
+  const { child, ended } = start(`
+    const busy = () => { writeSync(1, 'stopping'); for (;;); };
+    stopSignal().onabort = () => setTimeout(busy, 50);
+    setInterval(() => {}, 1000);
+    writeSync(1, 'ready');`);
   await once(child.stdout, 'data');
-  const [rest, ended] = [child.stdout.toArray(), once(child, 'close')];
+  child.kill('SIGTERM');
+  expect(String(await once(child.stdout, 'data'))).toBe('stopping');
   child.kill('SIGINT');
-  expect((await ended)[0]).toBe(130);
-  expect((await rest).join('')).toBe('cleaned up');
+  expect(await ended).toEqual([null, 'SIGINT']);
 });
 
-test('a Ctrl-C that comes during work before a turn is not lost', () => {
-  const program = `
-    import { stat } from 'node:fs/promises';
-    import { nextTurn, stopOnInterrupt } from './src/system/signals.ts';
-    process.on('SIGINT', () => process.exit(130));
-    stopOnInterrupt(() => process.exit(130));
-    await stat('.');
+test('of two signals that come during one piece of work, the second is not lost', async () => {
+  const { ended } = start(`
+    stopSignal();
+    setInterval(() => {}, 1000);
     process.kill(process.pid, 'SIGINT');
-    await nextTurn();`;
-  expect(spawnSync(process.execPath, ['--import', 'tsx', '--input-type=module', '--eval', program]).status).toBe(130);
+    process.kill(process.pid, 'SIGTERM');`);
+  expect([130, 143]).toContain((await ended)[0]);
 });
 
 test('turns come at most ten times a second, and after every long step', () => {

@@ -84,7 +84,7 @@ const threeHosts = {
 
 async function evaluateOnDisk(stream, learner, request, engine) {
   vi.stubEnv('WESCATTER_HOME', scratchFolder());
-  const table = writeTable(stream.schema, [stream]);
+  const table = await writeTable({ schema: stream.schema }, [stream]);
   const source = new TableSource(table, engine);
   onTestFinished(() => {
     source.close();
