@@ -46,8 +46,7 @@ export function isFrozen(scaler: Scaler): boolean {
   return scaler.rows >= WARM_UP_ROWS;
 }
 
-/** The plain moments after one more batch; the same object once the warm-up is over. */
+/** The plain moments after one more batch. */
 export async function updateScaler(scaler: Scaler, batch: PartitionedBatch): Promise<Scaler> {
-  if (isFrozen(scaler)) return scaler;
   return scalerOf([scaler, ...(await batch.map(momentsTask, () => null))], scaler.rows + batch.rows);
 }

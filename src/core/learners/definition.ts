@@ -1,3 +1,4 @@
+import { VIEWS, type ViewName } from '../features/views.js';
 import type { Learner } from '../learner.js';
 import type { Schema } from '../schema.js';
 import type { OptionSchema, OptionValues, ValuesOf } from '../settings/options.js';
@@ -30,7 +31,9 @@ export interface LearnerDefinition<Options = OptionValues> {
   defaultLabels: number;
   /** The first is the full method. */
   variants?: Record<string, Variant<Options>>;
-  /** Every task that it maps over a batch. */
+  /** What the feature stage makes of rows for it. Default: columns. */
+  view?: ViewName;
+  /** Every task that it maps over a batch. `defineLearner` adds those of its view. */
   tasks?: readonly Task<never, unknown>[];
   /** Every kind of object that it keeps on workers. */
   residents?: readonly { name: string; create(setup: never): unknown }[];
@@ -64,5 +67,6 @@ export interface LearnerDefinition<Options = OptionValues> {
 export function defineLearner<S extends OptionSchema>(
   definition: LearnerDefinition<ValuesOf<S>> & { options: S },
 ): LearnerDefinition {
-  return definition as unknown as LearnerDefinition;
+  const tasks = [...VIEWS[definition.view ?? 'columns'].tasks, ...(definition.tasks ?? [])];
+  return { ...definition, tasks } as unknown as LearnerDefinition;
 }

@@ -2,7 +2,7 @@ import { padded } from '../memory/heap.js';
 import { packedDiagonal, packedLength } from '../memory/packed.js';
 import { CHUNK_ROWS, type Encoding } from './encoded-rows.js';
 import type { Address, Flag, LinearHeap } from './kernels.js';
-import { lastingView, putRecord } from './records.js';
+import { lastingView, putRecord } from './kernels.js';
 
 /** The state of recursive least squares in information form. Plain data. */
 export interface Regression {

@@ -1,8 +1,8 @@
 import { CHUNK_ROWS, EncodedRows, type Encoding, pieceRowsFor, type RowSource } from './encoded-rows.js';
 import type { Address, LinearHeap } from './kernels.js';
+import { lastingView } from './kernels.js';
 import { allocateEquationScratch, LeastSquares } from './least-squares.js';
 import { Projection, stepsFor } from './projection.js';
-import { lastingView } from './records.js';
 
 /** What some rows add to a least squares fit. Plain data. */
 export interface NormalEquations {

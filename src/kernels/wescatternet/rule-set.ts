@@ -1,6 +1,6 @@
 import type { Address } from '../linear/kernels.js';
+import { putRecord } from '../linear/kernels.js';
 import { type Projection, QUAD_BYTES, stepsFor } from '../linear/projection.js';
-import { putRecord } from '../linear/records.js';
 import type { RuleHeap } from './kernels.js';
 
 /** One base learner's rules, each a hyperplane per class, as some columns of a projection (equations 1 to 3). */

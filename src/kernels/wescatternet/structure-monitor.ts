@@ -1,5 +1,5 @@
 import type { Address } from '../linear/kernels.js';
-import { lastingView } from '../linear/records.js';
+import { lastingView } from '../linear/kernels.js';
 import type { Trainer } from './trainer.js';
 
 /** Statistical process control of one signal: its running moments and their minima since the last alarm. Plain data. */

@@ -1,8 +1,8 @@
 import { EncodedRows, type Encoding, type RowSource } from '../linear/encoded-rows.js';
 import type { Address } from '../linear/kernels.js';
+import { lastingView, putRecord } from '../linear/kernels.js';
 import { allocateEquationScratch, LeastSquares, type Regression, requireSolved } from '../linear/least-squares.js';
 import { Projection, QUAD_BYTES, stepsFor } from '../linear/projection.js';
-import { lastingView, putRecord } from '../linear/records.js';
 import type { RuleHeap } from './kernels.js';
 import { RuleSet } from './rule-set.js';
 

@@ -1,7 +1,7 @@
 import { EncodedRows, type Encoding, pieceRowsFor } from '../linear/encoded-rows.js';
 import type { Address } from '../linear/kernels.js';
+import { lastingView, putRecord } from '../linear/kernels.js';
 import { Projection, QUAD_BYTES, stepsFor } from '../linear/projection.js';
-import { lastingView, putRecord } from '../linear/records.js';
 import type { RuleHeap } from './kernels.js';
 import { RuleSet } from './rule-set.js';
 

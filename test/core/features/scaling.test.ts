@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { newScaler } from '../../../src/core/features/scaler.js';
-import { InputScaling } from '../../../src/core/features/scaling/index.js';
+import { StandardisedView } from '../../../src/core/features/standardised.js';
 import { LEARNERS } from '../../../src/core/learners/registry.js';
 import { evaluateInMemory } from '../../../src/core/protocol/memory-source.js';
 import { numericSchema } from '../../../src/core/schema.js';
@@ -21,7 +21,7 @@ function column(rows, valueAt) {
 
 async function scale(values, batchSize, { method = 'robust', restores = false } = {}) {
   let scaler = newScaler(SCHEMA);
-  let scaling = new InputScaling(SCHEMA, method, scaler);
+  let scaling = new StandardisedView(SCHEMA, method, scaler);
   const notices = [];
   for (let start = 0; start < values.length; start += batchSize) {
     const rows = values.subarray(start, start + batchSize);
@@ -29,7 +29,7 @@ async function scale(values, batchSize, { method = 'robust', restores = false } 
     notices.push(...(scaling.takeNotices() ?? []));
     if (!restores) continue;
     scaler = unpack(1, pack(1, scaler));
-    scaling = new InputScaling(SCHEMA, method, scaler);
+    scaling = new StandardisedView(SCHEMA, method, scaler);
   }
   return { mean: scaling.encoding.means[0], deviation: 1 / scaling.encoding.scales[0], notices };
 }
@@ -115,7 +115,7 @@ test('going on from a snapshot after every batch changes nothing', async () => {
 });
 
 test('after the warm-up, a large batch is sampled without a task or a whole read', async () => {
-  const scaling = new InputScaling(SCHEMA, 'robust', newScaler(SCHEMA));
+  const scaling = new StandardisedView(SCHEMA, 'robust', newScaler(SCHEMA));
   await scaling.update(
     new MemoryBatch(
       0,

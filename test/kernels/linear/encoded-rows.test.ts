@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { normalTable } from '../../../src/core/learners/wescatternet/training/noise.js';
+import { normalTable } from '../../../src/core/learners/wescatternet/training/train-pass.js';
 import { dot, expectClose, problem, SHAPES, total } from '../../support/plain-linear.js';
 
 const COUNT = 301;

@@ -5,8 +5,6 @@ import type { PartitionedBatch } from '../../task.js';
 import { isFrozen, momentsTask, type Scaler, scalerOf, WARM_UP_ROWS } from '../scaler.js';
 import { bulkOf, sortedColumn } from './bulk.js';
 import { type DormantColumn, isSettled, newDormantColumn, watchDormant } from './dormant.js';
-import type { ScalingMethod } from './method.js';
-import { sampleRows } from './sample.js';
 import { checkRow, newColumnFit, type ScaleCheck } from './scale-change.js';
 
 /** During the warm-up, the scaling is estimated again whenever the rows have grown by this factor. */
@@ -17,6 +15,24 @@ const FENCE_ROWS = 1024;
 const STEP_DIVISOR = 2048;
 const LONGEST_STEP = 1021;
 const MOST_WATCHED_ROWS = 128;
+
+/** A sample is read in at most this many runs of consecutive rows, since each run is one read from disk. */
+const MOST_RUNS = 16;
+/** A batch of at most this many rows is read whole. */
+const SMALL_BATCH = 256;
+
+/** About `count` rows of a batch, evenly spread, in order. Which they are depends only on the two sizes. */
+function sampleRows(batch: PartitionedBatch, width: number, count: number): Float32Array {
+  if (count >= batch.rows) return batch.features();
+  const runs = Math.min(count, MOST_RUNS);
+  const rows = Math.floor(count / runs);
+  const read = (run: number): Float32Array => {
+    const start = Math.floor((run * batch.rows) / runs);
+    const few = batch.rows > SMALL_BATCH ? batch.readRows?.(start, rows) : undefined;
+    return few ?? batch.features().subarray(start * width, (start + rows) * width);
+  };
+  return concatenate(Array.from({ length: runs }, (_, run) => read(run)));
+}
 
 interface RobustState {
   /** The rows of the warm-up, while it lasts. */
@@ -33,7 +49,7 @@ interface RobustState {
  * columns that start to vary, and to name those whose scale changes. It does not rescale the latter: their weights were
  * learned under the old scaling, and such a change may itself tell the classes apart, as in a flood of network packets.
  */
-export class RobustScaling implements ScalingMethod {
+export class RobustScaling {
   private readonly state: RobustState;
   private readonly width: number;
   private readonly changedColumns: number[] = [];
@@ -47,10 +63,10 @@ export class RobustScaling implements ScalingMethod {
     this.width = schema.features.length;
   }
 
-  update(batch: PartitionedBatch): boolean | Promise<boolean> {
+  /** Takes a batch of the warm-up, and tells whether the scaler has changed. */
+  warmUp(batch: PartitionedBatch): boolean | Promise<boolean> {
     const { state } = this;
     state.rows += batch.rows;
-    if (isFrozen(this.scaler)) return state.rows >= state.nextLook && this.watch(batch);
     if (state.rows >= state.nextLook) return this.estimate(batch);
     state.warmUp.push(batch.features().slice());
     return false;
@@ -90,8 +106,11 @@ export class RobustScaling implements ScalingMethod {
     return true;
   }
 
-  private watch(batch: PartitionedBatch): boolean {
+  /** Takes a later batch, and tells whether the scaler has changed. */
+  watch(batch: PartitionedBatch): boolean {
     const { state, scaler, width } = this;
+    state.rows += batch.rows;
+    if (state.rows < state.nextLook) return false;
     const step = Math.min(LONGEST_STEP, Math.ceil(state.rows / STEP_DIVISOR));
     state.nextLook = state.rows + step;
     const values = sampleRows(batch, width, Math.min(MOST_WATCHED_ROWS, Math.ceil(batch.rows / step)));

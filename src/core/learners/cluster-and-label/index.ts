@@ -1,8 +1,8 @@
-import { plainRows } from '../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
+import { plainRows } from '../../../kernels/linear/encoded-rows.js';
 import { nearestRows, type StoredRows } from '../../../kernels/neighbours/index.js';
-import { momentsTask, newScaler, type Scaler } from '../../features/scaler.js';
-import { InputScaling, scalingOption } from '../../features/scaling/index.js';
+import { newScaler, type Scaler } from '../../features/scaler.js';
+import { StandardisedView, scalingOption } from '../../features/standardised.js';
 import type { Diagnostics, LabelOracle, Learner } from '../../learner.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
 import { booleanOption, integerOption, type ValuesOf } from '../../settings/options.js';
@@ -45,7 +45,7 @@ const predictTask: Task<
 
 class ClusterAndLabel implements Learner<PartitionedBatch> {
   private readonly state: StoredClusters;
-  private readonly scaling: InputScaling;
+  private readonly view: StandardisedView;
 
   constructor(
     private readonly schema: Schema,
@@ -56,14 +56,14 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
     this.state = snapshot
       ? unpack(STATE_VERSION, snapshot)
       : { scaler: newScaler(schema), clusters, probabilities: propagateLabels(clusters), propagatedAt: 0 };
-    this.scaling = new InputScaling(schema, options.scaling, this.state.scaler);
+    this.view = new StandardisedView(schema, options.scaling, this.state.scaler);
   }
 
   predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
     const { clusters, probabilities } = this.state;
     const classes = this.schema.classes.length;
     if (clusters.centres.rows === 0) return new Float32Array(batch.rows * classes).fill(1 / classes);
-    const input = { encoding: this.scaling.encoding, centres: clusters.centres, probabilities, classes };
+    const input = { encoding: this.view.encoding, centres: clusters.centres, probabilities, classes };
     return andThen(
       batch.map(predictTask, () => input),
       concatenate,
@@ -83,10 +83,10 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
       const features = gatherRows(batch.features(), this.schema.features.length, rows);
       if (!this.options.unlabelled || clusters.centres.rows === 0)
         await this.cluster(new MemoryBatch(batch.index, rows.length, features));
-      addLabels(clusters, plainRows(this.scaling.encoding, features), labels);
+      addLabels(clusters, this.view.rows(features), labels);
       this.propagate();
     }
-    return { rules: clusters.centres.rows, notices: this.scaling.takeNotices() };
+    return { rules: clusters.centres.rows, notices: this.view.takeNotices() };
   }
 
   async snapshot(): Promise<Snapshot> {
@@ -94,13 +94,13 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
   }
 
   private async cluster(batch: PartitionedBatch): Promise<void> {
-    const before = this.scaling.encoding;
-    await this.scaling.update(batch);
-    if (this.scaling.encoding !== before) rescaleCentres(this.state.clusters, before, this.scaling.encoding);
+    const before = this.view.encoding;
+    await this.view.update(batch);
+    if (this.view.encoding !== before) rescaleCentres(this.state.clusters, before, this.view.encoding);
     const features = batch.features();
     const step = STEP_ROWS * this.schema.features.length;
     for (let start = 0; start < features.length; start += step) {
-      addRows(this.state.clusters, plainRows(this.scaling.encoding, features.subarray(start, start + step)));
+      addRows(this.state.clusters, this.view.rows(features.subarray(start, start + step)));
     }
   }
 
@@ -127,7 +127,8 @@ export const clusterAndLabel = defineLearner({
     full: { help: 'The whole method' },
     'no-unlabelled': { help: 'Only labelled rows are clustered', options: { unlabelled: false } },
   },
-  tasks: [momentsTask, predictTask],
+  view: 'standardised',
+  tasks: [predictTask],
   tuning: { clusters: [30, 100, 300] },
   memory: (schema, { clusters }, { batchSize, partitions }) =>
     4 * (oneHotWidth(schema) + schema.classes.length) * (batchSize + STEP_ROWS + 2 * clusters * (partitions + 1)),

@@ -1,15 +1,22 @@
-import { plainRows } from '../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
-import { newScaler } from '../../features/scaler.js';
-import { InputScaling, type ScalingName } from '../../features/scaling/index.js';
+import { plainRows } from '../../../kernels/linear/encoded-rows.js';
+import { newScaler, type Scaler } from '../../features/scaler.js';
+import { type ScalingName, StandardisedView } from '../../features/standardised.js';
 import type { Learner, Revealed } from '../../learner.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
 import { concatenate, sum } from '../../support/arrays.js';
-import type { Snapshot } from '../../support/snapshot.js';
+import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import type { PartitionedBatch, Task } from '../../task.js';
 import { forInference, type RuleBase, type RuleShape, ruleSize } from './rules/rule-base.js';
-import { readSnapshot, type StoredSystem, writeSnapshot } from './snapshot.js';
 import type { Events } from './training-context.js';
+
+const STATE_VERSION = 2;
+
+/** The layout of a snapshot. `State` and the rule bases in it are stored types: renaming a field needs a migration. */
+interface StoredSystem<State> {
+  scaler: Scaler;
+  state: State;
+}
 
 /** A member of an ensemble, or a layer of a stack. */
 export interface RuleModel {
@@ -41,24 +48,24 @@ export function evolvingLearner<M extends RuleModel, State extends { models: M[]
   snapshot?: Snapshot,
 ): Learner<PartitionedBatch> {
   const stored: StoredSystem<State> = snapshot
-    ? readSnapshot(snapshot)
+    ? unpack(STATE_VERSION, snapshot)
     : { scaler: newScaler(schema), state: system.start };
   const { state } = stored;
   const classes = schema.classes.length;
-  const scaling = new InputScaling(schema, scalingName, stored.scaler);
+  const view = new StandardisedView(schema, scalingName, stored.scaler);
   return {
     async predict(batch) {
       if (state.models.length === 0) return new Float32Array(batch.rows * classes).fill(1 / classes);
       const models = state.models.map((model) => ({ ...model, base: forInference(model.base) }));
-      return concatenate(await batch.map(system.predictor, () => ({ encoding: scaling.encoding, models })));
+      return concatenate(await batch.map(system.predictor, () => ({ encoding: view.encoding, models })));
     },
     async learn(batch, oracle) {
-      await scaling.update(batch);
-      const events = await system.learn(state, batch, oracle.draw(), scaling.encoding);
+      await view.update(batch);
+      const events = await system.learn(state, batch, oracle.draw(), view.encoding);
       const rules = sum(state.models.map(({ base }) => base.rules.length));
-      return { models: state.models.length, rules, events, notices: scaling.takeNotices() };
+      return { models: state.models.length, rules, events, notices: view.takeNotices() };
     },
-    snapshot: async () => writeSnapshot(stored),
+    snapshot: async () => pack(STATE_VERSION, stored),
   };
 }
 

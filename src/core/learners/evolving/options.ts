@@ -1,4 +1,4 @@
-import { scalingOption } from '../../features/scaling/index.js';
+import { scalingOption } from '../../features/standardised.js';
 import { choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
 /** The options of all five systems. */

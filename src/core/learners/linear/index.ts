@@ -1,5 +1,4 @@
 import { packedLength } from '../../../kernels/memory/packed.js';
-import { momentsTask } from '../../features/scaler.js';
 import { oneHotWidth } from '../../schema.js';
 import { defineLearner } from '../definition.js';
 import { LinearLearner, OPTIONS } from './learner.js';
@@ -16,7 +15,8 @@ export const linear = defineLearner({
   summary: 'Control: least squares on the labelled rows',
   options: OPTIONS,
   defaultLabels: 0.25,
-  tasks: [momentsTask, testPass, trainPass, trainByClassPass],
+  view: 'standardised',
+  tasks: [testPass, trainPass, trainByClassPass],
   tuning: { ridge: [0.01, 1, 100] },
   memory: (schema, { classWeights }, { partitions }) => {
     const inputs = oneHotWidth(schema) + 1;

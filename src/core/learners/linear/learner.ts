@@ -1,6 +1,6 @@
 import { newRegression, type Regression } from '../../../kernels/linear/least-squares.js';
 import { newScaler, type Scaler } from '../../features/scaler.js';
-import { InputScaling, scalingOption } from '../../features/scaling/index.js';
+import { StandardisedView, scalingOption } from '../../features/standardised.js';
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { buyLabels, type Purchase, type Tested, testBatch, trainBatch } from '../../passes.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
@@ -30,7 +30,7 @@ interface State {
 export class LinearLearner implements PartitionedLearner {
   readonly scoresOnHosts = true;
   private readonly state: State;
-  private readonly scaling: InputScaling;
+  private readonly view: StandardisedView;
   private planes: Hyperplanes;
 
   constructor(
@@ -42,8 +42,8 @@ export class LinearLearner implements PartitionedLearner {
     this.state = snapshot
       ? unpack(STATE_VERSION, snapshot)
       : { scaler: newScaler(schema), fit: newRegression(oneHotWidth(schema) + 1, classes, 0, 1 / options.ridge) };
-    this.scaling = new InputScaling(schema, options.scaling, this.state.scaler);
-    this.planes = { encoding: this.scaling.encoding, classes, weights: this.state.fit.weights };
+    this.view = new StandardisedView(schema, options.scaling, this.state.scaler);
+    this.planes = { encoding: this.view.encoding, classes, weights: this.state.fit.weights };
   }
 
   predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
@@ -52,11 +52,11 @@ export class LinearLearner implements PartitionedLearner {
   }
 
   learn(batch: PartitionedBatch, oracle: LabelOracle): Diagnostics | Promise<Diagnostics> {
-    return andThen(this.scaling.update(batch), () => {
-      const { encoding } = this.scaling;
+    return andThen(this.view.update(batch), () => {
+      const { encoding } = this.view;
       if (encoding !== this.planes.encoding) this.planes = { ...this.planes, encoding };
       const purchase = buyLabels(batch, oracle);
-      const diagnostics = { notices: this.scaling.takeNotices() };
+      const diagnostics = { notices: this.view.takeNotices() };
       if (purchase.count === 0) return diagnostics;
       const isBalanced = this.options.classWeights === 'balanced';
       return andThen(isBalanced ? this.fitBalanced(batch, purchase) : this.fit(batch, purchase), (fit) => {

@@ -1,5 +1,4 @@
 import { packedLength } from '../../../kernels/memory/packed.js';
-import { momentsTask } from '../../features/scaler.js';
 import { oneHotWidth, type Schema } from '../../schema.js';
 import { withDefaults } from '../../settings/options.js';
 import { defineLearner, type LearnerDefinition } from '../definition.js';
@@ -17,7 +16,8 @@ function memory(schema: Schema, options: Options, protocol: { batchSize: number;
 }
 
 const common = {
-  tasks: [momentsTask, testPass, trainPass],
+  view: 'standardised' as const,
+  tasks: [testPass, trainPass],
   memory,
   create: (...parameters: ConstructorParameters<typeof WeScatterNet>) => new WeScatterNet(...parameters),
 };

@@ -1,5 +1,5 @@
 import { isFrozen } from '../../features/scaler.js';
-import { InputScaling } from '../../features/scaling/index.js';
+import { StandardisedView } from '../../features/standardised.js';
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { type Purchase, trainBatch } from '../../passes.js';
 import type { Schema } from '../../schema.js';
@@ -32,7 +32,7 @@ interface Round {
 
 export class WeScatterNet implements PartitionedLearner {
   private readonly state: State;
-  private readonly scaling: InputScaling;
+  private readonly view: StandardisedView;
   private settings: ModelSettings;
   private readonly tester: Tester;
 
@@ -43,8 +43,8 @@ export class WeScatterNet implements PartitionedLearner {
     snapshot?: Snapshot,
   ) {
     this.state = snapshot ? restoreState(snapshot) : newState(schema);
-    this.scaling = new InputScaling(schema, options.scaling, this.state.scaler);
-    this.settings = { encoding: this.scaling.encoding, classes: schema.classes.length, options };
+    this.view = new StandardisedView(schema, options.scaling, this.state.scaler);
+    this.settings = { encoding: this.view.encoding, classes: schema.classes.length, options };
     this.tester = new Tester(this.state.members, this.settings);
   }
 
@@ -143,7 +143,7 @@ export class WeScatterNet implements PartitionedLearner {
       pseudoLabels,
       pseudoLabelsLearned: round?.pseudoLabelsLearned ?? 0,
       events: round?.events,
-      notices: this.scaling.takeNotices(),
+      notices: this.view.takeNotices(),
     };
   }
 
@@ -177,8 +177,8 @@ export class WeScatterNet implements PartitionedLearner {
   }
 
   private async rescale(batch: PartitionedBatch): Promise<void> {
-    await this.scaling.update(batch);
-    const { encoding } = this.scaling;
+    await this.view.update(batch);
+    const { encoding } = this.view;
     if (encoding !== this.settings.encoding) this.settings = { ...this.settings, encoding };
   }
 }

@@ -1,4 +1,4 @@
-import { scalingOption } from '../../features/scaling/index.js';
+import { scalingOption } from '../../features/standardised.js';
 import { booleanOption, choiceOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 
 /** The paper's symbols and equation numbers are in brackets. */

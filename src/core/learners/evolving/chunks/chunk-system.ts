@@ -1,5 +1,4 @@
-import { plainRows } from '../../../../kernels/evolving/plain-rows.js';
-import { momentsTask } from '../../../features/scaler.js';
+import { plainRows } from '../../../../kernels/linear/encoded-rows.js';
 import type { Schema } from '../../../schema.js';
 import { concatenate, gatherRows, sum } from '../../../support/arrays.js';
 import { Random } from '../../../support/random.js';
@@ -82,11 +81,12 @@ function inChunks<M extends RuleModel, Options extends ChunkOptions>(
 /** The part of a learner's definition that follows from its system. */
 export function chunkDefinition<M extends RuleModel, Options extends ChunkOptions>(
   system: ChunkSystem<M, Options>,
-): Pick<LearnerDefinition<Options>, 'defaultLabels' | 'tuning' | 'tasks' | 'memory' | 'create'> {
+): Pick<LearnerDefinition<Options>, 'defaultLabels' | 'tuning' | 'view' | 'tasks' | 'memory' | 'create'> {
   return {
     defaultLabels: 1,
     tuning: TUNING as TuningGrid<Options>,
-    tasks: [momentsTask, system.predictor],
+    view: 'standardised',
+    tasks: [system.predictor],
     memory(schema, options, { batchSize }) {
       const first = system.shape(schema);
       const rows = 2 * batchSize + 4 * BUFFERED_CHUNKS * Math.min(batchSize + MIN_CHUNK_ROWS, options.chunkRows);

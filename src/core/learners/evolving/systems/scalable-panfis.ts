@@ -1,6 +1,5 @@
-import { plainRows } from '../../../../kernels/evolving/plain-rows.js';
 import type { Encoding } from '../../../../kernels/linear/encoded-rows.js';
-import { momentsTask } from '../../../features/scaler.js';
+import { plainRows } from '../../../../kernels/linear/encoded-rows.js';
 import type { Revealed } from '../../../learner.js';
 import { booleanOption, integerOption, numberOption, withDefaults } from '../../../settings/options.js';
 import { gatherRows } from '../../../support/arrays.js';
@@ -65,7 +64,8 @@ export const scalablePanfis = defineLearner({
   options,
   defaultLabels: 1,
   tuning: { grow: [0.5, 1, 2] },
-  tasks: [momentsTask, trainTask, predictTask],
+  view: 'standardised',
+  tasks: [trainTask, predictTask],
   memory: (schema, { maxRules }, { batchSize, partitions }) =>
     bytesFor(shapeOf(schema, 'linear'), maxRules * (2 * partitions + 1), 2 * batchSize),
   create: (schema, options, _seed, snapshot) =>

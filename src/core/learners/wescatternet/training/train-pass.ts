@@ -1,13 +1,14 @@
+import { NORMAL_TABLE_SIZE } from '../../../../kernels/linear/encoded-rows.js';
 import { reusedRuleHeap } from '../../../../kernels/wescatternet/kernels.js';
 import { StructureMonitor } from '../../../../kernels/wescatternet/structure-monitor.js';
 import { Trainer } from '../../../../kernels/wescatternet/trainer.js';
 import type { Sample } from '../../../../kernels/wescatternet/validation-set.js';
 import { trainTask } from '../../../passes.js';
+import { mean } from '../../../support/arrays.js';
 import { Random } from '../../../support/random.js';
 import { takeSample } from '../fusion/sample.js';
 import type { BaseLearner, ModelSettings } from '../model.js';
 import { driftRate, forgettingFactor } from './forgetting.js';
-import { normalTable } from './noise.js';
 import { RuleBase } from './rule-base.js';
 import { StructureLearner } from './structure.js';
 
@@ -54,6 +55,19 @@ function workspaceFor(settings: ModelSettings, rules: number, rows: number): Wor
   const trainer = new Trainer(emptyHeap(), encoding, size, options.gamma);
   kept = { settings, trainer, monitor: new StructureMonitor(trainer) };
   return kept;
+}
+
+let table: Float32Array | undefined;
+
+/** A fixed sample of normal deviates with mean 0 and variance 1. Picking from it is far cheaper than making each anew. */
+export function normalTable(): Float32Array {
+  if (!table) {
+    const random = new Random(0, 'normal table');
+    const half = Array.from({ length: NORMAL_TABLE_SIZE / 2 }, () => random.normal());
+    const deviation = Math.sqrt(mean(half.map((value) => value * value)));
+    table = Float32Array.from([...half, ...half.map((value) => -value)], (value) => value / deviation);
+  }
+  return table;
 }
 
 /** Step Tr3: a copy of the winner learns one partition's labelled rows, then their noisy copies, then its pseudo-labels. */

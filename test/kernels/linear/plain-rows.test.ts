@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { encodingOf } from '../../../src/core/features/encoding.js';
 import { newScaler } from '../../../src/core/features/scaler.js';
-import { plainRows } from '../../../src/kernels/evolving/plain-rows.js';
-import { CHUNK_ROWS } from '../../../src/kernels/linear/encoded-rows.js';
+import { CHUNK_ROWS, plainRows } from '../../../src/kernels/linear/encoded-rows.js';
 
 const schema = {
   classes: ['a', 'b'],
