@@ -1,10 +1,16 @@
 import { createReadStream, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { UserError } from '../../../core/support/errors.js';
 import { writing } from '../../../system/files.js';
-import { remove, scratchFolder } from '../../cache/home.js';
+import { remove } from '../../../system/leftovers.js';
+import { scratchFolder } from '../../cache/home.js';
 
 export const CHUNK_BYTES = 2 ** 20;
+
+export function damaged(name: string, reason: string): UserError {
+  return new UserError(`${name} is damaged: ${reason}.`, 'download or copy the file again');
+}
 
 /** The progress of reading. For compressed data it may count the compressed bytes, since their total is known. */
 export interface Meter {

@@ -1,5 +1,4 @@
-import { CHUNK_BYTES } from './bytes.js';
-import { damaged } from './inflate.js';
+import { CHUNK_BYTES, damaged } from './bytes.js';
 
 const HEADER_BYTES = 3;
 const FIRST_BITS = 9;

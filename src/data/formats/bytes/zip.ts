@@ -2,9 +2,8 @@ import { closeSync, createReadStream, fstatSync, openSync, read, readSync } from
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { UserError } from '../../../core/support/errors.js';
-import { asFile, type Bytes, CHUNK_BYTES, meteredBytes } from './bytes.js';
-import { damaged, inflate } from './inflate.js';
-import { Input } from './input.js';
+import { asFile, type Bytes, CHUNK_BYTES, damaged, meteredBytes } from './bytes.js';
+import { inflate } from './gzip.js';
 import { expectedMembers, memberName, namedMember } from './members.js';
 
 const [STORED, DEFLATED] = [0, 8];
@@ -56,7 +55,7 @@ async function* contents(name: string, path: string, zip: ZipFile, entry: Entry)
   const stored = createReadStream(path, { start, end: start + entry.compressedSize - 1, highWaterMark: CHUNK_BYTES });
   let checksum = 0;
   try {
-    for await (const chunk of entry.compressionMethod === STORED ? stored : inflate(name, new Input(stored))) {
+    for await (const chunk of entry.compressionMethod === STORED ? stored : inflate(name, stored)) {
       checksum = crc32(chunk, checksum);
       yield chunk;
     }

@@ -1,9 +1,9 @@
 import { NO_LABEL } from '../../../core/schema.js';
 import { gatherRows } from '../../../core/support/arrays.js';
 import { Categories } from '../../table/building/categories.js';
-import { mergedName, negativeAmong } from '../../table/building/negative.js';
 import { Vocabulary } from '../../table/building/vocabulary.js';
 import { type Fault, faultText } from '../../table/cells/fault.js';
+import { mergedName, negativeAmong } from '../../table/classes.js';
 import type { Columns } from '../../table/columns/columns.js';
 import { listed, quoted } from '../../wording.js';
 import type { ParsedLines } from './line-parser.js';

@@ -1,7 +1,7 @@
 import { asyncBufferFromFile, type ColumnData, type FileMetaData, parquetMetadataAsync, parquetRead } from 'hyparquet';
 import { compressors as codecs, decompressLz4Raw } from 'hyparquet-compressors';
 import type { Cell } from '../../table/cells/cells.js';
-import { damaged } from '../bytes/inflate.js';
+import { damaged } from '../bytes/bytes.js';
 import type { ParquetPart } from './parts.js';
 
 /** The package's LZ4 fails on an empty block, which a column with only nulls has. */

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -43,7 +44,7 @@ test('every whole row of gzip that is cut off is delivered before the error', as
   ).subarray(0, -5000);
   let bytes = 0;
   async function drain() {
-    for await (const chunk of gunzip('input', [cut])) bytes += await setTimeout(50, chunk.length);
+    for await (const chunk of gunzip('input', Readable.from([cut]))) bytes += await setTimeout(50, chunk.length);
   }
   expect(await refusal(drain())).toMatch(/is cut off/);
   expect(bytes).toBe(gunzipSync(cut, { finishFlush: constants.Z_SYNC_FLUSH }).length);
@@ -72,7 +73,7 @@ test('gzip members with names, extra fields and comments are read however the by
       file.subarray(at * step, (at + 1) * step),
     );
     let text = '';
-    for await (const chunk of gunzip('input', chunks)) text += chunk;
+    for await (const chunk of gunzip('input', Readable.from(chunks))) text += chunk;
     expect(text).toBe(gunzipSync(file).toString());
   }
 });

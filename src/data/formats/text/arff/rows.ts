@@ -1,7 +1,7 @@
 import type { Cell } from '../../../table/cells/cells.js';
 import { RowFault } from '../../../table/cells/fault.js';
 import { quoted } from '../../../wording.js';
-import { setOnce } from '../parsing/sparse-row.js';
+import { setOnce } from '../parsing/syntax.js';
 
 const ARFF_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([,{}])|(%.*)|([^\s,{}%]+)/g;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };

@@ -1,7 +1,7 @@
 import type { Cell } from '../../../table/cells/cells.js';
 import { RowFault } from '../../../table/cells/fault.js';
 import { quoted } from '../../../wording.js';
-import { setOnce } from '../parsing/sparse-row.js';
+import { setOnce } from '../parsing/syntax.js';
 
 /** The label and the index:value pairs of a LIBSVM line, without its comment. Empty when it has none. */
 export function libsvmTokens(line: string): string[] {

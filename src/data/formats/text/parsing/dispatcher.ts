@@ -1,9 +1,8 @@
 import { call, type Engine } from '../../../../core/engine.js';
 import type { StoringPlan } from '../../../table/cells/block.js';
-import type { ParsedPiece, PieceJob } from './job.js';
 import { parsePiece } from './parse-piece.js';
 import { FIRST_PIECE_BYTES, sizeOf } from './pieces.js';
-import { parsePieceRoutine } from './routine.js';
+import { type ParsedPiece, type PieceJob, parsePieceRoutine } from './routine.js';
 import { giveTurn } from './storing.js';
 
 /**

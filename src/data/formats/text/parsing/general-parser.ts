@@ -8,7 +8,7 @@ import { badQuotes, fits, isEmpty, ragged, splitRows } from '../delimited/record
 import { jsonRowReader } from '../json-lines/rows.js';
 import { libsvmRow } from '../libsvm/rows.js';
 import { afterLines, countLines, linesOf, notUtf8, textOf, validLines } from '../lines.js';
-import type { ParsedPiece } from './job.js';
+import type { ParsedPiece } from './routine.js';
 import type { Syntax } from './syntax.js';
 
 /** Sees a line's cells before they become a row, and returns true to keep them out of the block. */

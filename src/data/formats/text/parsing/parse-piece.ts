@@ -2,10 +2,10 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { UserError } from '../../../../core/support/errors.js';
 import { Scanner } from '../../../../kernels/reading/scanner.js';
 import type { Layout } from '../../../table/cells/block.js';
-import { flattened } from '../json-lines/flatten.js';
-import type { ParsedPiece, PieceJob } from './job.js';
+import { flattened } from '../json-lines/rows.js';
 import { type Piece, sizeOf } from './pieces.js';
 import { detached, parsePlainly, plainDelimiter } from './plain-parser.js';
+import type { ParsedPiece, PieceJob } from './routine.js';
 import { storeFeatures } from './storing.js';
 import type { Syntax } from './syntax.js';
 

@@ -5,7 +5,7 @@ import { CellReader } from '../../../table/cells/cell-reader.js';
 import type { Cell } from '../../../table/cells/cells.js';
 import { ExtrasBuilder } from '../../../table/cells/extras-builder.js';
 import { RowFault } from '../../../table/cells/fault.js';
-import { flatCell } from '../json-lines/flatten.js';
+import { flatCell } from '../json-lines/rows.js';
 import type { Syntax } from './syntax.js';
 
 /** The cell that a general parser would make of this text, or undefined if that depends on the cells beside it. */

@@ -1,3 +1,5 @@
+import type { Cell } from '../../../table/cells/cells.js';
+import { RowFault } from '../../../table/cells/fault.js';
 import type { SourceStart } from '../../../table/columns/row-source.js';
 
 /** How the lines of a text become cells. Plain data. */
@@ -21,4 +23,10 @@ export interface Body {
 /** What is known of a text from its first lines. */
 export interface TextStart extends Body {
   source: SourceStart;
+}
+
+/** Adds a cell to a sparse row. `index` is the column as the file wrote it. */
+export function setOnce(row: Map<number, Cell>, column: number, cell: Cell, index: string): void {
+  if (row.has(column)) throw new RowFault(`the index ${index} occurs twice.`, 'give each index once');
+  row.set(column, cell);
 }

@@ -6,9 +6,9 @@ import { MAX_LINE_BYTES } from '../../../table/limits.js';
 import type { Bytes } from '../../bytes/bytes.js';
 import { badQuotes } from '../delimited/records.js';
 import { Dispatcher } from './dispatcher.js';
-import type { ParsedPiece, PieceJob } from './job.js';
 import { loadPiece, parsePiece } from './parse-piece.js';
 import { type Piece, piecesOf } from './pieces.js';
+import type { ParsedPiece, PieceJob } from './routine.js';
 import type { Body, TextStart } from './syntax.js';
 
 /** More pieces under way than this would only hold memory. */
