@@ -14,6 +14,7 @@ function around(
     predict: (batch) => wrap(batch, async (given) => learner.predict(given)),
     observe: learner.observe && ((batch) => wrap(batch, async (given) => learner.observe?.(given))),
     learn: (batch, oracle) => wrap(batch, async (given) => learner.learn(given, oracle)),
+    grow: learner.grow?.bind(learner),
     close: async () => learner.close?.(),
   };
 }
@@ -104,6 +105,7 @@ export function restarts(batches: number[], onRestart: () => void): Disturbance 
       },
       observe: first.observe && ((batch) => learner.observe?.(batch)),
       learn: (batch, oracle) => learner.learn(batch, oracle),
+      grow: first.grow && ((schema) => learner.grow?.(schema)),
       close: async () => learner.close?.(),
     };
   };

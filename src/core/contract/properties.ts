@@ -1,4 +1,6 @@
+import type { SendOrder } from '../protocol/hosted.js';
 import { labelsAllowed } from '../protocol/labels/budget.js';
+import type { MemoryStream } from '../protocol/memory-source.js';
 import { QUERY_STRATEGIES } from '../protocol/queries/index.js';
 import { NO_LABEL } from '../schema.js';
 import { Failure } from '../support/errors.js';
@@ -10,6 +12,7 @@ import {
   watchFeatures,
   workersElsewhere,
 } from './disturbances.js';
+import { GROWTH_CHECKS, growingStream } from './growth.js';
 import { AWKWARD_STREAMS, BATCH_SIZE, driftingStream, otherClass, withFeatures, withLabels } from './streams.js';
 import { expectSameFigures, expectSameRun, expectSameScores, type Subject, trace } from './trace.js';
 
@@ -85,7 +88,12 @@ const pieces: Property = {
 
 /** Learners keep a small batch on one thread, and so does the protocol. */
 const LARGE_BATCHES = { batchSize: 2100, partitions: 4, labels: 0.05 };
-const largeStream = () => driftingStream(4 * LARGE_BATCHES.batchSize);
+
+function largeStreams(): MemoryStream[] {
+  const { batchSize } = LARGE_BATCHES;
+  const withGaps = withLabels(driftingStream(4 * batchSize), (label, row) => (row % 7 === 3 ? NO_LABEL : label));
+  return [withGaps, growingStream(5 * batchSize, 2.5 * batchSize)];
+}
 
 const workers: Property = {
   name: 'other workers give the same result',
@@ -93,18 +101,15 @@ const workers: Property = {
   async check(subject) {
     const { tasks = [], residents = [] } = subject.definition;
     const isParallel = tasks.length + residents.length > 0;
-    const stream = isParallel ? largeStream() : shortStream();
     const settings = isParallel ? LARGE_BATCHES : {};
-    let calls = 0;
-    const elsewhere = { ...subject, workers: workersElsewhere(residents, () => calls++) };
-    const disturbed = await trace(
-      elsewhere,
-      stream,
-      settings,
-      tasksElsewhere(tasks, () => calls++),
-    );
-    if (calls === 0) return 'it works on one thread';
-    expectSameRun(await trace(subject, stream, settings), disturbed, 'with its work done elsewhere, on copies');
+    for (const stream of isParallel ? largeStreams() : [shortStream()]) {
+      let calls = 0;
+      const count = () => calls++;
+      const elsewhere = { ...subject, workers: workersElsewhere(residents, count) };
+      const disturbed = await trace(elsewhere, stream, settings, tasksElsewhere(tasks, count));
+      if (calls === 0) return 'it works on one thread';
+      expectSameRun(await trace(subject, stream, settings), disturbed, 'with its work done elsewhere, on copies');
+    }
     return undefined;
   },
 };
@@ -115,19 +120,21 @@ const hosts: Property = {
   async check(subject) {
     if (!subject.definition.tasks?.length) return 'it runs no tasks';
     if (!subject.hostStream) return 'there are no hosts';
-    const stream = withLabels(largeStream(), (label, row) => (row % 7 === 3 ? NO_LABEL : label));
-    let orders = 0;
-    const hosted = await subject.hostStream(stream, (hostsOf) => {
-      const counted: typeof hostsOf =
-        (...place) =>
-        (...order) => {
-          orders++;
-          return hostsOf(...place)(...order);
+    for (const stream of largeStreams()) {
+      let orders = 0;
+      const hosted = await subject.hostStream(stream, (hostsOf) => {
+        const counted = (start: number, rows: number, partitions: number): SendOrder => {
+          const send = hostsOf(start, rows, partitions);
+          return (task, input, order) => {
+            orders++;
+            return send(task, input, order);
+          };
         };
-      return trace(subject, { ...stream, hostsOf: counted }, LARGE_BATCHES);
-    });
-    if (orders === 0) return 'it needs its scores on the calling thread';
-    expectSameFigures(await trace(subject, stream, LARGE_BATCHES), hosted, 'on the hosts');
+        return trace(subject, { ...stream, hostsOf: counted }, LARGE_BATCHES);
+      });
+      if (orders === 0) return 'it needs its scores on the calling thread';
+      expectSameFigures(await trace(subject, stream, LARGE_BATCHES), hosted, 'on the hosts');
+    }
     return undefined;
   },
 };
@@ -166,6 +173,7 @@ export const PROPERTIES: readonly Property[] = [
   workers,
   hosts,
   SNAPSHOT_PROPERTY,
+  ...Object.entries(GROWTH_CHECKS).map(([name, check]) => ({ name, restsOn: sameSeed, check })),
   ...Object.entries(AWKWARD_STREAMS).map(([what, change]) =>
     always(`scores stay finite on ${what}`, runs, (subject) => trace(subject, change(shortStream()))),
   ),

@@ -1,4 +1,5 @@
 import type { LearnerDefinition } from '../learners/definition.js';
+import type { Observer } from '../protocol/evaluate.js';
 import type { SettledBatch } from '../protocol/labels/unsettled.js';
 import { evaluateInMemory, type MemoryStream } from '../protocol/memory-source.js';
 import type { LabelledSource } from '../protocol/source.js';
@@ -39,27 +40,44 @@ export interface Trace {
   settled: SettledBatch[];
   records: BatchRecord[];
   windows: WindowRecord[];
+  /** How often the learner took a wider schema. */
+  growths: number;
 }
 
-/** Runs a new learner on a stream. */
+/** Runs a new learner on a stream. One without `grow` gets the whole schema at once. */
 export async function trace(
-  { definition, options, workers }: Subject,
+  subject: Subject,
   stream: MemoryStream,
   settings: Partial<ProtocolSettings> = {},
   disturb: Disturbance = (learner) => learner,
 ): Promise<Trace> {
-  const create = async (snapshot?: Snapshot) => definition.create(stream.schema, options, SEED, snapshot, workers);
-  const learner = disturb(await create(), create);
+  const { definition, options, workers } = subject;
+  let schema = stream.firstSchema ?? stream.schema;
+  const create = async (snapshot?: Snapshot) => definition.create(schema, options, SEED, snapshot, workers);
+  const first = await create();
+  if (stream.firstSchema && !first.grow) {
+    await first.close?.();
+    return trace(subject, { ...stream, firstSchema: undefined }, settings, disturb);
+  }
+  const learner = disturb(first, create);
   const readsHiddenLabels = definition.readsHiddenLabels?.(options) ?? false;
   const settled: SettledBatch[] = [];
+  let growths = 0;
+  const grow = learner.grow?.bind(learner);
+  if (grow) {
+    learner.grow = (grown) => {
+      schema = grown;
+      growths++;
+      return grow(grown);
+    };
+  }
+  const observer: Observer = stream.hostsOf
+    ? {}
+    : { onSettled: (batch) => settled.push({ ...batch, scores: batch.scores?.slice() }) };
   try {
-    const { batches, windows } = await evaluateInMemory(
-      stream,
-      learner,
-      { labels: 0.25, batchSize: BATCH_SIZE, partitions: 2, seed: SEED, readsHiddenLabels, ...settings },
-      stream.hostsOf ? {} : { onSettled: (batch) => settled.push({ ...batch, scores: batch.scores?.slice() }) },
-    );
-    return { settled, records: batches, windows };
+    const request = { labels: 0.25, batchSize: BATCH_SIZE, partitions: 2, seed: SEED, readsHiddenLabels, ...settings };
+    const { batches, windows } = await evaluateInMemory(stream, learner, request, observer);
+    return { settled, records: batches, windows, growths };
   } finally {
     await learner.close?.();
   }

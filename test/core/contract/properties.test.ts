@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { GROWTH_CHECKS } from '../../../src/core/contract/growth.js';
 import { PROPERTIES } from '../../../src/core/contract/properties.js';
 import { naiveBayes } from '../../../src/core/learners/trees/single/naive-bayes.js';
 import { pack, unpack } from '../../../src/core/support/snapshot.js';
+import { MemoryBatch } from '../../../src/core/task.js';
 import { THIS_THREAD } from '../../../src/core/workers.js';
 import { hostTemporarily } from '../../../src/engines/host/temporary.js';
 
@@ -81,7 +83,57 @@ const readsOwnScores = {
   hostStream: hostTemporarily,
 };
 
+/** Naive Bayes over a schema with room to spare. `fault` changes the features that it sees and the scores that it gives. */
+function roomy(fault) {
+  const create = async (first, options, seed, snapshot) => {
+    const widen = (feature) => (feature.categories ? { ...feature, categories: Array(80).fill('') } : feature);
+    const sound = await naiveBayes.create(
+      { features: first.features.map(widen), classes: Array(40).fill('') },
+      options,
+      seed,
+      snapshot,
+    );
+    const known = { first, schema: first, growths: 0 };
+    return {
+      async predict(batch) {
+        const classes = known.schema.classes.length;
+        const features = batch.features().map((value, at) => fault.feature?.(value, at % 4, known) ?? value);
+        const scores = await sound.predict(new MemoryBatch(batch.index, batch.rows, features));
+        return scores.filter((_, at) => at % 40 < classes).map((score, at) => fault.score(score, at % classes, known));
+      },
+      learn: sound.learn,
+      snapshot: sound.snapshot,
+      grow: (schema) => void Object.assign(known, { schema, growths: known.growths + 1 }),
+    };
+  };
+  return { definition: { name: 'faulty', create }, options: {} };
+}
+const same = (score) => score;
+/** As if a learner could see which stream it is on: each has a number of its own. */
+const instances = [];
+const numberOf = (known) => (instances.includes(known) ? instances.indexOf(known) : instances.push(known) - 1);
+
 const FAULTY = {
+  'a late class is learned': [
+    roomy({ score: (score, label, { first }) => (label > first.classes.length ? 0 : score) }),
+    /got 0% of such rows right, but (9.|100)%/,
+  ],
+  'a late category is learned': [
+    roomy({ score: same, feature: (value, column, { growths }) => (column === 3 && growths ? Number.NaN : value) }),
+    /got [45].% of such rows/,
+  ],
+  'going on from a snapshot after growth equals an unbroken run': [
+    roomy({ score: (score, _label, { growths }) => score + growths }),
+    /after going on/,
+  ],
+  'later categories cannot change an earlier prediction': [
+    roomy({ score: (score, _label, known) => score + numberOf(known) }),
+    /further categories/,
+  ],
+  'scores stay finite when every row brings a category or a class': [
+    roomy({ score: (score, _label, { growths }) => score / Math.max(0, 50 - growths) }),
+    /not finite/,
+  ],
   'it completes an ordinary run': [learnerWith(() => ({ predict: async () => new Float32Array(1) })), /gave 1 scores/],
   'the same seed gives the same result': [scoring(Math.random), /batch 2, row 1 .* in a second run/],
   'hidden labels cannot change a prediction': [
@@ -136,6 +188,7 @@ const FAULTY = {
 for (const { name, check } of PROPERTIES) {
   test(`"${name}" passes a sound learner and catches a faulty one`, async () => {
     await check(learnerWith(() => ({})));
+    if (name in GROWTH_CHECKS) expect(await check(roomy({ score: same }))).toBeUndefined();
     const [subject, message] = FAULTY[name];
     await expect(check(subject)).rejects.toThrow(message);
     if (name !== PROPERTIES[0].name) await PROPERTIES[0].check(subject);
