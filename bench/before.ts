@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Build, SCRATCH } from './measure.js';
 
-/** Release 0.1.0, which "before" means in every benchmark. */
-const COMMIT = '0f4eb00';
+/** The latest release, 0.2.0, which "before" means in every benchmark. */
+const COMMIT = '9079db9';
 
 function git(...args: string[]): string {
   return execFileSync('git', args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
@@ -14,8 +13,8 @@ function buildInWorktree(): string {
   const root = join(SCRATCH, 'before');
   git('worktree', 'add', '--detach', root, COMMIT);
   process.prependOnceListener('exit', () => git('worktree', 'remove', '--force', root));
-  symlinkSync(resolve('node_modules'), join(root, 'node_modules'));
-  execFileSync('npm', ['run', '--silent', 'build'], { cwd: root, stdio: 'inherit' });
+  // The release has dependencies of its own, and installing them builds it.
+  execFileSync('npm', ['ci', '--silent', '--no-audit', '--no-fund'], { cwd: root, stdio: 'inherit' });
   return root;
 }
 

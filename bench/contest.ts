@@ -7,8 +7,10 @@ export interface Contest {
   run(build: Build): Run;
   /** Whether both builds run once first, to fill their caches. */
   cached: boolean;
+  /** How often each side runs: 5 by default, and more where runs are short. */
+  repeats?: number;
   peer?: { name: string; side(): { seconds: number } };
-  /** The least speed that is aimed at, over the release and over the peer. */
+  /** The least speed that is aimed at, over the release (by default 1) and over the peer. */
   targets?: { before?: number; peer?: number };
 }
 
@@ -29,14 +31,14 @@ export function fromCache(args: string[]): Pick<Contest, 'run' | 'cached'> {
 }
 
 /** Times the current build, the release and a peer in turn, and prints their medians and ratios. */
-export function contest({ what, run, cached, peer, targets = {} }: Contest): void {
+export function contest({ what, run, cached, repeats, peer, targets = {} }: Contest): void {
   const builds = { now: () => run(CURRENT), earlier: () => run(before()) };
   if (cached) alternate(builds, 1);
-  const { now, earlier, other } = alternate({ ...builds, other: peer?.side ?? (() => ({ seconds: 0 })) });
+  const { now, earlier, other } = alternate({ ...builds, other: peer?.side ?? (() => ({ seconds: 0 })) }, repeats);
   printRun(what, now);
   printRun('  before', earlier);
   if (peer) printSpeed(`  ${peer.name}`, now.result.runs[0].stream.rows, other.seconds);
-  printRatio(`${what}, speed over before`, earlier.seconds / now.seconds, targets.before);
+  printRatio(`${what}, speed over before`, earlier.seconds / now.seconds, targets.before ?? 1);
   if (peer) printRatio(`${what}, speed over ${peer.name}`, other.seconds / now.seconds, targets.peer);
   target(`${what}, peak megabytes`, now.peakMegabytes, { atMost: MOST_MEGABYTES });
 }

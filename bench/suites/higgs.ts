@@ -81,7 +81,7 @@ const PARTS = {
       what: 'from cache',
       ...fromCache(large(text)),
       peer: peerSide('cache'),
-      targets: isWhole ? { before: 2, peer: 5 } : { before: 1.8, peer: 2 },
+      targets: { peer: isWhole ? 5 : 2 },
     }),
   text: () =>
     contest({
@@ -89,10 +89,10 @@ const PARTS = {
       run: (build) => runUncached(build, large(text)),
       cached: false,
       peer: peerSide('text'),
-      targets: isWhole ? { before: 1.4, peer: 7 } : {},
+      targets: isWhole ? { peer: 7 } : {},
     }),
   workers,
-  boost: () => contest({ what: 'boost', ...fromCache(large(text, '--learner', 'boost')), targets: { before: 1.7 } }),
+  boost: () => contest({ what: 'boost', ...fromCache(large(text, '--learner', 'boost')) }),
   gzip,
   settings,
 };

@@ -19,7 +19,7 @@ function time(learner: string, targets: Contest['targets']): void {
 
 await runParts(
   {
-    wescatternet: () => time('wescatternet', { before: 1.5, peer: 6 }),
+    wescatternet: () => time('wescatternet', { peer: 6 }),
     'hoeffding-tree': () => time('hoeffding-tree', { peer: 6 }),
   },
   PART_NAMES,
