@@ -151,4 +151,3 @@ export function writeWhole(path: string, contents: string | Uint8Array): void {
   });
 }
 
-export { removeAtExit };

@@ -101,9 +101,3 @@ export class Outputs {
   }
 }
 
-export function outputPath(flag: string, path: string | undefined, needed: (string | undefined)[]): string | undefined {
-  return new Outputs(
-    needed.filter((name) => name !== undefined),
-    true,
-  ).file(flag, path, MODEL);
-}

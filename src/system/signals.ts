@@ -44,4 +44,3 @@ export function spacedTurns(): (moment?: number) => Promise<void> | undefined {
   };
 }
 
-export const nextTurn = (): Promise<void> => setImmediate();
