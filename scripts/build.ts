@@ -6,7 +6,7 @@ import { buildKernels } from './build-kernels.js';
 import { buildProgram, saveBytecode } from './build-program.js';
 
 /** Packages that most commands load. As loose files they take several times as long, about 0.1 s for oclif alone. */
-const BUNDLED = ['@oclif/core', 'chalk', 'jstat', 'papaparse', 'string-width', 'zod'];
+const BUNDLED = ['@oclif/core', 'chalk', 'jstat', 'papaparse', 'string-width', 'tinyglobby', 'zod'];
 /** What bundled CommonJS code expects to find. */
 const COMMONJS_NAMES =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
