@@ -150,4 +150,3 @@ export function writeWhole(path: string, contents: string | Uint8Array): void {
     }
   });
 }
-

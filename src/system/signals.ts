@@ -43,4 +43,3 @@ export function spacedTurns(): (moment?: number) => Promise<void> | undefined {
     return setImmediate();
   };
 }
-
