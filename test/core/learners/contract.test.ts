@@ -1,7 +1,10 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { PROPERTIES, SNAPSHOT_PROPERTY } from '../../../src/core/contract/properties.js';
+import { driftingStream } from '../../../src/core/contract/streams.js';
+import { trace } from '../../../src/core/contract/trace.js';
 import { LEARNERS } from '../../../src/core/learners/registry.js';
 import { resolveOptions } from '../../../src/core/settings/options.js';
+import { andThen } from '../../../src/core/task.js';
 import { hostTemporarily } from '../../../src/engines/host/temporary.js';
 
 const HOSTED = ['wescatternet', 'scatternet', 'linear', 'boost', 'naive-bayes'];
@@ -30,6 +33,22 @@ for (const definition of LEARNERS) {
         expect(whySkipped).toBeUndefined();
       });
     }
+
+    test('it declares that it chooses its rows if and only if it asks for some', async () => {
+      let asks = false;
+      await trace(subject(), driftingStream(600), {}, (learner) => ({
+        predict: (batch) => learner.predict(batch),
+        close: () => learner.close?.(),
+        learn(batch, oracle) {
+          const ask = vi.spyOn(oracle, 'ask');
+          return andThen(learner.learn(batch, oracle), (diagnostics) => {
+            asks ||= ask.mock.calls.length > 0;
+            return diagnostics;
+          });
+        },
+      }));
+      expect(definition.choosesRows ?? false).toBe(asks);
+    });
 
     for (const [name, { options }] of Object.entries(definition.variants ?? {})) {
       if (!options) continue;

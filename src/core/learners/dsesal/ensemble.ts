@@ -5,7 +5,7 @@ import { Random } from '../../support/random.js';
 import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import type { PartitionedBatch, Task } from '../../task.js';
 import { type FeatureLayout, featureLayoutOf } from './c45/training-set.js';
-import { type C45Tree, classify, countLeaves } from './c45/tree.js';
+import { type C45Tree, classify, countLeaves, withClasses } from './c45/tree.js';
 import { BatchRows, type ChunkTraining } from './chunk.js';
 import type { DsesalOptions } from './options.js';
 import { query } from './querying.js';
@@ -40,7 +40,7 @@ export const treeVoteTask: Task<Pick<StoredEnsemble, 'trees' | 'weights'>, Float
 
 /** A weighted vote of C4.5 trees, one from each of the latest batches. */
 export class ChunkEnsemble implements Learner<PartitionedBatch> {
-  private readonly layout: FeatureLayout;
+  private layout: FeatureLayout;
   private readonly state: StoredEnsemble;
 
   constructor(
@@ -78,6 +78,12 @@ export class ChunkEnsemble implements Learner<PartitionedBatch> {
     if (options.beta === 0) return this.size();
     const events = options.guard === 'none' ? undefined : { rollbacks: Number(rolledBack) };
     return { ...this.size(), pseudoLabels: pseudoLabelsOf(chunk, training), events };
+  }
+
+  /** The present trees give a new class no vote, and take a new category for a missing value. Their successors learn both. */
+  grow(schema: Schema): void {
+    this.layout = featureLayoutOf(schema);
+    this.state.trees = this.state.trees.map((tree) => withClasses(tree, this.layout.classes));
   }
 
   async snapshot(): Promise<Snapshot> {

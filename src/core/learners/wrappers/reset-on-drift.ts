@@ -1,5 +1,5 @@
 import type { Diagnostics, LabelOracle } from '../../learner.js';
-import { NO_LABEL } from '../../schema.js';
+import { NO_LABEL, type Schema } from '../../schema.js';
 import { argmax } from '../../support/arrays.js';
 import { MemoryBatch, type PartitionedBatch } from '../../task.js';
 import type { LearnerDefinition } from '../definition.js';
@@ -22,11 +22,13 @@ interface ResetState {
 class ResetOnDrift implements BaseLearner {
   private readonly cache = new PredictionCache();
   observe?: BaseLearner['observe'];
+  grow?: BaseLearner['grow'];
   snapshot?: BaseLearner['snapshot'];
 
   constructor(
     private base: BaseLearner,
     private readonly createBase: CreateBase,
+    private schema: Schema,
     private readonly detector: Detector,
     private readonly state: ResetState,
     private readonly seed: number,
@@ -35,6 +37,13 @@ class ResetOnDrift implements BaseLearner {
       this.observe = (batch) => {
         this.cache.clear();
         return this.base.observe?.(batch);
+      };
+    }
+    if (base.grow) {
+      this.grow = (grown) => {
+        this.cache.clear();
+        this.schema = grown;
+        return this.base.grow?.(grown);
       };
     }
     if (base.snapshot)
@@ -84,7 +93,7 @@ class ResetOnDrift implements BaseLearner {
       features.subarray(first * (features.length / batch.rows)),
     );
     await this.base.close?.();
-    this.base = await this.createBase();
+    this.base = await this.createBase(this.schema);
     this.state.detector = this.detector.start();
     await this.base.observe?.(rest);
     return this.base.learn(rest, freeOracle(bought.subarray(first), this.seed, batch.index));
@@ -104,11 +113,11 @@ export function resetOnDrift(defaultBase: LearnerDefinition): LearnerDefinition 
     defaultBase,
     options: { detector: detectorOption },
     tuning: { detector: ['adwin', 'ddm', 'hddm'] },
-    async create(createBase, _schema, options, seed, snapshot) {
+    async create(createBase, schema, options, seed, snapshot) {
       const detector = detectorNamed(options.detector);
       const saved = snapshot && unpackWithBase<ResetState>(snapshot);
       const state = saved?.state ?? { detector: detector.start(), hasLearned: false };
-      return new ResetOnDrift(await createBase(saved?.base), createBase, detector, state, seed);
+      return new ResetOnDrift(await createBase(schema, saved?.base), createBase, schema, detector, state, seed);
     },
   });
 }

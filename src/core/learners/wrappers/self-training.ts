@@ -1,5 +1,5 @@
 import type { Diagnostics, LabelOracle, PseudoLabelling } from '../../learner.js';
-import { NO_LABEL } from '../../schema.js';
+import { NO_LABEL, type Schema } from '../../schema.js';
 import { booleanOption, integerOption, numberOption, type ValuesOf } from '../../settings/options.js';
 import { argmax, sum } from '../../support/arrays.js';
 import type { PartitionedBatch } from '../../task.js';
@@ -32,6 +32,11 @@ interface SelfTrainingState {
   pseudoCounts: Float64Array;
 }
 
+/** The same counts, with a 0 for each further class of the schema. */
+function forClasses({ classes }: Schema, counts: ArrayLike<number> = []): Float64Array {
+  return Float64Array.from(classes, (_, label) => counts[label] ?? 0);
+}
+
 interface Prediction {
   row: number;
   label: number;
@@ -60,6 +65,7 @@ class SelfTraining implements BaseLearner {
   private readonly cache = new PredictionCache();
   /** The base's, from training on pseudo-labels. The next `learn` passes them on. */
   private readonly notices: string[] = [];
+  grow?: BaseLearner['grow'];
   snapshot?: BaseLearner['snapshot'];
 
   constructor(
@@ -68,6 +74,14 @@ class SelfTraining implements BaseLearner {
     private readonly state: SelfTrainingState,
     private readonly seed: number,
   ) {
+    if (base.grow) {
+      this.grow = (schema) => {
+        this.cache.clear();
+        state.labelCounts = forClasses(schema, state.labelCounts);
+        state.pseudoCounts = forClasses(schema, state.pseudoCounts);
+        return base.grow?.(schema);
+      };
+    }
     const snapshotOfBase = base.snapshot?.bind(base);
     if (snapshotOfBase) this.snapshot = async () => packWithBase(state, await snapshotOfBase());
   }
@@ -105,8 +119,8 @@ class SelfTraining implements BaseLearner {
     const { labelCounts } = this.state;
     const { minLabels, unlabelled } = this.options;
     const known = labelCounts.filter((count) => count >= minLabels).length;
-    const hasWaited = known > 1 && sum(labelCounts) >= PATIENCE * minLabels * labelCounts.length;
-    return unlabelled && (known === labelCounts.length || hasWaited);
+    const hasWaited = sum(labelCounts) >= PATIENCE * minLabels * labelCounts.length;
+    return unlabelled && known > 1 && (known === labelCounts.length || hasWaited);
   }
 
   /**
@@ -146,13 +160,10 @@ export function selfTraining(defaultBase: LearnerDefinition): LearnerDefinition 
       'no-unlabelled': { help: 'The base learner alone', options: { unlabelled: false } },
     },
     tuning: { threshold: [0.7, 0.9, 0.99] },
-    async create(createBase, { classes }, given, seed, snapshot) {
+    async create(createBase, schema, given, seed, snapshot) {
       const saved = snapshot && unpackWithBase<SelfTrainingState>(snapshot);
-      const state = saved?.state ?? {
-        labelCounts: new Float64Array(classes.length),
-        pseudoCounts: new Float64Array(classes.length),
-      };
-      return new SelfTraining(await createBase(saved?.base), given, state, seed);
+      const state = saved?.state ?? { labelCounts: forClasses(schema), pseudoCounts: forClasses(schema) };
+      return new SelfTraining(await createBase(schema, saved?.base), given, state, seed);
     },
   });
 }

@@ -15,7 +15,7 @@ import type { LearnerDefinition } from '../definition.js';
 export type BaseLearner = Learner<PartitionedBatch>;
 
 /** Creates the wrapped learner with the user's options: a new one, or one that continues from a snapshot. */
-export type CreateBase = (snapshot?: Snapshot) => BaseLearner | Promise<BaseLearner>;
+export type CreateBase = (schema: Schema, snapshot?: Snapshot) => BaseLearner | Promise<BaseLearner>;
 
 /** A method that works around any learner. */
 export interface Wrapper<S extends OptionSchema>
@@ -66,7 +66,7 @@ function around(wrapper: Wrapper<OptionSchema>, own: OptionSchema, base: Learner
     memory: (schema, given, protocol) => base.memory?.(schema, baseOptions(given), protocol) ?? 0,
     create(schema, given, seed, snapshot, workers) {
       const options = resolveOptions(name, own, splitOptions(given, own).ofWrapper);
-      const createBase: CreateBase = (saved) => base.create(schema, baseOptions(given), seed, saved, workers);
+      const createBase: CreateBase = (current, saved) => base.create(current, baseOptions(given), seed, saved, workers);
       return wrapper.create(createBase, schema, options, seed, snapshot);
     },
   };

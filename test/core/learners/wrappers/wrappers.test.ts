@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { GROWTH_CHECKS } from '../../../../src/core/contract/growth.js';
 import { PROPERTIES, SNAPSHOT_PROPERTY } from '../../../../src/core/contract/properties.js';
 import { DETECTORS } from '../../../../src/core/learners/parts/detectors/index.js';
 import { builtInLearner } from '../../../../src/core/learners/registry.js';
@@ -73,6 +74,15 @@ describe.each(['reset-on-drift', 'self-training'])('%s', (name) => {
       expect(await hiddenLabels.check(subject(name, base))).toBeUndefined();
     },
   );
+
+  test('it can grow, and chooses its rows, if and only if its base does', async () => {
+    const around = (base) => builtInLearner(name).wrap(base);
+    const fixed = around({ name: 'fixed', create: () => ({}) });
+    const growing = around(builtInLearner('mv'));
+    expect((await fixed.create(reversal().schema, {}, 1)).grow).toBeUndefined();
+    expect([fixed.choosesRows, growing.choosesRows]).toEqual([undefined, true]);
+    for (const check of Object.values(GROWTH_CHECKS)) expect(await check(subject(name, 'mv'))).toBeUndefined();
+  });
 
   test("wraps a user's learner, which gets its own options and no others", async () => {
     const { json, folder } = workspace();

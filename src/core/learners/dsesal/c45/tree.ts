@@ -71,6 +71,18 @@ function flatten(root: C45Node): C45Tree {
   return { classes, feature, threshold, branches, next, share, probabilities: new Float32Array(probabilities) };
 }
 
+/** The same tree, with a probability of 0 for each further class. */
+export function withClasses(tree: C45Tree, classes: number): C45Tree {
+  if (classes === tree.classes) return tree;
+  const place = (old: number): number => Math.floor(old / tree.classes) * classes + (old % tree.classes);
+  const probabilities = new Float32Array(place(tree.probabilities.length));
+  tree.probabilities.forEach((probability, at) => {
+    probabilities[place(at)] = probability;
+  });
+  const next = tree.next.map((first, node) => (tree.feature[node] < 0 ? place(first) : first));
+  return { ...tree, classes, next, probabilities };
+}
+
 export function countLeaves({ feature }: C45Tree): number {
   return feature.reduce((leaves, tested) => leaves + (tested < 0 ? 1 : 0), 0);
 }

@@ -24,7 +24,7 @@ export class MemberOpinions {
   }
 
   /** Asks every member about a row of the piece. Tells whether any has an opinion. */
-  ask(row: number): boolean {
+  gather(row: number): boolean {
     const { members, tally } = this;
     const { piece } = this.workspace;
     piece.clearVotes(1);

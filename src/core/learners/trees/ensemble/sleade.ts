@@ -147,7 +147,7 @@ class Sleade implements PartitionedLearner {
       studentSpace.piece.load(features, start, count);
       for (let row = 0; row < count; row++) {
         records.rowsSeen++;
-        if (!opinions.ask(row)) continue;
+        if (!opinions.gather(row)) continue;
         if (pseudoLabels) pseudoLabels[start + row] = this.teachMinority(row);
         if (!this.options.detectDrift || !this.surprisesStudent(row, opinions.winner())) continue;
         this.restartWeakMembers();
@@ -172,7 +172,7 @@ class Sleade implements PartitionedLearner {
       )
         continue;
       tree.learnRow(row, label, agreement * Math.min(1, records.labelsSeen / records.rowsSeen));
-      opinions.ask(row);
+      opinions.gather(row);
       taught = label;
     }
     return taught;

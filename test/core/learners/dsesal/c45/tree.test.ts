@@ -9,6 +9,7 @@ import {
   withoutRows,
   withRows,
 } from '../../../../../src/core/learners/dsesal/c45/training-set.js';
+import { classify, trainTree, withClasses } from '../../../../../src/core/learners/dsesal/c45/tree.js';
 import { numericSchema } from '../../../../../src/core/schema.js';
 import { indices } from '../../../../../src/core/support/arrays.js';
 
@@ -45,6 +46,20 @@ test('a training row without the value goes down every branch in part', () => {
 
 test('a category that no training row has answers as the node above it', () => {
   expect(ask([...copies(6, 'x a'), ...copies(4, 'y b')], ['z'])).toEqual({ leaves: 3, first: [0.6] });
+});
+
+test('a tree that is given a further class gives it 0, and the others what it gave', () => {
+  const features = Float32Array.of(1, 2, 3, 10, 11, Number.NaN);
+  const layout = featureLayoutOf(numericSchema(1, ['a', 'b']));
+  const set = withRows(emptySet(layout), features, indices(5), Uint16Array.of(0, 0, 0, 1, 1));
+  const tree = withClasses(trainTree(set, { prune: false, minLeaf: 2 }), 3);
+  const { at, probabilities } = classify(tree, features, 6);
+  const of = (row) => [...probabilities.subarray(at[row], at[row] + 3)];
+  expect([of(0), of(4), of(5)]).toEqual([
+    [1, 0, 0],
+    [0, 1, 0],
+    [Math.fround(0.6), Math.fround(0.4), 0],
+  ]);
 });
 
 test('pruning removes a test that mends one error in twenty', () => {
