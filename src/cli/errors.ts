@@ -17,6 +17,8 @@ const SYSTEM_ERRORS: Record<string, Omit<ErrorRecord, 'message'>> = {
   EEXIST: { remedy: 'check the path', exitCode: 2 },
 };
 
+const SEE_HELP = '--help lists the commands, and after a command its flags';
+const QUOTE_PATTERN = `to read several files as one stream, put the pattern in quotes, as in 'days/*.csv'; ${SEE_HELP}`;
 const HELP_HINT = /\s*See more help with --help$/;
 
 function describe(error: unknown): ErrorRecord {
@@ -27,7 +29,7 @@ function describe(error: unknown): ErrorRecord {
       .replace(HELP_HINT, '')
       .replace(/^Parsing (--\S+)/, '$1:')
       .replace(/\s*\n\s*/g, ' ');
-    return { message, remedy: '--help lists the commands, and after a command its flags', exitCode: 2 };
+    return { message, remedy: message.startsWith('Unexpected argument') ? QUOTE_PATTERN : SEE_HELP, exitCode: 2 };
   }
   return { ...record, ...SYSTEM_ERRORS[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] };
 }
