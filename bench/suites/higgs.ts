@@ -1,6 +1,6 @@
 // npm run bench -- higgs [MILLIONS] [PART...] [--no-peer]. 11 million rows are the whole set's size, and need 20 GB of disk.
 import { readFileSync } from 'node:fs';
-import { contest, fromCache, PART_NAMES, printRatio, WITH_PEER } from '../contest.js';
+import { type Contest, contest, fromCache, PART_NAMES, printRatio, WITH_PEER } from '../contest.js';
 import { printRun, printSpeed } from '../describe.js';
 import { linesOf, repeated } from '../files.js';
 import {
@@ -27,14 +27,25 @@ const text = repeated('higgs-shaped.csv', lines, copies);
 const command = (file: string): string[] => ['run', file, '--target', 'first', '--labels', '0.25'];
 const large = (file: string, ...flags: string[]): string[] => [...command(file), '--setting', 'large', ...flags];
 
-let peer: ReturnType<typeof vowpalWabbit> | undefined;
-function peerSide(source: 'text' | 'cache'): Parameters<typeof contest>[0]['peer'] {
+function peerSide(source: 'text' | 'cache', written: string[] = lines): Contest['peer'] {
   if (!WITH_PEER) return undefined;
-  const rows = lines
+  const rows = written
     .map((line) => line.split(','))
     .map(([label, ...cells]) => ({ label: 2 * Number(label) - 1, cells }));
-  peer ??= vowpalWabbit(rows, copies);
+  const peer = vowpalWabbit(rows, copies);
   return { name: 'Vowpal Wabbit', side: source === 'text' ? peer.text : peer.cached() };
+}
+
+/** The same rows with five significant digits, as most files have them. HIGGS writes 19. */
+function shortText(): void {
+  const short = lines.map((line) => line.replace(/[^,]+/g, (cell) => String(Number(Number(cell).toPrecision(5)))));
+  const file = repeated('higgs-short.csv', short, copies);
+  contest({
+    what: 'from text with five digits',
+    run: (build) => runUncached(build, large(file)),
+    cached: false,
+    peer: peerSide('text', short),
+  });
 }
 
 /** The serial share is the time of a two-worker run outside the hosts' rounds, over the time of a run on one core. */
@@ -91,6 +102,7 @@ const PARTS = {
       peer: peerSide('text'),
       targets: isWhole ? { peer: 7 } : {},
     }),
+  'short-text': shortText,
   workers,
   boost: () => contest({ what: 'boost', ...fromCache(large(text, '--learner', 'boost')) }),
   gzip,
