@@ -1,6 +1,7 @@
 import type { Schema } from './schema.js';
 import type { OptionValues } from './settings/options.js';
 import type { Snapshot } from './support/snapshot.js';
+import type { Tokens } from './tokens.js';
 
 /** Consecutive rows of a stream. It holds no labels and no paths. */
 export interface Batch {
@@ -14,6 +15,8 @@ export interface Batch {
   readonly offset?: number;
   /** Rows x features, row by row. Read on first use; not to be changed. */
   features(): Float32Array;
+  /** For a learner that asks for them: the rows' categories, words and sparse cells. Absent if the stream has none. */
+  tokens?(): Tokens;
 }
 
 /** Labels that were bought: `labels[i]` is the class of row `rows[i]` of the batch. */

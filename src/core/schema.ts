@@ -14,11 +14,21 @@ export interface NominalFeature {
 
 export type Feature = NumericFeature | NominalFeature;
 
+/** A column of words, or the cells of sparse rows. */
+export interface TokenColumn {
+  name: string;
+  kind: 'text' | 'sparse';
+}
+
 /** What a learner knows of a stream beforehand. A row has one float32 per feature, NaN where it is missing. */
 export interface Schema {
   features: Feature[];
   /** Ordered by name. A label is an index into this list. */
   classes: string[];
+  /** Of a source: the columns that are stored as tokens, and are not among the features. */
+  tokenColumns?: TokenColumn[];
+  /** Of a learner that takes tokens: how many of each row's first tokens stand for nominal columns. */
+  categoryTokens?: number;
 }
 
 /** Stands for "none" in an array with one label per row. */

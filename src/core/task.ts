@@ -92,6 +92,8 @@ export interface PartitionedLearner extends Learner<PartitionedBatch> {
 export interface PartitionedBatch extends Batch {
   /** The outputs come in partition order, and may come at once if the tasks ran on this thread. */
   map<I, O>(task: Task<I, O>, input: (part: Range) => I): O[] | Promise<O[]>;
+  /** The first row's place in the stream if the rows are consecutive, and else the place of each. Held-out rows have none. */
+  places?: number | number[];
   /** Present only for a learner with `scoresOnHosts`, when nothing else needs the scores of single rows. */
   readonly hosts?: BatchHosts;
   /** Of a batch on disk: reads its features into the caller's array, which takes a fifth of the time of a new one. */
