@@ -64,7 +64,7 @@ export default class Live extends Command {
       summary: `Time between lines of running metrics (default: ${LIVE_DEFAULTS.reportSeconds})`,
     }),
     ...streamFlags('limit', 'shuffle', 'sort', 'labels-from'),
-    ...protocolFlags('setting', 'tune', 'folds'),
+    ...protocolFlags('setting', 'tune', 'tune-labels', 'folds'),
     workers: engineFlags.workers,
     metric: outputFlags.metric,
     out: outputFlags.out,

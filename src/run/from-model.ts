@@ -1,6 +1,6 @@
 /** What a saved model decides about a run or a prediction that starts from it. */
 import type { LearnerRecord } from '../core/result.js';
-import { type ProtocolRequest, SETTINGS, withFallback } from '../core/settings/protocol.js';
+import { type ProtocolRequest, SETTINGS, settingFor, settingValue, withFallback } from '../core/settings/protocol.js';
 import { optionsWhere } from '../core/settings/stream.js';
 import type { StreamRequest } from '../core/stream-record.js';
 import { UserError } from '../core/support/errors.js';
@@ -51,11 +51,22 @@ export function streamLike({ reading }: Model, request: StreamRequest, use: 'tra
   return { source: request.source, ...inherited, ...optionsWhere(request, () => true) };
 }
 
-/** The request, with the model's settings where it gives none. The model's partitions go with its batch size. */
+/**
+ * The request, with the model's settings where it gives none. The model's partitions go with its batch size. Its share
+ * of labels is not among them: that is the usual share from which the default follows.
+ */
 export function protocolLike({ protocol, checksum }: Model, request: ProtocolRequest): ProtocolRequest {
   const hasOwnBatches = request.batchSize || request.batchSeconds || request.setting;
-  const inherited = SETTINGS.filter(
-    ({ inModel, key }) => inModel && !(hasOwnBatches && ['batchSize', 'partitions'].includes(key)),
-  );
+  const own = [
+    ...(hasOwnBatches ? ['batchSize', 'partitions'] : []),
+    ...(protocol.labelsPerBatch === undefined ? ['labels'] : []),
+  ];
+  const inherited = SETTINGS.filter(({ inModel, key }) => inModel && !own.includes(key));
   return { ...withFallback(request, protocol, inherited), fromModel: checksum };
+}
+
+/** Unless the request has a budget, it buys every label, and so needs no query to choose among them. */
+export function buyingAll(request: ProtocolRequest): ProtocolRequest {
+  const hasBudget = settingValue(settingFor('labels'), request) !== undefined;
+  return hasBudget ? request : { ...request, labels: 1, query: request.query ?? 'random' };
 }

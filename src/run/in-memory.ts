@@ -14,7 +14,7 @@ import { findClass, unreadStream } from './execution/stream.js';
 
 const NAME = 'the rows in memory';
 /** These need more than one learner, or a named dataset. */
-const NOT_IN_MEMORY = ['setting', 'tune', 'folds'] as const;
+const NOT_IN_MEMORY = ['setting', 'tune', 'tune-labels', 'folds'] as const;
 const MOST_CLASSES = 1000;
 
 /** A stream in memory. */

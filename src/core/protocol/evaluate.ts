@@ -7,7 +7,7 @@ import { LearnerSchema, resizeScores } from './growth.js';
 import { HostedBatch } from './hosted.js';
 import { earnedBy, newBudget } from './labels/budget.js';
 import { type DueRows, isImmediate, LabelDelivery, newDeliveryState } from './labels/delivery.js';
-import { BatchOracle } from './labels/oracle.js';
+import { BatchOracle, countLabelled } from './labels/oracle.js';
 import { LabelSale, warmupRows } from './labels/sale.js';
 import { type SettledBatch, UnsettledBatches } from './labels/unsettled.js';
 import type { LateRows } from './live/awaited.js';
@@ -88,6 +88,7 @@ export class Evaluation {
       nextBatch: 0,
       nextRow: 0,
       learnerSchema: sizeOf(schema),
+      labelsBeforeScoring: settings.fromModel === undefined ? 1 : 0,
       delivery: newDeliveryState(),
       unsettled: [],
       budget: newBudget(),
@@ -117,6 +118,11 @@ export class Evaluation {
     return this.known.schema;
   }
 
+  /** An untrained learner is not scored until as many labels have been due as its first batch has. */
+  get isScoring(): boolean {
+    return this.current.labelsBeforeScoring <= 0;
+  }
+
   /** For a checkpoint. It is the live state, not a copy. */
   get state(): ProtocolState {
     this.recorder.flush();
@@ -142,8 +148,10 @@ export class Evaluation {
       recorder.startClock();
       const predicted = this.isPredicted(span) ? (span.scores ?? this.predict(batch, endRow)) : undefined;
       let scores = predicted instanceof Promise ? await predicted : predicted;
-      recorder.arrived(span, labels, hosted ? hosted.outcome(scores) : scores);
-      unsettled?.add(span, scores);
+      const { isScoring } = this;
+      recorder.arrived(span, labels, hosted ? hosted.outcome(scores) : scores, isScoring);
+      unsettled?.add(span, scores, isScoring);
+      if (span.index === 0 && !isScoring) current.labelsBeforeScoring = Math.max(1, this.labelsToCome(span, labels));
       // A query reads the scores during `learn`, by when the learner may have reused its array.
       if (sale.strategy && !unsettled) scores = scores?.slice();
 
@@ -156,6 +164,7 @@ export class Evaluation {
 
       const due = this.delivery.after(span, { batch, labels });
       if (due) {
+        this.countDue(due.labels);
         if (known.lacksClasses) await known.takeClasses(due.labels);
         if (sale.strategy && unsettled) scores = unsettled.scoresOf(due.places, due.batch.rows);
         due.batch = this.readable(due.batch, endRow);
@@ -203,6 +212,7 @@ export class Evaluation {
       labels.filter((_, row) => scoredLabels[row] < 0),
     );
     if (nextRow >= settings.warmup) budget.arrived += earnedBy(settings, labels.length);
+    this.countDue(labels);
     await this.known.takeClasses(labels);
     const batch = this.readable(new MemoryBatch(index, labels.length, features), nextRow);
     const due = { batch, labels, places: nextRow, recordIndex: index };
@@ -232,6 +242,16 @@ export class Evaluation {
     return !onlyTrains(span, this.settings) || (this.scoresWarmup && span.index > 0);
   }
 
+  /** How many rows of a batch have a label that will ever be due. */
+  private labelsToCome({ start, rows }: BatchSpan, labels: Int16Array): number {
+    const times = this.source.labelTimes?.(start, rows);
+    return countLabelled(times ? labels.filter((_, row) => Number.isFinite(times[row])) : labels);
+  }
+
+  private countDue(labels: Int16Array): void {
+    if (!this.isScoring) this.current.labelsBeforeScoring -= countLabelled(labels);
+  }
+
   /** A query sees scores for the classes that the learner has. */
   private openSale(due: DueRows, scores?: Float32Array): BatchOracle {
     const own = this.sale.strategy && scores && resizeScores(scores, this.rules.classes, this.known.size.classes);
@@ -258,7 +278,7 @@ export class Evaluation {
     const hosted = new HostedBatch(
       source.hostsOf(span.start, span.rows, settings.partitions),
       { seed: settings.seed, batch: span.index, count: this.sale.nextAllowance(labels) },
-      onlyTrains(span, settings) ? undefined : this.recorder.scoringTerms(labels),
+      this.isPredicted(span) && this.isScoring ? this.recorder.scoringTerms(labels) : undefined,
     );
     Object.assign(batch, { hosts: hosted.hosts });
     return hosted;

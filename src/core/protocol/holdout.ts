@@ -85,7 +85,7 @@ export async function scoreHeldOut(fold: Fold, evaluation: Evaluation, tuningRow
   let learned: BatchSpan | undefined;
   async function score({ index, start, rows, isWarmup }: BatchSpan): Promise<void> {
     const labels = fold.labels(start, rows, true);
-    if (labels.length === 0 || isWarmup || start < fold.keptAmong(tuningRows)) return;
+    if (labels.length === 0 || isWarmup || !evaluation.isScoring || start < fold.keptAmong(tuningRows)) return;
     const batch = fold.batch(index, start, rows, settings.partitions, true);
     tallyPredictions(tally, await evaluation.predict(batch, Number.POSITIVE_INFINITY), labels, rules);
   }

@@ -13,6 +13,8 @@ export interface ProtocolState {
   nextRow: number;
   /** How much of the stream's schema the learner has. */
   learnerSchema: SchemaSize;
+  /** How many more labels must fall due before predictions are scored. */
+  labelsBeforeScoring: number;
   delivery: DeliveryState;
   unsettled: UnsettledBatch[];
   budget: Budget;

@@ -21,10 +21,15 @@ export function defaultPartitions(batchSize: number): number {
   return Math.min(64, 2 ** Math.floor(Math.log2(Math.max(1, Math.sqrt(batchSize / 2500)))));
 }
 
+/** The fraction of the labels that amounts to a share of all rows, or 1 if there are fewer labels than that. */
+export function shareOfLabels(share: number, { rows, labelledRows }: { rows: number; labelledRows: number }): number {
+  return labelledRows === rows || share === 0 ? share : Math.min(1, (share * rows) / labelledRows);
+}
+
 /** With a count for each batch, the result records the fraction of a batch that the count amounts to. */
 export function defaultLabels({ rows, labelledRows, learner, earlier }: DefaultContext): number {
   if (earlier.labelsPerBatch !== undefined) return Math.min(1, earlier.labelsPerBatch / earlier.batchSize);
-  return labelledRows < rows ? 1 : learner.defaultLabels;
+  return shareOfLabels(learner.defaultLabels, { rows, labelledRows });
 }
 
 /** A size of two significant digits that cuts the scored rows into about `windows` windows. */

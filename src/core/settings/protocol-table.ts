@@ -38,7 +38,7 @@ export const PROTOCOL_TABLE = {
   /** The fraction of the labelled rows whose label may be bought. */
   labels: setting<number, 'labelsPerBatch'>({
     heading: 'Labels',
-    help: "Label budget, such as 0.25, 25% or 50/batch (default: that of the learner's paper)",
+    help: "Label budget, such as 0.25, 25% or 50/batch (default: its paper's share of all rows, or every label if fewer)",
     placeholder: 'BUDGET',
     type: fraction,
     units: { labelsPerBatch: countWith('/batch', /\s*(\/|per)\s*batch\s*$/i, 'a count such as 50/batch') },
@@ -103,6 +103,14 @@ export const PROTOCOL_TABLE = {
     default: undefined,
     changesFigures: true,
   }),
+  tuneLabels: setting<'bought' | 'all' | undefined>({
+    heading: 'Tuning labels',
+    help: 'With all, --tune also judges on labels that were not bought, and the result is marked (default: bought)',
+    placeholder: 'bought|all',
+    type: oneOf(['bought', 'all']),
+    default: undefined,
+    changesFigures: true,
+  }),
   /** Absent from results that have no windows. */
   window: setting<number | undefined>({
     heading: 'Window',
@@ -139,7 +147,7 @@ export const PROTOCOL_TABLE = {
     changesFigures: true,
     axis: 'never',
   }),
-  /** The learner's options let it check guesses against labels that it did not buy. */
+  /** The learner's options, or `--tune-labels all`, let labels that were not bought decide something. */
   readsHiddenLabels: setting<boolean>({
     heading: 'Reads hidden labels',
     type: trueOrFalse,

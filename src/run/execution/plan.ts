@@ -1,6 +1,7 @@
 import { measureBatches } from '../../core/protocol/batches.js';
 import { type ProtocolRequest, type ProtocolSettings, withDefaultSettings } from '../../core/settings/protocol.js';
 import type { DefaultContext } from '../../core/settings/setting.js';
+import { UserError } from '../../core/support/errors.js';
 import type { StreamTable } from '../../data/stream.js';
 import { withSource } from '../../engines/table-source.js';
 import type { RunPlan } from '../../store/run-plan.js';
@@ -20,10 +21,17 @@ export function settingsFor(
   request: ProtocolRequest,
   context: Omit<DefaultContext, 'earlier' | 'learner'>,
 ): ProtocolSettings {
+  const { tune, tuneLabels } = request;
+  if (tuneLabels !== undefined && tune === undefined) {
+    throw new UserError(
+      '--tune-labels says which labels --tune is judged on.',
+      '--tune 10%, or leave out --tune-labels',
+    );
+  }
   const fixed = {
     ...(variant?.partitions && { partitions: variant.partitions }),
     ...(definition.choosesRows && { query: 'own' }),
-    readsHiddenLabels: definition.readsHiddenLabels?.(record.options) ?? false,
+    readsHiddenLabels: tuneLabels === 'all' || (definition.readsHiddenLabels?.(record.options) ?? false),
   };
   return withDefaultSettings({ ...request, ...fixed }, { ...context, learner: definition });
 }

@@ -39,10 +39,13 @@ function inClassOrder(summary: RunSummary, scored: string[], names: string[]): R
 function delayNotices({ stream, protocol }: RunDescription, { summary }: Measurements): string[] {
   const delay = settingValue(settingFor('delay'), protocol);
   const causes = [...(delay ? [`--delay ${delay}`] : []), ...(stream.request.labelTime ? ['--label-time'] : [])];
-  const noneInTime = summary.labelsUsed === 0 || summary.rowsBeforeLabels === summary.rowsTested;
+  const noneInTime = summary.labelsUsed === 0 || summary.rowsTested === 0;
   if (causes.length === 0 || !noneInTime || summary.labelsNeverArrived === 0) return [];
+  const cause = `With ${causes.join(' and ')}`;
+  if (summary.rowsTested === 0)
+    return [`${cause}, the first labels were not due before ${stream.name} ended, so no row was scored.`];
   const which = protocol.warmup > 0 ? 'after the warm-up ' : '';
-  return [`With ${causes.join(' and ')}, no label ${which}arrived before the last prediction on ${stream.name}.`];
+  return [`${cause}, no label ${which}arrived before the last prediction on ${stream.name}.`];
 }
 
 function windowNotices({ protocol: { window } }: RunDescription, { windows }: Measurements): string[] {

@@ -39,7 +39,8 @@ export function performRun(given: RunPlan, options: RunOptions = {}): Promise<Ru
   return withSource(given.table, options.engine, async (source) => {
     const plan = given.protocol.tune === undefined ? given : await tunedPlan(given, source, options.engine);
     const tuningRows = plan.learner.tuned?.rows;
-    const run = await withExecution(plan, source, options, async (execution) => {
+    const drawsUntil = plan.protocol.tuneLabels === 'all' ? 0 : tuningRows;
+    const run = await withExecution(plan, source, { ...options, drawsUntil }, async (execution) => {
       options.onStart?.(execution);
       if (tuningRows) {
         await execution.advance(tuningRows);

@@ -21,6 +21,7 @@ import { withExecution } from '../execution/execution.js';
 import { checkMemory, checkWidth } from '../execution/memory.js';
 import { settingsFor } from '../execution/plan.js';
 import { withStreamOptions } from '../execution/stream.js';
+import { buyingAll } from '../from-model.js';
 import type { Cell } from '../grid/request.js';
 import { outputsBeside } from '../inputs.js';
 import { type RunRequest, singleCell } from '../single/run.js';
@@ -96,7 +97,7 @@ export async function runLive(given: LiveRequest, pipe: LivePipe, feedback: Feed
     throw new UserError('live predicts a batch as it fills, so a batch is one partition.', 'leave out --partitions');
   const outputs = outputsBeside({ streams: [request.stream], learners: [request.learner] }, request.force);
   const modelPath = outputs.file('--save-model', request.saveModel, MODEL);
-  const { cell, model } = await singleCell(request, feedback);
+  const { cell, model } = await singleCell({ ...request, protocol: buyingAll(request.protocol) }, feedback);
   const protocol = liveSettings(cell);
   checkOutFolder(request.out);
   if (model) feedback.notice(startNotice(model));

@@ -1,13 +1,13 @@
 import { DEFAULT_LEARNER } from '../../core/learners/registry.js';
 import type { Result, View } from '../../core/result.js';
-import type { ProtocolRequest } from '../../core/settings/protocol.js';
+import { type ProtocolRequest, settingFor, withFallback } from '../../core/settings/protocol.js';
 import type { StreamRequest } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { EngineRequest } from '../../engines/request.js';
 import type { Model } from '../../store/model.js';
 import { checkOutFolder, MODEL, PREDICTIONS } from '../../system/outputs.js';
 import type { LearnerRequest } from '../execution/learner.js';
-import { checkSameLearner, openModel, protocolLike, streamLike } from '../from-model.js';
+import { buyingAll, checkSameLearner, openModel, protocolLike, streamLike } from '../from-model.js';
 import { expandGrid } from '../grid/expand.js';
 import type { Cell, GridRequest } from '../grid/request.js';
 import { asOptions, optionKeyOf } from '../grid/routing.js';
@@ -35,6 +35,11 @@ export function singleGrid({ stream, learner, protocol, view }: RunRequest): Gri
   return { command: 'run', streams: [stream], learners, protocol, view };
 }
 
+/** Labels that were collected for a model have been paid for and are there, so by default it learns all of them. */
+function takingAnswers(protocol: ProtocolRequest): ProtocolRequest {
+  return withFallback(buyingAll(protocol), { delay: 0 }, [settingFor('delay')]);
+}
+
 /** The one cell of that grid, with what a saved model decides about it. */
 export async function singleCell(request: RunRequest, feedback: Feedback): Promise<{ cell: Cell; model?: Model }> {
   const { fromModel, learner, stream, protocol } = request;
@@ -42,9 +47,12 @@ export async function singleCell(request: RunRequest, feedback: Feedback): Promi
   const ofModel = model && {
     stream: streamLike(model, stream, 'training'),
     learner: { name: model.learner.name, options: { ...asOptions(model.learner.options), ...learner.options } },
-    protocol: protocolLike(model, protocol),
+    protocol: protocolLike(model, stream.labelsFrom === undefined ? protocol : takingAnswers(protocol)),
   };
-  const [cell] = await expandGrid(singleGrid({ ...request, ...ofModel }), feedback);
+  const [cell] = await expandGrid(
+    { ...singleGrid({ ...request, ...ofModel }), defaultLabels: model?.protocol.labels },
+    feedback,
+  );
   if (model)
     checkSameLearner(model, cell.learner.record, Object.keys(learner.options ?? {}).map(optionKeyOf), feedback);
   return { cell, model };

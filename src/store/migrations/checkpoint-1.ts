@@ -45,7 +45,7 @@ function histogramOfTable(table: Uint32Array, positive: number): Histogram {
   };
 }
 
-/** The windows start where the run resumes. The rows before the first label were not counted, and stay unknown. */
+/** The windows start where the run resumes. */
 function scoresOf({ scoreboard: old }: State1, { table, stream, protocol }: RunPlan): Scores {
   const { confusion, batchAccuracy, sameChunk, unqueried } = old;
   const { support, hits } = classTotals(confusion, old.classes);
@@ -57,7 +57,7 @@ function scoresOf({ scoreboard: old }: State1, { table, stream, protocol }: RunP
   };
   const size = windowSizeFor(protocol.window ?? table.rows, table.labelledRows);
   const windows = { size, total: total as MetricSums, records: [] };
-  return { windows, batchAccuracy, rowsBeforeLabels: Number.NaN, sameChunk, unqueried };
+  return { windows, batchAccuracy, sameChunk, unqueried };
 }
 
 /** An alarm was raised `delay` batches after the batch that records it. Where records were merged, the last batch stands for all. */
@@ -70,7 +70,10 @@ function detectionOf({ log, nextBatch }: State1, { table, stream, protocol }: Ru
   return detection;
 }
 
-export function stateOfFormat1(old: State1, plan: RunPlan): Omit<ProtocolState, 'learnerSchema'> {
+export function stateOfFormat1(
+  old: State1,
+  plan: RunPlan,
+): Omit<ProtocolState, 'learnerSchema' | 'labelsBeforeScoring'> {
   const { nextBatch, waiting, labelsUsed: used, labelledRowsDelivered: delivered, queryMemory } = old;
   const { classCounts, previousLabel } = old.scoreboard;
   const startOf = (index: number): number => Math.min(plan.table.rows, index * plan.protocol.batchSize);
@@ -88,6 +91,13 @@ export function stateOfFormat1(old: State1, plan: RunPlan): Omit<ProtocolState, 
     history: { classCounts, previousLabel },
     scores: scoresOf(old, plan),
     detection: detectionOf(old, plan),
-    log: { ...old.log, batchesTested: nextBatch - 1, warmupBatches: 0, pseudoLabelsLearned: null, notices: [] },
+    log: {
+      ...old.log,
+      batchesTested: nextBatch - 1,
+      warmupBatches: 0,
+      rowsBeforeLabels: 0,
+      pseudoLabelsLearned: null,
+      notices: [],
+    },
   };
 }

@@ -2,6 +2,7 @@
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import type { ProtocolState } from '../../core/protocol/state.js';
 import { sizeOf } from '../../core/schema.js';
+import { shareOfLabels } from '../../core/settings/defaults.js';
 import { SETTINGS } from '../../core/settings/protocol.js';
 import { defaultPositiveClass } from '../../data/table/classes.js';
 import type { Identity, StoredCheckpoint } from '../formats.js';
@@ -26,6 +27,12 @@ function optionsOf(settings: Identity, { plan }: ResumingRun): RunPlan['learner'
   return { ...plan.learner.options, ...implied };
 }
 
+/** Whether the command leaves the budget to its default, which for a partly labelled stream was every label. */
+function tookEveryLabel(settings: Identity, { plan: { table, protocol }, definition }: ResumingRun): boolean {
+  const isDefault = protocol.labels === shareOfLabels(definition.defaultLabels, table);
+  return settings['--labels'] === 1 && table.labelledRows < table.rows && isDefault;
+}
+
 /** The identity that the checkpoint's command has today. Whatever came later, that command leaves to its default. */
 export function currentIdentity({ '--auc-bins': _, ...settings }: Identity, run: ResumingRun): Identity {
   const { plan, definition, identity } = run;
@@ -38,7 +45,8 @@ export function currentIdentity({ '--auc-bins': _, ...settings }: Identity, run:
     `--${name}`,
     typeof usual === 'function' ? identity[`--${name}`] : usual,
   ]);
-  return { ...Object.fromEntries([...ofOptions, ...ofSettings]), ...settings };
+  const budget = tookEveryLabel(settings, run) && { '--labels': identity['--labels'] };
+  return { ...Object.fromEntries([...ofOptions, ...ofSettings]), ...settings, ...budget };
 }
 
 function widenBins({ scores }: ProtocolState): void {
@@ -56,8 +64,16 @@ export function currentCheckpoint(old: OlderCheckpoint, run: ResumingRun): Store
   const positiveClass = plan.stream.request.positive ? plan.stream.positiveClass : defaultPositiveClass(schema.classes);
   const began = { ...plan, stream: { ...plan.stream, positiveClass } };
   const stateOf2 = old.format === 1 ? stateOfFormat1(old.state as never, began) : old.state;
-  const state = { ...stateOf2, learnerSchema: sizeOf(schema) };
+  // Its learner had the whole schema from the start, and was scored from its second batch on.
+  const log = { ...stateOf2.log, rowsBeforeLabels: 0 };
+  const state = { ...stateOf2, learnerSchema: sizeOf(schema), labelsBeforeScoring: 0, log };
   if (old.settings['--auc-bins'] !== 'fine') widenBins(state);
   const snapshot = currentSnapshot({ ...learner, options, schema, seed: protocol.seed, snapshot: old.snapshot });
-  return { ...old, settings: identity, decided: { options, labels: protocol.labels, positiveClass }, state, snapshot };
+  return {
+    ...old,
+    settings: identity,
+    decided: { options, labels: tookEveryLabel(old.settings, run) ? 1 : protocol.labels, positiveClass },
+    state,
+    snapshot,
+  };
 }

@@ -16,7 +16,27 @@ test('with a delay of two, a batch is learned after the second batch behind it i
   const learner = spy();
   const { summary } = await evaluateInMemory(zeros(4), learner, { batchSize: 1, delay: 2 });
   expect(callsOf(learner)).toEqual(['predict 1', 'predict 2', 'learn 0', 'predict 3', 'learn 1']);
-  expect(summary).toMatchObject({ rowsTested: 3, labelsUsed: 2, labelsNeverArrived: 2 });
+  expect(summary).toMatchObject({ rowsTested: 1, rowsBeforeLabels: 2, labelsUsed: 2, labelsNeverArrived: 2 });
+});
+
+test.each([
+  [{}, 0],
+  [{ delay: 3 }, 30],
+  [{ delayRows: 25 }, 30],
+  [{ delay: 3, warmup: 10 }, 0],
+])(
+  "with %j, %i rows are unscored until the first batch's labels are due, at any budget",
+  async (settings, unscored) => {
+    for (const labels of [0, 0.01, 1]) {
+      const { summary } = await evaluateInMemory(zeros(100), spy(), { batchSize: 10, labels, ...settings });
+      expect(summary).toMatchObject({ rowsBeforeLabels: unscored, rowsTested: 90 - unscored });
+    }
+  },
+);
+
+test('rows are unscored until some label has been due, if the stream starts without any', async () => {
+  const { summary } = await evaluateInMemory(numberedStream([-1, -1, -1, 0, 0, 1]), spy(), { batchSize: 2 });
+  expect(summary).toMatchObject({ rowsBeforeLabels: 1, rowsTested: 2 });
 });
 
 test('a budget of a quarter buys every fourth row when batches have one row', async () => {

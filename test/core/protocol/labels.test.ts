@@ -91,7 +91,7 @@ test('labels come in the order in which they fell due, and one that never comes 
   const stream = timed([0, 1, 2, 3, 10], [9, NEVER, 4, 4, 11]);
   const { summary } = await evaluateInMemory(stream, learner, { batchSize: 2 });
   expect(callsOf(learner)).toEqual(['predict 2,3', 'learn 2,3,0', 'predict 4']);
-  expect(summary).toMatchObject({ rowsTested: 3, labelsUsed: 3, labelsNeverArrived: 2 });
+  expect(summary).toMatchObject({ rowsTested: 1, rowsBeforeLabels: 2, labelsUsed: 3, labelsNeverArrived: 2 });
 });
 
 test('no label affects a prediction made before it was due, and observe sees none', async () => {

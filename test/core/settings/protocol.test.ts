@@ -20,7 +20,6 @@ vi.mock('../../../src/core/settings/protocol-table.js', async (original) => {
     help: 'A setting that only this test has',
     type: wholeNumber(0, 40),
     default: 20,
-    earlier: 18,
     changesFigures: true,
   };
   return { PROTOCOL_TABLE: { ...PROTOCOL_TABLE, roomTemperature } };
@@ -48,7 +47,7 @@ test('it is a key of configs, and a result records and checks it', async () => {
   const stored = (value) =>
     readResult(write('changed.json', JSON.stringify(result).replace('"roomTemperature":25', value)));
   await expect(stored('"roomTemperature":"warm"')).rejects.toThrow('protocol.roomTemperature');
-  expect((await stored('"other":0')).runs[0].protocol.roomTemperature).toBe(18);
+  expect((await stored('"other":0')).runs[0].protocol.roomTemperature).toBe(20);
 });
 
 test('it can be swept, and is then an axis of the report', async () => {

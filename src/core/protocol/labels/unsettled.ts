@@ -9,6 +9,8 @@ export interface UnsettledBatch {
   start: number;
   /** Absent for a batch that only trains. */
   scores?: Float32Array;
+  /** It was predicted before the first labels were due, so its scores do not count. */
+  isUnscored?: boolean;
   /** 1 for each row whose label was bought. */
   revealed: Uint8Array;
   /** The rows whose labels may still come. */
@@ -16,7 +18,7 @@ export interface UnsettledBatch {
 }
 
 /** A batch whose labels have all been delivered, or will never be. */
-export interface SettledBatch extends Omit<UnsettledBatch, 'openRows'> {
+export interface SettledBatch extends Omit<UnsettledBatch, 'openRows' | 'isUnscored'> {
   labels: Int16Array;
 }
 
@@ -32,8 +34,9 @@ export class UnsettledBatches {
   ) {}
 
   /** The scores are copied, as a learner may reuse its array. */
-  add({ index, start, rows }: BatchSpan, scores?: Float32Array): void {
-    this.batches.push({ index, start, scores: scores?.slice(), revealed: new Uint8Array(rows), openRows: rows });
+  add({ index, start, rows }: BatchSpan, scores: Float32Array | undefined, isScored: boolean): void {
+    const revealed = new Uint8Array(rows);
+    this.batches.push({ index, start, scores: scores?.slice(), isUnscored: !isScored, revealed, openRows: rows });
   }
 
   /** The scores that these rows got when they arrived: 0 for a row that was not predicted, and undefined if none was. */
@@ -60,7 +63,8 @@ export class UnsettledBatches {
   settle(all = false): void {
     const { batches } = this;
     for (; this.first < batches.length && (all || batches[this.first].openRows === 0); this.first++) {
-      const { index, start, scores, revealed } = batches[this.first];
+      const { index, start, revealed, isUnscored } = batches[this.first];
+      const scores = isUnscored ? undefined : batches[this.first].scores;
       this.onSettled?.({ index, start, scores, revealed, labels: this.source.labels(start, revealed.length) });
     }
     if (2 * this.first >= batches.length) this.dropSettled();

@@ -38,6 +38,8 @@ export interface BatchLog {
   rules: Moments;
   batchesTested: number;
   warmupBatches: number;
+  /** Labelled rows that were predicted and not scored, as no labels were due yet. */
+  rowsBeforeLabels: number;
   /** Null after resuming from a checkpoint that did not count them. */
   pseudoLabelsLearned: number | null;
   modelBytes?: number;
@@ -53,6 +55,7 @@ export function newBatchLog(batches = 1): BatchLog {
     rules: newMoments(),
     batchesTested: 0,
     warmupBatches: 0,
+    rowsBeforeLabels: 0,
     pseudoLabelsLearned: 0,
     notices: [],
   };

@@ -38,7 +38,12 @@ export class Recorder {
   }
 
   /** Records a batch that has arrived, with its scores unless it only trains. The time since `startClock` is test time. */
-  arrived(span: BatchSpan, labels: Int16Array, scores: Float32Array | ScoredSlice[] | undefined): void {
+  arrived(
+    span: BatchSpan,
+    labels: Int16Array,
+    scores: Float32Array | ScoredSlice[] | undefined,
+    isScored: boolean,
+  ): void {
     const { log, budget, history } = this.state;
     const entry = entryOf(log, span.index);
     entry.batches++;
@@ -48,7 +53,9 @@ export class Recorder {
       entry.testSeconds += this.lap() + (span.testSeconds ?? 0);
       log.batchesTested++;
     }
-    const labelled = scores ? this.score(span.index, span.start, scores, labels) : addToHistory(history, labels);
+    const labelled =
+      scores && isScored ? this.score(span.index, span.start, scores, labels) : addToHistory(history, labels);
+    if (scores && !isScored) log.rowsBeforeLabels += labelled;
     if (span.isWarmup) log.warmupBatches++;
     else budget.arrived += earnedBy(this.settings, labelled);
   }
@@ -56,7 +63,6 @@ export class Recorder {
   /** Scores consecutive rows from row `start` on, in the record of batch `index`. Returns how many have a label. */
   score(index: number, start: number, scores: Float32Array | ScoredSlice[], labels: Int16Array): number {
     const { state } = this;
-    const kept = this.scores();
     const board = this.board();
     const { rows, correct } = Array.isArray(scores)
       ? board.addSlices(start, scores, labels)
@@ -64,7 +70,6 @@ export class Recorder {
     const { tested } = entryOf(state.log, index);
     tested.rows += rows;
     tested.correct += correct;
-    if (!state.budget.hasOffered && this.settings.fromModel === undefined) kept.rowsBeforeLabels += rows;
     return rows;
   }
 
@@ -116,6 +121,7 @@ export class Recorder {
   restartScoring(): void {
     const { state } = this;
     state.scores = undefined;
+    state.log.rowsBeforeLabels = 0;
     state.detection = newDetection(state.detection.drifts, state.nextRow);
     for (const entry of state.log.entries) entry.tested = { rows: 0, correct: 0 };
     this.scoreboard = undefined;

@@ -22,7 +22,6 @@ export interface History {
 export interface Scores {
   windows: Windows;
   batchAccuracy: Moments;
-  rowsBeforeLabels: number;
   sameChunk: Tally;
   unqueried: Tally;
 }
@@ -33,7 +32,7 @@ export function newHistory(classes: number): History {
 
 export function newScores(windows: Windows): Scores {
   const tallies = { sameChunk: { rows: 0, correct: 0 }, unqueried: { rows: 0, correct: 0 } };
-  return { windows, batchAccuracy: newMoments(), rowsBeforeLabels: 0, ...tallies };
+  return { windows, batchAccuracy: newMoments(), ...tallies };
 }
 
 /** Adds true labels to the history. Returns how many rows have one. */

@@ -43,7 +43,7 @@ function summarise(state: ProtocolState, scores: Scores, settings: ProtocolSetti
     holdoutAccuracy: null,
     holdoutAccuracyStd: null,
     rowsTested: sum(support),
-    rowsBeforeLabels: defined(scores.rowsBeforeLabels),
+    rowsBeforeLabels: log.rowsBeforeLabels,
     batches: state.nextBatch,
     batchesTested: log.batchesTested,
     warmupBatches: log.warmupBatches,
