@@ -1,5 +1,6 @@
 import type { Result } from '../core/result.js';
 import { Failure } from '../core/support/errors.js';
+import { printable } from '../core/support/terminal.js';
 import type { GridRequest } from '../run/grid/request.js';
 import { type engineFlags, engineRequest } from './engine-flags.js';
 import { terminalFeedback } from './feedback.js';
@@ -17,7 +18,7 @@ async function printDryRun(request: GridRequest, json: boolean): Promise<void> {
     `Downloads: ${downloads.length}`,
     ...downloads.map((download) => `  ${download}`),
   ];
-  process.stdout.write(`${json ? JSON.stringify({ runs, downloads }) : lines.join('\n')}\n`);
+  process.stdout.write(`${json ? JSON.stringify({ runs, downloads }) : lines.map(printable).join('\n')}\n`);
 }
 
 /** Runs a grid, and prints and saves what finished. A dry run has no result. */

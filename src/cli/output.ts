@@ -2,6 +2,7 @@ import { Flags, type Interfaces } from '@oclif/core';
 import { findMetric } from '../core/metrics/catalogue.js';
 import type { Result } from '../core/result.js';
 import { recordError, UserError } from '../core/support/errors.js';
+import { printable } from '../core/support/terminal.js';
 import type { Report } from '../report/model.js';
 
 const helpGroup = 'Output';
@@ -63,5 +64,5 @@ export async function publish(measured: Result, flags: Interfaces.InferredFlags<
   const { title, warnings } = report;
   if (flags.json && warnings.length > 0)
     process.stderr.write(await terminalText({ title, facts: [], tables: [], warnings }, width));
-  process.stderr.write(`Saved ${paths.join(' and ')}\n`);
+  process.stderr.write(`Saved ${printable(paths.join(' and '))}\n`);
 }

@@ -1,11 +1,16 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
+import type { Result } from '../core/result.js';
+import { groupBy } from '../core/support/collections.js';
 import { UserError } from '../core/support/errors.js';
+import { printable } from '../core/support/terminal.js';
 import { listed } from '../report/numbers.js';
 import { FORMATS, type Format, type Rendering } from '../report/render.js';
+import { outputsBeside } from '../run/inputs.js';
 import { writeWhole } from '../system/files.js';
+import { checkOutFolder, type OutputKind, type Outputs } from '../system/outputs.js';
 
-const EXTENSIONS: Record<Format, string> = {
+export const EXTENSIONS: Record<Format, string> = {
   md: '.md',
   csv: '.csv',
   latex: '.tex',
@@ -46,8 +51,53 @@ function fileName({ name, format }: Rendering, stem: string): string {
   return `${isChart ? name : [stem, name].filter(Boolean).join('-')}${EXTENSIONS[format]}`;
 }
 
-/** Writes to standard output, to the file `out`, or into the folder `out`. A document's figures are saved beside it. */
-export function deliver(renderings: Rendering[], stem: string, out?: string): void {
+/** A larger file is not searched for the signs of a report. */
+const LARGEST_REPORT = 256e6;
+
+function holds(path: string, text: string): boolean {
+  return statSync(path).size <= LARGEST_REPORT && readFileSync(path).includes(text);
+}
+
+/** How an earlier report of the same format is told from a user's own file. */
+function kindOf({ format, contents }: Rendering): OutputKind {
+  const firstLine = (text: string): string => text.slice(0, text.indexOf('\n'));
+  const signs: Record<Format, OutputKind['recognises']> = {
+    md: (start, path) => start.startsWith('# ') && holds(path, '\n\n- Made by wescatter '),
+    html: (start, path) => start.startsWith('<!doctype html>') && holds(path, '<li>Made by wescatter '),
+    latex: (start) => start.includes('\\def\\wescatterend'),
+    csv: (start) =>
+      /,Notes(,|$)/.test(firstLine(start)) &&
+      (start.includes('Batch size') || firstLine(start) === firstLine(Buffer.from(contents).toString('latin1'))),
+    svg: (start) => /^<svg [^>]*class="marks"[^>]*><title>[^<]*<\/title><desc>/.test(start),
+    pdf: (start, path) => start.startsWith('%PDF') && holds(path, '\n(wescatter)\n'),
+  };
+  return { name: 'a wescatter report', recognises: signs[format] };
+}
+
+/**
+ * The outputs of a report on the results at `paths`. All that those were made from counts as an input. A recorded path is
+ * relative to where its command ran: here, or else beside the result or above it.
+ */
+export function reportOutputs(results: Result[], paths: string[], font?: string, force?: boolean): Outputs {
+  const sources = results.flatMap(({ runs }, at) => {
+    const folders = [dirname(paths[at]), join(dirname(paths[at]), '..')];
+    const requests = runs.filter(({ stream }) => stream.kind !== 'stdin').map(({ stream }) => stream.request);
+    return requests.flatMap((request) => [
+      request,
+      ...folders.map((folder) => ({ ...request, source: join(folder, request.source) })),
+    ]);
+  });
+  const learners = results.flatMap(({ runs }) => runs.map(({ learner }) => learner));
+  const once = <T>(items: T[]): T[] => groupBy(items, (item) => item).map(([first]) => first);
+  const files = [...paths, font, ...results.map(({ config }) => config)];
+  return outputsBeside({ streams: once(sources), learners: once(learners), files }, force);
+}
+
+/**
+ * Writes to standard output, to the file `out`, or into the folder `out`. A document's figures are saved beside it.
+ * Nothing is written unless every file may be.
+ */
+export function deliver(renderings: Rendering[], stem: string, outputs: Outputs, out?: string): void {
   const folder = out !== undefined && isFolder(out) ? out : undefined;
   const main = renderings.filter(({ format }) => format === renderings[0].format);
   if (folder === undefined && main.length > 1) {
@@ -58,10 +108,14 @@ export function deliver(renderings: Rendering[], stem: string, out?: string): vo
     );
   }
   if (out === undefined) return void process.stdout.write(renderings[0].contents);
-  for (const rendering of renderings) {
+  if (folder !== undefined) checkOutFolder(folder);
+  const paths = renderings.map((rendering) => {
     const path =
       folder === undefined && rendering === main[0] ? out : join(folder ?? dirname(out), fileName(rendering, stem));
-    writeWhole(path, rendering.contents);
-    process.stderr.write(`Saved ${path}\n`);
+    return outputs.file('--out', path, kindOf(rendering));
+  });
+  for (const [at, path] of paths.entries()) {
+    writeWhole(path, renderings[at].contents);
+    process.stderr.write(`Saved ${printable(path)}\n`);
   }
 }

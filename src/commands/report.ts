@@ -1,7 +1,8 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { terminalFeedback } from '../cli/feedback.js';
+import { forceFlag } from '../cli/force-flag.js';
 import { metricFlag } from '../cli/output.js';
-import { chooseFormat, deliver } from '../cli/report-output.js';
+import { chooseFormat, deliver, EXTENSIONS, reportOutputs } from '../cli/report-output.js';
 import { REPEATABLE } from '../cli/values.js';
 import { CHART_KINDS } from '../core/result.js';
 import { joinResults } from '../report/join.js';
@@ -34,6 +35,7 @@ export default class Report extends Command {
       helpValue: 'PATH',
       summary: 'A file such as report.html, or a folder (default: standard output)',
     }),
+    force: { ...forceFlag, helpGroup: undefined },
     table: Flags.string({
       ...NAMES,
       summary:
@@ -60,21 +62,35 @@ export default class Report extends Command {
     x: Flags.string({ helpValue: 'KEY', summary: 'The swept setting of the sweep chart (default: each in turn)' }),
     y: metricFlag({ helpGroup: undefined, summary: 'The metric of the sweep and windows charts (default: --metric)' }),
     title: Flags.string({ helpValue: 'TEXT', summary: 'The heading of the report' }),
-    font: Flags.string({ helpValue: 'FILE', summary: 'A .ttf or .otf font for the text of PDF figures' }),
+    font: Flags.string({ helpValue: 'FILE', summary: 'A .ttf, .otf or .ttc font for the text of PDF figures' }),
   };
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Report);
     const { metric, baseline, reference, x, y, title, chart: charts, table: tables, font, out } = flags;
     const format = chooseFormat(flags.format, out);
-    const results = await Promise.all(resultFiles(argv.map(String)).map(readResult));
+    const paths = resultFiles(argv.map(String));
+    const results = await Promise.all(paths.map(readResult));
     const { parts, ...joined } = joinResults(results, { metric, baseline, reference, x, y, title, charts });
     const result = selectRuns(joined, flags.where);
     const { notice } = await terminalFeedback();
     if (format === 'latex' && charts && out === undefined)
       notice('LaTeX gets figures only with --out, as they are files.');
     const withFigures = charts !== undefined && out !== undefined;
-    const renderings = await render({ ...result, parts }, format, { tables, withFigures, font, notice });
-    deliver(renderings, fileStem({ ...result, command: 'report', config: undefined }), out);
+    // Where the file goes is no part of a report, so its recipe names a file of its own.
+    const recipeFlags = {
+      ...flags,
+      force: undefined,
+      format: undefined,
+      out: format === 'md' ? undefined : `report${EXTENSIONS[format]}`,
+    };
+    const renderings = await render({ ...result, parts, flags: recipeFlags }, format, {
+      tables,
+      withFigures,
+      font,
+      notice,
+    });
+    const stem = fileStem({ ...result, command: 'report', config: undefined });
+    deliver(renderings, stem, reportOutputs(results, paths, font, flags.force), out);
   }
 }

@@ -7,7 +7,6 @@ import { type Cell, footnotes, type Report, type Table } from './model.js';
 import { counted } from './numbers.js';
 import { warningsOf } from './prose/warnings.js';
 import { briefRecipe } from './recipe/index.js';
-import { mainScores } from './tables/results.js';
 
 const MOST_ROWS = { first: 20, ranks: 5 };
 const [MOST_STREAM_FACTS, MOST_FAILURES, MOST_CLAUSES] = [3, 5, 2];
@@ -77,7 +76,7 @@ export function briefReport(
     ...report,
     facts: report.facts.length > MOST_STREAM_FACTS ? [] : report.facts,
     tables: briefTables(report, width),
-    warnings: [...warnings, ...warningsOf(analysis, mainScores(analysis), MOST_CLAUSES)],
+    warnings: [...warnings, ...warningsOf(analysis, MOST_CLAUSES)],
     recipe: briefRecipe(result, saved),
   };
 }

@@ -1,16 +1,17 @@
 /** Builds the full report of a result. */
 import type { Result } from '../core/result.js';
-import { groupBy } from '../core/support/collections.js';
+import { distinct, groupBy } from '../core/support/collections.js';
 import { type Analysis, analyse, type JoinedResult } from './analysis/analysis.js';
 import type { Report, Table } from './model.js';
 import { listed } from './numbers.js';
+import { keptApart } from './prose/apart.js';
 import { dataFacts } from './prose/data.js';
 import { equalVariants } from './prose/variants.js';
-import { warningsOf } from './prose/warnings.js';
+import { noticesOf, warningsOf } from './prose/warnings.js';
 import { recipeOf } from './recipe/index.js';
 import { classesTable } from './tables/classes.js';
 import { confusionTables } from './tables/confusion.js';
-import { detectionTable, metricsTable, otherMetrics, tuningTable } from './tables/metrics.js';
+import { detectionTable, metricsTable, tuningTable } from './tables/metrics.js';
 import { overviewTable } from './tables/overview.js';
 import { resultsTable } from './tables/results.js';
 
@@ -27,7 +28,8 @@ export function failureWarnings({ failures = [] }: Result): string[] {
 
 /** `answers` open a report, and `details` follow its results. A single learner loads none of the statistics. */
 async function comparisonsOf(analysis: Analysis): Promise<{ summary: string[]; answers: Table[]; details: Table[] }> {
-  if (analysis.competitors.length < 2) return { summary: [], answers: [], details: [] };
+  if (distinct([...analysis.competitors, analysis.baseline]).length < 2 || !analysis.isOrdered)
+    return { summary: [], answers: [], details: [] };
   const [{ summaryOf }, { averageRanksTable, ranksTables }, { bestTable, testsTable }] = await Promise.all([
     import('./prose/summary.js'),
     import('./tables/ranks.js'),
@@ -48,7 +50,7 @@ export async function analysedReport(result: JoinedResult): Promise<{ report: Re
   const failures = failureWarnings(result);
   if (result.runs.length === 0) return { report: { title, facts: [], warnings: failures, tables: [] } };
   const analysis = await analyse(result);
-  const { layout, scoring } = analysis;
+  const { layout } = analysis;
   const { summary, answers, details } = await comparisonsOf(analysis);
   const tables = [
     ...(layout.columns.length > 1 && layout.cases.length > 1 ? [overviewTable(analysis)] : []),
@@ -60,11 +62,12 @@ export async function analysedReport(result: JoinedResult): Promise<{ report: Re
   ];
   const report = {
     title,
-    summary: [...summary, ...equalVariants(layout)],
+    summary: [...summary, ...keptApart(analysis), ...equalVariants(layout)],
     facts: dataFacts(layout),
-    warnings: [...failures, ...warningsOf(analysis, [scoring.metric, ...otherMetrics(layout.runs)])],
+    warnings: [...failures, ...warningsOf(analysis)],
+    notices: noticesOf(layout),
     tables: tables.filter(({ rows }) => rows.length > 0),
-    recipe: recipeOf(result.parts ?? [result], layout),
+    recipe: recipeOf(result, analysis),
   };
   return { report, analysis };
 }

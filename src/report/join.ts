@@ -3,6 +3,7 @@ import { distinct } from '../core/support/collections.js';
 import { UserError, unknownName } from '../core/support/errors.js';
 import { columnsCalled, type JoinedResult } from './analysis/analysis.js';
 import { findAxis, layOut } from './analysis/layout.js';
+import { runsWithOrigin } from './analysis/origin.js';
 
 /** Refuses a view that names a learner or a setting that the runs lack. */
 function checkNames(runs: Result['runs'], { baseline, reference = [], x }: View, allReferences: string[]): void {
@@ -33,7 +34,7 @@ function checkNames(runs: Result['runs'], { baseline, reference = [], x }: View,
  * share is kept. A learner that is a reference in any result stays a reference.
  */
 export function joinResults(results: Result[], chosen: View): JoinedResult {
-  const runs = results.flatMap((result) => result.runs);
+  const runs = results.flatMap(runsWithOrigin);
   const reference = chosen.reference ?? distinct(results.flatMap(({ view }) => view?.reference ?? []));
   checkNames(runs, chosen, reference);
   const agreed = Object.entries(results[0].view ?? {}).filter(([key, value]) =>

@@ -51,6 +51,8 @@ export interface Report {
   /** A sentence on each stream: its rows, features and classes. */
   facts: string[];
   warnings: string[];
+  /** The warnings that the runs themselves recorded. Even a single table or figure carries these. */
+  notices?: string[];
   tables: Table[];
   recipe?: Recipe;
 }

@@ -9,9 +9,10 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${whole(count)} ${count === 1 ? one : many}`;
 }
 
-/** A budget, such as "25%" or "0.5%". */
+/** A budget, such as "25%" or "0.125%". One that does not end within five digits is rounded to four: "25.03%". */
 export function budgetText(share: number): string {
-  return `${Number((100 * share).toPrecision(10))}%`;
+  const percent = Number((100 * share).toPrecision(10));
+  return `${percent === Number(percent.toPrecision(5)) ? percent : percent.toPrecision(4)}%`;
 }
 
 /** Shares become percentages, and bytes megabytes. */

@@ -10,6 +10,7 @@ import { renderMarkdown } from './formats/markdown.js';
 import { oneLine, type Report, type Table } from './model.js';
 import { listed } from './numbers.js';
 import { renderHtml } from './page/page.js';
+import { keptApart } from './prose/apart.js';
 import { namedMarks } from './prose/marks.js';
 import { overviewTable } from './tables/overview.js';
 import { batchesTable, runsTable, windowsTable } from './tables/raw.js';
@@ -107,14 +108,16 @@ async function pdfFiles(
   return files;
 }
 
-/** A figure has no caption drawn in, so its author is told what the caption must say. */
+/** A figure has no caption drawn in, so its author is told what the caption must say. Its metadata has the notices. */
 async function figureFiles(
   analysis: Analysis,
+  notices: string[],
   format: Format,
   { font }: RenderOptions,
   notice: (text: string) => void,
 ): Promise<Rendering[]> {
-  const plots = await chosenPlots(analysis, notice);
+  const chosen = await chosenPlots(analysis, notice);
+  const plots = chosen.map((plot) => ({ ...plot, caption: [...plot.caption, ...notices] }));
   for (const mark of namedMarks(analysis.layout.runs)) notice(`For the caption: ${mark}`);
   if (format === 'pdf') return pdfFiles(plots, font, notice);
   const { drawSvg } = await import('./drawing/svg.js');
@@ -133,10 +136,15 @@ export async function render(result: JoinedResult, format: Format, options: Rend
   const report = withTables(whole, analysis, options.tables ?? unnamed);
   if (format === 'md') return [{ name: '', format, contents: renderMarkdown(report) }];
   if (format === 'html') return [{ name: '', format, contents: await renderPage(report, analysis) }];
-  report.warnings.forEach(notice);
+  [...keptApart(analysis), ...report.warnings].forEach(notice);
+  const { notices = [] } = report;
   if (format === 'csv')
-    return report.tables.map((table, at) => ({ name: `${table.name}-${at + 1}`, format, contents: renderCsv(table) }));
-  if (format !== 'latex') return figureFiles(analysis, format, options, notice);
+    return report.tables.map((table, at) => ({
+      name: `${table.name}-${at + 1}`,
+      format,
+      contents: renderCsv(table, notices),
+    }));
+  if (format !== 'latex') return figureFiles(analysis, notices, format, options, notice);
   const plots = options.withFigures ? await chosenPlots(analysis, notice) : [];
   const figures = plots.length > 0 ? await pdfFiles(plots, options.font, notice) : [];
   return [{ name: '', format, contents: renderLatex(report, plots) }, ...figures];

@@ -23,7 +23,11 @@ function criterionFor(key: string, layout: GridLayout): Criterion {
   return {
     valid: distinct(layout.cases.map(({ values }) => valueText(layout.axes[at], values[at]))),
     runs: (text) =>
-      inCases(({ values }) => String(values[at]) === text || values[at] === (fraction.parse(text) ?? Number(text))),
+      inCases(
+        ({ values }) =>
+          [String(values[at]), valueText(layout.axes[at], values[at])].includes(text) ||
+          values[at] === (fraction.parse(text) ?? Number(text)),
+      ),
   };
 }
 
@@ -51,5 +55,12 @@ export function selectRuns(result: JoinedResult, conditions: string[] = []): Joi
       [...chosen.keys()].some((key) => sameName(key, axis.name)) && !remaining.some(({ name }) => name === axis.name),
   );
   const values = fixed.map((axis) => runs.map((run) => placeOn(axis, run)).find((value) => value !== undefined));
-  return { ...result, runs, selection: settingWords(fixed, values).join(', ') };
+  return {
+    ...result,
+    runs,
+    selection: settingWords(
+      fixed.map((axis) => ({ ...axis, usual: undefined })),
+      values,
+    ).join(', '),
+  };
 }

@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/cli.js';
-import { smallGrid } from '../support/runs.js';
+import { csvRows, smallGrid } from '../support/runs.js';
 
 const learners = [{ name: 'linear' }, { name: 'majority' }];
 const results = await Promise.all([0.1, 0.25].map((labels) => smallGrid({ learners, set: { labels } })));
@@ -114,4 +115,41 @@ test.each([
   const { code, stdout, stderr } = await withResults().report(...flags.split(' '));
   expect([code, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(message);
+});
+
+test('--out never replaces the data of a result, and replaces a file that is no report only with --force', async () => {
+  const { run, write, folder } = workspace();
+  const [data, notes] = [csvRows(), '# My notes\n'];
+  const read = (name) => readFileSync(join(folder, name), 'utf8');
+  write('d.csv', data);
+  write('notes.md', notes);
+  await run(['run', 'd.csv', '--learner', 'linear', '--out', 'r']);
+  const report = (...flags) => run(['report', 'r', '--out', ...flags]);
+  expect(await report('d.csv', '--force')).toMatchObject({ code: 2, stderr: expect.stringContaining('reads') });
+  expect(await report('notes.md')).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
+  expect([read('d.csv'), read('notes.md')]).toEqual([data, notes]);
+  await report('notes.md', '--force');
+  expect(read('notes.md')).toContain('## Results on d.csv');
+});
+
+test.each(['md', 'csv', 'tex', 'html', 'svg', 'pdf'])('a .%s report replaces an earlier one', async (extension) => {
+  const { report } = withResults();
+  const flags = ['--chart', 'bars', '--out', `again.${extension}`];
+  expect((await report(...flags)).code).toBe(0);
+  expect((await report(...flags, '--metric', 'kappa', '--table', 'results')).code).toBe(0);
+});
+
+test("following a report's recipe gives the same report", async () => {
+  const flags = ['--metric', 'kappa', '--where', 'labels=10%', '--reference', 'majority', '--title', "It's, mine"];
+  const { stdout } = await withResults().report(...flags, '--table', 'overview,metrics');
+  const listings = [...stdout.matchAll(/```\n(.*?)\n```/gs)].map(([, lines]) => lines);
+  const { run, write } = workspace();
+  for (const config of listings.slice(0, -1)) await run(['reproduce', write('study.yaml', config), '--workers', 1]);
+  const words = execFileSync('sh', ['-c', `printf '%s\\n' ${listings.at(-1)}`], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
+  const again = await run(words.slice(1));
+  const opening = (text) => text.split('## Other metrics')[0];
+  expect(opening(again.stdout)).toBe(opening(stdout));
+  expect(opening(stdout)).toContain('## Kappa');
 });

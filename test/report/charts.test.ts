@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { analyse } from '../../src/report/analysis/analysis.js';
 import { plotGroups } from '../../src/report/charts/index.js';
@@ -6,7 +7,7 @@ import { BROWSER_TYPEFACE } from '../../src/report/drawing/svg.js';
 import { render } from '../../src/report/render.js';
 import { describeWith } from '../support/available.js';
 import { smallGrid } from '../support/runs.js';
-import { base, inspectPdf, rendered, resultOf, run, scored, seeded } from './support.js';
+import { base, folderWith, inspectPdf, rendered, resultOf, run, scored, seeded } from './support.js';
 
 async function panelsOf(kind, runs, view = {}) {
   const [{ plots }] = plotGroups(await analyse(resultOf(runs, { ...view, charts: [kind] })));
@@ -71,13 +72,6 @@ describe('the windows chart', () => {
     const svg = await rendered(resultOf([timed], { y: 'f1', charts: ['windows'] }), 'svg');
     expect(drawnText(svg).join('|')).toMatch(/Mar \d\d.*Time \(UTC\), from 2024-03-01/);
   });
-});
-
-test("a stored result's alarm is dated to when its delayed batch was learned", async () => {
-  const batches = base.runs[0].batches.map((batch, at) => ({ ...batch, events: { drifts: Number(at === 0) } }));
-  const stored = { ...run({ summary: { detection: undefined }, protocol: { delay: 2 } }), batches };
-  const [alarms] = await panelsOf('accuracy', [stored]);
-  expect(layersOf(alarms, 'symbol')[0].items.map(({ x }) => x)).toEqual([3]);
 });
 
 test('equal lines differ in their dashes and in the shapes and places of their markers', async () => {
@@ -148,6 +142,17 @@ describeWith('/usr/bin/pdftotext', 'a PDF figure', () => {
     const [{ contents }] = await render(bars(['森', 'b']), 'pdf', { notice: (text) => notices.push(text) });
     expect(inspectPdf('pdftotext', contents, '-')).toContain('[U+68EE]');
     expect(notices.join()).toMatch(/"森" cannot be drawn.*--font/);
+  });
+
+  test('takes the first font of a collection', async () => {
+    const single = readFileSync('node_modules/dejavu-fonts-ttf/ttf/DejaVuSerif.ttf');
+    // A collection's header says where each font starts, and the offsets of all tables count from the file's start.
+    const header = Buffer.from('74746366' + '00010000' + '00000001' + '00000010', 'hex');
+    for (let at = 20; at < 20 + 16 * single.readUInt16BE(4); at += 16)
+      single.writeUInt32BE(single.readUInt32BE(at) + header.length, at);
+    const font = `${folderWith({ 'both.ttc': Buffer.concat([header, single]) })}/both.ttc`;
+    const [{ contents }] = await render(bars(['a', 'b']), 'pdf', { font });
+    expect(inspectPdf('pdffonts', contents)).toContain('DejaVuSerif');
   });
 
   test('takes another font, and refuses a file that is none', async () => {

@@ -11,6 +11,7 @@ import {
   awkwardResult,
   compile,
   folderWith,
+  inspectPdf,
   rendered as renderedFrom,
   resultOf,
   run,
@@ -127,4 +128,25 @@ describeWith('/usr/bin/pdflatex', 'LaTeX', () => {
     const { text } = compiled({ 'main.tex': await rendered('latex', Array(70).fill('results'), { ...result, runs }) });
     expect(text).toContain('Table 70');
   });
+});
+
+test.each(['md', 'csv', 'latex', 'html', 'svg', 'pdf'])('%s holds a notice of all runs once', async (format) => {
+  const runs = ['a', 'b'].map((alias) => ({ ...run({ learner: { alias } }), notices: ['Left out a counter.'] }));
+  const contents = await renderedFrom(resultOf(runs, { charts: ['bars'] }), format);
+  const text = format === 'pdf' ? inspectPdf('pdfinfo', contents) : contents;
+  expect(text.match(/Left out a counter/g)).toHaveLength(1);
+});
+
+test('LaTeX sets a notice when it is compiled alone, and keeps it out of a paper', async () => {
+  const table = await rendered('latex', ['results'], resultOf([{ ...run({}), notices: ['Left out "a_b" \\fi.'] }]));
+  const paper = String.raw`\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}`;
+  expect(compiled({ 'main.tex': table }).text).toContain('Left out');
+  expect(compiled({ 'main.tex': paper, 'table.tex': table }).text).not.toContain('Left out');
+});
+
+test('wide characters keep the columns of a terminal aligned', () => {
+  const rows = ['森林', 'tree', 'e\u0301'].map((text) => [{ text }, { text: '1' }]);
+  const table = { name: '', title: '', caption: [], columns: [{ text: 'Name', key: true }, { text: 'N' }], rows };
+  const text = renderText({ title: '', facts: [], warnings: [], tables: [table] }, { width: 80, bold: String });
+  expect(text).toContain('森林  1\ntree  1\ne\u0301     1');
 });

@@ -135,11 +135,4 @@ describe('warnings', () => {
     // Always answering "1" has precision 0.99 and recall 1.
     expect((await beaten('f1'))[0]).toContain('(90.00% against 99.50%)');
   });
-
-  test('name --positive if a two-class metric is about a class that has nearly all rows', async () => {
-    const about = async (positiveClass) =>
-      (await warningsOf([run({ summary: skewed, stream: { positiveClass } })], { metric: 'pr-auc' })).join();
-    expect(await about('1')).toMatch(/PR-AUC.* about "1", which has 99.00% .* --positive 0/);
-    expect(await about('0')).not.toContain('--positive');
-  });
 });

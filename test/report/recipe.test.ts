@@ -134,3 +134,21 @@ test('a config states the budgets once, and a reference overrides them', async (
     'labels: [0.1, 0.5]',
   ]);
 });
+
+test('the command repeats a run on a file and columns with odd names, with every reading option', async () => {
+  const { run, json, write } = workspace();
+  const rows = Array.from(
+    { length: 120 },
+    (_, at) => `03/${10 + Math.floor(at / 12)}/2024,${at % 7},${at % 3},${at % 5}`,
+  );
+  write('-d.csv', `day,-a,"b,c",x\n${rows.join('\n')}\n`);
+  write('-l.csv', `label\n${rows.map((_, at) => 'pq'[at % 2]).join('\n')}\n`);
+  const flags =
+    '--learner linear --labels-from=-l.csv --classes p,q,r --numeric=-a --ignore b\\,c --time day --time-format MM/dd/yyyy --sort --no-shuffle --label-deadline 2d';
+  const args = ['run', './-d.csv', ...flags.split(' ')];
+  const [, words] = /^Repeat it with: wescatter (.*)$/m.exec((await run(args)).stdout);
+  const again = execFileSync('sh', ['-c', `printf '%s\\n' ${words}`], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
+  expect(stable(await json(again))).toEqual(stable(await json(args)));
+});

@@ -40,6 +40,18 @@ test.each(['0.1.0', '0.2.0'])('a report of %s still says that an untrained model
   ]);
 });
 
+test('an old result says if its two-class metrics are about a class that has nearly all rows', async () => {
+  const noticesWith = async (positiveClass) => {
+    const path = changedCopy('0.2.0', ({ stream, summary }) => {
+      Object.assign(stream, { classes: ['fraud', 'legit'], positiveClass });
+      Object.assign(summary, { support: [5, 245], rowsBeforeLabels: 0 });
+    });
+    return (await readResult(path)).runs[0].notices;
+  };
+  expect(await noticesWith('legit')).toEqual([expect.stringContaining('about "legit", which has 98.0%')]);
+  expect(await noticesWith('fraud')).toBeUndefined();
+});
+
 test('an alarm of 0.1.0 is placed at the last row that had arrived', async () => {
   // The second batch of 50 rows is learned after the third has arrived.
   const path = changedCopy('0.1.0', ({ batches }) => Object.assign(batches[1].events, { drifts: 1 }));

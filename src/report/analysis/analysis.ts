@@ -1,5 +1,6 @@
 import { findMetric } from '../../core/metrics/catalogue.js';
 import { answersTo, columnName, findColumn, type Result, type RunResult, type View } from '../../core/result.js';
+import { hasOrder, type UnlikeLearner, unlikeLearners } from './contest.js';
 import { type GridLayout, layOut } from './layout.js';
 import { type Scoring, scoringOf } from './scoring.js';
 
@@ -9,6 +10,8 @@ export interface JoinedResult extends Result {
   parts?: Result[];
   /** The values of swept settings that the runs were selected by, such as "labels 10%". */
   selection?: string;
+  /** The flags of `report` that chose what is shown, by name. The recipe repeats them. */
+  flags?: Record<string, unknown>;
 }
 
 /** A result's runs, arranged as a grid and ready to be scored. */
@@ -16,9 +19,12 @@ export interface Analysis {
   layout: GridLayout;
   scoring: Scoring;
   view: View;
-  /** The learners that are ranked and tested: all but the references. */
+  /** The learners that are ranked and tested: all but the references and the unlike ones. */
   competitors: string[];
-  /** The competitor that the others are tested against. */
+  unlike: UnlikeLearner[];
+  /** False if the metric cannot tell which learner is better. Then there are no competitors. */
+  isOrdered: boolean;
+  /** The learner that the competitors are tested against. Only one that the user names may be unlike them. */
   baseline: string;
   /**
    * See `JoinedResult`. It is added to file names and LaTeX labels, so that two selections do not overwrite each
@@ -40,9 +46,13 @@ function mostSeeds({ cases }: GridLayout): number {
 export async function analyse({ runs, view = {}, selection = '' }: JoinedResult): Promise<Analysis> {
   const layout = layOut(runs);
   const references = (view.reference ?? []).flatMap((name) => columnsCalled(name, runs));
-  const competitors = layout.columns.filter((column) => !references.includes(column));
-  const learners = runs.map(({ learner }) => learner).filter((learner) => competitors.includes(columnName(learner)));
-  const baseline = (view.baseline && findColumn(learners, view.baseline)) || competitors[0];
+  const candidates = layout.columns.filter((column) => !references.includes(column));
+  const unlike = unlikeLearners(layout, candidates);
+  const alike = candidates.filter((column) => !unlike.some((learner) => learner.column === column));
   const scoring = await scoringOf(findMetric(view.metric), layout.runs, mostSeeds(layout));
-  return { layout, view, competitors, baseline, selection, scoring };
+  const isOrdered = hasOrder(scoring.metric, layout, alike);
+  const competitors = isOrdered ? alike : [];
+  const learners = runs.map(({ learner }) => learner).filter((learner) => candidates.includes(columnName(learner)));
+  const baseline = (view.baseline && findColumn(learners, view.baseline)) || competitors[0];
+  return { layout, view, competitors, unlike, isOrdered, baseline, selection, scoring };
 }

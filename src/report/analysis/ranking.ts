@@ -5,7 +5,7 @@ import { groupBy } from '../../core/support/collections.js';
 import { listed } from '../numbers.js';
 import type { Analysis } from './analysis.js';
 import { type Case, runsOf, settingWords } from './layout.js';
-import { largerIsBetter } from './scoring.js';
+import { goodnessOf } from './scoring.js';
 
 /** The learners' order over several streams at one budget and setting. Each stream counts once. */
 export interface Ranking {
@@ -68,7 +68,7 @@ function rankingOf({ layout, scoring: { metric }, competitors }: Analysis, candi
   if (!block) return undefined;
   const { cases, columns } = block;
   const scores = cases.map((where) => columns.flatMap((column) => score(where, column) ?? []));
-  const ranked = scores.map((row) => ranks(row.map((value) => -largerIsBetter(metric, value))));
+  const ranked = scores.map((row) => ranks(row.map((value) => -goodnessOf(metric, value))));
   return {
     ...block,
     setting: settingWords(layout.axes, cases[0].values).join(', '),
@@ -89,7 +89,10 @@ export function rankedRuns({ cases, columns }: Ranking): RunResult[] {
  * independent.
  */
 export function bySetting({ layout }: Analysis): Case[][] {
-  return groupBy(layout.cases, ({ values }) => values);
+  return groupBy(
+    layout.cases.filter(({ stream }) => !layout.outdated.includes(stream)),
+    ({ values }) => values,
+  );
 }
 
 /** Nemenyi's critical difference is slow to compute, and the summary, the tables and the charts all need it. */

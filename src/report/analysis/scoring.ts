@@ -79,7 +79,7 @@ export function meanCells(metrics: Metric[], runs: RunResult[]): Cell[] {
   return metrics.map((metric) => figureCell(meanOf(metric, runs), metric.unit));
 }
 
-/** The score, negated for a cost, so that larger always means better. */
-export function largerIsBetter(metric: Metric, score: number): number {
-  return metric.unit === 'share' ? score : -score;
+/** The score, negated for a cost, so that larger always means better. Means that differ only by rounding become equal. */
+export function goodnessOf(metric: Metric, score: number): number {
+  return Number((metric.unit === 'share' ? score : -score).toPrecision(12));
 }

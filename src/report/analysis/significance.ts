@@ -4,14 +4,13 @@ import type { RunResult } from '../../core/result.js';
 import { holm } from '../../core/statistics/holm.js';
 import { wilcoxon } from '../../core/statistics/ranks.js';
 import { pairedTTest } from '../../core/statistics/student.js';
+import { mean } from '../../core/support/arrays.js';
 import type { Analysis } from './analysis.js';
 import { type Case, runsOf } from './layout.js';
 import type { Ranking } from './ranking.js';
-import { largerIsBetter } from './scoring.js';
+import { goodnessOf } from './scoring.js';
 
 const SIGNIFICANCE_LEVEL = 0.05;
-/** Means of equal scores can differ by this much through rounding. */
-const TIE = 1e-12;
 
 /** One learner against the baseline. The test's figures are null if the differences allow no test. */
 export interface Comparison {
@@ -80,19 +79,25 @@ export function testsOverStreams({ columns, scores }: Ranking, baseline: string)
 
 type Standing = { column: string; figure: number; goodness: number };
 
-function leadOf(standings: Standing[], testAgainst: (best: string) => Comparison[]): Lead | undefined {
+/** `agrees` says whether a test's differences favour the best learner too. */
+function leadOf(
+  standings: Standing[],
+  testAgainst: (best: string) => Comparison[],
+  agrees: (test: Comparison) => boolean = () => true,
+): Lead | undefined {
   const [first, second] = standings.toSorted((a, b) => b.goodness - a.goodness);
   const test = second && testAgainst(first.column).find(({ column }) => column === second.column);
   if (!test) return undefined;
-  const tied = standings.filter(({ goodness }) => first.goodness - goodness <= TIE).map(({ column }) => column);
+  const tied = standings.filter(({ goodness }) => goodness === first.goodness).map(({ column }) => column);
+  const isAhead = tied.length === 1 && agrees(test);
   return {
     best: first.column,
     runnerUp: second.column,
     figures: [first.figure, second.figure],
     tied,
     test,
-    isSignificant: tied.length === 1 && (test.p ?? 1) < SIGNIFICANCE_LEVEL,
-    survivesHolm: tied.length === 1 && (test.holmP ?? 1) < SIGNIFICANCE_LEVEL,
+    isSignificant: isAhead && (test.p ?? 1) < SIGNIFICANCE_LEVEL,
+    survivesHolm: isAhead && (test.holmP ?? 1) < SIGNIFICANCE_LEVEL,
   };
 }
 
@@ -101,9 +106,14 @@ export function leadInCase(analysis: Analysis, where: Case): Lead | undefined {
   const { metric } = analysis.scoring;
   const standings = analysis.competitors.flatMap((column) => {
     const figure = meanOf(metric, runsOf(where, column));
-    return figure === null ? [] : { column, figure, goodness: largerIsBetter(metric, figure) };
+    return figure === null ? [] : { column, figure, goodness: goodnessOf(metric, figure) };
   });
-  return leadOf(standings, (best) => testsOverSeeds(analysis, where, best));
+  // The means are over all seeds, and those that both learners have may favour the runner-up.
+  return leadOf(
+    standings,
+    (best) => testsOverSeeds(analysis, where, best),
+    (test) => goodnessOf(metric, mean(test.differences)) < 0,
+  );
 }
 
 export function leadInRanking(ranking: Ranking): Lead | undefined {

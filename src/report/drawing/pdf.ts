@@ -1,6 +1,7 @@
 /** Draws a plot as a vector PDF with its font embedded, as publishers require. */
 import { createRequire } from 'node:module';
 import { buffer } from 'node:stream/consumers';
+import { openSync } from 'fontkit';
 import PDFDocument from 'pdfkit';
 import svgToPdf from 'svg-to-pdfkit';
 import { UserError } from '../../core/support/errors.js';
@@ -10,18 +11,27 @@ import { drawSvg } from './svg.js';
 
 /** It has Latin, Greek, Cyrillic and a few more scripts. */
 const DEFAULT_FONT = createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSansCondensed.ttf');
+const FONT_NAME = 'figure';
 const POINTS_PER_PIXEL = 72 / 96;
 /** PDFKit lays a line out in one direction, so it would reverse either these letters or their neighbours. */
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
 
-function openDocument(title: string, font: string): PDFKit.PDFDocument {
+/** A collection (.ttc) holds several fonts, of which PDFKit must be told one. */
+function firstInCollection(font: string): string | undefined {
+  const opened = openSync(font);
+  return 'fonts' in opened ? (opened.fonts[0].postscriptName ?? undefined) : undefined;
+}
+
+function openDocument({ title, caption }: Plot, font: string): PDFKit.PDFDocument {
   // With a fixed date, one result always gives the same file.
-  const info = { Title: oneLine(title), Creator: 'wescatter', CreationDate: new Date(0) };
-  try {
-    return new PDFDocument({ autoFirstPage: false, font, info });
-  } catch (error) {
-    throw new UserError(`Cannot use ${font} as a font: ${(error as Error).message}.`, 'a .ttf or .otf file');
-  }
+  const info = {
+    Title: oneLine(title),
+    Subject: oneLine(caption.join(' ')),
+    Creator: 'wescatter',
+    CreationDate: new Date(0),
+  };
+  const document = new PDFDocument({ autoFirstPage: false, font: '', info });
+  return document.registerFont(FONT_NAME, font, firstInCollection(font)).font(FONT_NAME);
 }
 
 /** A character that cannot be drawn is written as its code point, and its text is added to `replaced`. */
@@ -41,12 +51,22 @@ function typefaceOf(document: PDFKit.PDFDocument, replaced: Set<string>): Typefa
   };
 }
 
-export async function drawPdf(plot: Plot, replaced: Set<string>, font = DEFAULT_FONT): Promise<Uint8Array> {
-  const document = openDocument(plot.title, font);
+async function drawIn(font: string, plot: Plot, replaced: Set<string>): Promise<Uint8Array> {
+  const document = openDocument(plot, font);
   const svg = await drawSvg(plot, typefaceOf(document, replaced));
   const [, width, height] = (/viewBox="0 0 ([\d.]+) ([\d.]+)"/.exec(svg) ?? []).map(Number);
   document.addPage({ size: [width * POINTS_PER_PIXEL, height * POINTS_PER_PIXEL], margin: 0 });
-  svgToPdf(document, svg, 0, 0, { fontCallback: () => font });
+  svgToPdf(document, svg, 0, 0, { fontCallback: () => FONT_NAME });
   document.end();
   return buffer(document);
+}
+
+/** A damaged font may fail at any step, from opening it to embedding it. */
+export async function drawPdf(plot: Plot, replaced: Set<string>, font?: string): Promise<Uint8Array> {
+  if (font === undefined) return drawIn(DEFAULT_FONT, plot, replaced);
+  try {
+    return await drawIn(font, plot, replaced);
+  } catch (error) {
+    throw new UserError(`Cannot use ${font} as a font: ${(error as Error).message}.`, 'a .ttf, .otf or .ttc file');
+  }
 }

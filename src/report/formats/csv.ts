@@ -7,8 +7,11 @@ function figure(value: number | null = null): string {
   return value === null ? '' : String(Number(value.toPrecision(12)));
 }
 
-/** Every row has the same columns. A ± gets its own column, and `Notes` holds the row's footnotes and the caption. */
-export function renderCsv({ columns, rows, caption }: Table): string {
+/**
+ * Every row has the same columns. A ± gets its own column, and `Notes` holds the row's footnotes and the caption. The
+ * first row's also holds the runs' `notices`.
+ */
+export function renderCsv({ columns, rows, caption }: Table, notices: string[] = []): string {
   const hasSpread = columns.map((_, at) => rows.some((row) => row[at].spread !== undefined));
   const line = (fields: string[][], notes: string): string => {
     const part = (appended: boolean): string[] => fields.filter((_, at) => !columns[at].appended !== appended).flat();
@@ -20,7 +23,12 @@ export function renderCsv({ columns, rows, caption }: Table): string {
     ...(hasSpread[at] ? [figure(cell.spread)] : []),
   ];
   const columnNotes = columns.flatMap(({ text, notes = [] }) => notes.map((note) => `${text}: ${note}`));
-  const notes = (row: Cell[]): string =>
-    distinct([...row.flatMap((cell) => cell.notes ?? []), ...columnNotes, ...caption]).join(' ');
-  return line(headings, 'Notes') + rows.map((row) => line(row.map(fields), notes(row))).join('');
+  const notes = (row: Cell[], at: number): string =>
+    distinct([
+      ...row.flatMap((cell) => cell.notes ?? []),
+      ...columnNotes,
+      ...caption,
+      ...(at === 0 ? notices : []),
+    ]).join(' ');
+  return line(headings, 'Notes') + rows.map((row, at) => line(row.map(fields), notes(row, at))).join('');
 }

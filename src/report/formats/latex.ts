@@ -95,12 +95,22 @@ function recipeComment({ facts, listings }: Recipe): string {
   return lines.map((line) => `% ${oneLine(line)}`).join('\n');
 }
 
+/** They are typeset only if the file is compiled alone. */
+function noticeLines(notices: string[]): string {
+  const lines = notices.map((notice) => `\\noindent ${prose(notice)}\\par`);
+  return ['\\ifx\\wescatterend\\empty\\else{\\sloppy', ...lines, '}\\fi'].join('\n');
+}
+
 /** Only floats reach the paper. Each of `charts` must be saved beside this file as a PDF under its name. */
-export function renderLatex({ tables, recipe }: Pick<Report, 'tables' | 'recipe'>, charts: Chart[] = []): string {
+export function renderLatex(
+  { tables, recipe, notices = [] }: Pick<Report, 'tables'> & Partial<Report>,
+  charts: Chart[] = [],
+): string {
   const names = tableIdentifiers(tables);
   const floats = [...tables.flatMap((table, at) => tableFloats(table, names[at])), ...charts.map(figureFloat)];
   const blocks = [
     OPENING,
+    ...(notices.length > 0 ? [noticeLines(notices)] : []),
     piecesOf(floats, MOST_WAITING_FLOATS)
       .map((group) => group.join('\n\n'))
       .join('\n\n\\clearpage\n\n'),

@@ -36,11 +36,11 @@ function saveLink(text: string, file: string, type: string, contents: string): s
   return `<a download="${file}" href="data:${type};base64,${Buffer.from(contents).toString('base64')}">${text}</a>`;
 }
 
-function tableSection(table: Table, name: string): Section {
+function tableSection(table: Table, name: string, notices?: string[]): Section {
   const id = `table-${name}`;
   const links = [
-    saveLink('CSV', `${name}.csv`, 'text/csv', renderCsv(table)),
-    saveLink('LaTeX', `${name}.tex`, 'application/x-tex', renderLatex({ tables: [table] })),
+    saveLink('CSV', `${name}.csv`, 'text/csv', renderCsv(table, notices)),
+    saveLink('LaTeX', `${name}.tex`, 'application/x-tex', renderLatex({ tables: [table], notices })),
   ];
   const elements = [...tableElements(table, id), `<p class="save">Save as ${links.join(' or ')}</p>`];
   return { id, title: table.title, elements };
@@ -89,11 +89,11 @@ function contents(sections: Section[]): string {
 
 /** The answer, the first table and the ranks come first. The contents, the charts and the other tables follow. */
 export function renderHtml(
-  { title, summary = [], facts, warnings, tables, recipe }: Report,
+  { title, summary = [], facts, warnings, notices, tables, recipe }: Report,
   charts: ChartGroup[],
 ): string {
   const names = tableIdentifiers(tables);
-  const tableSections = tables.map((table, at) => tableSection(table, names[at]));
+  const tableSections = tables.map((table, at) => tableSection(table, names[at], notices));
   const opening = tableSections.splice(0, tables[1]?.name === 'average-ranks' ? 2 : 1);
   const rest = [
     { id: 'data', title: 'Data', elements: paragraphs(facts) },

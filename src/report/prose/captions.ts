@@ -4,11 +4,12 @@ import { columnName, type RunResult } from '../../core/result.js';
 import { type NamedSetting, SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
-import { type Axis, settingText } from '../analysis/axes.js';
-import { type GridLayout, streamName } from '../analysis/layout.js';
+import { type Axis, placeOn, settingText } from '../analysis/axes.js';
+import type { GridLayout } from '../analysis/layout.js';
 import { changedOptions, optionsText } from '../analysis/learner-options.js';
 import type { Ranking } from '../analysis/ranking.js';
 import type { Scoring } from '../analysis/scoring.js';
+import { streamName } from '../analysis/streams.js';
 import { isAboutPositiveClass } from '../analysis/trivial-scores.js';
 import { budgetText, capitalised, counted, listed, pEquals } from '../numbers.js';
 import { metricWords } from './metric-names.js';
@@ -101,6 +102,11 @@ function tuningCaption(runs: readonly RunResult[]): string[] {
   ];
 }
 
+function usualCaption(axes: Axis[]): string[] {
+  const words = axes.flatMap(({ name, usual, text }) => (usual === undefined ? [] : `${name} ${text(usual)}`));
+  return words.length > 0 ? [`The usual setting is ${words.join(', ')}. A row names only what differs from it.`] : [];
+}
+
 /**
  * The settings that a reader needs in order to judge a score: those that have no fixed default or differ from it.
  * A setting that has its own column in the table (`axes`) is left out. The report's last section lists all settings.
@@ -113,6 +119,12 @@ export function protocolCaption({ runs, axes = [] }: { runs: readonly RunResult[
     runs.some(({ protocol }) => settingValue(setting, protocol) !== setting.default);
   return [
     ...SETTINGS.filter(isShown).map((setting) => `${settingPhrase(setting, runs)}.`),
+    ...usualCaption(axes),
+    ...(runs.some(
+      ({ stream, protocol }) => stream.labelledRows < stream.rows && protocol.labels < 1 && !protocol.labelsPerBatch,
+    )
+      ? ['The budget is a share of the rows that have a label.']
+      : []),
     ...lateLabelsCaption(runs),
     ...tuningCaption(runs),
   ];
@@ -132,8 +144,10 @@ function withoutFolders(name: string): string {
 
 /** Says which learner each alias means, and lists the changed options that were neither swept nor tuned. */
 export function learnersCaption({ runs, axes }: GridLayout): string[] {
-  const learners = groupBy(runs, ({ learner }) => columnName(learner)).map(([{ learner, pinned = [] }]) => {
-    const isSwept = (key: string): boolean => !pinned.includes(key) && axes.some(({ name }) => name === key);
+  const learners = groupBy(runs, ({ learner }) => columnName(learner)).map(([run]) => {
+    const { learner } = run;
+    const isSwept = (key: string): boolean =>
+      axes.some((axis) => axis.name === key && placeOn(axis, run) !== undefined);
     const isTuned = (key: string): boolean => Object.hasOwn(learner.tuned?.options ?? {}, key);
     const options = optionsText(changedOptions(learner).filter(([key]) => !isSwept(key) && !isTuned(key)));
     return { column: columnName(learner), name: withoutFolders(learner.name), hasAlias: !!learner.alias, options };

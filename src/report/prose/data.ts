@@ -25,6 +25,8 @@ function liveCounts({ live }: RunResult): string[] {
     ['Labels for which no row was waiting', live.labelsUnmatched],
     ['Rows given up before their label came', live.rowsGivenUp],
     ['Rows still without a label at the end', live.rowsWaiting],
+    ['Rows whose label was asked for', live.rowsAsked ?? 0],
+    ['Repeated lines skipped', live.rowsRepeated ?? 0],
     ['Bad lines skipped', live.skippedLines],
   ] as const;
   return counts.flatMap(([name, count]) => (count > 0 ? `${name}: ${whole(count)}.` : []));

@@ -1,8 +1,8 @@
 /** A mark is a sentence that a reader must see before trusting a score. Tables show marks as footnotes, and charts in their captions. */
 import { columnName, type RunResult } from '../../core/result.js';
 import { distinct } from '../../core/support/collections.js';
-import { streamName } from '../analysis/layout.js';
 import { definitionOf } from '../analysis/learner-options.js';
+import { streamName } from '../analysis/streams.js';
 import { listed } from '../numbers.js';
 
 export function streamMarks({ stream: { kind, partial } }: RunResult): string[] {

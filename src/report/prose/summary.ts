@@ -1,10 +1,11 @@
 /** The answer that a report opens with: which learner is best, and whether its lead is significant. */
+import type { Metric } from '../../core/metrics/catalogue.js';
 import { groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { type Case, caseName, settingWords } from '../analysis/layout.js';
+import { type Case, caseName, runsOf, settingWords } from '../analysis/layout.js';
 import { bySetting, type Ranking, rankingsOf } from '../analysis/ranking.js';
 import { type Lead, leadInCase, leadInRanking } from '../analysis/significance.js';
-import { counted, figureText, listed, pEquals, unitSign } from '../numbers.js';
+import { counted, figureText, inTableUnits, listed, pEquals, unitSign } from '../numbers.js';
 import { metricWords } from './metric-names.js';
 
 /** Beyond this many settings, the summary counts wins instead of giving a paragraph for each. */
@@ -18,22 +19,47 @@ function verdict({ isSignificant, survivesHolm, test }: Lead, name: string): str
   return `The lead is ${isSignificant ? '' : 'not '}significant (${name}, ${pEquals(test.p ?? 1)})${exception}.`;
 }
 
-function seedVerdict(lead: Lead): string {
+/** The seeds of the best learner and of the runner-up. */
+function seedsOf({ best, runnerUp }: Lead, where: Case): string[] {
+  return [best, runnerUp].map((column) => {
+    const seeds = runsOf(where, column).map(({ protocol }) => protocol.seed);
+    return `${seeds.length > 1 ? 'seeds' : 'seed'} ${listed(seeds.sort((a, b) => a - b).map(String))}`;
+  });
+}
+
+function seedVerdict(lead: Lead, where: Case): string {
   const pairs = lead.test.differences.length;
-  if (lead.test.p !== null) return verdict(lead, `paired t-test over ${pairs} seeds`);
-  return pairs < 2
-    ? 'Whether the lead is significant cannot be tested with one seed: add --seeds 5.'
-    : 'Whether the lead is significant cannot be tested, as it is the same for every seed.';
+  const [ours, theirs] = seedsOf(lead, where);
+  if (lead.test.p !== null)
+    return verdict(
+      lead,
+      `paired t-test over ${ours === theirs ? `${pairs} seeds` : `the ${pairs} seeds that both have`}`,
+    );
+  const untested = 'Whether the lead is significant cannot be tested';
+  if (pairs > 1) return `${untested}, as it is the same for every seed.`;
+  if (ours === theirs) return `${untested} with one seed: add --seeds 5.`;
+  return (
+    `${untested}, as ${lead.best} has ${ours} and ${lead.runnerUp} has ${theirs}. ` +
+    'The test pairs runs by seed: give both the same --seed and --seeds.'
+  );
+}
+
+/** With more decimals if the usual ones would show different figures as equal. */
+function figuresOf({ figures, tied }: Lead, { unit }: Metric): string[] {
+  let texts = figures.map((figure) => figureText(figure, unit));
+  for (let decimals = 3; tied.length === 1 && texts[0] === texts[1] && decimals < 12; decimals++)
+    texts = figures.map((figure) => inTableUnits(figure, unit).toFixed(decimals));
+  return texts.map((text) => `${text}${unitSign(unit)}`);
 }
 
 function caseParagraph(analysis: Analysis, where: Case): string[] {
   const { metric } = analysis.scoring;
   const lead = leadInCase(analysis, where);
   if (!lead) return [];
-  const [first, second] = lead.figures.map((figure) => `${figureText(figure, metric.unit)}${unitSign(metric.unit)}`);
+  const [first, second] = figuresOf(lead, metric);
   const opening = `Best ${metricWords(metric)} on ${caseName(analysis.layout, where)}:`;
   if (lead.tied.length > 1) return [`${opening} ${listed(lead.tied)} are tied at ${first}.`];
-  return [`${opening} ${lead.best} (${first}), ahead of ${lead.runnerUp} (${second}). ${seedVerdict(lead)}`];
+  return [`${opening} ${lead.best} (${first}), ahead of ${lead.runnerUp} (${second}). ${seedVerdict(lead, where)}`];
 }
 
 function rankingParagraph(analysis: Analysis, ranking: Ranking): string[] {
@@ -60,8 +86,15 @@ function winCounts(leads: Lead[], opening: string, test?: string): string[] {
   const significant = leads.filter(({ isSignificant }) => isSignificant).length;
   const surviving = leads.filter(({ survivesHolm }) => survivesHolm).length;
   const corrected = surviving < significant ? `, and in ${surviving || 'none'} after Holm's correction` : '';
+  const unpaired = leads.filter(({ test }) => test.differences.length < 2).length;
+  const lacking = `In ${unpaired} of them, the best and the runner-up share fewer than two seeds, so there is no test.`;
   const verdicts = test
-    ? `The lead over the runner-up is significant in ${significant || 'none'} of them (${test})${corrected}.`
+    ? [
+        ...(unpaired < leads.length
+          ? [`The lead over the runner-up is significant in ${significant || 'none'} of them (${test})${corrected}.`]
+          : []),
+        ...(unpaired > 0 ? [lacking] : []),
+      ].join(' ')
     : 'Whether these leads are significant cannot be tested with one seed: add --seeds 5.';
   const ties = leads.filter(({ tied }) => tied.length > 1).length;
   const outcomes = [...counts, ...(ties > 0 ? [`the best are tied in ${ties}`] : [])];

@@ -1,17 +1,14 @@
 /** Warnings about scores that could mislead. Each kind of problem gets one warning. */
 import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import { columnName, type RunResult } from '../../core/result.js';
-import { mean, sum } from '../../core/support/arrays.js';
+import { mean } from '../../core/support/arrays.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
-import { whole } from '../../core/support/wording.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { type Case, type GridLayout, runsIn, settingWords, streamName } from '../analysis/layout.js';
-import { isAboutPositiveClass, positiveFraction, trivialScore } from '../analysis/trivial-scores.js';
+import { type Case, type GridLayout, runsIn, settingWords } from '../analysis/layout.js';
+import { streamName } from '../analysis/streams.js';
+import { isAboutPositiveClass, trivialScore } from '../analysis/trivial-scores.js';
 import { figureText, listed } from '../numbers.js';
 import { metricWords } from './metric-names.js';
-
-/** From this fraction of the rows on, a class is so common that a metric about it says little. */
-const NEARLY_ALL = 0.9;
 
 /** Checks one learner's runs in one case. It gives the words that follow the learner's name, in singular and plural. */
 type LearnerCheck = (runs: RunResult[], withFigures: boolean) => [one: string, many: string] | undefined;
@@ -99,23 +96,6 @@ function oneClassWarning({ cases }: GridLayout): string[] {
   ];
 }
 
-function commonClassWarning({ cases }: GridLayout, shown: Metric[]): string[] {
-  const metrics = distinct(shown.filter(isAboutPositiveClass));
-  const names = listed(metrics.map(metricWords));
-  return groupBy(metrics.length > 0 ? cases : [], ({ stream }) => stream).flatMap(([{ stream, entries }]) => {
-    const [run] = entries[0].runs;
-    const { classes, positiveClass } = run.stream;
-    const fraction = positiveFraction(run);
-    if (fraction === null || fraction < NEARLY_ALL) return [];
-    const other = classes.find((name) => name !== positiveClass);
-    return (
-      `On ${stream}, ${names} ${metrics.length > 1 ? 'are' : 'is'} about "${positiveClass}", which has ` +
-      `${figureText(fraction, 'share')}% of the ${whole(sum(run.summary.support))} scored rows. ` +
-      `To judge the rare class, use --positive ${other}.`
-    );
-  });
-}
-
 function unmeasuredWarning({ runs }: GridLayout, metric: Metric): string[] {
   if (meanOf(metric, runs) !== null) return [];
   const needs = new Map([
@@ -128,14 +108,19 @@ function unmeasuredWarning({ runs }: GridLayout, metric: Metric): string[] {
   return [`No run has a value for ${metric.name}${need ? `, which needs ${need}` : ''}.`];
 }
 
-/** What the protocol or a learner noted during a run. If only some runs of a grid have a notice, it names them. */
-function noticeWarnings({ runs, columns, streams }: GridLayout, most: number): string[] {
-  const noted = runs.flatMap((run) => (run.notices ?? []).map((text) => ({ text, run })));
+/** What was noted during the runs, once each. If only some runs have a notice, it names their learners and streams. */
+export function noticesOf({ cases, streams }: GridLayout, most = Number.POSITIVE_INFINITY): string[] {
+  const noted = cases.flatMap(({ stream, entries }) =>
+    entries.flatMap(({ column, runs }) =>
+      runs.flatMap(({ notices = [] }) => notices.map((text) => ({ text, stream, column }))),
+    ),
+  );
   const warnings = groupBy(noted, ({ text }) => text).map((same) => {
-    const learners = distinct(same.map(({ run }) => columnName(run.learner)));
-    const places = distinct(same.map(({ run }) => streamName(run)));
+    const learners = distinct(same.map(({ column }) => column));
+    const places = distinct(same.map(({ stream }) => stream));
+    const present = cases.flatMap(({ stream, entries }) => (places.includes(stream) ? entries : []));
     const owners = [
-      ...(learners.length < columns.length ? [listed(learners)] : []),
+      ...(present.some(({ column }) => !learners.includes(column)) ? [listed(learners)] : []),
       ...(places.length < streams.length ? [listed(places)] : []),
     ];
     return `${owners.length > 0 ? `${owners.join(' on ')}: ` : ''}${same[0].text}`;
@@ -144,29 +129,23 @@ function noticeWarnings({ runs, columns, streams }: GridLayout, most: number): s
   return more > 1 ? [...warnings.slice(0, most), `The saved report has ${more} more notices.`] : warnings;
 }
 
-/** Joined results may hold one run twice with different figures, if the data, the release or a learner has changed. */
-function conflictWarning({ runs, cases }: GridLayout): string[] {
+/** Joined results may hold one run twice with different figures, as from a learner that ignores its seed. */
+function conflictWarning({ runs, replaced }: GridLayout): string[] {
+  if (replaced.length === 0) return [];
   const figures = ({ summary }: RunResult): string =>
     JSON.stringify([summary.confusion, summary.accuracy, summary.rocAuc]);
-  const shown = new Set(runsIn(cases).map(figures));
-  const replaced = runs.filter((run) => !shown.has(figures(run)));
-  const names = listed(distinct(replaced.map(({ learner, stream }) => `${columnName(learner)} on ${stream.name}`)));
-  return names
-    ? [`The results disagree about ${names} with the same settings and seed. The last one given is shown.`]
-    : [];
+  const shown = new Set(runs.map(figures));
+  const others = replaced.filter((run) => !shown.has(figures(run)));
+  const names = listed(distinct(others.map((run) => `${columnName(run.learner)} on ${streamName(run)}`)));
+  return names ? [`The results disagree about ${names} with the same settings and seed. The newest run is shown.`] : [];
 }
 
-/** `shown` are the metrics that the reader sees. A warning names at most `mostClauses` groups of learners. */
-export function warningsOf(
-  { layout, scoring }: Analysis,
-  shown: Metric[],
-  mostClauses = Number.POSITIVE_INFINITY,
-): string[] {
+/** A warning names at most `mostClauses` groups of learners. */
+export function warningsOf({ layout, scoring }: Analysis, mostClauses = Number.POSITIVE_INFINITY): string[] {
   const checks = [notScored, noBetterThanTrivial(scoring.metric), neverPredicts];
   return [
-    ...noticeWarnings(layout, mostClauses),
+    ...noticesOf(layout, mostClauses),
     ...oneClassWarning(layout),
-    ...commonClassWarning(layout, shown),
     ...checks.flatMap((check) => warningAbout(layout, check, mostClauses)),
     ...unmeasuredWarning(layout, scoring.metric),
     ...conflictWarning(layout),

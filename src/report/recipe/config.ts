@@ -4,8 +4,8 @@ import type { OptionValue } from '../../core/settings/options.js';
 import { settingFor } from '../../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
-import { streamKey } from '../analysis/axes.js';
 import { changedOptions } from '../analysis/learner-options.js';
+import { streamKey } from '../analysis/streams.js';
 import { oneLine } from '../model.js';
 import {
   optionAddress,

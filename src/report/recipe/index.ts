@@ -3,11 +3,12 @@ import { columnName, type Result, type RunResult } from '../../core/result.js';
 import { SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
-import { type GridLayout, runsIn } from '../analysis/layout.js';
+import type { Analysis, JoinedResult } from '../analysis/analysis.js';
+import { runsIn } from '../analysis/layout.js';
 import type { Recipe } from '../model.js';
 import { listed } from '../numbers.js';
 import { settingPhrase } from '../prose/captions.js';
-import { runCommand, shellWord } from './command.js';
+import { pathWord, reportCommand, runCommand, shellWord } from './command.js';
 import { configsOf } from './config.js';
 
 /** A shuffled or generated stream has a fingerprint for each seed. */
@@ -34,6 +35,7 @@ function learnerFact(runs: RunResult[]): string[] {
   );
   const parts = [
     ...distinct(runs.flatMap(({ learner }) => (learner.hash ? `script hash ${learner.hash}` : []))),
+    ...distinct(runs.flatMap(({ learner }) => Object.entries(learner.packages ?? {}).map((entry) => entry.join(' ')))),
     ...options,
   ];
   return parts.length > 0 ? [`Learner ${columnName(runs[0].learner)}: ${parts.join(', ')}.`] : [];
@@ -66,13 +68,41 @@ function listingsOf(result: Result): Recipe['listings'] {
   return configsOf(result).map((lines) => ({ introduction, lines }));
 }
 
-/** `results` are the separate results whose runs make up `layout`. */
-export function recipeOf(results: Result[], { runs, cases }: GridLayout): Recipe {
+/** Commands that follow each other share a listing, if they need the same inputs. Each config keeps its own. */
+function merged(steps: Recipe['listings']): Recipe['listings'] {
+  const listings: Recipe['listings'] = [];
+  for (const { introduction, lines } of steps) {
+    const last = listings.at(-1);
+    if (last?.introduction === introduction && lines.length === 1) last.lines.push(...lines);
+    else listings.push({ introduction, lines: [...lines] });
+  }
+  return listings;
+}
+
+/** Joined results come in no fixed order, so the last step names the baseline even where it is the default. */
+function reportListing(
+  { flags = {} }: JoinedResult,
+  { baseline, competitors }: Analysis,
+  steps: number,
+): Recipe['listings'] {
+  if (steps === 1 && Object.values(flags).every((value) => value === undefined)) return [];
+  const named = steps > 1 && competitors.length > 1 ? { baseline } : {};
+  const introduction = 'Then, with nothing else in the folder results, make this report with:';
+  return [{ introduction, lines: [reportCommand({ ...flags, ...named })] }];
+}
+
+/** The oldest result is repeated first, since a report shows the newer of two equal runs. */
+export function recipeOf(result: JoinedResult, analysis: Analysis): Recipe {
+  const { runs, cases } = analysis.layout;
+  const results = (result.parts ?? [result]).toSorted(
+    (a, b) => Date.parse(a.environment.date) - Date.parse(b.environment.date),
+  );
+  const steps = groupBy(results.flatMap(listingsOf), (listing) => listing).map(([first]) => first);
   const settings = SETTINGS.filter(
     (setting) => setting.changesFigures && runs.some(({ protocol }) => settingValue(setting, protocol) !== undefined),
   );
   return {
-    listings: groupBy(results.flatMap(listingsOf), (listing) => listing).map(([first]) => first),
+    listings: [...merged(steps), ...reportListing(result, analysis, steps.length)],
     facts: [
       versionFact(results),
       ...groupBy(cases, ({ stream }) => stream).map((group) => streamFact(group[0].stream, runsIn(group))),
@@ -93,7 +123,7 @@ export function briefRecipe(result: Result, saved?: { json: string; markdown: st
     ...distinct(result.runs.flatMap(({ learner }) => (learner.hash ? `--learner ${shellWord(learner.name)}` : []))),
     ...(readsStandardInput(result) ? ['--stream -'] : []),
   ];
-  const line = command ?? (saved && ['wescatter verify', shellWord(saved.json), ...flags].join(' '));
+  const line = command ?? (saved && ['wescatter verify', pathWord(saved.json), ...flags].join(' '));
   return {
     facts: [made, ...(rest ? [rest] : [])],
     listings: line ? [{ introduction: repeatWith(result), lines: [line] }] : [],

@@ -3,8 +3,8 @@ import type { RunResult } from '../../core/result.js';
 import type { OptionValue } from '../../core/settings/options.js';
 import { type NamedSetting, settingValue, USER_SETTINGS } from '../../core/settings/protocol.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
-import { streamKey } from '../analysis/axes.js';
 import { definitionOf } from '../analysis/learner-options.js';
+import { streamKey } from '../analysis/streams.js';
 
 /** The default number of windows. A very large grid has fewer. */
 const WINDOWS = 100;

@@ -34,7 +34,7 @@ function learnerTable(analysis: Analysis, { name, title, columns, rows, caption 
   };
 }
 
-export function otherMetrics(runs: RunResult[]): Metric[] {
+function otherMetrics(runs: RunResult[]): Metric[] {
   const appended = APPENDED_METRICS.filter((metric) => metric !== METRICS.pseudoLabelsLearned);
   return [...OTHER_SCORES, ...measured([...OPTIONAL_FIGURES, ...appended], runs)];
 }

@@ -1,7 +1,7 @@
 import { BASELINE_RATES, meanOf } from '../../core/metrics/catalogue.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, runsIn, runsOf } from '../analysis/layout.js';
-import { largerIsBetter, meanCells, scoreCell } from '../analysis/scoring.js';
+import { goodnessOf, meanCells, scoreCell } from '../analysis/scoring.js';
 import { isAccuracy } from '../analysis/trivial-scores.js';
 import type { Cell, Table } from '../model.js';
 import { BASELINES_CAPTION, learnersCaption, metricCaption, protocolCaption } from '../prose/captions.js';
@@ -12,9 +12,10 @@ function scoreCells({ layout, scoring, competitors }: Analysis, where: Case): Ce
   const { metric } = scoring;
   const goodness = layout.columns.map((column) => {
     const score = competitors.includes(column) ? meanOf(metric, runsOf(where, column)) : null;
-    return score === null ? Number.NaN : largerIsBetter(metric, score);
+    return score === null ? Number.NaN : goodnessOf(metric, score);
   });
-  const best = Math.max(...goodness.filter(Number.isFinite));
+  const rivals = goodness.filter(Number.isFinite);
+  const best = rivals.length > 1 ? Math.max(...rivals) : undefined;
   return layout.columns.map((column, at) => ({
     ...scoreCell(scoring, runsOf(where, column)),
     strong: goodness[at] === best,

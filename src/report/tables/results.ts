@@ -2,8 +2,8 @@ import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalog
 import type { RunResult } from '../../core/result.js';
 import { distinct } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { SETTING_AXES } from '../analysis/axes.js';
-import { distinctEntries, valueText } from '../analysis/layout.js';
+import { CONDITIONS } from '../analysis/axes.js';
+import { distinctEntries, findAxis, valueText } from '../analysis/layout.js';
 import { meanCells, scoreCell } from '../analysis/scoring.js';
 import type { Table } from '../model.js';
 import { paperColumns } from '../paper/columns.js';
@@ -12,7 +12,7 @@ import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, title
 import { COSTS, columnOf, measured, OTHER_ACCURACIES } from './metric-groups.js';
 
 /** The chosen metric and the accuracies. With `--positive` or `--threshold`, also precision, recall and F1. */
-export function mainScores({ layout: { runs }, scoring }: Analysis): Metric[] {
+function mainScores({ layout: { runs }, scoring }: Analysis): Metric[] {
   const isAboutClass = runs.some(
     ({ stream, protocol }) => (stream.request.positive ?? protocol.threshold) !== undefined,
   );
@@ -30,12 +30,12 @@ function costsOf(runs: RunResult[]): Metric[] {
 /** The form of WeScatterNet's Tables 5 to 7, with the trivial baselines beside each score. */
 export function resultsTable(analysis: Analysis): Table {
   const { layout, scoring } = analysis;
-  const { runs, axes } = layout;
+  const { runs } = layout;
   const scores = mainScores(analysis);
   const others = [...BASELINE_RATES, ...costsOf(runs).filter((metric) => metric !== scoring.metric)];
   // Learners may have different budgets although none is swept.
-  const budgets = SETTING_AXES.filter(
-    (axis) => axis.name === 'labels' && !axes.includes(axis) && distinct(runs.map(axis.of)).length > 1,
+  const budgets = CONDITIONS.filter(
+    (axis) => axis.name === 'labels' && !findAxis(layout, axis.name) && distinct(runs.map(axis.of)).length > 1,
   );
   const rows = distinctEntries(layout);
   const paper = paperColumns(rows.map(({ entry }) => entry.runs));

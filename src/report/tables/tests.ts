@@ -4,16 +4,16 @@ import { confidenceHalfWidth } from '../../core/statistics/student.js';
 import { mean } from '../../core/support/arrays.js';
 import { whole } from '../../core/support/wording.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { runsOf } from '../analysis/layout.js';
+import { type Case, runsOf } from '../analysis/layout.js';
 import { type Comparison, leadInCase, testsOverSeeds } from '../analysis/significance.js';
 import type { Cell, Table } from '../model.js';
-import { differenceCell, numberCell, pText } from '../numbers.js';
+import { differenceCell, listed, numberCell, pText } from '../numbers.js';
 import { metricCaption, protocolCaption } from '../prose/captions.js';
 import { learnerMarks, marksIn } from '../prose/marks.js';
 import { metricHeading } from '../prose/metric-names.js';
 import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titleWithStream } from './keys.js';
 
-const NO_TEST = 'No test: there are fewer than two pairs, or the difference is the same for every seed.';
+const NO_TEST = 'No test: the two learners share fewer than two seeds, or the difference is the same for every seed.';
 const INTERVAL = '± 95% CI';
 
 function meanDifference(differences: number[], { unit }: Metric): Cell {
@@ -59,6 +59,12 @@ export function testsTable(analysis: Analysis): Table {
   };
 }
 
+function tieCells(analysis: Analysis, where: Case, tied: string[]): Cell[] {
+  const notes = tied.flatMap((column) => learnerCell(analysis, column, [where]).notes ?? []);
+  const best = { text: `${listed(tied, Number.POSITIVE_INFINITY)} (tied)`, notes };
+  return [best, { text: '-' }, numberCell(0), numberCell(), numberCell(), { text: 'no' }];
+}
+
 /** For each case, whether the best learner's lead over the runner-up is significant. */
 export function bestTable(analysis: Analysis): Table {
   const { layout, scoring } = analysis;
@@ -74,7 +80,8 @@ export function bestTable(analysis: Analysis): Table {
     rows: layout.cases.flatMap((where) => {
       const lead = leadInCase(analysis, where);
       if (!lead) return [];
-      const { best, runnerUp, test, isSignificant, survivesHolm } = lead;
+      const { best, runnerUp, tied, test, isSignificant, survivesHolm } = lead;
+      if (tied.length > 1) return [[...caseCells(layout, where), ...tieCells(analysis, where, tied)]];
       const differences = test.differences.map((difference) => -difference);
       return [
         [
