@@ -210,7 +210,10 @@ export function metricCaption(metrics: Metric[], runs: RunResult[]): string[] {
     ],
     [METRICS.holdout, 'Holdout accuracy scores rows that were held out of training.'],
     [METRICS.pseudoLabels, pseudoLabelCaption(runs)],
-    [METRICS.peakMemory, 'Peak memory is measured for the whole process, so it includes the other runs of a grid.'],
+    [
+      METRICS.peakMemory,
+      "Peak memory includes the process of a user's learner. A run of a grid also inherits the peak of earlier runs.",
+    ],
   ]);
   return [
     ...metrics.flatMap((metric) => meanings.get(metric) ?? []),
