@@ -5,8 +5,10 @@ import {
   closeSync,
   constants,
   existsSync,
+  lstatSync,
   mkdirSync,
   openSync,
+  readlinkSync,
   readSync,
   realpathSync,
   renameSync,
@@ -87,8 +89,10 @@ export function makeFolder(path: string, mode?: number): void {
 
 /** The path without links, also of a file that does not exist yet. */
 export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? resolve(path) : join(realPath(dirname(path)), basename(path));
+  if (statSync(path, { throwIfNoEntry: false }) || dirname(path) === path) return realpathSync.native(path);
+  const folder = realPath(dirname(path));
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realPath(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }
 
 /** Opens a file for reading until `use` returns. */

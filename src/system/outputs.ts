@@ -2,7 +2,7 @@
 import { type BigIntStats, existsSync, fstatSync, lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/support/errors.js';
-import { bytesAt, draftOf, realPath } from './files.js';
+import { bytesAt, draftOf, realPath, writing } from './files.js';
 import { remove } from './leftovers.js';
 
 const RECOGNISED_BYTES = 65_536;
@@ -36,8 +36,7 @@ function statusOf(path: string): BigIntStats | undefined {
 /** Files are compared by their place on the disk, so no link or other spelling hides one. */
 function isSameFile(path: string, other: string): boolean {
   const [first, second] = [statusOf(path), statusOf(other)];
-  if (first && second) return first.dev === second.dev && first.ino === second.ino;
-  return other !== '-' && realPath(path) === realPath(other);
+  return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
 }
 
 /** `name` is what an error calls the place. */
@@ -72,22 +71,22 @@ export class Outputs {
         'the name of a file, not of a folder, a pipe or a device',
       );
     }
-    this.checkUnused(flag, path);
+    const real = writing(path, () => realPath(path));
+    this.checkUnused(flag, path, real);
     this.checkKind(flag, path, kind);
-    const real = realPath(path);
     tryWriting(real, path);
     this.flags.set(real, flag);
     return (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? real : path) as Path;
   }
 
-  private checkUnused(flag: string, path: string): void {
-    const input = existsSync(path) ? this.inputs.find((other) => isSameFile(path, other)) : undefined;
+  private checkUnused(flag: string, path: string, real: string): void {
+    const input = this.inputs.find((other) => isSameFile(path, other));
     if (input !== undefined) {
       const name = input === '-' ? 'standard input' : input;
       const reading = name === path ? 'reads' : `reads as ${name}`;
       throw new UserError(`${flag} would replace ${path}, which this command ${reading}.`, 'another name');
     }
-    const rival = this.flags.get(realPath(path));
+    const rival = this.flags.get(real);
     if (rival) throw new UserError(`${flag} would replace ${path}, which ${rival} also writes.`, 'another name');
   }
 

@@ -47,8 +47,8 @@ test.each([0o600, 0o666])(
 
 test('a link is written through, and a name may be as long as the system allows', () => {
   const [path, link] = [join(scratchFolder(), '語'.repeat(85)), join(scratchFolder(), 'link')];
-  writeWhole(path, 'old');
   symlinkSync(path, link);
+  writeWhole(link, 'old');
   writeWhole(link, 'new');
   expect(readFileSync(path, 'utf8')).toBe('new');
 });
