@@ -55,11 +55,17 @@ function quartiles(values: Float32Array): number[] {
 }
 
 /** The most relevant of the inputs that vary over these rows. */
-export function chooseInputs(schema: Schema, features: Float32Array, labels: Uint16Array): RatedInput[] {
+export function chooseInputs(
+  schema: Schema,
+  features: Float32Array,
+  labels: Uint16Array,
+  continuous: number[] = [],
+): RatedInput[] {
   const test = new RelevanceTest(labels, schema.classes.length);
   const inputs: RatedInput[] = [];
-  visitInputs(schema, features, (input, values) => {
-    inputs.push({ ...input, relevance: test.of(values, input.isIndicator ? [0, 0, 0] : quartiles(values)) });
+  visitInputs(schema, features, continuous, (input, values) => {
+    const { low } = input;
+    inputs.push({ ...input, relevance: test.of(values, low === undefined ? quartiles(values) : [low, low, low]) });
   });
   if (inputs.length === 0) return [{ ...BLANK_INPUT, relevance: 1 }];
   return inputs.length > MOST_INPUTS ? inputs.sort((a, b) => b.relevance - a.relevance).slice(0, MOST_INPUTS) : inputs;

@@ -32,7 +32,7 @@ function refit(schema: Schema, recent: RecentLabels): Fit {
   const { fitted } = recent;
   const source = { rows: recent.rows.slice(0, fitted), labels: recent.labels.slice(0, fitted), fitted };
   const features = concatenate(source.rows);
-  const embedding = learnMetric(schema, features, Uint16Array.from(source.labels));
+  const embedding = learnMetric(schema, features, Uint16Array.from(source.labels), recent.continuous);
   const rows = embed(embedding, features);
   const points = asPoints(rows);
   const factor = factorKernel(rows, points, RIDGE, (meanDistance) => 2 / (meanDistance + 1e-9));

@@ -72,8 +72,13 @@ function usualRelevance(inputs: RatedInput[], rows: number): number {
  * Learns a Mahalanobis metric from labelled rows. It whitens the scatter within classes, shrunk towards the identity
  * while rows are few, and damps the inputs that say little about the class.
  */
-export function learnMetric(schema: Schema, features: Float32Array, labels: Uint16Array): Embedding {
-  const inputs = chooseInputs(schema, features, labels);
+export function learnMetric(
+  schema: Schema,
+  features: Float32Array,
+  labels: Uint16Array,
+  continuous?: number[],
+): Embedding {
+  const inputs = chooseInputs(schema, features, labels, continuous);
   const scaling = softenedScaling(schema, inputs);
   const dimensions = inputs.length;
   const scaled = embed(scaling, features);

@@ -11,6 +11,8 @@ export interface RecentLabels {
   labels: number[];
   /** The metric comes from this many of the first rows. Later ones were appended under that metric. */
   fitted: number;
+  /** Features that this metric takes as continuous, whatever their values in those rows. */
+  continuous?: number[];
 }
 
 export const NO_RECENT_LABELS: RecentLabels = { rows: [], labels: [], fitted: 0 };
@@ -26,7 +28,7 @@ export function withLabels(
     all.rows.push(rowAt(at));
     all.labels.push(labels[at]);
   }
-  if (all.rows.length - recent.fitted < GROWTH * recent.fitted) return { ...all, fitted: recent.fitted };
+  if (all.rows.length - recent.fitted < GROWTH * recent.fitted) return { ...recent, ...all };
   const rows = all.rows.slice(-FITTED_ROWS);
   return { rows, labels: all.labels.slice(-FITTED_ROWS), fitted: rows.length };
 }

@@ -1,10 +1,13 @@
 /** Standardised and one-hot inputs for a model that learns row by row, under moments that follow the latest rows. */
-import type { Schema } from '../schema.js';
+import { categoryCounts, type Schema } from '../schema.js';
+import { blockWidening, type Widening } from './widening.js';
 
 /** A feature's mean and variance are taken over about this many rows. */
 const MOMENT_ROWS = 2000;
 /** Standardised values are clipped to this, so that one outlier cannot ruin the weights. */
 const LARGEST_INPUT = 4;
+/** A deviation that grows by this factor at once has met an outlier or a flood, and has not drifted. */
+const SUDDEN_GROWTH = 2;
 
 /** Plain data, with one entry for each feature in every array. */
 export interface RunningScaling {
@@ -35,26 +38,35 @@ export function inputCount({ categories }: RunningScaling): number {
   return categories.reduce((inputs, count) => inputs + (count || 1), 1);
 }
 
-/**
- * Makes room for new categories, and returns the new place of each earlier input, or nothing if there was room. The room
- * at least doubles, so a stream of ever new categories seldom moves the inputs.
- */
-export function growRunningScaling(scaling: RunningScaling, { features }: Schema): Int32Array | undefined {
-  const { categories } = scaling;
-  const needed = features.map((feature) => (feature.kind === 'nominal' ? feature.categories.length : 0));
-  if (needed.every((count, feature) => count <= categories[feature])) return undefined;
-  const places = new Int32Array(inputCount(scaling));
-  for (let feature = 0, from = 1, to = 1; feature < categories.length; feature++) {
-    for (let at = 0; at < (categories[feature] || 1); at++) places[from++] = to + at;
-    if (needed[feature] > categories[feature]) categories[feature] = Math.max(needed[feature], 2 * categories[feature]);
-    to += categories[feature] || 1;
-  }
-  return places;
+/** The sizes of the blocks of inputs: the constant's, and then each feature's. */
+function blocksOf({ categories }: RunningScaling): number[] {
+  return [1, ...categories.map((count) => count || 1)];
 }
 
-export function updateRunningScaling({ counts, means, variances, scales }: RunningScaling, rows: Float32Array): void {
+/**
+ * Makes room for new categories, and returns how the inputs move, or nothing if there was room. The room at least
+ * doubles, so a stream of ever new categories seldom moves them.
+ */
+export function growRunningScaling(scaling: RunningScaling, schema: Schema): Widening | undefined {
+  const needed = categoryCounts(schema);
+  if (needed.every((count, feature) => count <= scaling.categories[feature])) return undefined;
+  const before = blocksOf(scaling);
+  scaling.categories = scaling.categories.map((room, at) =>
+    needed[at] > room ? Math.max(needed[at], 2 * room) : room,
+  );
+  return blockWidening(before, blocksOf(scaling));
+}
+
+/**
+ * Moves the moments towards these rows. `weights` is inputs x outputs of a linear model, if that is to be rewritten so
+ * that it gives a row the same outputs as before.
+ */
+export function updateRunningScaling(scaling: RunningScaling, rows: Float32Array, weights?: Float64Array): void {
+  const { categories, counts, means, variances, scales } = scaling;
   const width = counts.length;
-  for (let feature = 0; feature < width; feature++) {
+  const outputs = weights ? weights.length / inputCount(scaling) : 0;
+  for (let feature = 0, input = 1; feature < width; input += categories[feature++] || 1) {
+    if (categories[feature] > 0) continue;
     let [count, mean, variance] = [counts[feature], means[feature], variances[feature]];
     for (let at = feature; at < rows.length; at += width) {
       if (!Number.isFinite(rows[at])) continue;
@@ -63,8 +75,15 @@ export function updateRunningScaling({ counts, means, variances, scales }: Runni
       mean += gap / count;
       variance += (gap * (rows[at] - mean) - variance) / count;
     }
-    [counts[feature], means[feature], variances[feature]] = [count, mean, variance];
-    scales[feature] = variance > 0 ? 1 / Math.sqrt(variance) : 0;
+    const scale = variance > 0 ? 1 / Math.sqrt(variance) : 0;
+    if (weights && scales[feature] < SUDDEN_GROWTH * scale) {
+      for (let output = 0; output < outputs; output++) {
+        const slope = weights[input * outputs + output] * scales[feature];
+        weights[output] += slope * (mean - means[feature]);
+        weights[input * outputs + output] = slope / scale;
+      }
+    }
+    [counts[feature], means[feature], variances[feature], scales[feature]] = [count, mean, variance, scale];
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Embedding } from '../../kernels/distances/space.js';
 import type { Schema } from '../schema.js';
 
-/** The deviation assumed for an input that is only 0 or 1, so that a rare category does not get huge values. */
+/** The deviation of an input with only two values, as a fraction of their distance, so that a rare one is not huge. */
 const INDICATOR_DEVIATION = 0.7;
 
 /** A numeric feature, or one category of a nominal feature. */
@@ -12,42 +12,49 @@ export interface Input {
   category: number;
   mean: number;
   deviation: number;
-  isIndicator: boolean;
+  /** If it takes only two values, the lower one. */
+  low?: number;
 }
 
 /** Stands in where no input varies, and is 0 for every row. */
-export const BLANK_INPUT: Input = { feature: 0, category: -1, mean: 0, deviation: Infinity, isIndicator: false };
+export const BLANK_INPUT: Input = { feature: 0, category: -1, mean: 0, deviation: Infinity };
 
 /** Undefined for a constant input. Missing values are set to the mean, in place. */
-function describe(feature: number, category: number, values: Float32Array): Input | undefined {
-  let [count, total, squares, isIndicator] = [0, 0, 0, true];
+function describe(feature: number, category: number, values: Float32Array, isContinuous: boolean): Input | undefined {
+  let [count, total, squares, low, high] = [0, 0, 0, Infinity, -Infinity];
   for (let row = 0; row < values.length; row++) {
     if (!Number.isFinite(values[row])) continue;
     count++;
     total += values[row];
-    isIndicator &&= values[row] === 0 || values[row] === 1;
+    if (values[row] < low) low = values[row];
+    if (values[row] > high) high = values[row];
   }
+  const isIndicator = !isContinuous && !values.some((value) => value > low && value < high);
   const mean = Math.fround(total / Math.max(1, count));
   for (let row = 0; row < values.length; row++) {
     if (Number.isFinite(values[row])) squares += (values[row] - mean) ** 2;
     else values[row] = mean;
   }
   if (!(squares > 1e-60)) return undefined;
-  const deviation = isIndicator ? INDICATOR_DEVIATION : Math.sqrt(squares / count);
-  return { feature, category, mean, deviation, isIndicator };
+  if (isIndicator) return { feature, category, mean, deviation: INDICATOR_DEVIATION * (high - low), low };
+  return { feature, category, mean, deviation: Math.sqrt(squares / count) };
 }
 
-/** Calls `visit` with each input that varies over the rows, and its values, which last only for that call. */
+/**
+ * Calls `visit` with each input that varies over the rows, and its values, which last only for that call. A feature in
+ * `continuous` gets its own deviation even if it takes only two values.
+ */
 export function visitInputs(
   { features }: Schema,
   rows: Float32Array,
+  continuous: number[],
   visit: (input: Input, values: Float32Array) => void,
 ): void {
   const width = features.length;
   const column = new Float32Array(rows.length / width);
   const indicator = new Float32Array(column.length);
   const add = (feature: number, category: number, values: Float32Array): void => {
-    const input = describe(feature, category, values);
+    const input = describe(feature, category, values, continuous.includes(feature));
     if (input) visit(input, values);
   };
   for (const [feature, { kind }] of features.entries()) {

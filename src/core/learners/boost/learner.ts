@@ -1,6 +1,7 @@
 import type { Forest } from '../../../kernels/boosting/forest.js';
 import { DistanceMembers } from '../../distances/members.js';
 import { withLabels } from '../../distances/recent-labels.js';
+import { updateRunningScaling } from '../../features/running.js';
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { testBatch } from '../../passes.js';
 import type { Schema } from '../../schema.js';
@@ -213,8 +214,11 @@ export class Boost implements PartitionedLearner {
       normaliseWeights(this.voters);
     }
     const rows = thinOut(labelled, TESTED_LABELS);
-    for (const { model, step } of linear)
+    for (const [index, { model, step }] of linear.entries()) {
+      // When the inputs move, the slowest member keeps its boundary in place, and the others carry theirs along.
+      updateRunningScaling(model, rows.features, index === 0 ? model.weights : undefined);
       trainLogistic(model, rows, step * labelWorth(this.state.errorRuns), this.classWeights);
+    }
   }
 
   private async addForest(scope: Scope): Promise<void> {

@@ -4,8 +4,8 @@ import {
   inputCount,
   newRunningScaling,
   type RunningScaling,
-  updateRunningScaling,
 } from '../../features/running.js';
+import { appending, widenMatrix } from '../../features/widening.js';
 import type { Schema } from '../../schema.js';
 import type { Examples } from './forests/store.js';
 
@@ -37,15 +37,11 @@ export function newLogistic(schema: Schema): Logistic {
 
 /** New categories and classes start with weights of 0. */
 export function growLogistic(model: Logistic, schema: Schema): void {
-  const places = growRunningScaling(model, schema);
+  const inputs = growRunningScaling(model, schema);
   const classes = schema.classes.length;
-  if (!places && classes === model.classes) return;
-  const weights = new Float64Array(inputCount(model) * classes);
-  for (let input = 0, at = 0; at < model.weights.length; input++) {
-    const first = (places?.[input] ?? input) * classes;
-    for (let label = 0; label < model.classes; label++) weights[first + label] = model.weights[at++];
-  }
-  Object.assign(model, { classes, weights });
+  if (!inputs && classes === model.classes) return;
+  model.weights = widenMatrix(model.weights, inputs ?? appending(inputCount(model)), appending(model.classes, classes));
+  model.classes = classes;
 }
 
 function classify({ classes, weights }: Logistic, { inputs, values, count }: ActiveInputs, output: Float64Array): void {
@@ -67,6 +63,7 @@ function classify({ classes, weights }: Logistic, { inputs, values, count }: Act
 /**
  * One step for each row, divided by the row's squared length so that `step` suits any number of features. A label
  * counts by the probability that it is not noise, which lets the boundary stay sharp when some labels are wrong.
+ * The model's scaling must have seen the rows.
  */
 export function trainLogistic(
   model: Logistic,
@@ -78,7 +75,6 @@ export function trainLogistic(
   const active = new ActiveInputs(model);
   const { inputs, values } = active;
   const errors = new Float64Array(classes);
-  updateRunningScaling(model, features);
   for (let row = 0; row < labels.length; row++) {
     active.read(features, row);
     classify(model, active, errors);

@@ -4,7 +4,7 @@ import type { ProtocolSettings } from '../../settings/protocol.js';
 import { concatenate } from '../../support/arrays.js';
 import { Random } from '../../support/random.js';
 import { type Guess, QUERY_STRATEGIES, type QueryMemory, type QueryStrategy } from '../queries/index.js';
-import { type Budget, creditOf, earnedBy } from './budget.js';
+import { type Budget, creditOf, deliverRows, reserveOf } from './budget.js';
 import type { DueRows } from './delivery.js';
 import { BatchOracle, countLabelled, type OracleTerms } from './oracle.js';
 
@@ -43,11 +43,11 @@ export class LabelSale {
     const labelled = countLabelled(labels);
     const free =
       typeof isFree === 'boolean' ? labelled * +isFree : countLabelled(labels.filter((_, row) => isFree[row]));
-    budget.delivered += earnedBy(settings, labelled - free);
-    const credit = creditOf(budget, settings);
-    const paidAllowance = Math.min(labelled - free, credit);
+    const saved = creditOf(budget, settings);
+    deliverRows(budget, settings, labelled - free);
+    const paidAllowance = Math.min(labelled - free, creditOf(budget, settings));
     if (free + paidAllowance > 0) budget.hasOffered = true;
-    const order = this.strategy && scores ? this.queryOrder(this.strategy, due, scores, credit) : undefined;
+    const order = this.strategy && scores ? this.queryOrder(this.strategy, due, scores, saved) : undefined;
     const mixed = typeof isFree === 'boolean' ? undefined : { isFree, paidAllowance };
     return new BatchOracle(labels, {
       allowance: free + paidAllowance,
@@ -61,10 +61,10 @@ export class LabelSale {
 
   /** The allowance that `open` will give these labels, if they are due next and are not of the warm-up. */
   nextAllowance(labels: Int16Array): number {
-    const { budget, settings } = this;
+    const budget = { ...this.budget };
     const labelled = countLabelled(labels);
-    const delivered = budget.delivered + earnedBy(settings, labelled);
-    return Math.min(labelled, creditOf({ ...budget, delivered }, settings));
+    deliverRows(budget, this.settings, labelled);
+    return Math.min(labelled, creditOf(budget, this.settings));
   }
 
   /** Ends the sale, and returns how many labels it charged. `guesses` marks rows whose true labels are not known. */
@@ -83,14 +83,24 @@ export class LabelSale {
     return bought - free;
   }
 
-  private queryOrder(strategy: QueryStrategy, { batch }: DueRows, scores: Float32Array, credit: number): Order {
-    const { schema, memory } = this;
-    const { labels: fraction, labelsPerBatch, seed } = this.settings;
-    const random = new Random(seed, 'query', batch.index);
-    const classes = schema.classes.length;
+  private queryOrder(strategy: QueryStrategy, { batch }: DueRows, scores: Float32Array, saved: number): Order {
     return (candidates, allowance) => {
-      const budget = labelsPerBatch === undefined ? fraction : Math.min(1, labelsPerBatch / candidates.length);
-      return strategy({ schema, batch, scores, classes, candidates, allowance, credit, budget, random, memory });
+      const { schema, memory, settings } = this;
+      const { labels: fraction, labelsPerBatch, seed } = settings;
+      return strategy({
+        schema,
+        batch,
+        scores,
+        classes: schema.classes.length,
+        candidates,
+        allowance,
+        credit: creditOf(this.budget, settings),
+        saved,
+        reserve: reserveOf(this.budget, settings),
+        budget: labelsPerBatch === undefined ? fraction : Math.min(1, labelsPerBatch / candidates.length),
+        random: new Random(seed, 'query', batch.index),
+        memory,
+      });
     };
   }
 

@@ -5,7 +5,7 @@ import { DistanceMembers } from '../../distances/members.js';
 import { NO_RECENT_LABELS, type RecentLabels, withLabels } from '../../distances/recent-labels.js';
 import { concatenate, gatherRows } from '../../support/arrays.js';
 import { type CoveragePool, guessedPool, poolOf } from './coverage-pool.js';
-import { beatsRecentRows, RESERVE_LABELS } from './margin.js';
+import { countWinners } from './margin.js';
 import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy, SoldBatch } from './strategy.js';
 
 /** The work within a pool is quadratic, so a larger batch is cut into pools of at most this many rows. */
@@ -105,23 +105,23 @@ function earlierPool(context: QueryContext, source: EarlierRows): CoveragePool {
   return pool;
 }
 
-/**
- * Buys the rows that would cover more of the earlier pool than most recent rows would have. Gains fall as labels are
- * added, so new rows tend to lose to older ones. More rows therefore pass once the unspent labels exceed the reserve.
- */
+/** Buys the rows that would cover more of the earlier pool than most recent rows would have. */
 function competeWithEarlierRows(context: QueryContext, earlier: EarlierRows): Uint32Array {
-  const { schema, batch, candidates, allowance, credit, budget, random } = context;
+  const { schema, batch, candidates, credit, reserve, budget, random } = context;
   const chance = Math.min(1, choicesPerLabel(context) * budget);
-  const offered = candidates.filter(() => random.uniform() < chance);
+  const drawn = candidates.filter(() => random.uniform() < chance);
+  const offered = drawn.length < credit - reserve ? candidates : drawn;
   if (offered.length === 0) return offered;
   const { embedding, measured } = earlierPool(context, earlier);
-  const gains = coverageGains(
-    measured,
-    embed(embedding, gatherRows(batch.features(), schema.features.length, offered)),
+  const features = gatherRows(batch.features(), schema.features.length, random.shuffle(offered));
+  const gains = coverageGains(measured, embed(embedding, features));
+  const count = countWinners(
+    context,
+    gains.map((gain) => -gain),
+    budget / chance,
   );
-  const passRate = (budget / chance) * Math.max(1, credit / RESERVE_LABELS) ** 2;
-  const winners = [...gains.keys()].filter((at) => beatsRecentRows(context, -gains[at], passRate));
-  return Uint32Array.from(winners.sort((a, b) => gains[b] - gains[a]).slice(0, allowance), (at) => offered[at]);
+  const best = [...gains.keys()].sort((a, b) => gains[b] - gains[a]).slice(0, count);
+  return Uint32Array.from(best, (at) => offered[at]);
 }
 
 function choose(context: QueryContext): Uint32Array {

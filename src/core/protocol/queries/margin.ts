@@ -1,8 +1,10 @@
 import { argmax, countBelow } from '../../support/arrays.js';
 import type { Guess, QueryContext, QueryStrategy } from './strategy.js';
 
-/** A batch that earns fewer labels than this offers too little choice. About this many are then saved for later. */
-export const RESERVE_LABELS = 10;
+/** A batch that earns fewer labels than this offers too little choice, so its rows compete with recent ones. */
+const FEWEST_LABELS = 10;
+/** The unspent labels hover around this fraction of the reserve. */
+const USUAL_RESERVE = 1 / 3;
 const RECENT_ROWS = 256;
 
 /** The fraction of recent margins below this one: uniform on [0, 1), even with ties. It also records the margin. */
@@ -21,11 +23,15 @@ function recentRank({ memory, random }: QueryContext, margin: number): number {
 }
 
 /**
- * Whether a row of a small batch has a smaller margin than most rows before it. With more unspent labels, more rows
- * pass, so the unspent labels stay near `RESERVE_LABELS`.
+ * How many rows of a small batch to buy: those with a smaller margin than all but about `share` of the recent rows.
+ * More pass as labels are left unspent, and whatever exceeds the reserve is spent in any case.
  */
-export function beatsRecentRows(context: QueryContext, margin: number, budget = context.budget): boolean {
-  return recentRank(context, margin) < (budget * context.credit) / RESERVE_LABELS;
+export function countWinners(context: QueryContext, margins: Iterable<number>, share: number): number {
+  const { allowance, credit, reserve } = context;
+  const passRate = (share * credit) / (USUAL_RESERVE * reserve);
+  let winners = 0;
+  for (const margin of margins) winners += +(recentRank(context, margin) < passRate);
+  return Math.min(allowance, Math.max(winners, credit - reserve));
 }
 
 /** A row's best score minus its second best. Unlike the best score alone, it needs no probabilities. */
@@ -63,9 +69,14 @@ function smallestMargins(context: QueryContext, rows: Uint32Array, count: number
 /** Margin sampling: buys the rows whose two best scores are closest. */
 export const margin: QueryStrategy = (context) => {
   const { candidates, allowance, budget } = context;
-  if (budget === 1 || budget * candidates.length >= RESERVE_LABELS) {
+  if (budget === 1 || budget * candidates.length >= FEWEST_LABELS)
     return smallestMargins(context, candidates, allowance);
-  }
-  const wanted = candidates.filter((row) => beatsRecentRows(context, marginOf(context, row)));
-  return wanted.length > 1 ? smallestMargins(context, wanted, allowance) : wanted;
+  const count = countWinners(
+    context,
+    Array.from(candidates, (row) => marginOf(context, row)),
+    budget,
+  );
+  return candidates.length > 1 && count > 0
+    ? smallestMargins(context, candidates, count)
+    : candidates.subarray(0, count);
 };

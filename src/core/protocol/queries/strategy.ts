@@ -50,6 +50,10 @@ export interface QueryContext {
   allowance: number;
   /** All labels earned and not yet spent. More than the allowance when the batch is too small to use them. */
   credit: number;
+  /** The part of the credit that earlier batches left. */
+  saved: number;
+  /** The most credit that this batch may leave. */
+  reserve: number;
   /** The run's `--labels`. */
   budget: number;
   random: Random;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Boost } from '../../../../src/core/learners/boost/learner.js';
 import { growLogistic, newLogistic } from '../../../../src/core/learners/boost/logistic.js';
 import { BOOST_OPTIONS } from '../../../../src/core/learners/boost/options.js';
-import { freeOracle } from '../../../../src/core/learners/wrappers/oracles.js';
+import { freeOracle } from '../../../../src/core/learners/wrappers/base-access.js';
 import { argmax, mean } from '../../../../src/core/support/arrays.js';
 import { Random } from '../../../../src/core/support/random.js';
 import { MemoryBatch } from '../../../../src/core/task.js';

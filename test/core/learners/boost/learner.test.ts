@@ -95,3 +95,20 @@ test('a batch that is predicted in pieces gets the scores of the whole', async (
   const pieces = [piece(0, 1), piece(1, 8), piece(8, 1300)].flatMap((batch) => [...learner.predict(batch)]);
   expect(Float32Array.from(pieces)).toEqual(learner.predict(piece(0, 1300)));
 });
+
+test.each([1, 100])(
+  'in batches of %i, no unit changes its predictions or what coverage buys, also for a flag',
+  async (batchSize) => {
+    const random = new Random(1, 'units');
+    const rows = Array.from({ length: 600 }, () => [random.normal(), +(random.uniform() < 0.1), random.normal()]);
+    const labels = Int16Array.from(rows, ([value, flag]) => +(value + 2 * flag > 0.5));
+    const inUnits = async (units) => {
+      const features = Float32Array.from(rows.flatMap((row) => row.map((value, at) => value * units[at])));
+      const stream = { schema: numericSchema(3, ['a', 'b']), features, labels };
+      const learner = await learnerFor(stream, 'boost');
+      await evaluateInMemory(stream, learner, { labels: 0.1, query: 'coverage', batchSize });
+      return learner.predict(new MemoryBatch(0, rows.length, features));
+    };
+    expect(await inUnits([2 ** -40, 2 ** 30, 2 ** 50])).toEqual(await inUnits([1, 1, 1]));
+  },
+);

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { updateRunningScaling } from '../../../../src/core/features/running.js';
 import { planColumns, quantileEdges } from '../../../../src/core/learners/boost/forests/columns.js';
 import { RowStore } from '../../../../src/core/learners/boost/forests/store.js';
 import { addLogistic, newLogistic, trainLogistic } from '../../../../src/core/learners/boost/logistic.js';
@@ -66,6 +67,7 @@ test('a member that was always wrong takes over within 20 labels of becoming the
 test('the linear member finds a slanted boundary through noise, and the share of that noise', () => {
   const noisy = generated('sea:rows=20000,drift=none,noise=0.1');
   const model = newLogistic(noisy.schema);
+  updateRunningScaling(model, noisy.features);
   trainLogistic(model, noisy, 0.3);
   // A tenth of two classes flipped is a fifth drawn at random.
   expect(Math.abs(model.noise - 0.2)).toBeLessThan(0.1);
@@ -112,4 +114,17 @@ test('the distance members lose weight as the forests get more labels than they 
   expect(1 - mixing.weights[0]).toBeCloseTo(first, 9);
   countLabels(mixing, 9 * 256);
   expect(1 - mixing.weights[0]).toBeCloseTo(first / 10, 9);
+});
+
+test('rewritten weights give the same outputs under moments that have moved, and an outlier rewrites nothing', () => {
+  const model = newLogistic(numericSchema(1, ['a', 'b']));
+  // The mean is 1 and the deviation 1, so the second class scores 0.5 + 3 (x - 1).
+  updateRunningScaling(model, Float32Array.of(0, 2));
+  model.weights.set([0, 0.5, 0, 3]);
+  // The mean is now 2, and the variance 2.
+  updateRunningScaling(model, Float32Array.of(2, 4), model.weights);
+  const rewritten = [0, expect.closeTo(3.5), 0, expect.closeTo(3 * Math.SQRT2)];
+  expect([...model.weights]).toEqual(rewritten);
+  updateRunningScaling(model, Float32Array.of(1e6), model.weights);
+  expect([...model.weights]).toEqual(rewritten);
 });

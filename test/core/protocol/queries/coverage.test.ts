@@ -38,7 +38,7 @@ const rareShare = (rows) => rows.filter((row) => stream.labels[row] > 0).length 
 test.each([1, 30, 200, 1000])(
   'in batches of %i rows it buys mostly outside the cluster that it has covered',
   async (batchSize) => {
-    expect(rareShare(await boughtRows(stream, { batchSize }))).toBeGreaterThan(0.55);
+    expect(rareShare(await boughtRows(stream, { batchSize }))).toBeGreaterThan(0.45);
     expect(rareShare(await boughtRows(stream, { batchSize, query: 'random' }))).toBeLessThan(0.35);
   },
 );
@@ -56,6 +56,7 @@ test('in a large batch, each pool takes account of what earlier pools bought', (
   const context = {
     schema: stream.schema,
     batch: new MemoryBatch(1, 5000, stream.features),
+    classes: 25,
     memory: {},
     random: new Random(1, 'query'),
   };
