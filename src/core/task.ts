@@ -1,5 +1,6 @@
 import type { Batch, LabelOracle, Learner, Revealed } from './learner.js';
 import { countBelow } from './support/arrays.js';
+import type { Tokens } from './tokens.js';
 
 /** One partition of a batch. `start` counts from the batch's first row. */
 export interface Range {
@@ -129,12 +130,18 @@ export function revealedIn({ rows, labels }: Revealed, part: Range): Revealed {
 
 /** A batch over rows in memory, whose tasks run on the calling thread. */
 export class MemoryBatch implements PartitionedBatch {
+  readonly tokens?: () => Tokens;
+  places?: number | number[];
+
   constructor(
     readonly index: number,
     readonly rows: number,
     private readonly values: Float32Array,
     private readonly partitions = 1,
-  ) {}
+    tokens?: Tokens,
+  ) {
+    this.tokens = tokens && (() => tokens);
+  }
 
   features(): Float32Array {
     return this.values;

@@ -66,3 +66,29 @@ export function gatherTokens(tokens: Tokens, rows: ArrayLike<number>): Tokens {
   }
   return { ends, hashes, values };
 }
+
+/** The tokens of single rows that are kept for a while, each in a slot: its hashes, and then the bits of its values. */
+export type TokenSlots = Uint32Array[];
+
+export function keepTokens(slots: TokenSlots, slot: number, { ends, hashes, values }: Tokens, row: number): void {
+  const [from, to] = [ends[row - 1] ?? 0, ends[row]];
+  const kept = new Uint32Array(2 * (to - from));
+  kept.set(hashes.subarray(from, to));
+  kept.set(new Uint32Array(values.buffer, values.byteOffset + 4 * from, to - from), to - from);
+  slots[slot] = kept;
+}
+
+/** The rows in the chosen slots. Undefined if no row has been kept with tokens. */
+export function keptTokens(slots: TokenSlots | undefined, chosen: readonly number[]): Tokens | undefined {
+  if (!slots?.length) return undefined;
+  const ends = new Uint32Array(chosen.length);
+  const count = sum(chosen.map((slot) => slots[slot].length / 2));
+  const [hashes, bits] = [new Uint32Array(count), new Uint32Array(count)];
+  chosen.forEach((slot, row) => {
+    const [first, size] = [ends[row - 1] ?? 0, slots[slot].length / 2];
+    hashes.set(slots[slot].subarray(0, size), first);
+    bits.set(slots[slot].subarray(size), first);
+    ends[row] = first + size;
+  });
+  return { ends, hashes, values: new Float32Array(bits.buffer) };
+}

@@ -142,6 +142,7 @@ export class Evaluation {
       if (!span) return;
       const endRow = span.start + span.rows;
       const batch = source.batch(span.index, span.start, span.rows, settings.partitions);
+      batch.places = span.start;
       const labels = source.labels(span.start, span.rows);
       const hosted = span.rows >= this.fewestHostedRows ? this.host(span, batch, labels) : undefined;
 
@@ -167,6 +168,7 @@ export class Evaluation {
         this.countDue(due.labels);
         if (known.lacksClasses) await known.takeClasses(due.labels);
         if (sale.strategy && unsettled) scores = unsettled.scoresOf(due.places, due.batch.rows);
+        due.batch.places = due.places;
         due.batch = this.readable(due.batch, endRow);
         const isDrawn = span.start < this.drawsUntil;
         const oracle = this.openSale(due, isDrawn ? undefined : scores);

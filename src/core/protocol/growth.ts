@@ -84,7 +84,8 @@ export class LearnerSchema {
       if (features[column].kind !== 'nominal') return;
       for (let at = column; at < values.length; at += features.length) if (values[at] >= count) values[at] = Number.NaN;
     });
-    return Object.assign(new MemoryBatch(batch.index, batch.rows, values, partitions), { offset: batch.offset });
+    const { index, rows, offset, places } = batch;
+    return Object.assign(new MemoryBatch(index, rows, values, partitions, batch.tokens?.()), { offset, places });
   }
 
   /** Hands the learner the categories of the rows before `endRow`. For one that cannot grow, they stay missing values. */

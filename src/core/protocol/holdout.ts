@@ -1,6 +1,7 @@
 import { type Tally, tallyPredictions } from '../metrics/decision.js';
 import { gatherRows } from '../support/arrays.js';
 import { MemoryBatch, type PartitionedBatch } from '../task.js';
+import { gatherTokens } from '../tokens.js';
 import { type BatchSpan, batchesOf } from './batches.js';
 import type { Evaluation } from './evaluate.js';
 import type { LabelledSource } from './source.js';
@@ -35,8 +36,15 @@ export class Fold implements LabelledSource {
 
   batch(index: number, start: number, rows: number, partitions: number, heldOut = false): PartitionedBatch {
     const { from, length, chosen } = this.stretch(start, rows, heldOut);
-    const features = this.whole.batch(index, from, length, 1).features();
-    return new MemoryBatch(index, chosen.length, gatherRows(features, this.schema.features.length, chosen), partitions);
+    const all = this.whole.batch(index, from, length, 1);
+    const features = gatherRows(all.features(), this.schema.features.length, chosen);
+    return new MemoryBatch(
+      index,
+      chosen.length,
+      features,
+      partitions,
+      all.tokens && gatherTokens(all.tokens(), chosen),
+    );
   }
 
   /** How many of the whole stream's first `rows` rows are kept. */

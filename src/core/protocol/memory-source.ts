@@ -2,6 +2,7 @@ import type { Learner } from '../learner.js';
 import type { Schema } from '../schema.js';
 import { type ProtocolRequest, type ProtocolSettings, withDefaultSettings } from '../settings/protocol.js';
 import { MemoryBatch, type PartitionedBatch } from '../task.js';
+import { sliceTokens, type Tokens } from '../tokens.js';
 import { Evaluation, type EvaluationOptions, type Observer } from './evaluate.js';
 import { addCategoryRows, knownCategoryRows } from './growth.js';
 import { countLabelled } from './labels/oracle.js';
@@ -16,13 +17,14 @@ export interface MemoryStream
   /** The part of `schema` that a learner which can grow starts with. Default: all of it. */
   firstSchema?: Schema;
   features: Float32Array;
+  tokens?: Tokens;
   labels: Int16Array;
   times?: Float64Array;
   labelTimes?: Float64Array;
 }
 
 export function memorySource(stream: MemoryStream): LabelledSource {
-  const { schema, firstSchema = schema, features, labels, times, labelTimes } = stream;
+  const { schema, firstSchema = schema, features, tokens, labels, times, labelTimes } = stream;
   const width = schema.features.length;
   const categoryRows = knownCategoryRows(firstSchema);
   addCategoryRows(categoryRows, schema, features, 0);
@@ -34,7 +36,13 @@ export function memorySource(stream: MemoryStream): LabelledSource {
     schema,
     labels: (start, rows) => labels.slice(start, start + rows),
     batch: (index, start, rows, partitions) =>
-      new MemoryBatch(index, rows, features.slice(start * width, (start + rows) * width), partitions),
+      new MemoryBatch(
+        index,
+        rows,
+        features.slice(start * width, (start + rows) * width),
+        partitions,
+        tokens && sliceTokens(tokens, start, start + rows),
+      ),
     times: times && ((start, rows) => times.subarray(start, start + rows)),
     labelTimes: labelTimes && ((start, rows) => labelTimes.subarray(start, start + rows)),
   };

@@ -6,7 +6,9 @@ import type { SendOrder } from './hosted.js';
 export interface LabelledSource {
   /** For a stream that is still arriving, the rows so far. */
   readonly rows: number;
+  /** As the learner sees the rows. If that is through a view, `rawSchema` is how they were read. */
   readonly schema: Schema;
+  readonly rawSchema?: Schema;
   /**
    * For each feature and each of its categories, the first row with that category or a later one. Without it, all
    * categories are known from the start.

@@ -100,6 +100,7 @@ export class LabelDelivery {
     const { source, settings } = this;
     const width = source.schema.features.length;
     const features = batch.features();
+    const tokens = batch.tokens?.();
     const labelTimes = source.labelTimes?.(start, batch.rows) as Float64Array;
     const times = source.times?.(start, batch.rows);
     const delay = start < settings.warmup ? 0 : 1000 * (settings.delaySeconds ?? 0);
@@ -110,7 +111,7 @@ export class LabelDelivery {
         addWaitingRow(
           this.state.waiting,
           { row: start + at, label: labels[at], dueTime },
-          { features, first: at * width, width },
+          { features, tokens, at, width },
         );
     }
   }
@@ -119,7 +120,13 @@ export class LabelDelivery {
     const { state, source } = this;
     const due = takeDueRows(state.waiting, span.nextTime ?? span.start + span.rows, source.schema.features.length);
     if (!due) return undefined;
-    const batch = new MemoryBatch(state.nextIndex++, due.rows.length, due.features, this.settings.partitions);
+    const batch = new MemoryBatch(
+      state.nextIndex++,
+      due.rows.length,
+      due.features,
+      this.settings.partitions,
+      due.tokens,
+    );
     return { batch, labels: due.labels, places: due.rows, recordIndex: span.index };
   }
 }

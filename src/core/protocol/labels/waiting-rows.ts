@@ -1,11 +1,13 @@
 /** Rows that wait for labels which come in any order. Each row has a slot, and a slot is reused once its row has left. */
 import { copyCells } from '../../../kernels/memory/copy.js';
 import { concatenate } from '../../support/arrays.js';
+import { keepTokens, keptTokens, type TokenSlots, type Tokens } from '../../tokens.js';
 
 /** Plain data. */
 export interface WaitingRows {
   /** By slot. `rows` holds each row's place in the stream. */
   features: Float32Array;
+  tokens?: TokenSlots;
   rows: number[];
   labels: number[];
   dueTimes: number[];
@@ -17,6 +19,7 @@ export interface WaitingRows {
 /** Rows that have left, in the order in which they fell due. */
 export interface GatheredRows {
   features: Float32Array;
+  tokens?: Tokens;
   rows: number[];
   labels: Int16Array;
 }
@@ -30,18 +33,22 @@ function isBefore({ dueTimes, rows }: WaitingRows, one: number, other: number): 
   return dueTimes[one] < dueTimes[other] || (dueTimes[one] === dueTimes[other] && rows[one] < rows[other]);
 }
 
-/** `features` holds the row's `width` values from `features[first]` on. */
+/** The row is row `at` of `features` and `tokens`. */
 export function addWaitingRow(
   waiting: WaitingRows,
   { row, label, dueTime }: { row: number; label: number; dueTime: number },
-  { features, first, width }: { features: Float32Array; first: number; width: number },
+  { features, tokens, at, width }: { features: Float32Array; tokens?: Tokens; at: number; width: number },
 ): void {
   const { heap } = waiting;
   const slot = waiting.freeSlots.pop() ?? waiting.rows.length;
   if ((slot + 1) * width > waiting.features.length) {
     waiting.features = concatenate([waiting.features, new Float32Array((slot + 1) * width)]);
   }
-  copyCells(waiting.features, slot * width, features, first, width);
+  copyCells(waiting.features, slot * width, features, at * width, width);
+  if (tokens) {
+    waiting.tokens ??= [];
+    keepTokens(waiting.tokens, slot, tokens, at);
+  }
   waiting.rows[slot] = row;
   waiting.labels[slot] = label;
   waiting.dueTimes[slot] = dueTime;
@@ -77,6 +84,7 @@ export function takeDueRows(waiting: WaitingRows, time: number, width: number): 
   for (let at = 0; at < slots.length; at++) copyCells(features, at * width, waiting.features, slots[at] * width, width);
   return {
     features,
+    tokens: keptTokens(waiting.tokens, slots),
     rows: slots.map((slot) => waiting.rows[slot]),
     labels: Int16Array.from(slots, (slot) => waiting.labels[slot]),
   };
