@@ -38,6 +38,11 @@ async function* openFormat(bytes: Bytes, options: ReadOptions, engine: Engine): 
   }
 }
 
+/** The sources of rows in one file of any format, compressed or not. Each is read before the next is asked for. */
+export async function* openSources(open: () => Bytes, options: ReadOptions, engine: Engine): AsyncGenerator<RowSource> {
+  for await (const bytes of unpack(open(), [], { member: options.member })) yield* openFormat(bytes, options, engine);
+}
+
 function readShowingProgress(
   files: AsyncIterable<Opened> | Opened[],
   options: ReadOptions,
