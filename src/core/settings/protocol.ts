@@ -107,7 +107,7 @@ export function settingsIn(named: Record<string, unknown>): ProtocolRequest {
   return Object.assign({}, ...given.map((one) => parseSetting(one, String(named[one.name]))));
 }
 
-type FlagName<Key> = Key extends `${infer First}${infer Rest}`
+export type FlagName<Key> = Key extends `${infer First}${infer Rest}`
   ? `${First extends Lowercase<First> ? First : `-${Lowercase<First>}`}${FlagName<Rest>}`
   : '';
 
