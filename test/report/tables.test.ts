@@ -136,7 +136,7 @@ describe('axes', () => {
     );
     expect(await headings(runs)).toEqual(['Learner']);
     expect((await tableOf('results', runs)).caption.join(' ')).toMatch(
-      /first 25% .* by kappa on that part's true labels/,
+      /first 25% .* by kappa on the labels bought there/,
     );
     expect(texts(await tableOf('tuning', runs))).toEqual([
       ['linear', 'depth=1', '1 seed', '2'],
@@ -236,7 +236,7 @@ describe('marks', () => {
     ];
     const { runs } = await smallGrid({ learners, protocol: { seed: 1, tune: 0.5 }, view: { metric: 'f1' } });
     const caption = (await tableOf('results', runs)).caption.join(' ');
-    expect(caption).toContain("by F1 on that part's true labels; only the rest is scored. fixed was not tuned.");
+    expect(caption).toContain('by F1 on the labels bought there; only the rest is scored. fixed was not tuned.');
   });
 
   test('a caption says how many pseudo-labelled rows were trained on', async () => {

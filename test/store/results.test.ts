@@ -52,6 +52,13 @@ test('an old result says if its two-class metrics are about a class that has nea
   expect(await noticesWith('fraud')).toBeUndefined();
 });
 
+test('an old tuned result is marked as reading hidden labels, and is repeated in the same way', async () => {
+  const result = await readResult(changedCopy('0.2.0', ({ protocol }) => Object.assign(protocol, { tune: 0.2 })));
+  const { tables, recipe } = await buildReport(result);
+  expect(tables[0].rows[0][0].notes).toContainEqual(expect.stringContaining('hidden labels'));
+  expect(recipe.listings[0].lines).toContain('tune-labels: all');
+});
+
 test('an alarm of 0.1.0 is placed at the last row that had arrived', async () => {
   // The second batch of 50 rows is learned after the third has arrived.
   const path = changedCopy('0.1.0', ({ batches }) => Object.assign(batches[1].events, { drifts: 1 }));

@@ -24,7 +24,7 @@ export interface Axis {
 
 /** A setting's value for a reader, such as "25%" or "2000rows". */
 export function settingText({ key, type }: NamedSetting, value: OptionValue | null | undefined): string {
-  if (typeof value !== 'number') return String(value ?? 'none');
+  if (typeof value !== 'number') return String(value ?? (key === 'tuneLabels' ? 'bought' : 'none'));
   if (type === fraction || type === properFraction) return budgetText(value);
   return key === 'batchSize' ? whole(value) : String(value);
 }
@@ -40,7 +40,7 @@ export function settingAxis(setting: NamedSetting): Axis {
     heading: setting.heading,
     of({ protocol }) {
       const value = (setting.key === 'batchSize' && protocol.setting) || settingValue(setting, protocol);
-      return setting.alsoRecorded?.includes(value) ? undefined : (value ?? 'none');
+      return setting.alsoRecorded?.includes(value) ? undefined : (value ?? settingText(setting, value));
     },
     text: (value) => (setting.key === 'fromModel' ? String(value).slice(0, 8) : settingText(setting, value)),
   };

@@ -91,13 +91,16 @@ function tuningCaption(runs: readonly RunResult[]): string[] {
   const metrics = distinct(runs.filter(hadChoice).map(({ learner }) => metricWords(findMetric(learner.tuned?.metric))));
   if (metrics.length === 0)
     return [`Scores leave out ${part}, which is the tuning part. No learner had options to tune.`];
+  const labels = valuesText(runs.filter(hadChoice), ({ protocol }) =>
+    protocol.tuneLabels === 'all' ? 'all labels of that part' : 'the labels bought there',
+  );
   const untuned = distinct(
     runs
       .filter((run) => run.protocol.tune && !hadChoice(run) && run.learner.name !== 'majority')
       .map(({ learner }) => columnName(learner)),
   );
   return [
-    `Options were tuned on ${part}, by ${listed(metrics)} on that part's true labels; only the rest is scored.`,
+    `Options were tuned on ${part}, by ${listed(metrics)} on ${labels}; only the rest is scored.`,
     ...(untuned.length > 0 ? [`${listed(untuned)} ${untuned.length > 1 ? 'were' : 'was'} not tuned.`] : []),
   ];
 }
@@ -114,7 +117,7 @@ function usualCaption(axes: Axis[]): string[] {
 export function protocolCaption({ runs, axes = [] }: { runs: readonly RunResult[]; axes?: Axis[] }): string[] {
   const isShown = (setting: NamedSetting): boolean =>
     ['learner', 'stream'].includes(setting.axis ?? 'learner') &&
-    setting.key !== 'tune' &&
+    !['tune', 'tuneLabels'].includes(setting.key) &&
     !axes.some((axis) => axis.name === setting.name && isAllInColumn(axis, runs)) &&
     runs.some(({ protocol }) => settingValue(setting, protocol) !== setting.default);
   return [

@@ -87,7 +87,10 @@ function commonClassNotices({ stream: { classes, positiveClass, request }, summa
   ];
 }
 
-/** Format 1 scored the rows before the first labels, and `rowsBeforeLabels` counted those. A notice now does. */
+/**
+ * Format 1 scored the rows before the first labels, and `rowsBeforeLabels` counted those. A notice now does. It judged
+ * tuning on all labels.
+ */
 function fromFormat1(run: RunResult): RunResult {
   const recorded = Object.entries(run.summary).filter(([, value]) => value !== null);
   const summary: RunSummary = { ...run.summary, ...impliedFigures(run), ...Object.fromEntries(recorded) };
@@ -96,6 +99,10 @@ function fromFormat1(run: RunResult): RunResult {
   return {
     ...run,
     learner: { ...run.learner, ...(caveat && { caveat }) },
+    protocol: {
+      ...run.protocol,
+      ...(run.protocol.tune !== undefined && { tuneLabels: 'all', readsHiddenLabels: true }),
+    },
     summary: { ...summary, rowsBeforeLabels: 0 },
     windows: run.windows ?? [],
     timing: { ...run.timing, peakBytes: run.timing.peakBytes ?? null },
