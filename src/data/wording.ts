@@ -2,6 +2,7 @@ import { sum } from '../core/support/arrays.js';
 import { whole } from '../core/support/wording.js';
 
 const QUOTED_CHARACTERS = 60;
+const PASTED_CHARACTERS = 2000;
 const LISTED_NAMES = 30;
 
 export function sizeText(bytes: number): string {
@@ -27,10 +28,15 @@ export function listed(names: readonly string[]): string {
 /** A file's text as the value of a flag in a remedy, safe to paste into a shell. */
 export function asArgument(text: string): string {
   if (/^[\p{L}\p{N}_./:+-]+$/u.test(text)) return text;
-  return `'${text
-    .slice(0, QUOTED_CHARACTERS)
-    .replace(/\p{Cc}/gu, '?')
-    .replaceAll("'", "'\\''")}'`;
+  if (!/\p{Cc}/u.test(text)) return `'${text.replaceAll("'", "'\\''")}'`;
+  const escaped = (mark: string): string => Buffer.from(mark).toString('hex').replace(/../g, '\\x$&');
+  return `$'${text.replace(/[\p{Cc}'\\]/gu, escaped)}'`;
+}
+
+/** A flag with a file's text as its value. Text that is too long to paste has to be changed in the file. */
+export function flagWith(flag: string, text: string): string {
+  if (text.length > PASTED_CHARACTERS || text.includes('\0')) return 'replace that text in the file';
+  return `${flag}${/^-\D/.test(text) ? '=' : ' '}${asArgument(text)}`;
 }
 
 /** A column as `--ignore` and its like take it. */

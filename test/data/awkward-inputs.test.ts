@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { describeWith, shared } from '../support/available.js';
 import { workspace } from '../support/cli.js';
-import { reader, refusal } from '../support/reading.js';
+import { extrasOf, reader, refusal } from '../support/reading.js';
 
 const open = (file, options = {}) => reader().open(shared('inputs', file), options);
 const command = (file, ...flags) => ['run', shared('inputs', file), '--batch-size', 2, '--labels', 1, ...flags];
@@ -148,5 +148,61 @@ describeWith(shared('inputs'), 'inputs that trip stream-learning tools', () => {
     const { code, stderr } = await workspace().run(command('header-only.csv'));
     expect(code).toBe(2);
     expect(stderr).toMatch(/^Error: .*no rows.*\nTry this: .*\n$/);
+  });
+});
+
+describeWith(shared('inputs'), 'inputs whose label, order or times can be mistaken', () => {
+  const spanInDays = ({ table }) => {
+    const days = extrasOf(table).times.map((time) => new Date(time).toISOString().slice(0, 10));
+    return [days[0], new Set(days).size];
+  };
+
+  test('a file sorted by class stops, and once shuffled its counter does not give the class away', async () => {
+    expect(await refusal(open('sorted-with-counter.csv'))).toMatch(/--shuffle.*--no-shuffle/);
+    const flags = ['--learner', 'boost', '--shuffle', '--workers', 1];
+    const [run] = (await workspace().json(['run', shared('inputs', 'sorted-with-counter.csv'), ...flags])).runs;
+    expect([run.stream.features, run.summary.accuracy < 0.6]).toEqual([1, true]);
+    expect(run.notices.join()).toMatch(/Left out "id"/);
+  });
+
+  test.each(['csv', 'jsonl', 'parquet'])('a model of booleans.%s reads all three formats alike', async (learned) => {
+    const { table, record } = await open(`booleans.${learned}`);
+    for (const format of ['csv', 'jsonl', 'parquet']) {
+      const read = await open(`booleans.${format}`, { known: { schema: table.schema, target: record.target } });
+      expect([read.table.schema, read.record.fingerprint]).toEqual([table.schema, record.fingerprint]);
+    }
+  });
+
+  test.each(['label-named-first.csv', 'optional-key.jsonl'])('the label of %s is label', async (file) => {
+    expect((await open(file)).record.target).toBe('label');
+  });
+
+  test.each([
+    ['year-first.csv', 'yy/MM/dd HH:mm:ss', '2024-03-14'],
+    ['month-first.csv', 'MM/dd/yyyy HH:mm', '2024-03-01'],
+    ['compact-hours.csv', 'yyMMddHH', '2024-03-14'],
+    ['excel-serial.csv', 'excel', '2024-03-14'],
+  ])('%s needs --time-format, and with %s has nine days', async (file, timeFormat, first) => {
+    expect(await refusal(open(file, { time: 'created' }))).toContain(`--time-format ${timeFormat.split(' ')[0]}`);
+    expect(spanInDays(await open(file, { time: 'created', timeFormat }))).toEqual([first, 9]);
+  });
+
+  test('a day and a clock in two columns are nine days', async () => {
+    expect(spanInDays(await open('date-and-clock.csv', { time: 'day,clock' }))).toEqual(['2024-03-14', 9]);
+  });
+
+  test('a label date is due at the end of its day', async () => {
+    const { table } = await open('label-date-only.csv', { time: 'created', labelTime: 'settled' });
+    expect(extrasOf(table).labelTimes[0]).toBe(Date.UTC(2024, 2, 16) - 1);
+  });
+
+  test('a row that is one second late needs --sort', async () => {
+    expect(await refusal(open('one-second-late.csv', { time: 'created' }))).toMatch(/--sort/);
+    expect((await open('one-second-late.csv', { time: 'created', sort: true })).record.rows).toBe(200);
+  });
+
+  test('the advice about a long cell works', async () => {
+    const [, text] = /--missing '(#+)'/.exec(await refusal(open('long-cell.csv')));
+    expect((await open('long-cell.csv', { missing: [text] })).rows().flat()).toContain(null);
   });
 });

@@ -25,8 +25,15 @@ export function checkFile(path: string): void {
   if (statSync(path).isDirectory()) throw new UserError(`${path} is a folder.`, 'the name of a file in it');
 }
 
+/** A file that can be read more than once, as a pipe cannot. */
+export function openFile(path: string): () => Bytes {
+  checkFile(path);
+  if (!statSync(path).isFile()) throw new UserError(`${path} is a pipe.`, 'save its text in a file first');
+  return () => fileBytes(path, path);
+}
+
 /** Relative, so that a result holds nothing of this machine, and never mistaken for the name of a dataset or generator. */
-function addressOf(path: string): string {
+export function addressOf(path: string): string {
   const address = relative('.', path).split(sep).join('/');
   return /^[^:]*[./]/.test(address) ? address : `./${address}`;
 }

@@ -73,7 +73,7 @@ export function generatorSource(
       firstRows(generator, seed, rows),
       feedback.progress(`Generating ${name}`, rows, 'rows'),
     );
-    return { table, target: TARGET, header: null, limited: rows < generator.rows, notices: [], sorted: false };
+    return { table, target: TARGET, header: null, limited: rows < generator.rows, notices: [] };
   }
   const { drifts, batchSize } = generator;
   return { name, kind: 'generator', address: name, batchSizes: { default: batchSize }, drifts, read };

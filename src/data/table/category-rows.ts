@@ -1,10 +1,14 @@
 /** Finds `Table.categoryRows`, so that a learner need not hear of a category before its first row. */
 export class CategoryRows {
-  private readonly firstRows: number[][];
+  private readonly firstRows: number[][] = [];
 
   /** `known` is, by feature, the number of categories that were known beforehand. */
-  constructor(known: ArrayLike<number>) {
-    this.firstRows = Array.from(known, (count) => new Array<number>(count).fill(0));
+  constructor(known: readonly number[]) {
+    for (const count of known) this.addFeature(count);
+  }
+
+  addFeature(known: number): void {
+    this.firstRows.push(new Array<number>(known).fill(0));
   }
 
   /** Takes the rows from `start` on. `counts` is, by feature, the number of categories that they may hold. */

@@ -3,7 +3,7 @@ import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
 import type { Table } from './table.js';
 
 /** Raise it whenever the same source and options would give another reading, or the files' layout changes. */
-export const READER_VERSION = 5;
+export const READER_VERSION = 6;
 
 /**
  * The columns and classes of a saved model, for reading further rows the way its own were read. Categories and classes
@@ -13,8 +13,6 @@ export interface KnownSchema {
   schema: Schema;
   /** The `target` of the stream that the model learned from. */
   target: string;
-  /** The model's positive class, which further rows must not change. */
-  positiveClass?: string | null;
   /** Accepts a source without labels, and does not judge those that it has. */
   labelsOptional?: boolean;
 }
@@ -32,6 +30,10 @@ export interface ReadOptions extends Omit<StreamRequest, 'source' | 'shuffle'> {
   /** Keeps the whole rows of compressed text that ends early. */
   acceptCutOff?: boolean;
   known?: KnownSchema;
+  /** The name of the label column in the file of `--labels-from`. */
+  labelFileColumn?: string;
+  /** The source has several files, so that a column may be in a later one only. */
+  hasSeveralFiles?: boolean;
   /** The rows are only the start of a live stream, so that classes and labels may still come. */
   isWarmup?: boolean;
 }
@@ -42,8 +44,8 @@ export interface Reading extends Pick<StreamRecord, 'target' | 'header'> {
   /** Whether `--limit` left rows unread. */
   limited: boolean;
   notices: string[];
-  /** Whether the classes come in long runs. */
-  sorted: boolean;
+  /** Set if each class is one single run of rows, or if the classes come in long runs. */
+  order?: 'sorted' | 'long runs';
 }
 
 /** Sees a file's features before its rows are stored, and may refuse them. More categories may follow. */

@@ -1,11 +1,11 @@
-import { closeSync, openSync } from 'node:fs';
-import { gatherRows, indices } from '../../core/support/arrays.js';
+import { indices } from '../../core/support/arrays.js';
 import {
-  featureFile,
-  labelFile,
-  type RowBlock,
+  type IdReader,
+  RowReader,
+  readAll,
+  readFeatures,
   readIds,
-  readInto,
+  readLabels,
   readLabelTimes,
   readTimes,
   sourceRowFile,
@@ -15,60 +15,102 @@ import { type WrittenBlock, writeTable } from './writer.js';
 
 const BLOCK_VALUES = 2 ** 18;
 
-export interface StoredBlock extends RowBlock {
-  sourceRows: Uint32Array;
-}
-
 export function rowsPerBlock(width: number): number {
   return Math.ceil(BLOCK_VALUES / (width + 2));
 }
 
-/** A table's rows in order. Each block overwrites the one before. */
-export function* storedBlocks(table: Table): Generator<StoredBlock & { start: number }> {
-  const width = table.schema.features.length;
-  const step = rowsPerBlock(width);
-  const paths = [featureFile(table), labelFile(table), ...(table.reordered ? [sourceRowFile(table)] : [])];
-  const files = paths.map((path) => openSync(path, 'r'));
-  const buffers = [new Float32Array(step * width), new Int16Array(step), new Uint32Array(step)] as const;
-  try {
-    for (let start = 0; start < table.rows; start += step) {
-      const rows = Math.min(step, table.rows - start);
-      const features = buffers[0].subarray(0, rows * width);
-      const [labels, sourceRows] = [buffers[1].subarray(0, rows), buffers[2].subarray(0, rows)];
-      readInto(files[0], features, start * width * features.BYTES_PER_ELEMENT);
-      readInto(files[1], labels, start * labels.BYTES_PER_ELEMENT);
-      if (table.reordered) readInto(files[2], sourceRows, start * sourceRows.BYTES_PER_ELEMENT);
-      else for (let row = 0; row < rows; row++) sourceRows[row] = start + row;
-      yield { start, features, labels, sourceRows };
-    }
-  } finally {
-    for (const file of files) closeSync(file);
+/** Calls `visit` for each run of consecutive numbers in `rows`, with its place there and its length. */
+function visitRuns(rows: Uint32Array, visit: (at: number, count: number) => void): void {
+  for (let at = 0, end = 1; at < rows.length; at = end++) {
+    while (rows[end] === rows[end - 1] + 1) end++;
+    visit(at, end - at);
   }
 }
 
-function* keptBlocks(table: Table, keep: (row: number) => boolean): Generator<WrittenBlock> {
-  const times = table.has?.time ? readTimes(table) : undefined;
-  const labelTimes = table.has?.labelTime ? readLabelTimes(table) : undefined;
-  const ids = table.has?.id ? readIds(table) : undefined;
+export function idsAt(reader: IdReader, rows: Uint32Array): string[] {
+  const runs: string[][] = [];
+  visitRuns(rows, (at, count) => runs.push(reader.read(rows[at], count)));
+  return runs.flat();
+}
+
+/** What takes the place of a table's own labels and label times, for all of its rows. */
+export interface Replacements {
+  labels?: Int16Array;
+  labelTimes?: Float64Array;
+}
+
+/** The rows of a table in this order, with all that is stored beside them. */
+export function* blocksInOrder(table: Table, order: Uint32Array, given: Replacements = {}): Generator<WrittenBlock> {
+  const width = table.schema.features.length;
+  const { has, reordered } = table;
+  const labels = given.labels ?? readAll(readLabels(table), table);
+  const times = has?.time ? readAll(readTimes(table), table) : undefined;
+  const labelTimes = given.labelTimes ?? (has?.labelTime ? readAll(readLabelTimes(table), table) : undefined);
+  const sourceRows = reordered
+    ? readAll(new RowReader(sourceRowFile(table), Uint32Array, 1, table.rows), table)
+    : undefined;
+  const keepsPlaces = !reordered && order.every((row, at) => row === at);
+  const [reader, ids] = [readFeatures(table), has?.id ? readIds(table) : undefined];
   try {
-    for (const { start, features, labels, sourceRows } of storedBlocks(table)) {
-      const kept = indices(labels.length).filter((row) => keep(start + row));
-      const keptOf = <T>(values: ArrayLike<T>): T[] => Array.from(kept, (row) => values[row]);
+    for (let start = 0; start < order.length; start += rowsPerBlock(width)) {
+      const rows = order.subarray(start, start + rowsPerBlock(width));
+      const features = new Float32Array(rows.length * width);
+      visitRuns(rows, (at, count) => reader.fill(features.subarray(at * width, (at + count) * width), rows[at]));
+      const picked = (values?: Float64Array): Float64Array | undefined =>
+        values && new Float64Array(rows.length).map((_, at) => values[rows[at]]);
       yield {
-        features: gatherRows(features, table.schema.features.length, kept),
-        labels: new Int16Array(kept.length).map((_, at) => labels[kept[at]]),
-        sourceRows: kept.map((row) => sourceRows[row]),
-        times: times && Float64Array.from(keptOf(times.read(start, labels.length))),
-        labelTimes: labelTimes && Float64Array.from(keptOf(labelTimes.read(start, labels.length))),
-        ids: ids && keptOf(ids.read(start, labels.length)),
+        features,
+        labels: new Int16Array(rows.length).map((_, at) => labels[rows[at]]),
+        sourceRows: keepsPlaces ? undefined : rows.map((row) => sourceRows?.[row] ?? row),
+        times: picked(times),
+        labelTimes: picked(labelTimes),
+        ids: ids && idsAt(ids, rows),
       };
     }
   } finally {
-    for (const reader of [times, labelTimes, ids]) reader?.close();
+    reader.close();
+    ids?.close();
   }
 }
 
 /** A temporary table with the same schema, of the rows to keep. `keep` is asked once for each row, in order, from 0. */
 export function selectRows(table: Table, keep: (row: number) => boolean): Promise<Table> {
-  return writeTable(table, keptBlocks(table, keep));
+  return writeTable(
+    table,
+    blocksInOrder(
+      table,
+      indices(table.rows).filter((row) => keep(row)),
+    ),
+  );
+}
+
+/** A temporary table of the rows in the order of their times, just as if the source had been sorted. */
+export async function sortByTime(table: Table): Promise<Table> {
+  const times = readAll(readTimes(table), table);
+  if (times.every((time, row) => row === 0 || time >= times[row - 1])) return table;
+  const order = indices(table.rows).sort((a, b) => times[a] - times[b] || a - b);
+  const width = table.schema.features.length;
+  const schema = structuredClone(table.schema);
+  // Categories get their codes anew, by their first appearance in the new order.
+  const nominal = table.schema.features.flatMap((feature, slot) => {
+    if (feature.kind !== 'nominal') return [];
+    const known = feature.categories.slice(0, table.knownCategories?.[slot]);
+    return { slot, old: feature.categories, vocabulary: new Map(known.map((name, code) => [name, code])) };
+  });
+  function* recoded(): Generator<WrittenBlock> {
+    for (const block of blocksInOrder(table, order)) {
+      for (const { slot, old, vocabulary } of nominal) {
+        for (let at = slot; at < block.features.length; at += width) {
+          const name: string | undefined = old[block.features[at]];
+          if (name === undefined) continue;
+          if (!vocabulary.has(name)) vocabulary.set(name, vocabulary.size);
+          block.features[at] = vocabulary.get(name) as number;
+        }
+      }
+      yield block;
+    }
+    for (const { slot, vocabulary } of nominal)
+      Object.assign(schema.features[slot], { categories: [...vocabulary.keys()] });
+  }
+  return writeTable({ ...table, schema }, recoded());
 }

@@ -3,15 +3,40 @@ import { join } from 'node:path';
 import { Random } from '../../core/support/random.js';
 import { remove } from '../../system/leftovers.js';
 import { scratchFolder } from '../cache/home.js';
-import { rowsPerBlock, type StoredBlock, storedBlocks } from './select.js';
-import { readInto, type Table } from './table.js';
+import { idsAt, rowsPerBlock } from './select.js';
+import { type RowBlock, readFeatures, readIds, readInto, readLabels, type Table } from './table.js';
 import { writeAt } from './write.js';
+import type { WrittenBlock } from './writer.js';
 
 /** The mean size of a pile. It does not depend on the width, so neither does the order. */
 const PILE_ROWS = 32_768;
 /** All that is held in memory at once. */
 const BUFFER_VALUES = 2 ** 21;
 const VALUE_BYTES = 4;
+
+interface StoredBlock extends RowBlock {
+  sourceRows: Uint32Array;
+}
+
+/** A table's rows in order, with the place of the first. Each block overwrites the one before. */
+function* storedBlocks(table: Table): Generator<RowBlock & { start: number }> {
+  const width = table.schema.features.length;
+  const step = rowsPerBlock(width);
+  const [featureReader, labelReader] = [readFeatures(table), readLabels(table)];
+  const [allFeatures, allLabels] = [new Float32Array(step * width), new Int16Array(step)];
+  try {
+    for (let start = 0; start < table.rows; start += step) {
+      const labels = allLabels.subarray(0, table.rows - start);
+      const features = allFeatures.subarray(0, labels.length * width);
+      featureReader.fill(features, start);
+      labelReader.fill(labels, start);
+      yield { start, features, labels };
+    }
+  } finally {
+    featureReader.close();
+    labelReader.close();
+  }
+}
 
 /** Piles of rows, one after another in a file. A record is a row's features, its label and its source row. */
 class Piles {
@@ -49,14 +74,14 @@ class Piles {
       held[pile] = 0;
     };
     const random = new Random(this.seed, 'deal');
-    for (const { features, labels, sourceRows } of storedBlocks(this.table)) {
+    for (const { start, features, labels } of storedBlocks(this.table)) {
       const bits = new Int32Array(features.buffer);
       for (let row = 0; row < labels.length; row++) {
         const pile = random.below(count);
         const at = (pile * room + held[pile]) * stride;
         for (let column = 0; column < width; column++) words[at + column] = bits[row * width + column];
         words[at + width] = labels[row];
-        words[at + width + 1] = sourceRows[row];
+        words[at + width + 1] = start + row;
         if (++held[pile] === room) flush(pile);
       }
     }
@@ -104,17 +129,19 @@ class Piles {
 
 /**
  * The first `rows` rows of a uniformly random order, by Rao and Sandelius's method: deal the rows into random piles,
- * then shuffle each pile. Time is linear and memory is constant.
+ * then shuffle each pile. Time is linear and memory is constant. The table must be in its source's order, without times.
  */
-export function* shuffledBlocks(table: Table, seed: number, rows: number): Generator<StoredBlock> {
+export function* shuffledBlocks(table: Table, seed: number, rows: number): Generator<WrittenBlock> {
+  const ids = table.has?.id ? readIds(table) : undefined;
   const folder = scratchFolder();
   const path = join(folder, 'piles');
   const file = openSync(path, 'w+');
   try {
     const piles = new Piles(table, seed, file, path);
     piles.deal();
-    yield* piles.collect(rows);
+    for (const block of piles.collect(rows)) yield { ...block, ids: ids && idsAt(ids, block.sourceRows) };
   } finally {
+    ids?.close();
     closeSync(file);
     remove(folder);
   }

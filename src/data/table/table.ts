@@ -18,6 +18,8 @@ export interface Table {
    * that was known beforehand, and `rows` if no row does. Absent when all were known beforehand.
    */
   categoryRows?: number[][];
+  /** For each feature, how many categories were known beforehand. It comes with `categoryRows`. */
+  knownCategories?: number[];
   fingerprint: string;
   /** Whether the rows have left the source's order, so that the folder has a source-row file. */
   reordered: boolean;
@@ -39,7 +41,7 @@ export const labelFile = (table: Pick<Table, 'folder'>): string => join(table.fo
 export const sourceRowFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'source-rows.u32');
 /** Float64 per row: when it happened, in milliseconds since 1970 in UTC. */
 export const timeFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'times.f64');
-/** Float64 per row: when its label came, or Infinity if it never did. */
+/** Float64 per row: when its label came, or Infinity if it never did. Without times, it counts the rows before that. */
 export const labelTimeFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'label-times.f64');
 /** The ids in UTF-8, with nothing between them. */
 export const idFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'ids.utf8');
@@ -121,6 +123,15 @@ export class RowReader<T extends Cells> {
   }
 }
 
+/** Reads a whole file of one value a row, and closes it. */
+export function readAll<T extends Cells>(reader: RowReader<T>, { rows }: Table): T {
+  try {
+    return reader.read(0, rows);
+  } finally {
+    reader.close();
+  }
+}
+
 export function readFeatures(table: Table): RowReader<Float32Array> {
   return new RowReader(featureFile(table), Float32Array, table.schema.features.length, table.rows);
 }
@@ -151,7 +162,8 @@ export function readIds(table: Table): IdReader {
   const file = openSync(idFile(table), 'r');
   return {
     read(start: number, rows: number): string[] {
-      const bounds = start === 0 ? [0, ...ends.read(0, rows)] : ends.read(start - 1, rows + 1);
+      const bounds = new Float64Array(rows + 1);
+      ends.fill(start === 0 ? bounds.subarray(1) : bounds, Math.max(0, start - 1));
       const bytes = Buffer.allocUnsafe(bounds[rows] - bounds[0]);
       readInto(file, bytes, bounds[0]);
       return Array.from({ length: rows }, (_, row) =>

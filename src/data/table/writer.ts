@@ -1,5 +1,5 @@
 import { createHash, type Hash } from 'node:crypto';
-import { closeSync, existsSync, ftruncateSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, ftruncateSync, openSync, readSync, renameSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { categoryCounts, NO_LABEL, type Schema } from '../../core/schema.js';
@@ -36,11 +36,17 @@ export interface WrittenBlock extends RowBlock {
   ids?: string[];
 }
 
+/** Consecutive rows that were written with the same number of features. */
+export interface Stretch {
+  rows: number;
+  width: number;
+}
+
 /** Writes a temporary table block by block. End with `finish` or `discard`. */
 export class TableWriter {
   readonly folder = scratchFolder();
   rows = 0;
-  private readonly features = openSync(featureFile(this), 'w+');
+  private features = openSync(featureFile(this), 'w+');
   private readonly labels = openSync(labelFile(this), 'w+');
   private reordered = false;
   /** Other threads may add features here. Their labels still come through `append`, without features. */
@@ -48,13 +54,24 @@ export class TableWriter {
 
   append({ features, labels, sourceRows, times, labelTimes, ids }: WrittenBlock): void {
     if (features.length > 0) this.appendFeatures(features);
-    writeAt(this.labels, labelFile(this), labels, this.rows * labels.BYTES_PER_ELEMENT);
+    this.writeLabels(labels, this.rows);
     this.reordered = sourceRows !== undefined;
     if (sourceRows) appendTo(sourceRowFile(this), sourceRows);
     if (times) appendTo(timeFile(this), times);
     if (labelTimes) appendTo(labelTimeFile(this), labelTimes);
     if (ids) appendIds(this, ids);
     this.rows += labels.length;
+  }
+
+  /** Up to `rows` of the labels written so far. */
+  readLabels(start: number, rows = LABELS_AT_ONCE): Int16Array {
+    const labels = new Int16Array(Math.min(rows, this.rows - start));
+    readInto(this.labels, labels, start * labels.BYTES_PER_ELEMENT);
+    return labels;
+  }
+
+  writeLabels(labels: Int16Array, start: number): void {
+    writeAt(this.labels, labelFile(this), labels, start * labels.BYTES_PER_ELEMENT);
   }
 
   /** Fills `target` with the features written so far, from the value at `index` on. */
@@ -76,17 +93,44 @@ export class TableWriter {
     ftruncateSync(this.features, this.tail.values[0] * window.BYTES_PER_ELEMENT);
   }
 
+  /** Stores the features again with all rows as wide as `absent`, which holds the value of each feature that they lack. */
+  async widen(stretches: readonly Stretch[], absent: Float32Array): Promise<void> {
+    const [narrow, width] = [this.features, absent.length];
+    const step = Math.ceil(VALUES_AT_ONCE / width);
+    renameSync(featureFile(this), `${featureFile(this)}.narrow`);
+    this.features = openSync(featureFile(this), 'w+');
+    this.tail = emptyTail(this.tail.path);
+    try {
+      let position = 0;
+      for (const stretch of stretches) {
+        for (let left = stretch.rows; left > 0; left -= step) {
+          const rows = Math.min(step, left);
+          const [old, wide] = [new Float32Array(rows * stretch.width), new Float32Array(rows * width)];
+          readInto(narrow, old, position);
+          position += old.byteLength;
+          for (let row = 0; row < rows; row++) {
+            wide.set(absent, row * width);
+            wide.set(old.subarray(row * stretch.width, (row + 1) * stretch.width), row * width);
+          }
+          this.appendFeatures(wide);
+          await setImmediate();
+        }
+      }
+    } finally {
+      closeSync(narrow);
+      remove(`${featureFile(this)}.narrow`);
+    }
+  }
+
   /** `classOf` gives the class of each label that was appended, where the two differ. */
   finish(schema: Schema, classOf?: readonly number[]): Table {
     const hash = createHash('sha256').update(finishChecksum(this.tail.checksum));
-    const window = new Int16Array(LABELS_AT_ONCE);
     const changes = classOf?.some((label, at) => label !== at) ? Int16Array.from(classOf) : undefined;
     const counts = new Float64Array(schema.classes.length);
     for (let start = 0; start < this.rows; start += LABELS_AT_ONCE) {
-      const labels = window.subarray(0, this.rows - start);
-      readInto(this.labels, labels, start * labels.BYTES_PER_ELEMENT);
+      const labels = this.readLabels(start);
       relabel(labels, counts, changes);
-      if (changes) writeAt(this.labels, labelFile(this), labels, start * labels.BYTES_PER_ELEMENT);
+      if (changes) this.writeLabels(labels, start);
       hash.update(labels);
     }
     hash.update(JSON.stringify(schema.features.map((feature) => (feature.kind === 'numeric' ? feature.offset : null))));
@@ -164,14 +208,14 @@ function relabel(labels: Int16Array, counts: Float64Array, classOf?: Int16Array)
  * turn after each block, without which Ctrl-C would wait for the end.
  */
 export async function writeTable(
-  origin: Pick<Table, 'schema' | 'categoryRows'>,
+  origin: Pick<Table, 'schema' | 'knownCategories'>,
   blocks: Iterable<WrittenBlock>,
   progress?: Progress,
 ): Promise<Table> {
   const writer = new TableWriter();
   const counts = categoryCounts(origin.schema);
-  const known = origin.categoryRows?.map((rows) => rows.lastIndexOf(0) + 1);
-  const categoryRows = known && new CategoryRows(known);
+  const { knownCategories } = origin;
+  const categoryRows = knownCategories && new CategoryRows(knownCategories);
   try {
     for (const block of blocks) {
       categoryRows?.add(block.features, writer.rows, counts);
@@ -179,7 +223,11 @@ export async function writeTable(
       progress?.update(writer.rows);
       await setImmediate();
     }
-    return { ...writer.finish(origin.schema), categoryRows: categoryRows?.finish(writer.rows, counts) };
+    return {
+      ...writer.finish(origin.schema),
+      knownCategories,
+      categoryRows: categoryRows?.finish(writer.rows, counts),
+    };
   } catch (error) {
     writer.discard();
     throw error;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { selectRows } from '../../../src/data/table/select.js';
 import { RowReader, sourceRowFile } from '../../../src/data/table/table.js';
-import { lines, reader, rowsOf } from '../../support/reading.js';
+import { extrasOf, lines, reader, rowsOf } from '../../support/reading.js';
 
 const numbered = (rows, padding = '') => lines(rows, (row) => `${row},${padding}${row % 3}`);
 const firstColumn = (rows) => rows.map(([first]) => first);
@@ -27,7 +27,7 @@ test('a shuffle keeps every row whole, knows where it came from, and mixes the w
 test('the order depends on the seed, and not on the width of the rows', async () => {
   const { rows } = reader();
   const order = async (seed, padding = '') =>
-    firstColumn(await rows(numbered(20_000, padding), { shuffle: true, seed })).join();
+    firstColumn(await rows(numbered(20_000, padding), { shuffle: true, numeric: ['1'], seed })).join();
   expect(await order(1, '0,'.repeat(120))).toBe(await order(1));
   expect(await order(2)).not.toBe(await order(1));
 });
@@ -56,4 +56,10 @@ test('a table knows the first row of each category code or a higher one, also af
   const { categories } = shuffled.table.schema.features[1];
   const codes = shuffled.rows().map((row) => categories.indexOf(row[1]));
   expect(shuffled.table.categoryRows[1]).toEqual(categories.map((_, code) => codes.findIndex((held) => held >= code)));
+});
+
+test('ids stay with their rows in a shuffle', async () => {
+  const text = `key,x,y\n${lines(500, (row) => `é${row},${row / 2},${row % 2}`)}`;
+  const { table, rows } = await reader().read(text, { id: 'key', shuffle: true });
+  expect(extrasOf(table).ids).toEqual(rows().map(([x]) => `é${2 * x}`));
 });

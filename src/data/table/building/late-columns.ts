@@ -22,15 +22,14 @@ export class LateColumns {
   /** The slots of the numeric columns that have had no value yet. */
   private readonly empty = new Map<number, number>();
   private readonly samples = new Map<number, TextSample>();
-  private readonly width: number;
 
-  constructor({ features, undecided }: Columns) {
-    this.width = features.length;
+  /** `undecided` holds the columns of some `features`, of which the first has this slot. */
+  watch({ features, undecided }: Pick<Columns, 'features' | 'undecided'>, firstSlot: number): void {
     const open = new Set(undecided);
-    features.forEach(({ column, feature }, slot) => {
+    features.forEach(({ column, feature }, at) => {
       if (!open.has(column)) return;
-      if (feature.kind === 'numeric') this.empty.set(column, slot);
-      else this.samples.set(column, { slot, values: [] });
+      if (feature.kind === 'numeric') this.empty.set(column, firstSlot + at);
+      else this.samples.set(column, { slot: firstSlot + at, values: [] });
     });
   }
 
@@ -50,8 +49,7 @@ export class LateColumns {
     return this.empty.delete(column);
   }
 
-  add({ features, words }: Block): void {
-    const { width } = this;
+  add({ features, words }: Block, width: number): void {
     for (const [column, slot] of this.empty) {
       let at = slot;
       while (at < features.length && Number.isNaN(features[at])) at += width;

@@ -2,20 +2,57 @@ import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../../core/support/errors.js';
 import { CutOff } from '../cells/fault.js';
 import { chooseColumns } from '../columns/choose.js';
+import type { Columns } from '../columns/columns.js';
+import { isPosition, withColumnsWhere } from '../columns/further.js';
 import { matchColumns } from '../columns/known.js';
-import { distinctNames } from '../columns/names.js';
+import { distinctNames, nameFinder } from '../columns/names.js';
 import type { RowSource } from '../columns/row-source.js';
 import { checkColumns } from '../limits.js';
 import type { Admit, Reading, ReadOptions } from '../reading.js';
 import { release } from '../release.js';
 import { noRows, TableBuilder } from './table-builder.js';
 
-function startTable(source: RowSource, options: ReadOptions, admit: Admit | undefined): TableBuilder {
+/** A single file may repeat its header with another column. It is not read further than this in the hope of one. */
+const MOST_HOPEFUL_ROWS = 100_000;
+
+/** Columns that the flags or a saved model name, and that the first file lacks. A later file may still bring them. */
+class AwaitedColumns {
+  private names: string[] = [];
+  private error: unknown;
+
+  /** The columns of the first source, as if it had the awaited ones after its own. */
+  choose(source: RowSource, options: ReadOptions): Columns {
+    const names = distinctNames(source.names);
+    const { known } = options;
+    try {
+      return known ? matchColumns(source, names, options, known) : chooseColumns(source, names, options);
+    } catch (error) {
+      const find = nameFinder(names);
+      const isThere = (text: string): boolean => isPosition(text) || find(text) !== undefined;
+      const features = known?.schema.features.map(({ name }) => name) ?? [];
+      const flagged = known ? [] : [options.ignore, options.nominal, options.numeric].flatMap((texts) => texts ?? []);
+      this.names = [...features, ...flagged].filter((text) => !isThere(text));
+      this.error = error;
+      const mayGrow = source.header !== false && !options.isWarmup && options.columns === undefined;
+      if (!mayGrow || this.names.length === 0 || this.names.length === features.length) throw error;
+      if (known) return matchColumns(source, [...names, ...this.names], options, known);
+      return chooseColumns(source, names, withColumnsWhere(options, isThere));
+    }
+  }
+
+  meet(source: RowSource): void {
+    const find = nameFinder(distinctNames(source.names));
+    this.names = this.names.filter((name) => find(name) === undefined);
+  }
+
+  checkNoneLeft(): void {
+    if (this.names.length > 0) throw this.error;
+  }
+}
+
+function startTable(source: RowSource, options: ReadOptions, awaited: AwaitedColumns, admit?: Admit): TableBuilder {
   checkColumns(source.name, source.names.length);
-  if (source.sample.length === 0 && source.header !== null) throw noRows(source.name);
-  const names = distinctNames(source.names);
-  const { known } = options;
-  const columns = known ? matchColumns(source, names, options, known) : chooseColumns(source, names, options);
+  const columns = awaited.choose(source, options);
   admit?.(
     source.name,
     columns.features.map(({ feature }) => feature),
@@ -38,7 +75,6 @@ async function addRows(
 ): Promise<boolean> {
   for (const notice of source.notices) builder.notices.add(notice);
   const left = (options.limit ?? Number.POSITIVE_INFINITY) - builder.writer.rows;
-  if (left === 0) return true;
   const blocks = source.blocks(builder, left);
   try {
     for (;;) {
@@ -58,22 +94,36 @@ async function addRows(
   }
 }
 
-/** One temporary table of the rows of one or more sources. The first decides the columns. */
+/** One temporary table of the rows of one or more sources. Those without rows are passed over. */
 export async function readRows(
   sources: AsyncIterable<RowSource> | RowSource[],
   options: ReadOptions,
-  { admit, onBlock = () => {} }: { admit?: Admit; onBlock?(): void } = {},
+  { admit, onBlock }: { admit?: Admit; onBlock?(): void } = {},
 ): Promise<Reading> {
+  const awaited = new AwaitedColumns();
   let builder: TableBuilder | undefined;
+  let name = 'The source';
+  let limited = false;
+  function afterBlock(): void {
+    if (!options.hasSeveralFiles && (builder?.writer.rows ?? 0) > MOST_HOPEFUL_ROWS) awaited.checkNoneLeft();
+    onBlock?.();
+  }
   try {
     for await (const source of sources) {
-      checkWidth(source, builder?.columns.names.length ?? options.columns);
+      checkWidth(source, options.columns);
+      name = source.name;
+      if (source.sample.length === 0 && source.header !== null) continue;
+      limited = builder !== undefined && builder.writer.rows === options.limit;
+      if (limited) break;
       builder?.continueWith(source);
-      builder ??= startTable(source, options, admit);
-      if (await addRows(builder, source, options, onBlock)) return await builder.finish(true);
+      builder ??= startTable(source, options, awaited, admit);
+      awaited.meet(source);
+      limited = await addRows(builder, source, options, afterBlock);
+      if (limited) break;
     }
-    if (!builder) throw noRows('The source');
-    return await builder.finish(false);
+    if (!builder) throw noRows(name);
+    awaited.checkNoneLeft();
+    return await builder.finish(limited);
   } catch (error) {
     builder?.writer.discard();
     throw error;

@@ -33,7 +33,7 @@ export async function applyRevision(
   const width = before.length;
   const moved = kept.filter((slot) => offsets[slot] !== before[slot]);
   if (moved.length === 0 && kept.length === width) return;
-  const entries = rounded.entries();
+  const entries = rounded.entries(width);
   let entry = entries.next().value;
   await writer.rewriteFeatures(width, (features, start) => {
     for (const slot of moved) {

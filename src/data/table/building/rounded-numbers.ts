@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { SAMPLE_ROWS } from '../columns/row-source.js';
+import { MAX_COLUMNS } from '../limits.js';
 import { appendTo } from '../write.js';
 import type { TableWriter } from '../writer.js';
 
@@ -24,30 +25,30 @@ export class RoundedNumbers {
   readonly slots = new Set<number>();
   private readonly path: string;
 
-  constructor(
-    private readonly writer: TableWriter,
-    private readonly width: number,
-  ) {
+  constructor(private readonly writer: TableWriter) {
     this.path = join(writer.folder, 'rounded.f64');
   }
 
-  /** Takes the `rounded` of a block that starts at this row of the table. */
-  add(pairs: Float64Array, start: number): void {
+  /** Takes the `rounded` of a block that starts at this row of the table. Later blocks may be wider. */
+  add(pairs: Float64Array, start: number, width: number): void {
     if (pairs.length === 0) return;
     for (let at = 0; at < pairs.length; at += 2) {
-      this.slots.add(pairs[at] % this.width);
-      pairs[at] += start * this.width;
+      const slot = pairs[at] % width;
+      this.slots.add(slot);
+      pairs[at] = (start + Math.floor(pairs[at] / width)) * MAX_COLUMNS + slot;
     }
     appendTo(this.path, pairs);
   }
 
   /** Each number with its index among the table's values, row by row. */
-  *entries(): Generator<[index: number, number: number], undefined> {
+  *entries(width: number): Generator<[index: number, number: number], undefined> {
     if (this.slots.size === 0) return;
     const [file, pairs] = [openSync(this.path, 'r'), new Float64Array(2 * PAIRS_AT_ONCE)];
     try {
       for (let bytes = readSync(file, pairs); bytes > 0; bytes = readSync(file, pairs)) {
-        for (let at = 0; at < bytes / pairs.BYTES_PER_ELEMENT; at += 2) yield [pairs[at], pairs[at + 1]];
+        for (let at = 0; at < bytes / pairs.BYTES_PER_ELEMENT; at += 2) {
+          yield [Math.floor(pairs[at] / MAX_COLUMNS) * width + (pairs[at] % MAX_COLUMNS), pairs[at + 1]];
+        }
       }
     } finally {
       closeSync(file);
@@ -56,7 +57,8 @@ export class RoundedNumbers {
 
   /** For each of `slots`, the source's numbers in rows from all over the table. `offsets` is by slot. */
   sample(offsets: number[]): Map<number, number[]> {
-    const { width, writer, slots } = this;
+    const { writer, slots } = this;
+    const width = offsets.length;
     const samples = new Map([...slots].map((slot): [number, number[]] => [slot, []]));
     if (slots.size === 0) return samples;
     const rows = spreadRows(writer.rows, Math.min(SAMPLE_ROWS, Math.floor(SAMPLE_VALUES / slots.size)));
@@ -66,7 +68,7 @@ export class RoundedNumbers {
       for (const [slot, values] of samples) values.push(stored[slot] + offsets[slot]);
     }
     let next = 0;
-    for (const [index, number] of this.entries()) {
+    for (const [index, number] of this.entries(width)) {
       const row = Math.floor(index / width);
       while (rows[next] < row) next++;
       for (let at = next; rows[at] === row; at++) (samples.get(index % width) as number[])[at] = number;

@@ -1,4 +1,4 @@
-import type { Feature } from '../../../core/schema.js';
+import { categoryCounts, type Feature, NO_LABEL } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { columnArgument, listed } from '../../wording.js';
@@ -6,14 +6,19 @@ import { CategoryRows } from '../category-rows.js';
 import type { Layout, PlacedBlock, StoringPlan } from '../cells/block.js';
 import type { StrayText } from '../cells/fault.js';
 import { amountIn, isSign } from '../cells/units.js';
+import type { Classes } from '../classes.js';
 import { noFeatures } from '../columns/choose.js';
-import type { Columns } from '../columns/columns.js';
+import { ABSENT, type Columns } from '../columns/columns.js';
+import { columnsIn, matchFurther } from '../columns/further.js';
 import { leftOutNotices } from '../columns/kinds.js';
 import { layoutOf, withRole } from '../columns/layout.js';
 import type { BlockTaker, SourceStart } from '../columns/row-source.js';
+import { checkColumns } from '../limits.js';
 import type { Reading, ReadOptions } from '../reading.js';
-import { TableWriter } from '../writer.js';
+import { type Stretch, TableWriter } from '../writer.js';
 import { Categories } from './categories.js';
+import { LabelTally } from './label-checks.js';
+import { LabelLines } from './label-lines.js';
 import { Labels } from './labels.js';
 import { LateColumns } from './late-columns.js';
 import { applyRevision, reviseOffsets } from './revise.js';
@@ -24,19 +29,28 @@ import { timeNamesOf } from './time-order.js';
 
 const LISTED_FLAGS = 30;
 
-/** Joins blocks, in order, into a temporary table. End with `finish` or `writer.discard`. */
+/**
+ * Joins blocks, in order, into a temporary table. End with `finish` or `writer.discard`. Columns are numbered as in the
+ * first file, and those that later files add follow. Only `layout` and the blocks go by the current file's own numbers.
+ */
 export class TableBuilder implements BlockTaker {
   layout: Layout;
   readonly notices = new Set<string>();
   readonly writer: TableWriter;
   private readonly labels: Labels;
+  private readonly labelLines = new LabelLines();
   private readonly categories: Categories;
   private readonly categoryRows: CategoryRows;
   private readonly rising: RisingWatch;
-  private readonly late: LateColumns;
+  private readonly late = new LateColumns();
   private readonly rounded: RoundedNumbers;
   private readonly times?: TimeColumns;
   private readonly valueNotices = new Set<string>();
+  private readonly stretches: Stretch[];
+  /** Set unless the current file has the table's columns in their order: for each of its columns, the table's. */
+  private places?: number[];
+  /** The features that the current file lacks. */
+  private absentSlots: number[] = [];
 
   constructor(
     private readonly source: SourceStart,
@@ -45,67 +59,129 @@ export class TableBuilder implements BlockTaker {
   ) {
     const { features } = columns;
     const numericSlots = [...features.keys()].filter((slot) => features[slot].feature.kind === 'numeric');
-    const declared = source.declarations?.[columns.target ?? -1];
-    this.layout = layoutOf(columns, source, options);
-    this.labels = new Labels(source, columns, options, Array.isArray(declared) ? declared : []);
+    this.labels = new Labels(source, columns, options);
     this.categories = new Categories(source.name, columns, options.known !== undefined);
     this.categoryRows = new CategoryRows(this.categories.counts());
     this.rising = new RisingWatch(options.known ? [] : numericSlots);
-    this.late = new LateColumns(columns);
+    this.late.watch(columns, 0);
+    this.stretches = [{ rows: 0, width: features.length }];
+    this.layout = this.layoutFor(source, [...source.names.keys()]);
     this.writer = new TableWriter();
-    this.rounded = new RoundedNumbers(this.writer, features.length);
+    this.rounded = new RoundedNumbers(this.writer);
     const timeNames = timeNamesOf(columns);
-    this.times = timeNames && new TimeColumns(this.writer, timeNames);
+    this.times = timeNames && new TimeColumns(this.writer, timeNames, options);
   }
 
-  /** Goes on with a further file, which may spell its numbers and times differently. */
+  /** Goes on with a further file, which may have other columns, and may spell its numbers and times differently. */
   continueWith(source: SourceStart): void {
-    this.layout = { ...layoutOf(this.columns, source, this.options), roles: this.layout.roles };
+    const { columns } = this;
+    const { places, newNames, added } = matchFurther(this.source, columns, source, this.options);
+    checkColumns(source.name, columns.names.length + newNames.length);
+    columns.names.push(...newNames);
+    columns.merged.push(...added.merged);
+    columns.notices.push(...added.notices);
+    this.late.watch(added, columns.features.length);
+    for (const { column, feature } of added.features) {
+      const slot = columns.features.push({ column, feature }) - 1;
+      if (feature.kind === 'nominal') this.categories.open(column, slot, feature.categories);
+      this.categoryRows.addFeature(this.categories.of(column)?.length ?? 0);
+    }
+    if (added.features.length > 0) this.stretches.push({ rows: 0, width: columns.features.length });
+    this.layout = this.layoutFor(source, places);
+    const lacking = [columns.target ?? [], this.absentSlots.map((slot) => columns.features[slot].column)].flat();
+    const names = listed(lacking.filter((column) => !places.includes(column)).map((column) => columns.names[column]));
+    if (names && source.labelColumn === undefined)
+      this.notices.add(`Some files lack ${names}, which is missing in their rows.`);
+  }
+
+  private layoutFor(source: SourceStart, places: number[]): Layout {
+    const local = columnsIn(this.columns, places);
+    const layout = layoutOf(local, source, this.options);
+    places.forEach((place, column) => {
+      if (this.late.leftOut.has(place)) layout.roles[column] = ROLE.skip;
+      else if (this.categories.of(place)) layout.roles[column] = ROLE.word;
+    });
+    this.absentSlots = [...local.features.keys()].filter((slot) => local.features[slot].column === ABSENT);
+    const isSame = this.absentSlots.length === 0 && places.every((place, column) => place === column);
+    this.places = isSame ? undefined : places;
+    return layout;
   }
 
   acceptText({ column, text }: StrayText, error: UserError): boolean {
+    const place = this.places?.[column] ?? column;
     const unit = amountIn(text)?.unit;
-    if (unit !== undefined && isSign(unit) && this.late.acceptNumbers(column)) {
+    if (unit !== undefined && isSign(unit) && this.late.acceptNumbers(place)) {
       this.layout = { ...this.layout, units: new Map(this.layout.units).set(column, unit) };
       return true;
     }
-    if (!this.late.acceptText(column, error)) return false;
+    if (!this.late.acceptText(place, error)) return false;
     this.layout = withRole(this.layout, column, ROLE.word);
-    this.categories.open(column, this.layout.slots[column]);
+    this.categories.open(place, this.layout.slots[column]);
     this.rising.drop(this.layout.slots[column]);
     return true;
   }
 
   storingPlan(): StoringPlan | undefined {
-    const categories = this.late.allDecided ? this.categories.shared() : undefined;
+    const isPlain = this.late.allDecided && !this.places && this.stretches.length === 1;
+    const categories = isPlain ? this.categories.shared() : undefined;
     const rowLimit = this.options.limit ?? Number.POSITIVE_INFINITY;
     return categories && { tail: this.writer.tail, categories, watched: this.rising.watched(), rowLimit };
   }
 
   add(block: PlacedBlock): void {
-    const { features, labels, words, ids, stored } = block;
-    this.late.add(block);
-    for (const column of this.late.leftOut.keys()) {
-      if (this.categories.close(column)) this.layout = withRole(this.layout, column, ROLE.skip);
+    const { features, words, ids, stored } = block;
+    const { rows: start } = this.writer;
+    const { width } = this.layout;
+    if (this.places) this.translate(block, this.places);
+    this.late.add(block, width);
+    for (const place of this.late.leftOut.keys()) {
+      const column = this.places?.indexOf(place) ?? place;
+      if (this.categories.close(place) && column !== ABSENT) this.layout = withRole(this.layout, column, ROLE.skip);
     }
     if (!stored) {
       this.categories.encode(block);
-      this.categoryRows.add(features, this.writer.rows, this.categories.counts());
+      this.categoryRows.add(features, start, this.categories.counts());
     }
-    this.rising.add(stored?.rises ?? risesIn(features, this.layout.width, this.rising.watched()));
+    this.rising.add(stored?.rises ?? risesIn(features, width, this.rising.watched()));
     this.times?.add(block);
-    this.rounded.add(block.rounded, this.writer.rows);
-    this.labels.addLater(block.laterLabels ?? []);
+    this.rounded.add(block.rounded, start, width);
     for (const notice of block.notices) this.valueNotices.add(notice);
-    this.writer.append({ features, labels: this.labels.number(labels, words), ids });
+    const labels = this.labels.number(block.labels, words);
+    this.addLabelLines(block, labels);
+    this.writer.append({ features, labels, ids });
+    this.stretches[this.stretches.length - 1].rows += labels.length;
+  }
+
+  /** In a warm-up, a label line names a class even if its row came before the stream was joined. */
+  private addLabelLines(block: PlacedBlock, labels: Int16Array): void {
+    const { isWarmup, labelsFrom } = this.options;
+    if (isWarmup) for (const { name } of block.labelLines ?? []) this.labels.declare(name);
+    if (this.columns.extras.id === undefined || labelsFrom !== undefined) return;
+    this.labelLines.add(block, labels, this.writer.rows, (name) => this.labels.add(name));
+  }
+
+  /** Gives a block's words the table's columns, and fills in the features that its file lacks. */
+  private translate({ words, features }: PlacedBlock, places: number[]): void {
+    for (const word of words) word.column = places[word.column];
+    const missingWord = words.push({ column: ABSENT, name: null }) - 1;
+    for (const slot of this.absentSlots) {
+      const value = this.categories.of(this.columns.features[slot].column) ? missingWord : this.absentValue(slot);
+      for (let at = slot; at < features.length; at += this.layout.width) features[at] = value;
+    }
+  }
+
+  /** In a format such as LIBSVM, what is not written is zero. */
+  private absentValue(slot: number): number {
+    const { feature } = this.columns.features[slot];
+    return this.source.labelColumn !== undefined && feature.kind === 'numeric' ? 0 - feature.offset : Number.NaN;
   }
 
   async finish(limited: boolean): Promise<Reading> {
-    const { columns, source, options } = this;
-    if (this.writer.rows === 0) throw noRows(source.name);
+    const { columns, source, options, writer } = this;
+    if (writer.rows === 0) throw noRows(source.name);
     const timeNotices = this.times?.finish() ?? [];
-    const { classes, classOf, sorted, notices: labelNotices } = this.labels.finish(limited);
-    const { features, notices: featureNotices } = await this.finishFeatures();
+    const { classes, classOf, order, notices: labelNotices } = this.finishLabels(limited);
+    const { features, kept, notices: featureNotices } = await this.finishFeatures();
     const notices = [
       ...this.notices,
       ...columns.notices,
@@ -116,17 +192,46 @@ export class TableBuilder implements BlockTaker {
       ...this.categories.notices(),
       ...labelNotices,
     ];
-    const target = options.known?.target ?? columns.names[columns.target ?? -1];
-    const categoryRows = this.categoryRows
-      .finish(this.writer.rows, this.categories.counts())
-      .filter((_, slot) => !this.late.leftOut.has(columns.features[slot].column));
-    const table = { ...this.writer.finish({ features, classes }, classOf), categoryRows };
-    return { table, target, header: source.header, limited, notices, sorted };
+    const categoryRows = this.categoryRows.finish(writer.rows, this.categories.counts());
+    const knownCategories = categoryCounts({ features: columns.features.map(({ feature }) => feature), classes });
+    const table = {
+      ...writer.finish({ features, classes }, classOf),
+      categoryRows: kept.map((slot) => categoryRows[slot]),
+      knownCategories: kept.map((slot) => knownCategories[slot]),
+    };
+    const target = options.known?.target ?? options.labelFileColumn ?? columns.names[columns.target ?? -1];
+    return { table, target, header: source.header, limited, notices, order };
+  }
+
+  private finishLabels(limited: boolean): Classes & Pick<Reading, 'order' | 'notices'> {
+    const { writer, options, labelLines } = this;
+    if (options.labelsFrom !== undefined)
+      return { classes: options.known?.schema.classes ?? [], classOf: [], notices: [] };
+    const lineNotices = labelLines.finish(writer, this.source.name);
+    const tally = this.tally();
+    const { notices, classes, classOf } = this.labels.finish(tally, { limited, comeLater: labelLines.any });
+    const order = (classes.length < classOf.length ? this.tally(classOf) : tally).order();
+    return { classes, classOf, order, notices: [...(options.isWarmup ? [] : lineNotices), ...notices] };
+  }
+
+  private tally(classOf?: number[]): LabelTally {
+    const tally = new LabelTally();
+    while (tally.rows < this.writer.rows) {
+      const labels = this.writer.readLabels(tally.rows);
+      tally.add(classOf ? labels.map((label) => classOf[label] ?? NO_LABEL) : labels);
+    }
+    return tally;
   }
 
   /** Makes the choices that need the whole column: its offset, and its kind if it began empty. */
-  private async finishFeatures(): Promise<{ features: Feature[]; notices: string[] }> {
-    const { columns, late, rounded } = this;
+  private async finishFeatures(): Promise<{ features: Feature[]; kept: number[]; notices: string[] }> {
+    const { columns, late, rounded, stretches } = this;
+    if (stretches.length > 1) {
+      await this.writer.widen(
+        stretches,
+        Float32Array.from(columns.features, (_, slot) => this.absentValue(slot)),
+      );
+    }
     late.finish();
     for (const column of late.leftOut.keys()) this.categories.close(column);
     const notices = leftOutNotices(columns.names, late.leftOut);
@@ -145,7 +250,7 @@ export class TableBuilder implements BlockTaker {
     const merged = kept.filter(
       (slot) => revision.merges.get(slot) ?? columns.merged.includes(columns.features[slot].column),
     );
-    return { features, notices: [...notices, ...this.mergedNotice(merged)] };
+    return { features, kept, notices: [...notices, ...this.mergedNotice(merged)] };
   }
 
   /** The names of some features for a message, and the same as the value of a flag. */
@@ -165,8 +270,11 @@ export class TableBuilder implements BlockTaker {
   }
 
   private risingNotice(): string[] {
-    if (this.rising.slots().length === 0) return [];
-    const [names, flag] = this.named(this.rising.slots());
+    const isMeant = (slot: number): boolean =>
+      this.options.numeric?.includes(this.columns.features[slot].feature.name) ?? false;
+    const slots = this.rising.slots().filter((slot) => !isMeant(slot));
+    if (slots.length === 0) return [];
+    const [names, flag] = this.named(slots);
     return [
       `${names} only ever rises, like a row number or a time. If it is not a feature, add --ignore ${flag}, or name it with --time or --id.`,
     ];

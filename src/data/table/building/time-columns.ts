@@ -3,6 +3,7 @@ import type { UserError } from '../../../core/support/errors.js';
 import { quoted } from '../../wording.js';
 import { DATE_ORDERS, type DateOrder, type PlacedBlock, type Times } from '../cells/block.js';
 import { faultAt } from '../cells/fault.js';
+import type { ReadOptions } from '../reading.js';
 import { labelTimeFile, type Table, timeFile } from '../table.js';
 import { appendTo } from '../write.js';
 import { mixedDates, orderFault, type TimeNames, unclearDate } from './time-order.js';
@@ -27,11 +28,13 @@ export class TimeColumns {
   /** The error for the first ambiguous date, thrown only if no later date settles the order. */
   private unclear?: UserError;
   private first?: number;
+  private last = 0;
   private hasLabelTime = false;
 
   constructor(
     private readonly table: Pick<Table, 'folder'>,
     private readonly names: TimeNames,
+    private readonly options: ReadOptions,
   ) {}
 
   /** Whether the day or the month comes first, once a date has shown it. */
@@ -53,6 +56,7 @@ export class TimeColumns {
     const [{ order, error }] = this.candidates;
     if (error && (this.order || !this.unclear)) throw error;
     this.first ??= times[order][0];
+    this.last = times[order].at(-1) ?? this.last;
     this.hasLabelTime ||= labelTimes?.[order].some(Number.isFinite) ?? false;
   }
 
@@ -60,21 +64,20 @@ export class TimeColumns {
   finish(): string[] {
     if (this.first === undefined) return [];
     if (!this.order && this.unclear) throw this.unclear;
-    const [{ order, previous: last }] = this.candidates;
+    const [{ order }] = this.candidates;
     for (const file of this.names.labelTime === undefined ? [timeFile] : [timeFile, labelTimeFile]) {
       renameSync(`${file(this.table)}.${order}`, file(this.table));
       for (const other of DATE_ORDERS) rmSync(`${file(this.table)}.${other}`, { force: true });
     }
     const { labelTime } = this.names;
     const notices =
-      labelTime === undefined || this.hasLabelTime
+      labelTime === undefined || this.hasLabelTime || this.options.isWarmup || this.options.labelDeadline
         ? []
         : [`No row has a time in ${quoted(labelTime)}, so no label ever arrives. Check the name after --label-time.`];
-    if (this.first < 0 || last >= EARLY) return notices;
+    if (this.first < 0 || this.last >= EARLY || this.options.timeFormat !== undefined) return notices;
     return [
       ...notices,
-      `The times in ${quoted(this.names.time)} are all before 1973, as numbers count seconds since 1970. ` +
-        "If they are a spreadsheet's day numbers or count another unit, write them as dates.",
+      `The numbers in ${quoted(this.names.time)} are read as seconds. For another unit, add --time-format.`,
     ];
   }
 
@@ -93,7 +96,7 @@ export class TimeColumns {
     for (let row = 0; row < times.length && !candidate.error; row++) {
       const fault = orderFault(candidate.previous, times[row], labelTimes?.[row] ?? times[row], this.names);
       if (fault) candidate.error = faultAt(block.placeOf(row), fault);
-      candidate.previous = times[row];
+      if (!this.options.sort) candidate.previous = times[row];
     }
   }
 }

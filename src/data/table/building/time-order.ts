@@ -1,4 +1,3 @@
-import { listed } from '../../wording.js';
 import type { Fault } from '../cells/fault.js';
 import type { Columns } from '../columns/columns.js';
 
@@ -22,7 +21,7 @@ export function orderFault(previous: number, time: number, labelTime: number, na
     return {
       column: names.time,
       message: `the row is out of order: ${timeText(time)} follows ${timeText(previous)}.`,
-      remedy: `sort the rows by ${listed([names.time])}, oldest first; local times need their zone where clocks go back`,
+      remedy: 'add --sort; local times need their zone where clocks go back',
     };
   }
   if (labelTime >= time) return undefined;
@@ -38,7 +37,7 @@ export function unclearDate(dayFirst: number, monthFirst: number, column: string
   return {
     column,
     message: `the day and month could be either way round: the date is ${one} or ${other}, and no other date shows which.`,
-    remedy: `write dates with the year first, as in ${one}`,
+    remedy: '--time-format dd/MM/yyyy, or --time-format MM/dd/yyyy',
   };
 }
 

@@ -6,6 +6,9 @@ import type { NumberStyle } from './cells.js';
 export interface ExtraColumns {
   time?: number;
   labelTime?: number;
+  /** Where `time` or `labelTime` holds only the day. */
+  clock?: number;
+  labelClock?: number;
   id?: number;
 }
 
@@ -18,7 +21,7 @@ export interface Layout extends ColumnMap {
   verbatim: Set<number>;
   /** The unit that a numeric column's values are written with. */
   units: Map<number, string>;
-  /** How a time column is spelled, in luxon's tokens, where that is known beforehand. */
+  /** How a time column is spelled, as `--time-format` says it, where that is known beforehand. */
   timePatterns: Map<number, string>;
   /** Numeric columns in which text is a missing value, and not an error. */
   textIsMissing?: number[];

@@ -1,5 +1,5 @@
 import { ROLE } from '../../../kernels/reading/scanner.js';
-import { asArgument, columnArgument, listed, quoted } from '../../wording.js';
+import { columnArgument, flagWith, listed, quoted } from '../../wording.js';
 import type { Layout, Word } from './block.js';
 import { type Cell, isBlank, isNumeric, nameIn, numberIn, Placeholders } from './cells.js';
 import { RowFault } from './fault.js';
@@ -58,7 +58,7 @@ export class CellReader {
     if (isAbsent) return missing;
     throw new RowFault(
       `${quoted(String(cell))} is not among the declared values ${listed(categories)}.`,
-      `declare it in the header, or ${isLabel ? '--unlabelled' : '--missing'} ${asArgument(String(cell))}`,
+      `declare it in the header, or ${flagWith(isLabel ? '--unlabelled' : '--missing', text)}`,
       this.layout.names[column],
     );
   }
@@ -99,7 +99,7 @@ export class CellReader {
     const problem = unit === undefined ? 'is not a number' : `is not a number with the column's unit, ${quoted(unit)}`;
     const remedy = isAmount(cell)
       ? 'write the whole column in one unit, or as plain numbers'
-      : `--missing ${asArgument(cell)}`;
+      : flagWith('--missing', cell);
     return new RowFault(`${quoted(cell)} ${problem}.`, `${remedy}, or ${nominal}`, name, { column, text: cell });
   }
 }

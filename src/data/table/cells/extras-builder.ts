@@ -1,48 +1,46 @@
-import { asArgument, quoted } from '../../wording.js';
+import { flagWith, quoted } from '../../wording.js';
 import type { Extras, Layout, Times } from './block.js';
 import { type Cell, isBlank, Placeholders } from './cells.js';
 import { RowFault } from './fault.js';
-import { timeIn } from './times.js';
+import { dayWithClock, dueTimeIn, timeIn } from './times.js';
 
-const emptyTimes = (rows: number): Times => ({ dayFirst: new Float64Array(rows), monthFirst: new Float64Array(rows) });
+/** The last time that a Date can hold. */
+const LATEST = 8.64e15;
 
-const firstOf = ({ dayFirst, monthFirst }: Times, rows: number): Times => ({
-  dayFirst: dayFirst.subarray(0, rows),
-  monthFirst: monthFirst.subarray(0, rows),
-});
-
-/** Collects the times and ids of a block's rows. */
-export class ExtrasBuilder {
-  private readonly times?: Times;
-  private readonly labelTimes?: Times;
-  private readonly ids: string[] = [];
+/** Collects the times of a block's rows, or of their labels. */
+class TimesBuilder {
+  private readonly times: Times;
+  private readonly format: string | undefined;
   private readonly missing: Placeholders;
+  /** By row: the day or the clock, whichever came first. */
+  private readonly halves: Cell[] = [];
 
   constructor(
     private readonly layout: Layout,
+    private readonly ofLabels: boolean,
+    private readonly column: number,
+    private readonly clock: number | undefined,
     capacity: number,
   ) {
-    if (layout.extras.time !== undefined) this.times = emptyTimes(capacity);
-    if (layout.extras.labelTime !== undefined) this.labelTimes = emptyTimes(capacity);
+    this.times = { dayFirst: new Float64Array(capacity), monthFirst: new Float64Array(capacity) };
+    this.format = layout.timePatterns.get(column);
     this.missing = new Placeholders(layout.missing, layout.numbers);
   }
 
-  /** Takes the cell of a column that is the time, the label time or the id, or several of them. */
   set(row: number, column: number, cell: Cell): void {
-    const { time, labelTime, id } = this.layout.extras;
-    if (column === id) this.ids[row] = Number.isNaN(cell) ? '' : String(cell);
-    if (column === time && this.times) this.setTime(this.times, row, column, cell);
-    if (column !== labelTime || !this.labelTimes) return;
-    if (!this.isAbsent(cell)) this.setTime(this.labelTimes, row, column, cell);
-    else this.labelTimes.dayFirst[row] = this.labelTimes.monthFirst[row] = Number.POSITIVE_INFINITY;
+    if (column !== this.column && column !== this.clock) return;
+    const other = this.halves[row];
+    if (this.clock === undefined) this.setTime(row, cell);
+    else if (other === undefined) this.halves[row] = cell;
+    else this.setTime(row, column === this.clock ? this.joined(other, cell) : this.joined(cell, other));
   }
 
-  finish(rows: number): Extras {
-    return {
-      ...(this.times && { times: firstOf(this.times, rows) }),
-      ...(this.labelTimes && { labelTimes: firstOf(this.labelTimes, rows) }),
-      ...(this.layout.extras.id !== undefined && { ids: this.ids.slice(0, rows) }),
-    };
+  finish(rows: number): Times {
+    return { dayFirst: this.times.dayFirst.subarray(0, rows), monthFirst: this.times.monthFirst.subarray(0, rows) };
+  }
+
+  private joined(day: Cell, clock: Cell): Cell {
+    return this.isAbsent(day) || this.isAbsent(clock) ? day : dayWithClock(day, clock, this.format);
   }
 
   /** pandas writes NaT for a missing time. */
@@ -50,15 +48,57 @@ export class ExtrasBuilder {
     return isBlank(cell) || cell === 'NaT' || this.missing.has(cell);
   }
 
-  private setTime(times: Times, row: number, column: number, cell: Cell): void {
-    const readings = timeIn(cell, this.layout.timePatterns.get(column));
-    times.dayFirst[row] = readings[0];
-    times.monthFirst[row] = readings[1];
-    if (!Number.isNaN(readings[0]) || !Number.isNaN(readings[1])) return;
-    const name = this.layout.names[column];
-    if (this.isAbsent(cell)) throw new RowFault('the row has no time.', 'give it one, or remove the row', name);
-    const never = times === this.labelTimes ? `; if it means never, --missing ${asArgument(String(cell))}` : '';
-    const remedy = `write times as 2024-01-31T09:30:00Z, or as seconds or milliseconds since 1970${never}`;
-    throw new RowFault(`${quoted(String(cell))} is not a date or time.`, remedy, name);
+  private setTime(row: number, cell: Cell): void {
+    const { dayFirst, monthFirst } = this.times;
+    if (this.ofLabels && this.isAbsent(cell)) {
+      dayFirst[row] = monthFirst[row] = Number.POSITIVE_INFINITY;
+      return;
+    }
+    const readings = this.ofLabels ? dueTimeIn(cell, this.format) : timeIn(cell, this.format);
+    dayFirst[row] = readings[0];
+    monthFirst[row] = readings[1];
+    if (!(Math.abs(readings[0]) <= LATEST || Math.abs(readings[1]) <= LATEST)) throw this.notATime(cell);
+  }
+
+  private notATime(cell: Cell): RowFault {
+    const name = this.layout.names[this.column];
+    if (this.isAbsent(cell)) return new RowFault('the row has no time.', 'give it one, or remove the row', name);
+    const format = this.format === undefined ? '' : ` in the format ${quoted(this.format)}`;
+    const never = this.ofLabels ? `; if it means never, ${flagWith('--missing', String(cell))}` : '';
+    const remedy = /^\d\d?:\d\d[\d:. APM]*$/i.test(String(cell))
+      ? `name the column of the day too, as in ${this.ofLabels ? '--label-time' : '--time'} day,clock; or --time-format H:mm:ss`
+      : `correct it, or say how times are written, as in --time-format 'dd/MM/yyyy HH:mm'${never}`;
+    return new RowFault(`${quoted(String(cell))} is not a date or time${format}.`, remedy, name);
+  }
+}
+
+/** Collects the times and ids of a block's rows. */
+export class ExtrasBuilder {
+  private readonly times?: TimesBuilder;
+  private readonly labelTimes?: TimesBuilder;
+  private readonly ids: string[] = [];
+
+  constructor(
+    private readonly layout: Layout,
+    capacity: number,
+  ) {
+    const { time, clock, labelTime, labelClock } = layout.extras;
+    if (time !== undefined) this.times = new TimesBuilder(layout, false, time, clock, capacity);
+    if (labelTime !== undefined) this.labelTimes = new TimesBuilder(layout, true, labelTime, labelClock, capacity);
+  }
+
+  /** Takes the cell of a column that is the time, the label time or the id, or several of them. */
+  set(row: number, column: number, cell: Cell): void {
+    if (column === this.layout.extras.id) this.ids[row] = Number.isNaN(cell) ? '' : String(cell);
+    this.times?.set(row, column, cell);
+    this.labelTimes?.set(row, column, cell);
+  }
+
+  finish(rows: number): Extras {
+    return {
+      ...(this.times && { times: this.times.finish(rows) }),
+      ...(this.labelTimes && { labelTimes: this.labelTimes.finish(rows) }),
+      ...(this.layout.extras.id !== undefined && { ids: this.ids.slice(0, rows) }),
+    };
   }
 }

@@ -7,11 +7,15 @@ export type TimeReadings = readonly [dayFirst: number, monthFirst: number];
 
 const UTC = { zone: 'utc', locale: 'en-US' };
 const NO_TIME: TimeReadings = [Number.NaN, Number.NaN];
+const DAY = 86_400_000;
+/** The number that spreadsheets give to 1 January 1970. */
+const SERIAL_OF_1970 = 25_569;
 const LONGEST = 80;
-const REMEMBERED_DAYS = 50_000;
+const REMEMBERED_TEXTS = 50_000;
 const EPOCH = /^[+-]?\d+([.,]\d+)?(e\+?\d+)?$/i;
 const CLOCK =
   /^(.+?)(?:T|_|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s?([AP]M)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
+const ANY_CLOCK = /\d:\d|\dT\d|\d ?[ap]\.? ?m\b|\d \d\d?\.\d\d|\d[ _-]0{4,6}$/i;
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const NAMED_MONTHS = ['d MMM yy', 'd MMMM yy', 'MMM d yy', 'MMMM d yy', 'yyyy MMM d'];
 
@@ -38,22 +42,44 @@ function luxon(): typeof Luxon {
 }
 
 const both = (time: number): TimeReadings => [time, time];
-const inPattern = (text: string, pattern: string): number => luxon().DateTime.fromFormat(text, pattern, UTC).toMillis();
+const isTime = (readings: TimeReadings): boolean => !Number.isNaN(readings[0]) || !Number.isNaN(readings[1]);
+const asNumber = (cell: Cell): number => (typeof cell === 'number' ? cell : Number(cell.replace(',', '.')));
+
+export const isNumberOfTime = (cell: Cell): boolean => typeof cell === 'number' || EPOCH.test(cell);
+
+const parsers = new Map<string, Luxon.TokenParser>();
+
+function inPattern(text: string, pattern: string): number {
+  const { DateTime } = luxon();
+  const parser = parsers.get(pattern) ?? DateTime.buildFormatParser(pattern, UTC);
+  parsers.set(pattern, parser);
+  return DateTime.fromFormatParser(text, parser, UTC).toMillis();
+}
+
+const fromSeconds = (seconds: number): number => Math.trunc(seconds) * 1000 + Math.round((seconds % 1) * 1e6) / 1000;
+
+/** The formats that are numbers. A spreadsheet saves too few digits for more than whole seconds. */
+const COUNTS = new Map<string, (count: number) => number>([
+  ['excel', (days) => 1000 * Math.round(((days - SERIAL_OF_1970) * DAY) / 1000)],
+  ['seconds', fromSeconds],
+  ['milliseconds', (milliseconds) => milliseconds],
+]);
 
 /** Seconds, milliseconds, microseconds or nanoseconds, told apart by size: each is right from 1973 to 5138. */
-function fromEpoch(cell: Cell): number {
-  const number = typeof cell === 'number' ? cell : Number(cell.replace(',', '.'));
+function fromEpoch(number: number): number {
   const size = Math.abs(number);
-  if (size < 1e11) return Math.trunc(number) * 1000 + Math.round((number % 1) * 1e6) / 1000;
+  if (size < 1e11) return fromSeconds(number);
   if (size < 1e14) return number;
   if (size < 1e17) return number / 1000;
   return size < 1e20 ? Math.round(number / 1000) / 1000 : Number.NaN;
 }
 
+const withBlanks = (text: string): string => text.replace(/[-/., ]+/g, ' ').trim();
+
 /** The start of a day. With full stops between its parts, the day comes first. */
 function dayIn(text: string): TimeReadings {
   const parts = text.replace(WEEKDAY, '').replace(/(?<=\d)(st|nd|rd|th)\b/i, '');
-  const spaced = parts.replace(/[-/., ]+/g, ' ').trim();
+  const spaced = withBlanks(parts);
   if (/^\d{4} \d\d? \d\d?$/.test(spaced)) return both(inPattern(spaced, 'yyyy M d'));
   if (/^\d\d? \d\d? (\d\d){1,2}$/.test(spaced)) {
     const dayFirst = inPattern(spaced, 'd M yy');
@@ -77,18 +103,21 @@ function sinceMidnight([, , hours, minutes, seconds, fraction, half, sign, zoneH
   return ((hourOfDay * 60 + minute - zone) * 60 + second) * 1000 + milliseconds;
 }
 
-/** luxon is slow, and a stream has many rows a day, so each day is parsed only once. */
-const days = new Map<string, TimeReadings>();
-
-function rememberedDay(text: string): TimeReadings {
-  let day = days.get(text);
-  if (!day) {
-    if (days.size === REMEMBERED_DAYS) days.clear();
-    day = dayIn(text);
-    days.set(text, day);
-  }
-  return day;
+/** luxon is slow, and a stream has many rows a day, so each text is parsed only once. */
+function remembering<T>(parse: (text: string) => T): (text: string) => T {
+  const parsed = new Map<string, T>();
+  return (text) => {
+    let value = parsed.get(text);
+    if (value === undefined) {
+      if (parsed.size === REMEMBERED_TEXTS) parsed.clear();
+      value = parse(text);
+      parsed.set(text, value);
+    }
+    return value;
+  };
 }
+
+const rememberedDay = remembering(dayIn);
 
 function usualTimeIn(text: string): TimeReadings {
   const clock = CLOCK.exec(text);
@@ -97,24 +126,73 @@ function usualTimeIn(text: string): TimeReadings {
   return [day[0] + time, day[1] + time];
 }
 
-/** Reads a time in the given pattern or, failing that, in any usual spelling. A time without a zone is in UTC. */
-export function timeIn(cell: Cell, pattern?: string): TimeReadings {
-  const declared = pattern === undefined ? Number.NaN : inPattern(String(cell), pattern);
-  if (!Number.isNaN(declared)) return both(declared);
-  if (typeof cell === 'number' || EPOCH.test(cell)) return pattern ? NO_TIME : both(fromEpoch(cell));
-  if (cell.length > LONGEST) return NO_TIME;
-  const usual = usualTimeIn(cell);
-  if (!Number.isNaN(usual[0]) || !Number.isNaN(usual[1])) return usual;
-  return usualTimeIn(
-    REWRITES.reduce((text, [spelling, replacement]) => text.replace(spelling, replacement), cell).trim(),
-  );
+const rewritten = (text: string): string =>
+  REWRITES.reduce((result, [spelling, replacement]) => result.replace(spelling, replacement), text).trim();
+
+/** Without a year luxon would take today's, and the result would depend on the day of the run. */
+function patternReader(pattern: string): (text: string) => number {
+  const hasYear = /[ykDfF]/.test(pattern.replace(/'[^']*'/g, ''));
+  return remembering((text) => (hasYear ? inPattern(text, pattern) : inPattern(`2000 ${text}`, `yyyy ${pattern}`)));
 }
 
-/** The pattern of a column whose values are all dates without separators, such as 20240131. */
-export function compactPattern(values: readonly Cell[]): string | undefined {
-  const isDate = (cell: Cell, pattern: string): boolean =>
-    String(cell).length === pattern.length && /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])\d*$/.test(String(cell));
-  return ['yyyyMMdd', 'yyyyMMddHH', 'yyyyMMddHHmm', 'yyyyMMddHHmmss'].find(
-    (pattern) => values.length > 0 && values.every((cell) => isDate(cell, pattern)),
+/**
+ * Reads text in luxon's tokens. The tokens of the day are enough where a clock in a usual spelling follows, or none does.
+ * In the day, the marks between the parts and leading zeros do not matter, as spreadsheets change them.
+ */
+const formatReader = remembering((format): ((text: string) => number) => {
+  const inWhole = patternReader(format);
+  const dayTokens = /^([^Hh']*[yMdLo])[^yMdLoHh]*([Hh][^yMdLo]*)?$/.exec(format)?.[1];
+  if (dayTokens === undefined) return inWhole;
+  const inTokens = patternReader(
+    withBlanks(dayTokens).replace(/\b(MM|dd|yyyy)\b/g, (token) => token.slice(token.length / 2)),
   );
+  const inDay = remembering((text) => inTokens(withBlanks(text)));
+  const byParts = (text: string): number => {
+    const clock = CLOCK.exec(text);
+    return clock ? inDay(clock[1]) + sinceMidnight(clock) : inDay(text);
+  };
+  return (text) => {
+    let time = byParts(text);
+    if (Number.isNaN(time)) time = inWhole(text);
+    return Number.isNaN(time) ? byParts(rewritten(text)) : time;
+  };
+});
+
+function timeInFormat(cell: Cell, format: string): TimeReadings {
+  const fromCount = COUNTS.get(format);
+  if (fromCount && isNumberOfTime(cell)) return both(fromCount(asNumber(cell)));
+  // As a number, 090314 has lost its first digit.
+  const text = /^\d+$/.test(`${cell}`) && `${cell}`.length === format.length - 1 ? `0${cell}` : `${cell}`;
+  const time = fromCount ? Number.NaN : formatReader(format)(text);
+  const isIso = /^\d{4}-\d\d-\d\d/.test(text) && !/^y+\W*d/.test(format);
+  return Number.isNaN(time) && isIso ? usualTimeIn(text) : both(time);
+}
+
+/** Reads a time in the given format or in ISO 8601, and without a format in any usual spelling. No zone means UTC. */
+export function timeIn(cell: Cell, format?: string): TimeReadings {
+  if (typeof cell === 'string' && cell.length > LONGEST) return NO_TIME;
+  if (format !== undefined) return timeInFormat(cell, format);
+  if (isNumberOfTime(cell)) return both(fromEpoch(asNumber(cell)));
+  const usual = usualTimeIn(cell as string);
+  return isTime(usual) ? usual : usualTimeIn(rewritten(cell as string));
+}
+
+/** As `timeIn`, but a date without a clock stands for the last millisecond of its day, so that no label is known too early. */
+export function dueTimeIn(cell: Cell, format?: string): TimeReadings {
+  const readings = timeIn(cell, format);
+  if (readings[0] % DAY !== 0 && readings[1] % DAY !== 0) return readings;
+  return hasClock(cell, format) ? readings : [readings[0] + DAY - 1, readings[1] + DAY - 1];
+}
+
+function hasClock(cell: Cell, format = ''): boolean {
+  if (!isNumberOfTime(cell)) return ANY_CLOCK.test(cell as string);
+  const dayDigits = /^[yMd]{4,}/.exec(format)?.[0].length ?? 0;
+  return format !== 'excel' && String(cell).length > dayDigits;
+}
+
+/** One cell of a day and a clock from two columns. A spreadsheet may have given the day a clock of midnight. */
+export function dayWithClock(day: Cell, clock: Cell, format?: string): Cell {
+  if (format === 'excel' && isNumberOfTime(day) && isNumberOfTime(clock)) return asNumber(day) + asNumber(clock);
+  const digits = /\b(HHmm(ss)?|HH)$/.exec(format ?? '')?.[0].length ?? 0;
+  return `${String(day).replace(/[T ]00?:00(:00(\.0+)?)?Z?$/, '')} ${String(clock).padStart(digits, '0')}`;
 }

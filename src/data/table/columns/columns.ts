@@ -1,6 +1,9 @@
 import type { Feature } from '../../../core/schema.js';
 import type { ExtraColumns } from '../cells/block.js';
 
+/** In place of the column of a feature that one of several files lacks. */
+export const ABSENT = -1;
+
 /** Which columns of a source become what. */
 export interface Columns {
   names: string[];
@@ -8,6 +11,8 @@ export interface Columns {
   target: number | undefined;
   /** Whether the label column is known to hold classes, however many. */
   nominalTarget: boolean;
+  /** Other columns that look as if they held classes. */
+  otherTargets?(): number[];
   /** Nominal features list the categories that are known beforehand. */
   features: { column: number; feature: Feature }[];
   extras: ExtraColumns;
@@ -17,3 +22,5 @@ export interface Columns {
   merged: number[];
   notices: string[];
 }
+
+export type ChosenFeatures = Pick<Columns, 'features' | 'undecided' | 'merged' | 'notices'>;

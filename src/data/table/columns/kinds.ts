@@ -5,7 +5,33 @@ import { isAmount, isSign, unitOf } from '../cells/units.js';
 /** Up to this many distinct values may be categories even if most are numbers. */
 const FEW_VALUES = 10;
 
-export type ColumnKind = 'numeric' | 'nominal' | 'unique' | 'dates';
+/** In fewer rows, a feature may count up by chance. A name such as `id` makes fewer enough. */
+const FEWEST_COUNTED_ROWS = 100;
+/** A count from which rows were removed still rises by less than this on average. */
+const WIDEST_STEP = 3;
+/** pandas and R save the row index in a first column without a name. */
+const INDEX_NAME = /^(|unnamed: \d+|_c0|level_0)$/i;
+const ID_NAME = /^(_?id|idx|index|#|no\.?|nr\.?|row([\s_.-]?(id|no|nr|num|number|index))?)$/i;
+
+export type ColumnKind = 'numeric' | 'nominal' | 'unique' | 'dates' | 'counter';
+
+/** Whether the name and the first numbers of a column say that it is the id of each row, in whatever order. */
+export function namesRows(name: string | undefined, numbers: number[]): boolean {
+  if (name === undefined || numbers.length < FEW_VALUES || !numbers.every(Number.isInteger)) return false;
+  const isId = ID_NAME.test(name) || /[\s_.-](id|ID|Id)$|[a-z]I[dD]$/.test(name);
+  return INDEX_NAME.test(name) || (isId && new Set(numbers).size === numbers.length);
+}
+
+/** Whether whole numbers go up, or down, from row to row: by one step throughout, or by small steps. */
+export function countsRows(numbers: number[]): boolean {
+  if (numbers.length < FEWEST_COUNTED_ROWS || !numbers.every(Number.isInteger)) return false;
+  const direction = Math.sign(numbers[1] - numbers[0]);
+  const steps = numbers.slice(1).map((number, row) => direction * (number - numbers[row]));
+  const span = Math.abs(numbers[numbers.length - 1] - numbers[0]);
+  return (
+    steps.every((step) => step > 0) && (span < WIDEST_STEP * steps.length || steps.every((step) => step === steps[0]))
+  );
+}
 
 function holdsNumbers(numbers: Cell[], words: Cell[]): boolean {
   const [distinctNumbers, distinctWords] = [new Set(numbers).size, new Set(words).size];
@@ -33,12 +59,15 @@ export function kindOf(values: Cell[]): ColumnKind {
 const REASONS = {
   unique: 'text with nearly a value per row',
   dates: 'dates or times',
+  counter: 'a count or id of the rows, which can give the class away',
+  replaced: 'the labels come from --labels-from',
   index: 'the names or index of the rows',
   unusable: 'neither numbers nor categories',
 };
 
 function advice(kind: string, column: string): string {
   if (kind === 'dates') return ` To use one as the time of each row, add --time ${column}.`;
+  if (kind === 'counter') return ` To keep one, add --numeric ${column}.`;
   if (kind === 'index') return ` To name rows by it in predictions, add --id ${column}.`;
   return kind === 'unique' ? ` To keep one, add --nominal ${column}.` : '';
 }

@@ -4,7 +4,7 @@ import type { KnownSchema, ReadOptions } from '../reading.js';
 import type { Columns } from './columns.js';
 import { checkApart, findExtras } from './extras.js';
 import { columnFinder, nameFinder, positionOf } from './names.js';
-import type { SourceStart } from './row-source.js';
+import { isNominal, type SourceStart } from './row-source.js';
 
 interface Match {
   columns: number[];
@@ -71,16 +71,36 @@ function match(
 
 /** Finds a saved model's columns in a source: by name where both have names, and otherwise by position. */
 export function matchColumns(source: SourceStart, names: string[], options: ReadOptions, known: KnownSchema): Columns {
-  const extras = findExtras(source, names, options);
-  const { columns, target } = match(source, names, options, known, Object.values(extras));
+  const hasLabelFile = options.labelsFrom !== undefined;
+  // A model passes on its --label-time, but rows that are labelled from a file need not have that column.
+  const lacksLabelTime = hasLabelFile && nameFinder(names)(options.labelTime?.split(',')[0] ?? '') === undefined;
+  const extras = findExtras(source, names, lacksLabelTime ? { ...options, labelTime: undefined } : options);
+  const isOfFile = nameFinder([options.labelFileColumn ?? ''])(options.target ?? '') !== undefined && hasLabelFile;
+  const flags = isOfFile ? { ...options, target: undefined } : options;
+  const { columns, target } = match(source, names, flags, known, Object.values(extras));
   checkApart(extras, names, columns, 'a feature of the model');
   checkApart(extras, names, [target], 'the label column');
-  if (target === undefined && !known.labelsOptional) {
-    throw new UserError(`${source.name} lacks the model's label column, ${quoted(known.target)}.`, '--target COL');
+  if (target === undefined && !known.labelsOptional && !hasLabelFile) {
+    throw new UserError(
+      `${source.name} lacks the model's label column, ${quoted(known.target)}.`,
+      '--target COL, or --labels-from FILE',
+    );
   }
   if (target !== undefined && columns.includes(target)) {
     throw new UserError(`${quoted(names[target])} is a feature of the model, so it cannot be the label column.`);
   }
   const features = known.schema.features.map((feature, slot) => ({ column: columns[slot], feature }));
-  return { names, target, nominalTarget: true, features, extras, undecided: [], merged: [], notices: [] };
+  const nominalTarget =
+    options.nominal?.some((text) => columnFinder(source.name, names)(text, '--nominal') === target) ||
+    isNominal(source.declarations?.[target ?? -1]);
+  return {
+    names,
+    target: hasLabelFile ? undefined : target,
+    nominalTarget,
+    features,
+    extras,
+    undecided: [],
+    merged: [],
+    notices: [],
+  };
 }

@@ -1,9 +1,9 @@
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import type { Layout } from '../cells/block.js';
-import { compactPattern } from '../cells/times.js';
 import { leadingUnit } from '../cells/units.js';
 import type { ReadOptions } from '../reading.js';
-import type { Columns } from './columns.js';
+import { ABSENT, type Columns } from './columns.js';
+import { timeFormatsOf } from './extras.js';
 import type { SourceStart } from './row-source.js';
 import { Sample } from './sample.js';
 
@@ -21,7 +21,7 @@ export function layoutOf(columns: Columns, source: SourceStart, options: ReadOpt
     categories: new Map(),
     verbatim: new Set(),
     units: new Map(),
-    timePatterns: new Map(),
+    timePatterns: timeFormatsOf(source, extras, options),
     extras,
     numbers: source.numbers,
     missing,
@@ -29,6 +29,7 @@ export function layoutOf(columns: Columns, source: SourceStart, options: ReadOpt
     keep,
   };
   features.forEach(({ column, feature }, slot) => {
+    if (column === ABSENT) return;
     layout.roles[column] = feature.kind === 'numeric' ? ROLE.number : ROLE.word;
     layout.slots[column] = slot;
     if (feature.kind !== 'numeric') return;
@@ -40,11 +41,6 @@ export function layoutOf(columns: Columns, source: SourceStart, options: ReadOpt
   [...new Set(Object.values(extras))].forEach((column, slot) => {
     layout.roles[column] = ROLE.text;
     layout.slots[column] = slot;
-    // Label times that start empty are expected to be spelled as the times are.
-    const values = sample.values(column);
-    const examples = values.length > 0 ? values : sample.values(extras.time ?? column);
-    const pattern = source.timePatterns?.get(column) ?? compactPattern(examples);
-    if (pattern !== undefined) layout.timePatterns.set(column, pattern);
   });
   source.declarations?.forEach((declared, column) => {
     if (Array.isArray(declared)) layout.categories.set(column, declared);

@@ -13,6 +13,9 @@ export const SAMPLE_ROWS = 2000;
  */
 export type Declaration = 'numeric' | 'duration' | string[] | 'nominal' | 'text' | 'dates' | 'index' | 'unusable';
 
+export const isNominal = (declared: Declaration | undefined): boolean =>
+  declared === 'nominal' || Array.isArray(declared);
+
 /** The consumer of a source's blocks. */
 export interface BlockTaker {
   /** It may be replaced between blocks. Each block must be made with the current one. */

@@ -16,6 +16,10 @@ export class Sample {
     this.missing = new Placeholders(options.missing ?? [], source.numbers);
   }
 
+  get size(): number {
+    return this.rows.length;
+  }
+
   values(column: number, rows = this.rows.length): Cell[] {
     const cells = this.rows.slice(0, rows).map((row) => row[column]);
     return cells.filter((cell) => !isBlank(cell) && !this.missing.has(cell));

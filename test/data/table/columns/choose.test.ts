@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { lines, reader, refusal } from '../../../support/reading.js';
 
@@ -67,3 +68,83 @@ test("the flags for columns apply to a generator's rows too", async () => {
   const fewer = await open('sea', { limit: 50, ignore: ['1'] });
   expect(fewer.rows()).toEqual(whole.rows().map((row) => row.slice(1)));
 });
+
+const withFirst = (name, value, options = {}, rows = 150) =>
+  reader().read(`${name},x,y\n${lines(rows, (row) => `${value(row)},${noise(row)},${row % 2}`)}`, options);
+
+test.each([
+  ['n', (row) => row + 1],
+  ['n', (row) => 5000 - row],
+  ['n', (row) => 60 * row],
+  ['n', (row) => row + Math.floor(row / 3)],
+  ['id', (row) => (row * 37) % 150],
+  ['order_id', (row) => ((row * 37) % 150) * 1000],
+  ['', (row) => row % 75],
+])('a column %j of %s is left out, and --numeric keeps it', async (name, value) => {
+  const { names, notices } = await withFirst(name, value);
+  expect([names, notices]).toEqual([['x'], expect.stringMatching(/a count or id of the rows.*--numeric/)]);
+  for (const text of ['1', 'all']) expect((await withFirst(name, value, { numeric: [text] })).names).toHaveLength(2);
+});
+
+test.each([
+  ['hour', (row) => row % 24],
+  ['size', (row) => (row * 37) % 150],
+  ['mileage', (row) => row * row],
+  ['day', (row) => Math.floor(row / 2)],
+  ['shop_id', (row) => row % 100],
+])('a column %s of %s stays a feature', async (name, value) => {
+  expect((await withFirst(name, value)).names).toEqual([name, 'x']);
+});
+
+const ofKinds = (header, kinds) => {
+  const cell = {
+    w: (row) => 'pq'[row % 2],
+    b: (row) => row % 2,
+    n: (row) => noise(row) % 16,
+    f: (row) => noise(row) / 7,
+  };
+  return `${header}\n${lines(60, (row) => [...kinds].map((kind, at) => cell[kind](row + at)).join())}`;
+};
+
+test.each([
+  ['Label,amount,country', 'bfw', 'Label'],
+  ['class,amount,country', 'wfw', 'class'],
+  ['label,target,country', 'bww', 'label'],
+  ['class,amount,label', 'wfb', 'label'],
+  ['class,amount,y', 'wfb', 'y'],
+  ['x,y,z,activity', 'nnnw', 'activity'],
+  ['target,amount,state', 'ffw', 'state'],
+  ['colour,size,sold', 'wnb', 'sold'],
+])('of the columns %s (%s) the label is %s', async (header, kinds, target) => {
+  expect((await reader().read(ofKinds(header, kinds))).record.target).toBe(target);
+});
+
+test.each([
+  ['label,amount,class', 'bfw', ['label', 'class']],
+  ['outcome,class,country', 'wwn', ['outcome', 'class']],
+  ['letter,width,height', 'wnn', ['letter', 'height']],
+])(
+  'among the columns %s (%s) the label is doubtful, and each candidate can be named',
+  async (header, kinds, targets) => {
+    const text = ofKinds(header, kinds);
+    expect(await refusal(reader().read(text))).toContain(`--target ${targets[0]}, or --target ${targets[1]}`);
+    for (const target of targets) expect((await reader().read(text, { target })).record.target).toBe(target);
+  },
+);
+
+test('a last key that few rows have is doubtful only beside another that could hold classes', async () => {
+  const text = (second) =>
+    lines(60, (row) => JSON.stringify({ x: noise(row), kind: second(row), note: row % 5 ? undefined : 'ab'[row % 2] }));
+  expect(await refusal(reader().read(text((row) => 'pq'[row % 2])))).toMatch(/--target kind, or --target note/);
+  expect((await reader().read(text((row) => noise(row) / 3))).record.target).toBe('note');
+});
+
+test.each(['#'.repeat(300), "it's", '-x', 'a\u001bb', '$HOME `x`'])(
+  'advice about the text %j works in a shell',
+  async (stray) => {
+    const text = `y,price\n${lines(40, (row) => `${row % 2},${row === 30 ? stray : noise(row)}`)}`;
+    const [, advice] = /Try this: (.*), or --nominal/.exec(await refusal(reader().read(text)));
+    const words = execFileSync('bash', ['-c', `printf '%s\\n' ${advice}`], { encoding: 'utf8' });
+    expect(words.replace(/^--missing[=\n]/, '')).toBe(`${stray}\n`);
+  },
+);

@@ -1,1 +1,0 @@
-export { mergedName, negativeAmong } from '../classes.js';

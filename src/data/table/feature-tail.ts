@@ -1,1 +1,0 @@
-export { claim } from './write.js';
