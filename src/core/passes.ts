@@ -143,7 +143,7 @@ function joinTested<O>(parts: Tested<O>[]): Tested<O> {
   };
 }
 
-/** Runs a test pass over every partition. */
+/** Runs a test pass over every partition. With `pseudoRows`, hosts may keep its scores in `learn` too. */
 export function testBatch<I, O>(
   batch: PartitionedBatch,
   task: TestTask<I, O>,

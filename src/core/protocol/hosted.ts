@@ -6,6 +6,7 @@ import type { LabelOracle, Revealed } from '../learner.js';
 import type { ScoringRules } from '../metrics/metric.js';
 import type { MetricSums } from '../metrics/registry.js';
 import { SCORED_ON_HOSTS } from '../passes.js';
+import { concatenate } from '../support/arrays.js';
 import { andThen, type BatchHosts, type Task, type TestRequest } from '../task.js';
 import { BatchOracle } from './labels/oracle.js';
 
@@ -30,7 +31,9 @@ export interface ScoringTerms {
 
 export interface TestOrder {
   pass: 'test';
-  scoring: ScoringTerms;
+  /** Absent if the rows have been scored before, or are not to be. */
+  scoring?: ScoringTerms;
+  returnsScores: boolean;
   /** Present if a train pass will follow. */
   training?: { draw: DrawTerms; pseudoRows: number };
 }
@@ -71,6 +74,8 @@ export interface TestReply<O = unknown> {
   /** The task's, one for each partition. */
   outputs: O[];
   slices: ScoredSlice[];
+  /** With `returnsScores`: those of its rows. */
+  scores?: Float32Array;
   /** With `training`: the rows that each partition will learn by their pseudo-labels, and the counts over all rows. */
   pseudoLabelled: Revealed[];
   pseudoCounts: PseudoCounts;
@@ -88,11 +93,15 @@ export class HostedBatch {
   private replies: TestReply[] = [];
   private isBought = false;
 
-  /** `draw` is the whole allowance of the batch's oracle. `scoring` is undefined for a batch that only trains. */
+  /**
+   * `draw` is the whole allowance of the batch's oracle, if the batch is learned now. `scoring` is given if it is scored
+   * now. With `needsRows`, the protocol also learns each row's scores and whether its label was bought.
+   */
   constructor(
     private readonly send: SendOrder,
-    private readonly draw: DrawTerms,
+    private readonly draw: DrawTerms | undefined,
     private scoring: ScoringTerms | undefined,
+    private readonly needsRows = false,
   ) {}
 
   /** Takes what `predict` returned, and gives what is to be recorded. No later test pass is scored. */
@@ -101,21 +110,30 @@ export class HostedBatch {
     return scores === SCORED_ON_HOSTS ? this.replies.flatMap(({ slices }) => slices) : scores;
   }
 
+  /** Takes what `predict` returned, and gives the scores of the rows, as far as they are needed. */
+  rowScores(scores: Float32Array | undefined): Float32Array | undefined {
+    if (scores !== SCORED_ON_HOSTS) return scores;
+    const shares = this.replies.flatMap((reply) => reply.scores ?? []);
+    return shares.length > 0 ? concatenate(shares) : undefined;
+  }
+
   private test(task: Task<never, unknown>, { input, pseudoRows }: TestRequest<unknown>): unknown {
     const { scoring, draw } = this;
-    if (!scoring) return undefined;
+    const training = draw && pseudoRows !== undefined && !this.isBought ? { draw, pseudoRows } : undefined;
+    if (!scoring && !training) return undefined;
     this.scoring = undefined;
-    const training = pseudoRows === undefined ? undefined : { draw, pseudoRows };
-    return andThen(this.send(task, input, { pass: 'test', scoring, training }), (replies) => {
+    const returnsScores = this.needsRows && scoring !== undefined;
+    return andThen(this.send(task, input, { pass: 'test', scoring, returnsScores, training }), (replies) => {
       this.replies = replies as TestReply[];
       return this.replies.flatMap(({ outputs }) => outputs);
     });
   }
 
   private buy(oracle: LabelOracle): number | undefined {
-    const { count } = this.draw;
+    const count = this.draw?.count;
     if (!(oracle instanceof BatchOracle) || oracle.remaining !== count || this.isBought) return undefined;
-    BatchOracle.sellAll(oracle);
+    if (this.needsRows) oracle.draw();
+    else BatchOracle.sellAll(oracle);
     this.isBought = true;
     const total = (field: keyof PseudoCounts): number =>
       this.replies.reduce((sum, { pseudoCounts }) => sum + pseudoCounts[field], 0);
@@ -124,10 +142,9 @@ export class HostedBatch {
   }
 
   private train(task: Task<never, unknown>, input: unknown): unknown {
-    if (!this.isBought) throw new Error('A train pass needs labels that were bought.');
+    const { draw } = this;
+    if (!draw || !this.isBought) throw new Error('A train pass needs labels that were bought.');
     const pseudoLabelled: Revealed[] = Object.assign([], ...this.replies.map((reply) => reply.pseudoLabelled));
-    return andThen(this.send(task, input, { pass: 'train', draw: this.draw, pseudoLabelled }), (shares) =>
-      shares.flat(),
-    );
+    return andThen(this.send(task, input, { pass: 'train', draw, pseudoLabelled }), (shares) => shares.flat());
   }
 }

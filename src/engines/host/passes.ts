@@ -53,10 +53,13 @@ class SharePredictions implements Predictions {
   hasPseudoLabels = false;
   private rows = 0;
   private unscored = 0;
+  private scored = 0;
 
+  /** Without a scorer, only pseudo-labels are taken. `kept` gets a copy of all scores. */
   constructor(
-    private readonly scorer: SliceScorer,
+    private readonly scorer: SliceScorer | undefined,
     private readonly classes: number,
+    private readonly kept?: Float32Array,
   ) {}
 
   /** Runs one partition's test pass, which calls `add`. */
@@ -70,18 +73,24 @@ class SharePredictions implements Predictions {
   }
 
   add(count: number, newScores: Float32Array, newPseudoLabels?: Int16Array): void {
+    if (newPseudoLabels) pseudoLabels.set(newPseudoLabels.subarray(0, count), this.rows);
+    this.hasPseudoLabels ||= newPseudoLabels !== undefined;
+    this.rows += count;
+    if (!this.scorer) return;
     const { classes } = this;
     if ((this.unscored + count) * classes > scores.length) this.flush();
     if (count * classes > scores.length) scores = new Float32Array(Math.max(GATHERED_SCORES, count * classes));
     scores.set(newScores.subarray(0, count * classes), this.unscored * classes);
-    if (newPseudoLabels) pseudoLabels.set(newPseudoLabels.subarray(0, count), this.rows);
-    this.hasPseudoLabels ||= newPseudoLabels !== undefined;
-    this.rows += count;
     this.unscored += count;
   }
 
   flush(): void {
-    if (this.unscored > 0) this.scorer.add(scores.subarray(0, this.unscored * this.classes), this.unscored);
+    const { classes, unscored } = this;
+    if (unscored === 0) return;
+    const gathered = scores.subarray(0, unscored * classes);
+    this.kept?.set(gathered, this.scored * classes);
+    this.scorer?.add(gathered, unscored);
+    this.scored += unscored;
     this.unscored = 0;
   }
 }
@@ -99,12 +108,20 @@ type Partitions = { share: HostedShare; span: RowSpan; rowsOf(part: Range): File
 
 function test(task: TestTask<unknown, unknown>, input: unknown, order: TestOrder, partitions: Partitions): TestReply {
   const { share, span, rowsOf } = partitions;
-  const { scoring, training } = order;
+  const { scoring, returnsScores, training } = order;
   const { labels, bought, gathered } = openShare(span, share, training?.draw);
-  const scorer = new SliceScorer(scoring, labels, span.part.start);
+  const scorer = scoring && new SliceScorer(scoring, labels, span.part.start);
   const pseudoCounts = { given: 0, checked: 0, correct: 0 };
-  const reply: TestReply = { outputs: [], slices: scorer.slices, pseudoLabelled: [], pseudoCounts };
-  const predictions = new SharePredictions(scorer, scoring.rules.classes);
+  const classes = scoring?.rules.classes ?? 0;
+  const kept = returnsScores ? new Float32Array(span.part.rows * classes) : undefined;
+  const reply: TestReply = {
+    outputs: [],
+    slices: scorer?.slices ?? [],
+    scores: kept,
+    pseudoLabelled: [],
+    pseudoCounts,
+  };
+  const predictions = new SharePredictions(scorer, classes, kept);
   let keptValues = 0;
   gathered.length = 0;
   RowGather.releaseAll();
