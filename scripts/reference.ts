@@ -16,8 +16,8 @@ import { SILENT } from '../src/core/support/feedback.js';
 import { withEngines } from '../src/run/engines.js';
 import { GridRunner } from '../src/run/grid/runner.js';
 import { differencesOf } from '../src/run/verify/differences.js';
-import { replayCells } from '../src/run/verify/replay.js';
-import { newResult, readResult, readStoredResult, resultFiles } from '../src/store/results.js';
+import { replayCells, replayedResult } from '../src/run/verify/replay.js';
+import { newResult, resultFiles } from '../src/store/results.js';
 import { writeWhole } from '../src/system/files.js';
 
 const FOLDER = join('results', 'reference');
@@ -40,9 +40,9 @@ function add(path: string, command: string[]): void {
 }
 
 async function makeAgain(path: string): Promise<void> {
-  const [stored, recorded] = [await readStoredResult(path), await readResult(path)];
-  const cells = await replayCells(recorded.runs, { learners: [], streams: [] }, path);
-  recorded.runs.forEach(({ learner: { tuned } }, at) => {
+  const { stored, runs: recorded } = await replayedResult(path);
+  const cells = await replayCells(recorded, { learners: [], streams: [] }, path);
+  recorded.forEach(({ learner: { tuned } }, at) => {
     cells[at].tuning = tuned && { candidates: tuned.candidates.map(({ options }) => options), metric: tuned.metric };
   });
   await withEngines({ workers: 1 }, async (engines) => {
@@ -53,9 +53,9 @@ async function makeAgain(path: string): Promise<void> {
       const moved = differencesOf(stored.runs[at], outcome.run, 0).map(({ figure }) => figure.replace(/\[.*/, ''));
       if (moved.length > 0) console.log(`${path}, ${columnName(outcome.run.learner)}: ${distinct(moved).join(', ')}`);
       hasMoved ||= moved.length > 0;
-      return { ...outcome.run, pinned: recorded.runs[at].pinned };
+      return { ...outcome.run, pinned: recorded[at].pinned };
     });
-    if (hasMoved) write(path, { ...newResult(recorded.command, engines.compute, runs), view: recorded.view });
+    if (hasMoved) write(path, { ...newResult(stored.command, engines.compute, runs), view: stored.view });
   });
 }
 

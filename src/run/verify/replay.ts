@@ -2,10 +2,12 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { LearnerRecord, RunResult } from '../../core/result.js';
+import type { LearnerRecord, Result, RunResult } from '../../core/result.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import { distinct } from '../../core/support/collections.js';
 import { UserError } from '../../core/support/errors.js';
+import { requestOfFormat1 } from '../../store/migrations/request.js';
+import { readResult, readStoredResult } from '../../store/results.js';
 import { chooseLearner, type LearnerRequest, ownCodeOf, withOwnCode } from '../execution/learner.js';
 import type { Cell } from '../grid/request.js';
 
@@ -38,6 +40,14 @@ async function trustedLearner(
 }
 
 /** A recorded path is relative to where the command ran: here, or else beside the result or above it. */
+function foundFile(source: string, resultPath: string): string | undefined {
+  if (isAbsolute(source)) return source;
+  const places = [source, join(dirname(resultPath), source), join(dirname(resultPath), '..', source)];
+  return places.find(
+    (place) => existsSync(place) || existsSync(place.replace(/(?<=\.zip)#.*|[^/]*[*?[{].*/i, '') || '.'),
+  );
+}
+
 function sourceOf(
   { name, kind, request: { source } }: StreamRecord,
   runs: RunResult[],
@@ -50,14 +60,23 @@ function sourceOf(
   if (given.length === 1 && files.length > 0 && files.every((file) => file === source)) return given[0];
   if (kind === 'stdin' || source === '-')
     throw new UserError(`${path} was made from a pipe.`, '--stream FILE, or pipe the rows again with --stream -');
-  if (kind !== 'file' || isAbsolute(source)) return source;
-  const places = [source, join(dirname(path), source), join(dirname(path), '..', source)];
-  const found = places.find((place) => existsSync(place) || existsSync(place.replace(/(\.zip)#.*/i, '$1')));
+  if (kind !== 'file') return source;
+  const found = foundFile(source, path);
   if (found !== undefined) return found;
   throw new UserError(
     `${path} was made from ${source}, which is not there.`,
     'run verify in the folder where the result was made, or add --stream NAME=PATH',
   );
+}
+
+/** A stored result, whose figures are compared as they were stored, and its runs as they must be asked for today. */
+export async function replayedResult(path: string): Promise<{ stored: Result; runs: RunResult[] }> {
+  const [stored, { runs }] = [await readStoredResult(path), await readResult(path)];
+  if (stored.format > 1) return { stored, runs };
+  return {
+    stored: { ...stored, runs: stored.runs.map((run, at) => ({ ...run, protocol: runs[at].protocol })) },
+    runs: runs.map((run) => ({ ...run, stream: { ...run.stream, request: requestOfFormat1(run.stream) } })),
+  };
 }
 
 export async function replayCells(
@@ -80,10 +99,15 @@ export async function replayCells(
         `${path} continued from a saved model, which a result does not hold.`,
         'verify the run that made the model',
       );
+    const { labelsFrom } = stream.request;
     const trusted = await trustedLearner(learner, codes, learners, path);
     cells.push({
       learner: await chooseLearner(trusted),
-      stream: { ...stream.request, source: sourceOf(stream, runs, streams, path) },
+      stream: {
+        ...stream.request,
+        source: sourceOf(stream, runs, streams, path),
+        ...(labelsFrom !== undefined && { labelsFrom: foundFile(labelsFrom, path) ?? labelsFrom }),
+      },
       protocol: { ...protocol, query: protocol.query === 'own' ? undefined : protocol.query },
       // The whole dataset would not be the rows of the result, so downloading it cannot help.
       offline: /^(partial|altered) copy/.test(stream.partial ?? ''),

@@ -3,13 +3,13 @@ import { distinct } from '../../core/support/collections.js';
 import type { ErrorRecord } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { EngineRequest } from '../../engines/request.js';
-import { readResult, readStoredResult, toolVersion } from '../../store/results.js';
+import { toolVersion } from '../../store/results.js';
 import { withEngines } from '../engines.js';
 import { describeCell } from '../grid/expand.js';
 import type { Cell } from '../grid/request.js';
 import { GridRunner } from '../grid/runner.js';
 import { type Difference, differencesOf } from './differences.js';
-import { type Replacements, replayCells } from './replay.js';
+import { type Replacements, replayCells, replayedResult } from './replay.js';
 
 export interface VerifyRequest extends Replacements {
   paths: string[];
@@ -43,8 +43,8 @@ function notesOn({ environment, runs, failures = [] }: Result, cells: Cell[]): s
 export async function verify(request: VerifyRequest, feedback: Feedback): Promise<Verdict[]> {
   const replays: { path: string; result: Result; cells: Cell[] }[] = [];
   for (const path of request.paths) {
-    const result = await readStoredResult(path);
-    replays.push({ path, result, cells: await replayCells((await readResult(path)).runs, request, path) });
+    const { stored, runs } = await replayedResult(path);
+    replays.push({ path, result: stored, cells: await replayCells(runs, request, path) });
   }
   const all = replays.flatMap(({ cells }) => cells);
   const outcomes = await withEngines(request.engine, (engines) =>
