@@ -10,7 +10,7 @@ import { engineFlags } from './engine-flags.js';
 import { outputFlags } from './output.js';
 import { checkedSetting, protocolFlags, settingFlag } from './protocol-flags.js';
 import { offlineFlag, streamFlags, streamRequest } from './stream-flags.js';
-import { countFlag, parseAssignments, REPEATABLE } from './values.js';
+import { countFlag, parseAssignments, REPEATABLE, splitValues } from './values.js';
 
 const LIST = { ...REPEATABLE, delimiter: ',' } as const;
 
@@ -114,7 +114,7 @@ export function gridRequest(
     set: parseSettings(flags.set, learners, '--set'),
     sweep: {
       ...(flags.labels && { labels: flags.labels }),
-      ...Object.fromEntries(swept.map(([key, values]) => [key, values.split(',').map((value) => value.trim())])),
+      ...Object.fromEntries(swept.map(([key, values]) => [key, splitValues(values)])),
     },
     batches: batchChoices(flags),
     protocol: settingsIn(flags),

@@ -8,7 +8,7 @@ import { UserError } from '../core/support/errors.js';
 import { SILENT } from '../core/support/feedback.js';
 import { saveResult } from '../store/results.js';
 import { gridOf, readConfig } from './grid/config.js';
-import { configSchema } from './grid/config-schema.js';
+import { configSchema, validKeys, withFlagNames } from './grid/config-schema.js';
 import { runGrid } from './grid/run-grid.js';
 
 type OneOrMore<T> = T | T[];
@@ -17,7 +17,7 @@ type OneOrMore<T> = T | T[];
 export interface Experiment
   extends Omit<View, 'reference'>,
     Omit<SettingsByName, 'labels' | 'setting' | 'batch-size'>,
-    Omit<StreamOptions, 'alias' | 'labelTime'> {
+    Omit<StreamOptions, 'alias'> {
   streams: OneOrMore<string | StreamRequest>;
   learners: OneOrMore<string | { name: string; alias?: string; variant?: string; set?: OptionValues }>;
   labels?: OneOrMore<number | string>;
@@ -81,7 +81,7 @@ export async function runExperiment(experiment: Experiment | string, options: Ex
   const request =
     typeof experiment === 'string'
       ? readConfig(experiment)
-      : gridOf(checked('this experiment', configSchema, experiment));
+      : gridOf(checked('this experiment', configSchema, withFlagNames(experiment, validKeys())));
   const result = await runGrid(request, { engine: { workers }, out, resume, offline }, { ...SILENT, notice });
   if (out !== undefined) saveResult(result, out);
   return result;

@@ -13,23 +13,32 @@ export const LISTED_SETTINGS: readonly string[] = ['labels', 'batch-size', 'sett
 
 /** YAML reads `alias: 3` as a number, and nobody means it differently from "3". */
 const text = z.union([z.string(), z.number()], { error: 'Expected text' }).transform(String);
-const assignments = z.record(z.string(), optionValue);
+/** YAML's `.inf` is kept as the text `inf`, since a result is JSON, which has no such number. */
+const assigned = z.preprocess(
+  (value) => (value === Infinity || value === -Infinity ? String(value).replace('Infinity', 'inf') : value),
+  optionValue,
+);
+const assignments = z.record(z.string(), assigned);
 
 /** One value stands for a list of one. */
 function list<T extends z.ZodType>(item: T) {
   return z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(item).min(1));
 }
 
-/** A bare name stands for a mapping with nothing but that name. `labelTime`, as a result has it, stands for `label-time`. */
+/** `labelTime`, as a result has it, stands for `label-time`. */
+export function withFlagNames(value: unknown, known: string[]): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [known.includes(flagName(name)) ? flagName(name) : name, item]),
+  );
+}
+
+/** A bare name stands for a mapping with nothing but that name. */
 function named<S extends z.ZodRawShape>(key: string, shape: S) {
-  const asMapping = (value: unknown): unknown => {
-    if (typeof value === 'string') return { [key]: value };
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([name, item]) => [flagName(name) in shape ? flagName(name) : name, item]),
-    );
-  };
-  return z.preprocess(asMapping, z.strictObject(shape));
+  return z.preprocess(
+    (value) => (typeof value === 'string' ? { [key]: value } : withFlagNames(value, Object.keys(shape))),
+    z.strictObject(shape),
+  );
 }
 
 function settingField(setting: NamedSetting): [string, z.ZodType] {
@@ -41,7 +50,10 @@ function streamField({ name, type, list: isList }: NamedStreamOption): [string, 
   const value = optionValue
     .transform((given) => type.parse(String(given)))
     .refine((parsed) => parsed !== undefined, `Expected ${type.expects}`);
-  return [name, (isList ? list(value) : value).optional()];
+  // Any text is a valid class, so no later check would catch `classes: a,b` as one name.
+  const items = (given: unknown): unknown =>
+    name === 'classes' && typeof given === 'string' ? given.split(/\s*,\s*/) : given;
+  return [name, (isList ? z.preprocess(items, list(value)) : value).optional()];
 }
 
 const STREAM_FIELDS = { source: z.string(), ...Object.fromEntries(STREAM_OPTIONS.map(streamField)) };
@@ -59,7 +71,7 @@ const CONFIG_FIELDS = {
   streams: list(named('source', STREAM_FIELDS)),
   learners: list(named('name', LEARNER_FIELDS)),
   set: assignments.optional(),
-  sweep: z.record(z.string(), list(optionValue)).optional(),
+  sweep: z.record(z.string(), list(assigned)).optional(),
   seeds: z.int().min(1).max(MOST_SEEDS).optional(),
   timed: z.boolean().optional(),
   ...Object.fromEntries(USER_SETTINGS.map(settingField)),

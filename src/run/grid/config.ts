@@ -1,11 +1,16 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, extname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { type Document, isNode, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { z } from 'zod';
 import type { OptionValue } from '../../core/settings/options.js';
 import { settingsIn } from '../../core/settings/protocol.js';
 import { streamOptionsIn } from '../../core/settings/stream.js';
+import type { StreamRequest } from '../../core/stream-record.js';
 import { recordError, UserError, unknownName } from '../../core/support/errors.js';
+import { findDataset } from '../../data/datasets/definitions.js';
+import { GENERATORS } from '../../data/generators/index.js';
+import { streamFiles } from '../../data/stream-files.js';
+import { isOwnLearner } from '../../plugins/find.js';
 import { checkFormat } from '../../store/result-schema.js';
 import { packageFile } from '../../system/files.js';
 import { CONFIG_FORMAT, type Config, configSchema, validKeys } from './config-schema.js';
@@ -83,10 +88,20 @@ function parseConfig(text: string, path: string): Config {
   throw new UserError(`${where}: Unknown key.`, `one of ${validKeys(issue.path[0]).join(', ')}`);
 }
 
-/** A file beside the config comes before one in the working folder. */
-function beside(config: string, path: string): string {
+/** A path beside the config comes before one in the working folder. `opened` gives the files that a path stands for. */
+function beside(config: string, path: string, opened = (file: string) => [file]): string {
   const joined = join(dirname(config), path);
-  return !isAbsolute(path) && dirname(config) !== '.' && extname(path) !== '' && existsSync(joined) ? joined : path;
+  return !isAbsolute(path) && dirname(config) !== '.' && opened(joined).some(existsSync) ? joined : path;
+}
+
+function streamBeside(config: string, stream: StreamRequest): StreamRequest {
+  const { source, labelsFrom } = stream;
+  const isName = source === '-' || findDataset(source) || GENERATORS.some(({ name }) => name === source);
+  return {
+    ...stream,
+    source: isName ? source : beside(config, source, (path) => streamFiles({ source: path })),
+    ...(labelsFrom && { labelsFrom: beside(config, labelsFrom) }),
+  };
 }
 
 /** The grid that a YAML file, or the name of a shipped one, describes. */
@@ -102,14 +117,13 @@ export function gridOf(config: Config, path = ''): GridRequest {
   const labels = listed('labels');
   return {
     command: 'reproduce',
-    streams: config.streams.map((stream) => ({
-      source: beside(path, stream.source),
-      ...streamOptionsIn(config),
-      ...streamOptionsIn(stream),
-    })),
+    streams: config.streams.map((stream) =>
+      streamBeside(path, { source: stream.source, ...streamOptionsIn(config), ...streamOptionsIn(stream) }),
+    ),
     learners: config.learners.map(({ name: text, alias, variant, set }) => {
       const learner = parseLearner(text);
-      return { name: beside(path, learner.name), alias: alias ?? learner.alias, variant, options: set };
+      const name = isOwnLearner(learner.name) ? beside(path, learner.name) : learner.name;
+      return { name, alias: alias ?? learner.alias, variant, options: set };
     }),
     set: config.set,
     sweep: { ...(labels && { labels }), ...config.sweep },

@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { splitValues } from '../../../src/cli/values.js';
 import { readConfig, shippedConfigs } from '../../../src/run/grid/config.js';
 import { describeCell, expandGrid } from '../../../src/run/grid/expand.js';
 import { parseLearnerList } from '../../../src/run/grid/learner-list.js';
@@ -15,6 +16,32 @@ test.each([
   ['./a,b.mjs,boost', [{ name: './a,b.mjs' }, { name: 'boost' }]],
 ])('the list %s is read as meant', (text, learners) => {
   expect(parseLearnerList(text)).toEqual(learners);
+});
+
+test.each([
+  ['(5,5),(10,)', ['(5,5)', '(10,)']],
+  ["None, {'a)': 1, 'b': [2,3]}", ['None', "{'a)': 1, 'b': [2,3]}"]],
+  ["it's,a(,b", ["it's", 'a(', 'b']],
+])('the swept values %s are split as meant', (text, values) => {
+  expect(splitValues(text)).toEqual(values);
+});
+
+test("a config takes every option of a stream, with paths beside it, and YAML's infinity", () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'sea'));
+  for (const name of ['rows.zip', 'answers']) writeFileSync(join(folder, name), '');
+  const streams = "streams: [sea, {source: 'rows.zip#a.csv', labels-from: answers, sort: true}]";
+  const rest = 'learners: linear\nclasses: a, b\ntime-format: excel\ntune-labels: all\nsweep: {C: [1, .inf]}';
+  writeFileSync(join(folder, 'c.yaml'), `${streams}\n${rest}`);
+  const shared = { classes: ['a', 'b'], timeFormat: 'excel' };
+  expect(readConfig(join(folder, 'c.yaml'))).toMatchObject({
+    streams: [
+      { source: 'sea', ...shared },
+      { source: join(folder, 'rows.zip#a.csv'), labelsFrom: join(folder, 'answers'), sort: true, ...shared },
+    ],
+    protocol: { tuneLabels: 'all' },
+    sweep: { C: [1, 'inf'] },
+  });
 });
 
 describe('a grid', () => {
