@@ -10,7 +10,7 @@ export const variants = { 'no-fading': { keep: 1 } };
 export function create({ features, classes }, { keep = 0.9 }, _seed, snapshot) {
   const width = features.length;
   const empty = () => new Float64Array(classes.length * width);
-  const { sums, counts } = snapshot?.arrays ?? { sums: empty(), counts: empty() };
+  let { sums, counts } = snapshot?.arrays ?? { sums: empty(), counts: empty() };
 
   function distance(row, label) {
     let squares = 0;
@@ -48,6 +48,11 @@ export function create({ features, classes }, { keep = 0.9 }, _seed, snapshot) {
         }
       });
       return {};
+    },
+
+    grow(schema) {
+      classes = schema.classes;
+      [sums, counts] = [sums, counts].map((known) => empty().map((_, at) => known[at] ?? 0));
     },
 
     snapshot: async () => ({ version: 1, state: null, arrays: { sums, counts } }),

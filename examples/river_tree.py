@@ -26,6 +26,9 @@ class RiverTree:
             self.model.learn_one(row, label)
         return {"rules": self.model.n_active_leaves + self.model.n_inactive_leaves}
 
+    def grow(self, schema: wescatter.Schema) -> None:
+        self.labels = range(len(schema.classes))
+
     def snapshot(self) -> bytes:
         return pickle.dumps(self.model)
 

@@ -5,6 +5,8 @@ A learner is a class that is made as `Mine(schema, options, seed)`, with these m
     predict(batch)        rows x classes scores; the largest of a row is the prediction
     learn(batch, oracle)  None, or a dict of diagnostics
     observe(batch)        optional: sees each batch when it arrives, before any of its labels; may give pseudo-labels
+    grow(schema)          optional: takes a schema with further classes or categories, each after those that it had
+    finish()              optional: is called when the stream has ended, and may raise to fail the run
     snapshot()            optional: its state as bytes
     restore(data)         with snapshot: takes those bytes back
 
@@ -20,9 +22,12 @@ The script ends with `wescatter.serve(Mine)`. This file needs only NumPy.
 
 from __future__ import annotations
 
+import inspect
 import json
 import os
+import site
 import sys
+import sysconfig
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, BinaryIO, Callable, Dict, Tuple, Union
@@ -60,6 +65,13 @@ class Schema:
         """The features whose stored values differ from the source's."""
         return [feature for feature in self.features if feature["kind"] == "nominal" or feature["offset"] != 0]
 
+    def _grown(self, classes: list[str], categories: list[list[str]]) -> Schema:
+        features = [
+            {**feature, "categories": feature["categories"] + added} if added else feature
+            for feature, added in zip(self.features, categories)
+        ]
+        return Schema(self.classes + classes, features)
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -77,7 +89,7 @@ class Batch:
     def rows(self) -> int:
         return len(self.features)
 
-    def dicts(self, rows: ArrayLike | None = None) -> list[dict[str, float | str]]:
+    def dicts(self, rows: ArrayLike | slice | None = None) -> list[dict[str, float | str]]:
         """All rows or the given ones as River takes them: by name, as in the source, without the missing values."""
         names = self.schema._names
         chosen = (self.features if rows is None else self.features[rows]).tolist()
@@ -214,9 +226,49 @@ def _report(channel: _Channel, kind: str, diagnostics: dict[str, Any] | None) ->
     channel.send({**counts, "type": kind}, **arrays)
 
 
+def _version(name: str) -> str | None:
+    version = vars(sys.modules[name]).get("__version__")
+    if isinstance(version, str):
+        return version
+    from importlib import metadata
+
+    return next((found.version for found in metadata.distributions(name=name)), None)
+
+
+def _loaded_code() -> dict[str, Any]:
+    """The files of the modules that are not installed, and the versions of the packages that are."""
+    installed = tuple(os.path.join(folder, "") for folder in (*site.getsitepackages(), site.getusersitepackages()))
+    standard = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
+    own = os.path.join(os.path.dirname(__file__), "wescatter_")
+    not_local = (*(os.path.join(folder, "") for folder in standard), own, __file__)
+    files, packages = [], {}
+    for name, module in sorted(sys.modules.copy().items()):
+        # Reading an attribute in the usual way would load a lazy module.
+        path = inspect.getattr_static(module, "__file__", None)
+        if not isinstance(path, str):
+            continue
+        if not path.startswith(installed + not_local):
+            files.append(os.path.abspath(path))
+        elif path.startswith(installed) and "." not in name and not name.startswith("_"):
+            packages[name] = _version(name)
+    return {"files": files, "packages": {name: version for name, version in packages.items() if version}}
+
+
+def _peak_bytes() -> int:
+    """Of the largest process that wescatter cannot measure from outside. On Linux those are the children that ended."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    largest = children if sys.platform == "linux" else max(children, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    return largest if sys.platform == "darwin" else 1024 * largest
+
+
 def _describe(channel: _Channel, create: Any) -> None:
     attributes = {"variants": "variants", "options": "declared_options", "tuning": "tuning_grid"}
     declared = {field: getattr(create, name, None) for field, name in attributes.items()}
+    declared["packages"] = _loaded_code()["packages"]
     channel.send({"type": "description", **{field: value for field, value in declared.items() if value is not None}})
 
 
@@ -231,7 +283,10 @@ def _start(channel: _Channel, create: Any, schema: Schema, start: _Message) -> A
     abilities = {
         "snapshot": hasattr(learner, "snapshot") and hasattr(learner, "restore"),
         "observe": callable(getattr(learner, "observe", None)),
+        "grow": callable(getattr(learner, "grow", None)),
+        "finish": callable(getattr(learner, "finish", None)),
         "drawsAll": getattr(learner, "draws_all", False) is True,
+        "resources": True,
     }
     channel.send({"type": "ready", **abilities})
     return learner
@@ -255,6 +310,15 @@ def _answer_orders(channel: _Channel, create: Any) -> None:
             _report(channel, "learned", learner.learn(batch, Oracle(channel, order["remaining"], drawn)))
         elif order["type"] == "observe":
             _report(channel, "observed", learner.observe(batch))
+        elif order["type"] == "grow":
+            schema = schema._grown(order["classes"], order["categories"])
+            learner.grow(schema)
+            channel.send({"type": "grown"})
+        elif order["type"] == "finish":
+            learner.finish()
+            channel.send({"type": "finished"})
+        elif order["type"] == "resources":
+            channel.send({"type": "resources", **_loaded_code(), "peakBytes": _peak_bytes()})
         else:
             channel.send({"type": "snapshot", "version": 1}, bytes=np.frombuffer(learner.snapshot(), np.uint8))
 

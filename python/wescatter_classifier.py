@@ -31,8 +31,11 @@ import random
 from typing import Any
 
 import numpy as np
-from wescatter_adapters import Inputs, RefitAdapter, RiverAdapter, SklearnAdapter
-from wescatter_parameters import construct, declare
+import wescatter_migrations
+from wescatter_inputs import Inputs
+from wescatter_parameters import Blueprint, declare
+from wescatter_river import RiverAdapter
+from wescatter_sklearn import SklearnAdapter, sklearn_adapter
 
 STANDARDIZE = {"default": False, "help": "Scale numeric features by the mean and deviation of the labelled rows so far"}
 REFIT_ROWS = {"default": 10_000, "type": "integer", "min": 1, "help": "The latest labelled rows that each fit uses"}
@@ -81,28 +84,44 @@ def learner_class(found: type) -> type:
             seed %= 2**32
             random.seed(seed)
             np.random.seed(seed)
-            own = {key: options.get(key, option["default"]) for key, option in own_options.items()}
-            model = construct(found, {key: value for key, value in options.items() if key not in own}, seed)
-            inputs = Inputs(schema, own["standardize"])
+            own: dict[str, Any] = {key: options.get(key, option["default"]) for key, option in own_options.items()}
+            arguments = {key: value for key, value in options.items() if key not in own}
+            blueprint = Blueprint(found, arguments, seed, list(schema.classes))
+            inputs = Inputs(schema, bool(own["standardize"]))
+            self.schema = schema
+            self.is_checked = False
+            self.adapter: RiverAdapter | SklearnAdapter
             if is_river:
-                self.adapter = RiverAdapter(model, inputs, len(schema.classes))
-            elif hasattr(model, "partial_fit"):
-                self.adapter = SklearnAdapter(model, inputs, len(schema.classes))
+                self.adapter = RiverAdapter(blueprint, inputs, schema)
             else:
-                self.adapter = RefitAdapter(model, inputs, len(schema.classes), own["refit_rows"])
+                self.adapter = sklearn_adapter(blueprint, inputs, schema, int(own["refit_rows"]))
 
         def predict(self, batch: wescatter.Batch) -> Any:
             return self.adapter.predict(batch)
 
         def learn(self, batch: wescatter.Batch, oracle: wescatter.Oracle) -> dict[str, Any] | None:
+            # Not before now, as a restored model brings its own names.
+            if not self.is_checked:
+                self.adapter.blueprint.check_class_names()
+                self.is_checked = True
             rows, labels = oracle.draw()
-            return self.adapter.learn(batch, rows, labels) if len(rows) > 0 else None
+            notices = self.adapter.learn(batch, rows, labels) if len(rows) > 0 else []
+            return {"notices": notices} if notices else None
+
+        def grow(self, schema: wescatter.Schema) -> None:
+            names = self.adapter.blueprint.class_names
+            names += schema.classes[len(names) :]
+            self.adapter.inputs.grow(schema)
+            self.adapter.grow(schema)
+
+        def finish(self) -> None:
+            self.adapter.finish()
 
         def snapshot(self) -> bytes:
             return pickle.dumps((self.adapter, random.getstate(), np.random.get_state()))
 
         def restore(self, data: bytes) -> None:
-            self.adapter, python_state, numpy_state = pickle.loads(data)
+            self.adapter, python_state, numpy_state = wescatter_migrations.load(data, self.adapter, self.schema)
             random.setstate(python_state)
             np.random.set_state(numpy_state)
 

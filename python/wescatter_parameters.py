@@ -5,15 +5,23 @@ from __future__ import annotations
 import ast
 import importlib
 import inspect
+import random
 import re
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from wescatter import Options, UsageError
 
 SEED_NAMES = ("seed", "random_state")
 # A value may come from a saved result, so it can make objects of these packages and run no other code.
 PACKAGES = ("river", "sklearn")
 DOTTED_CALL = re.compile(r"\w+(\.\w+)+\(")
+# The numbers that Python has no literal for, as people write them.
+NAMED_NUMBER = re.compile(r"(?:(?:np|numpy|math)\.)?(inf|infinity|nan)", re.IGNORECASE)
+# Parameters that are dicts with classes as keys.
+BY_CLASS = ("class_weight", "desired_dist")
+PARAMETERS_REMEDY = "--set KEY=VALUE; `wescatter learners py:NAME` lists the parameters"
 
 
 def _parameters(kind: type) -> dict[str, inspect.Parameter]:
@@ -58,17 +66,38 @@ def _library_class(name: str) -> type:
 
 
 def _make(kind: type, arguments: list[Any], keywords: dict[str, Any], seed: int) -> Any:
-    seeds = {name: seed for name in list(_parameters(kind))[len(arguments) :] if name in SEED_NAMES}
-    return kind(*arguments, **{**seeds, **keywords})
+    """A splitter such as KFold refuses a seed unless it shuffles, so `_seed_the_rest` gives it one later."""
+    names = [] if hasattr(kind, "get_n_splits") else list(_parameters(kind))[len(arguments) :]
+    return kind(*arguments, **{**{name: seed for name in names if name in SEED_NAMES}, **keywords})
+
+
+def _named_number(node: ast.expr) -> float | None:
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, (ast.UAdd, ast.USub)):
+        number = _named_number(node.operand)
+        return -number if number and isinstance(node.op, ast.USub) else number
+    if isinstance(node, ast.Call) and _dotted_name(node.func) == "float" and len(node.args) == 1:
+        return float(ast.literal_eval(node.args[0]))
+    match = NAMED_NUMBER.fullmatch(_dotted_name(node))
+    return float(match[1]) if match else None
+
+
+def _key(node: Any) -> Any:
+    """A shell takes the quotes off a class's name."""
+    return node.id if isinstance(node, ast.Name) else ast.literal_eval(node)
 
 
 def _evaluate(node: ast.expr, seed: int) -> Any:
     if isinstance(node, (ast.List, ast.Tuple)):
         items = [_evaluate(item, seed) for item in node.elts]
         return items if isinstance(node, ast.List) else tuple(items)
+    if isinstance(node, ast.Dict):
+        return {_key(key): _evaluate(value, seed) for key, value in zip(node.keys, node.values)}
+    number = _named_number(node)
+    if number is not None:
+        return number
     if not isinstance(node, ast.Call):
         return ast.literal_eval(node)
-    keywords = {keyword.arg: _evaluate(keyword.value, seed) for keyword in node.keywords}
+    keywords = {str(keyword.arg): _evaluate(keyword.value, seed) for keyword in node.keywords}
     return _make(_library_class(_dotted_name(node.func)), [_evaluate(item, seed) for item in node.args], keywords, seed)
 
 
@@ -93,7 +122,58 @@ def _check(model: Any, parameters: dict[str, inspect.Parameter], arguments: dict
             raise ValueError(f'The parameter {key} takes a number, not "{value}".')
 
 
-def construct(kind: type, options: Options, seed: int) -> Any:
+def _parts_in(value: Any) -> list[Any]:
+    if isinstance(value, (dict, list, tuple)):
+        return [part for item in (value.values() if isinstance(value, dict) else value) for part in _parts_in(item)]
+    is_part = any(hasattr(type(value), name) for name in ("fit", "learn_one", "_get_params", "get_n_splits"))
+    return [value] if is_part else []
+
+
+def parts_inside(model: Any) -> list[Any]:
+    """The estimators, drift detectors and the like that a model holds directly."""
+    return _parts_in(getattr(model, "__dict__", {}))
+
+
+def _all_parts(model: Any, leaves: tuple[str, ...] = ()) -> list[Any]:
+    """The model, and then each of its parts at any depth. It does not look inside classes of the modules `leaves`."""
+    parts, seen = [model], {id(model)}
+    for part in parts:
+        inside = {} if type(part).__module__ in leaves else {id(one): one for one in parts_inside(part)}
+        parts += [one for key, one in inside.items() if key not in seen]
+        seen.update(inside)
+    return parts
+
+
+def _seed_the_rest(model: Any, seed: int) -> None:
+    """Seeds what a constructor could not be asked to: XGBoost's keywords, and the parts that a class makes itself."""
+    for place, part in enumerate(_all_parts(model)):
+        fields, own = getattr(part, "__dict__", {}), (seed + place) % 2**32
+        unset = [name for name in SEED_NAMES if fields.get(name, 0) is None]
+        if not unset or "seed" in (fields.get("kwargs") or {}):
+            continue
+        fields.update(dict.fromkeys(unset, own))
+        for name, value in fields.items():
+            if isinstance(value, (random.Random, np.random.RandomState)):
+                value.seed(own)
+            elif isinstance(value, np.random.Generator):
+                fields[name] = np.random.default_rng(own)
+
+
+def _dicts_by_class(model: Any) -> list[tuple[Any, str]]:
+    """Inside one-vs-rest and its like, a member's labels are not the stream's classes."""
+    parts = _all_parts(model, leaves=("sklearn.multiclass", "river.multiclass.ovr", "river.multiclass.ovo"))
+    return [(part, name) for part in parts for name in BY_CLASS if isinstance(getattr(part, name, None), dict)]
+
+
+def _names_class(key: Any, name: str) -> bool:
+    """1 names the class 1 or 1.0, and True the class true."""
+    try:
+        return str(key) == name or (isinstance(key, bool) and str(key).lower() == name.lower()) or key == float(name)
+    except ValueError:
+        return False
+
+
+def _construct(kind: type, options: Options, seed: int) -> Any:
     """The classifier with the options that differ from its defaults. It gets the run's seed unless it is given one."""
     parameters = _parameters(kind)
     defaults = {name: _default_as_option(parameter) for name, parameter in parameters.items()}
@@ -102,5 +182,35 @@ def construct(kind: type, options: Options, seed: int) -> Any:
         model = _make(kind, [], arguments, seed)
         _check(model, parameters, arguments)
     except (TypeError, ValueError) as error:
-        raise UsageError(str(error), "--set KEY=VALUE; `wescatter learners py:NAME` lists the parameters") from error
+        raise UsageError(str(error), PARAMETERS_REMEDY) from error
+    _seed_the_rest(model, seed)
     return model
+
+
+@dataclass
+class Blueprint:
+    """All that is needed to make the user's classifier anew. Saved models hold this class by name."""
+
+    kind: type
+    options: Options
+    seed: int
+    class_names: list[str]
+
+    def make(self, classes: list[int] | None = None) -> Any:
+        """An unfitted classifier whose labels count through these classes, by default through all."""
+        model = _construct(self.kind, self.options, self.seed)
+        names = self.class_names if classes is None else [self.class_names[at] for at in classes]
+        for part, parameter in _dicts_by_class(model):
+            given = getattr(part, parameter)
+            by_label = {at: given[key] for at, name in enumerate(names) for key in given if _names_class(key, name)}
+            setattr(part, parameter, by_label)
+        return model
+
+    def check_class_names(self) -> None:
+        for part, parameter in _dicts_by_class(_construct(self.kind, self.options, self.seed)):
+            for key in getattr(part, parameter):
+                if not any(_names_class(key, name) for name in self.class_names):
+                    raise UsageError(
+                        f"{parameter} names the class {key!r}, which the stream does not have.",
+                        f"one of {', '.join(map(repr, self.class_names))}; or --classes for one that comes later",
+                    )

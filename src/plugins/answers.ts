@@ -8,6 +8,7 @@ import type { Program } from './program.js';
 const optionValue = z.union([z.number(), z.boolean(), z.string()], { error: 'expected a number, a boolean or text' });
 const count = z.number().nonnegative().optional();
 const namedNumbers = z.record(z.string(), z.number()).optional();
+const packages = z.record(z.string(), z.string()).optional();
 
 /** A bare value stands for an option with that default. */
 const declaredOption = z.preprocess(
@@ -38,6 +39,7 @@ export const answers = {
     variants: z.record(z.string().min(1), z.record(z.string(), optionValue)).default({}),
     options: declaredOptions.optional(),
     tuning: z.record(z.string().min(1), z.array(optionValue).min(1)).optional(),
+    packages,
   }),
   declare: z.object({ options: declaredOptions }),
   start: z.object({
@@ -45,6 +47,17 @@ export const answers = {
     snapshot: z.boolean().optional(),
     observe: z.boolean().optional(),
     drawsAll: z.boolean().optional(),
+    grow: z.boolean().optional(),
+    finish: z.boolean().optional(),
+    resources: z.boolean().optional(),
+  }),
+  grow: z.object({ type: z.literal('grown') }),
+  finish: z.object({ type: z.literal('finished') }),
+  resources: z.object({
+    type: z.literal('resources'),
+    files: z.array(z.string()).default([]),
+    packages,
+    peakBytes: count,
   }),
   predict: z.object({ type: z.literal('scores'), arrays: z.object({ scores: arrayOf(Float32Array, 'float32') }) }),
   observe: z.strictObject({ type: z.literal('observed'), ...pseudoLabelling }),

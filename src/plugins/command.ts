@@ -27,7 +27,7 @@ export function commandWords(line: string): string[] {
   throw new UserError(`exec:${line} ${words ? 'has an unclosed quote' : 'names no program'}.`, 'exec:"python mine.py"');
 }
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();
   } catch {

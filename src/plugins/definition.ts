@@ -76,3 +76,9 @@ export async function withDeclarations(
   };
   return { ...definition, options, readOptions, tuning: description.tuning, variants: variantsOf(description) };
 }
+
+/** The first of the packages that the learner loads in another version now. It is started to tell them. */
+export async function changedPackage(name: string, packages: Record<string, string>): Promise<string | undefined> {
+  const now = (await descriptionOf(ownLearner(name), false))?.packages ?? {};
+  return Object.keys(packages).find((key) => Object.hasOwn(now, key) && now[key] !== packages[key]);
+}

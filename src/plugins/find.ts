@@ -1,5 +1,7 @@
+import type { LoadedCode } from '../core/learner.js';
 import type { LearnerDefinition } from '../core/learners/definition.js';
 import { builtInLearner } from '../core/learners/registry.js';
+import type { OptionValues } from '../core/settings/options.js';
 
 /** Whether the name stands for a module, a program or a Python class. A name from a stored file must then be refused. */
 export function isOwnLearner(name: string): boolean {
@@ -23,4 +25,18 @@ export async function findLearner(
   const { ownLearner, withDeclarations } = await import('./definition.js');
   const definition = ownLearner(name);
   return withOptions || withVariants ? withDeclarations(definition, { mustTell: Boolean(withVariants) }) : definition;
+}
+
+/**
+ * The name of a file or package that differs from what an earlier run loaded, if there is one. The learner may be
+ * started, so it must be one that the user named.
+ */
+export async function changedSince(
+  { name, options }: { name: string; options: OptionValues },
+  { files, packages }: LoadedCode,
+): Promise<string | undefined> {
+  const file = files && (await import('./loaded-files.js')).changedFile(files);
+  const code = [name, String(options.base)].find(isOwnLearner);
+  if (file || !packages || !code) return file;
+  return (await import('./definition.js')).changedPackage(code, packages);
 }

@@ -2,15 +2,24 @@
 import { readSync, writeSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
-import type { Batch, CreateLearner, Diagnostics, LabelOracle, Learner, Revealed } from '../core/learner.js';
+import type {
+  Learner as BaseLearner,
+  Batch,
+  CreateLearner,
+  Diagnostics,
+  LabelOracle,
+  Revealed,
+} from '../core/learner.js';
 import type { Schema } from '../core/schema.js';
 import type { OptionValues } from '../core/settings/options.js';
 import { Failure } from '../core/support/errors.js';
 import type { Snapshot } from '../core/support/snapshot.js';
+import { watchModules } from './loaded-modules.js';
 import { encodeMessage, type Message, MessageDecoder } from './messages.js';
 
 const decoder = new MessageDecoder();
 const chunk = Buffer.alloc(2 ** 18);
+const loadedModules = watchModules();
 
 /** Blocks, because the oracle answers at once. Undefined at the end of the input. */
 function receive<T>(): T | undefined {
@@ -52,6 +61,7 @@ function remoteOracle(allowance: number, drawn?: Revealed): LabelOracle {
   };
 }
 
+type Learner = BaseLearner & { finish?(): Promise<void> };
 type Start = Schema &
   Pick<Snapshot, 'arrays'> & { type: string; options: OptionValues; seed: number; snapshot: Snapshot | null };
 type Exports = {
@@ -87,6 +97,8 @@ async function createLearner(exported: Exports, start: Start): Promise<Learner> 
 
 interface Order {
   type: string;
+  classes: string[];
+  categories: string[][];
   batch: number;
   rows: number;
   offset?: number;
@@ -98,8 +110,30 @@ function report(type: string, { pseudoLabels, ...counts }: Diagnostics): Message
   return { ...counts, type, arrays: pseudoLabels && { pseudoLabels: new Int16Array(pseudoLabels) } };
 }
 
+function grown({ features, classes }: Schema, added: Order): Schema {
+  return {
+    features: features.map((feature, at) =>
+      feature.kind === 'nominal'
+        ? { ...feature, categories: feature.categories.concat(added.categories[at]) }
+        : feature,
+    ),
+    classes: classes.concat(added.classes),
+  };
+}
+
+/** On Linux a process inherits the peak of its parent, so there wescatter measures it from outside. */
+function resources(): Message {
+  const peakBytes = process.platform === 'linux' ? undefined : 1024 * process.resourceUsage().maxRSS;
+  return { type: 'resources', ...loadedModules(), peakBytes };
+}
+
 async function answer(learner: Learner, order: Order, values: Float32Array): Promise<Message> {
   if (order.type === 'snapshot') return { ...(await learner.snapshot?.()), type: 'snapshot' };
+  if (order.type === 'resources') return resources();
+  if (order.type === 'finish') {
+    await learner.finish?.();
+    return { type: 'finished' };
+  }
   let copy: Float32Array | undefined;
   const { batch: index, rows, offset, remaining, arrays } = order;
   const batch: Batch = { index, rows, ...(offset && { offset }), features: () => (copy ??= values.slice()) };
@@ -118,18 +152,28 @@ async function serve(path: string): Promise<void> {
   const start = receive<Start>();
   if (!start) return;
   const { variants, declaredOptions: options, tuningGrid: tuning, drawsAll } = exported;
-  if (start.type === 'describe') return send({ type: 'description', variants, options, tuning });
+  if (start.type === 'describe') {
+    return send({ type: 'description', variants, options, tuning, packages: loadedModules().packages });
+  }
+  let schema: Schema = structuredClone({ features: start.features, classes: start.classes });
   const learner = await createLearner(exported, start);
   send({
     type: 'ready',
     snapshot: learner.snapshot !== undefined,
     observe: typeof learner.observe === 'function',
+    grow: typeof learner.grow === 'function',
+    finish: typeof learner.finish === 'function',
     drawsAll: drawsAll === true,
+    resources: true,
   });
   let values: Float32Array = new Float32Array(0);
   for (let order = receive<Order>(); order; order = receive<Order>()) {
     values = order.arrays.features ?? values;
-    send(await answer(learner, order, values));
+    if (order.type === 'grow') {
+      schema = grown(schema, order);
+      await learner.grow?.(schema);
+      send({ type: 'grown' });
+    } else send(await answer(learner, order, values));
   }
   await learner.close?.();
 }

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import type { Diagnostics, LabelOracle, Learner, PseudoLabelling } from '../core/learner.js';
-import type { Schema } from '../core/schema.js';
+import type { Diagnostics, LabelOracle, Learner, LoadedCode, PseudoLabelling } from '../core/learner.js';
+import { categoryCounts, type Schema } from '../core/schema.js';
 import { type OptionValues, resolveOptions } from '../core/settings/options.js';
 import { recordError, UserError } from '../core/support/errors.js';
 import type { Snapshot } from '../core/support/snapshot.js';
@@ -33,17 +33,21 @@ function oracleAnswer(oracle: LabelOracle, request: OracleRequest): Message {
 class ProgramLearner implements Learner<PartitionedBatch> {
   readonly observe?: (batch: PartitionedBatch) => Promise<PseudoLabelling>;
   readonly snapshot?: () => Promise<Snapshot>;
+  readonly grow?: (schema: Schema) => Promise<void>;
+  readonly finish?: () => Promise<void>;
   /** The batch whose features the program has. Its index tells it apart if the object is used again for other rows. */
   private lastSent?: { batch: PartitionedBatch; index: number; offset?: number };
   private outgoing = new Float32Array(0);
 
   constructor(
     private readonly program: Program,
-    private readonly schema: Schema,
+    private schema: Schema,
     private readonly abilities: Abilities,
   ) {
     if (abilities.observe) this.observe = (batch) => this.showBatch(batch);
     if (abilities.snapshot) this.snapshot = () => this.save();
+    if (abilities.grow) this.grow = (grown) => this.sendGrowth(grown);
+    if (abilities.finish) this.finish = () => this.sendFinish();
   }
 
   async predict(batch: PartitionedBatch): Promise<Float32Array> {
@@ -66,6 +70,20 @@ class ProgramLearner implements Learner<PartitionedBatch> {
     }
   }
 
+  async peakBytes(): Promise<number | undefined> {
+    const { peakBytes = 0 } = await this.resources();
+    return Math.max(peakBytes, this.program.memory.measure()) || undefined;
+  }
+
+  async loaded(): Promise<LoadedCode> {
+    const { files = [], packages = {} } = await this.resources();
+    const hashes = this.program.files.add(files);
+    return {
+      ...(Object.keys(hashes).length > 0 && { files: hashes }),
+      ...(Object.keys(packages).length > 0 && { packages }),
+    };
+  }
+
   close(): Promise<void> {
     return this.program.close();
   }
@@ -83,12 +101,37 @@ class ProgramLearner implements Learner<PartitionedBatch> {
     return fault ? this.program.reject(fault) : { ...counts, pseudoLabels };
   }
 
+  /** A step that is about no batch. */
+  private async request<T>(step: string, message: Message, expected: z.ZodType<T>): Promise<T> {
+    this.program.beginStep(step);
+    return expectAnswer(this.program, await this.program.exchange(message), expected);
+  }
+
   private async save(): Promise<Snapshot> {
-    const { program } = this;
-    program.beginStep('while saving');
-    const answer = await program.exchange({ type: 'snapshot' });
-    const { version, state, arrays } = await expectAnswer(program, answer, answers.snapshot);
+    const { version, state, arrays } = await this.request('while saving', { type: 'snapshot' }, answers.snapshot);
     return { version, state, arrays };
+  }
+
+  /** Only the additions are sent, as a column of ids may grow in every batch. */
+  private async sendGrowth(grown: Schema): Promise<void> {
+    const before = this.schema;
+    const classes = grown.classes.slice(before.classes.length);
+    const counts = categoryCounts(before);
+    const categories = grown.features.map((one, at) =>
+      one.kind === 'nominal' ? one.categories.slice(counts[at]) : [],
+    );
+    this.schema = grown;
+    this.lastSent = undefined;
+    await this.request('while growing', { type: 'grow', classes, categories }, answers.grow);
+  }
+
+  private async sendFinish(): Promise<void> {
+    await this.request('at the end of the stream', { type: 'finish' }, answers.finish);
+  }
+
+  private async resources(): Promise<Partial<z.infer<typeof answers.resources>>> {
+    if (!this.abilities.resources) return {};
+    return this.request('while listing its resources', { type: 'resources' }, answers.resources);
   }
 
   /** The first message of a step. A batch is mostly learned right after it was predicted, and is then sent once. */

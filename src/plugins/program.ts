@@ -1,6 +1,9 @@
 import { Failure, recordError, UserError } from '../core/support/errors.js';
+import { printableLines } from '../core/support/terminal.js';
 import { type Launched, launch } from './launch.js';
+import { LoadedFiles } from './loaded-files.js';
 import { encodeMessage, type Message, MessageDecoder } from './messages.js';
+import { PeakMemory } from './peak-memory.js';
 
 /** Standard error is passed on after each step, or when this much has gathered. The rest is quoted in an error. */
 const HELD_CHARACTERS = 4000;
@@ -26,6 +29,8 @@ function chosenSeconds(): number | undefined {
 
 /** A learner's process, which answers each message with one message. */
 export class Program {
+  readonly files = new LoadedFiles();
+  readonly memory: PeakMemory;
   private readonly chosenSeconds = chosenSeconds();
   private readonly process: Launched;
   private readonly ended: Promise<unknown>;
@@ -48,6 +53,7 @@ export class Program {
   ) {
     this.process = launch(command);
     const { child } = this.process;
+    this.memory = new PeakMemory(child.pid);
     this.ended = new Promise((finish) => child.on('close', finish));
     child.on('error', ({ code, message }: NodeJS.ErrnoException) => {
       const cause = code === 'ENOENT' ? `the program ${command[0]} was not found` : message;
@@ -100,6 +106,7 @@ export class Program {
 
   async close(): Promise<void> {
     clearTimeout(this.deadline?.timer);
+    this.memory.stop();
     this.endInput();
     await this.endedWithin(this.trouble ? 0 : EXIT_MS);
     this.process.kill();
@@ -181,7 +188,8 @@ export class Program {
   private passOnStderr(kept = 0): void {
     const end = this.stderr.length - kept;
     if (end <= 0) return;
-    process.stderr.write(this.stderr.slice(0, end));
+    // A progress bar ends its lines with a carriage return.
+    process.stderr.write(printableLines(this.stderr.slice(0, end).replace(/\r\n?/g, '\n')));
     this.stderr = this.stderr.slice(end);
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Engine } from '../core/engine.js';
 import type { RunResult } from '../core/result.js';
 import { Failure } from '../core/support/errors.js';
+import { changedSince } from '../plugins/find.js';
 import { makeFolder, writeWhole } from '../system/files.js';
 import { newResult, readResult, toolVersion } from './results.js';
 import type { RunPlan } from './run-plan.js';
@@ -24,9 +25,13 @@ export class FinishedRuns {
     writeWhole(this.pathOf(plan), JSON.stringify(newResult('run', engine, [run])));
   }
 
-  /** A damaged file counts as absent, so its run is done again. */
+  /** A run is done again if its file is damaged, or if the code that its learner loaded has changed. */
   async load(plan: RunPlan): Promise<RunResult | undefined> {
-    const path = this.pathOf(plan);
+    const run = await this.read(this.pathOf(plan));
+    return run && !(await changedSince(plan.learner, run.learner)) ? run : undefined;
+  }
+
+  private async read(path: string): Promise<RunResult | undefined> {
     if (!existsSync(path)) return undefined;
     try {
       return (await readResult(path)).runs[0];

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { csv, shopRows } from '../store/support.js';
-import { describeWith, PYTHON } from '../support/available.js';
+import { describeWith, PYTHON, shared } from '../support/available.js';
 import { workspace } from '../support/cli.js';
 
 const RUN = ['run', 'sea:rows=1000', '--batch-size', 100];
@@ -66,7 +66,70 @@ predict, learn = model.predict, lambda _x, _y, end: model.fit(X[:end][-250:], y[
     expect(rows.filter(({ kind }, at) => lines[at].split(',')[1] === kind).length).toBeGreaterThan(170);
   });
 
+  describeWith(shared('inputs'), 'where a category decides the class', () => {
+    const FILE = ['run', shared('inputs/category-decides.csv')];
+    const TREE = 'river.tree.HoeffdingTreeClassifier()';
+
+    test.each([
+      ['naive_bayes.GaussianNB', []],
+      ['tree.HoeffdingTreeClassifier', ['--set', 'standardize=true']],
+      [
+        'ensemble.VotingClassifier',
+        ['--set', `models=[${TREE},river.naive_bayes.GaussianNB(),river.linear_model.PAClassifier()]`],
+      ],
+    ])("River's %s learns it", async (name, more) => {
+      const { runs } = await space().json([...FILE, '--labels', 1, '--learner', `py:river.${name}`, ...more]);
+      expect(runs[0].summary.accuracy).toBeGreaterThan(0.85);
+    });
+
+    test.each([0.25, 1])('a class that refuses every fit fails with its own words, at --labels %s', async (labels) => {
+      const learner = ['--learner', 'py:sklearn.linear_model.LogisticRegression', '--set', 'penalty=l1'];
+      const ended = await space().run([...FILE, ...learner, '--labels', labels]);
+      expect(ended).toMatchObject({
+        code: 2,
+        stdout: '',
+        stderr: expect.stringMatching(/Error: .*refused every fit.*lbfgs/),
+      });
+    });
+  });
+
+  test('a refusal of the first few rows is only a notice', async () => {
+    const learner = ['--learner', 'py:sklearn.neighbors.KNeighborsClassifier', '--set', 'n_neighbors=30'];
+    const { runs } = await space().json([...RUN, ...learner]);
+    expect(runs[0].notices).toEqual([expect.stringContaining('n_neighbors = 30')]);
+    expect(runs[0].summary.accuracy).toBeGreaterThan(runs[0].summary.majority);
+  });
+
+  test('class_weight goes by the name of a class, and a sweep keeps brackets and inf whole', async () => {
+    const { json, write } = space();
+    write('coin.csv', `x,y\n${Array.from({ length: 200 }, (_, at) => `${at % 5},${1 + (at % 2)}`).join('\n')}\n`);
+    const learner = ['--learners', 'py:sklearn.linear_model.LogisticRegression', '--set', 'C=inf'];
+    const sweep = ['--sweep', "class_weight={1:20,2:1},{'2':20}", '--labels', 1, '--batch-size', 100];
+    const { runs } = await json(['compare', 'coin.csv', '--no-controls', ...learner, ...sweep]);
+    expect(runs.map(({ summary }) => summary.recall)).toEqual([
+      [1, 0],
+      [0, 1],
+    ]);
+  });
+
+  test("a part that a class makes itself gets the run's seed", async () => {
+    const { json, write } = space();
+    write(
+      'mine.py',
+      `from river import ensemble, tree
+class Mine(ensemble.VotingClassifier):
+    def __init__(self): super().__init__([ensemble.BaggingClassifier(tree.HoeffdingTreeClassifier(), 2) for _ in "abc"])`,
+    );
+    const confusion = async () =>
+      (await json([...RUN, '--learner', 'py:mine.Mine', '--window', 10])).runs[0].windows.map(
+        ({ timing: _, ...scores }) => scores,
+      );
+    expect(await confusion()).toEqual(await confusion());
+  });
+
   test.each([
+    ['sklearn.linear_model.SGDClassifier', ['--set', 'class_weight={7:2}'], /names the class 7.*\n.*'0', '1'/],
+    ['sklearn.linear_model.SGDClassifier', ['--set', 'class_weight=balanced'], /not supported for partial_fit/],
     ['absent.Model', [], /package absent is not installed for .*python.*\n.*pip install absent/],
     ['river.dummy.PriorClasifier', [], /has no class PriorClasifier.*\n.*PriorClassifier/],
     ['json.JSONDecoder', [], /not a River or scikit-learn classifier/],
