@@ -9,12 +9,12 @@ import { countWinners } from './margin.js';
 import type { CoverageMemory, EarlierRows, QueryContext, QueryStrategy, SoldBatch } from './strategy.js';
 
 /** The work within a pool is quadratic, so a larger batch is cut into pools of at most this many rows. */
-const POOL_ROWS = 200;
+export const POOL_ROWS = 200;
 /** A batch with fewer rows to choose from is judged against a pool of earlier rows. */
 const FEWEST_POOL_ROWS = 50;
 /** The bounds of `choicesPerLabel`, and how many known labels add one more choice. */
 const FEWEST_CHOICES = 3;
-const MOST_CHOICES = 20;
+export const MOST_CHOICES = 20;
 const LABELS_PER_CHOICE = 5;
 /** With fewer labels, no metric is learned and no row counts as more uncertain than another. */
 const FEWEST_MODEL_LABELS = 10;
@@ -60,11 +60,22 @@ function choicesPerLabel(context: QueryContext): number {
   return Math.min(MOST_CHOICES, Math.max(FEWEST_CHOICES, earned));
 }
 
+/** Rows to choose from, and how to measure a pool of them. */
+interface PoolSource {
+  features: Float32Array;
+  choicesPerLabel: number;
+  /** Labelled rows that `measure` does not know of. The picks are added. */
+  covering: Float32Array[];
+  measure(rows: Uint32Array, features: Float32Array, covering: Float32Array[]): CoveragePool;
+}
+
 /** Each pool gets its share of the allowance, and counts the latest picks from earlier pools as covering it. */
-function pickFromPools(context: QueryContext): Uint32Array {
-  const { schema, batch, candidates, allowance, random } = context;
+export function pickFromPools(
+  { schema, candidates, allowance, random }: Pick<QueryContext, 'schema' | 'candidates' | 'allowance' | 'random'>,
+  source: PoolSource,
+): Uint32Array {
+  const { covering } = source;
   const width = schema.features.length;
-  const { model, covering } = knownLabels(context, memoryOf(context).labelled);
   const pools = Math.ceil(candidates.length / POOL_ROWS);
   const picks: { row: number; rank: number }[] = [];
   for (let index = 0; index < pools; index++) {
@@ -72,9 +83,9 @@ function pickFromPools(context: QueryContext): Uint32Array {
     const count = Math.floor((allowance * end) / candidates.length) - picks.length;
     if (count === 0) continue;
     const rows = random.shuffle(candidates.slice(first, end));
-    const features = gatherRows(batch.features(), width, rows);
-    const { measured } = poolOf(schema, features, model, covering.slice(-POOL_ROWS));
-    const choices = Math.min(rows.length, choicesPerLabel(context) * count);
+    const features = gatherRows(source.features, width, rows);
+    const { measured } = source.measure(rows, features, covering.slice(-POOL_ROWS));
+    const choices = Math.min(rows.length, source.choicesPerLabel * count);
     for (const [order, at] of pickByCoverage(measured, count, choices).entries()) {
       picks.push({ row: rows[at], rank: order / count });
       if (index + 1 < pools) covering.push(features.slice(at * width, (at + 1) * width));
@@ -126,9 +137,16 @@ function competeWithEarlierRows(context: QueryContext, earlier: EarlierRows): Ui
 
 function choose(context: QueryContext): Uint32Array {
   const { candidates, allowance, budget, random } = context;
-  const { pool } = memoryOf(context);
+  const { pool, labelled } = memoryOf(context);
   if (candidates.length < FEWEST_POOL_ROWS && pool && budget < 1) return competeWithEarlierRows(context, pool);
-  return allowance < candidates.length ? pickFromPools(context) : random.shuffle(candidates);
+  if (allowance >= candidates.length) return random.shuffle(candidates);
+  const { model, covering } = knownLabels(context, labelled);
+  return pickFromPools(context, {
+    features: context.batch.features(),
+    choicesPerLabel: choicesPerLabel(context),
+    covering,
+    measure: (_rows, features, covered) => poolOf(context.schema, features, model, covered),
+  });
 }
 
 function remember(sold: SoldBatch): void {
