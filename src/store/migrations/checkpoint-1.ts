@@ -86,7 +86,7 @@ export function stateOfFormat1(
       const rows = startOf(index + 1) - startOf(index);
       return { index, start: startOf(index), scores, revealed: new Uint8Array(rows), openRows: rows };
     }),
-    budget: { arrived: sum(classCounts), delivered, used, usedInWarmup: 0, hasOffered: used > 0 },
+    budget: { arrived: sum(classCounts), delivered, used, usedInWarmup: 0 },
     queryMemory,
     history: { classCounts, previousLabel },
     scores: scoresOf(old, plan),

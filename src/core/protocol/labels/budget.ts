@@ -20,14 +20,12 @@ export interface Budget {
   usedInWarmup: number;
   /** 1 while the last label earned is not yet on sale, and else 0. Absent until a batch needs it; see `holdsBack`. */
   heldBack?: number;
-  /** Whether the learner has been offered any label. */
-  hasOffered: boolean;
   /** Whether the learner has named a row to buy, and not only drawn rows. */
   choseRows?: boolean;
 }
 
 export function newBudget(): Budget {
-  return { arrived: 0, delivered: 0, used: 0, usedInWarmup: 0, hasOffered: false };
+  return { arrived: 0, delivered: 0, used: 0, usedInWarmup: 0 };
 }
 
 /** The labels that `labelledRows` rows are worth. The small term keeps 0.29 x 100 from rounding down to 28. */

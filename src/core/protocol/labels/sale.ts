@@ -46,7 +46,6 @@ export class LabelSale {
     const saved = creditOf(budget, settings);
     deliverRows(budget, settings, labelled - free);
     const paidAllowance = Math.min(labelled - free, creditOf(budget, settings));
-    if (free + paidAllowance > 0) budget.hasOffered = true;
     const order = this.strategy && scores ? this.queryOrder(this.strategy, due, scores, saved) : undefined;
     const mixed = typeof isFree === 'boolean' ? undefined : { isFree, paidAllowance };
     return new BatchOracle(labels, {
