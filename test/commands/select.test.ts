@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { mean } from '../../src/core/support/arrays.js';
 import { Random } from '../../src/core/support/random.js';
 import { workspace } from '../support/cli.js';
 
@@ -26,7 +27,8 @@ test('select prints rows near the boundary with their ids, learns their answers,
   const [header, ...rows] = cellsOf((await run([...select, 20])).stdout);
   expect(header).toEqual(['row', 'id']);
   expect(rows.map(([, id]) => id)).toEqual(rows.map(([row]) => `new-${row}`));
-  expect(rows.filter(([row]) => Math.abs(XS[row - 1]) < 1.5)).toHaveLength(20);
+  // A random row lies 0.8 from the boundary on average.
+  expect(mean(rows.map(([row]) => Math.abs(XS[row - 1])))).toBeLessThan(0.6);
 
   write('answers.csv', ['row,id,label', ...rows.map(([row, id]) => `${row},${id},${classOf(XS[row - 1])}`)].join('\n'));
   const { runs } = await json(['run', 'new.csv', '--from-model', 'old.model', '--labels-from', 'answers.csv']);

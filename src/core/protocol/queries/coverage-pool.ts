@@ -14,6 +14,8 @@ import type { Guess } from './strategy.js';
 const RADIUS_SHARE = 0.7;
 /** Of the row with the largest margin. It is above 0, so that rows with equal margins are still worth covering. */
 const LEAST_UNCERTAINTY = 0.01;
+/** A row's uncertainty falls with this power as its margin rises to the largest. */
+const UNCERTAINTY_POWER = 3;
 
 /** Rows to cover, in the space where their distances are measured. */
 export interface CoveragePool {
@@ -64,7 +66,10 @@ export function guessedPool(
 ): CoveragePool {
   const labels = Uint16Array.from(guesses, ({ label }) => label);
   const largest = Math.max(...guesses.map(({ margin }) => margin)) || 1;
-  const uncertainties = Float32Array.from(guesses, ({ margin }) => LEAST_UNCERTAINTY + 1 - margin / largest);
+  const uncertainties = Float32Array.from(
+    guesses,
+    ({ margin }) => LEAST_UNCERTAINTY + (1 - margin / largest) ** UNCERTAINTY_POWER,
+  );
   return measure(learnMetric(schema, features, labels), features, covering, uncertainties);
 }
 
