@@ -23,7 +23,7 @@ interface Candidate extends Rank, Guess {
 interface Selector {
   kept(count: number): { uncertain: number; sampled: number };
   needsFeatures?: boolean;
-  /** Called if more than `count` rows were kept. The most wanted row goes first. */
+  /** Called if more than `count` rows were kept, of which the uncertain ones come first. The most wanted row goes first. */
   choose?(kept: Candidate[], count: number, schema: Schema, random: Random): Candidate[];
 }
 
@@ -69,24 +69,29 @@ function variableUncertainty(randomShare: number): Selector {
   };
 }
 
-/** A sample alone would miss the few uncertain rows of a stream with a rare class. */
+/**
+ * Half of the rows have the smallest margins, and the others cover a sample. Coverage alone would miss the few uncertain
+ * rows of a stream with a rare class, and would go on to sure rows once the uncertain ones are covered.
+ */
 const coverage: Selector = {
-  kept: (count) => ({ uncertain: count, sampled: Math.max(POOL_ROWS, MOST_CHOICES * count) }),
+  kept: (count) => ({ uncertain: Math.floor(count / 2), sampled: Math.max(POOL_ROWS, MOST_CHOICES * count) }),
   needsFeatures: true,
-  choose(kept, allowance, schema, random) {
+  choose(kept, count, schema, random) {
+    const featuresOf = ({ features }: Candidate): Float32Array => features as Float32Array;
+    const uncertain = kept.splice(0, Math.floor(count / 2));
     const picks = pickFromPools(
-      { schema, candidates: random.shuffle(indices(kept.length)), allowance, random },
+      { schema, candidates: indices(kept.length), allowance: count - uncertain.length, random },
       {
-        features: concatenate(kept.map(({ features }) => features as Float32Array)),
+        features: concatenate(kept.map(featuresOf)),
         choicesPerLabel: POOL_ROWS,
-        covering: [],
+        covering: uncertain.map(featuresOf),
         measure(rows, features, covering) {
           const guesses = Array.from(rows, (at) => kept[at]);
           return guessedPool(schema, features, guesses, covering);
         },
       },
     );
-    return Array.from(picks, (at) => kept[at]);
+    return Array.from({ length: count }, (_, at) => (at % 2 === 0 ? kept[picks[at / 2]] : uncertain[at >> 1]));
   },
 };
 

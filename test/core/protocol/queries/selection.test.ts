@@ -38,14 +38,14 @@ test.each([
   expect(mean(select(query, 500).map((row) => VALUES[row]))).toBeCloseTo(expected, 1);
 });
 
-test('coverage takes one row from each uncertain cluster, where margin takes all from one', () => {
+test('coverage takes rows from every uncertain cluster, where margin takes all from one', () => {
   const values = VALUES.map((value, row) => (row % 8) + value / 100);
   const stream = { values, marginOf: (row) => (row % 8 < 4 ? (row % 8) / 100 : 1) };
   expect(
-    select('coverage', 4, stream)
+    select('coverage', 6, stream)
       .map((row) => row % 8)
       .sort(),
-  ).toEqual([0, 1, 2, 3]);
+  ).toEqual([0, 0, 0, 1, 2, 3]);
   expect(select('margin', 4, stream).map((row) => row % 8)).toEqual([0, 0, 0, 0]);
 });
 
