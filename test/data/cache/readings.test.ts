@@ -35,7 +35,7 @@ test('a cached table is not parsed again, and repeats its notices', async () => 
   const second = await open(path, { engine });
   expect(engine.run).not.toHaveBeenCalled();
   expect([second.table, second.record, second.notices]).toEqual([first.table, first.record, first.notices]);
-  expect(second.notices).toMatch(/--ignore id/);
+  expect(second.notices).toMatch(/--numeric id/);
 });
 
 test('a result holds a relative path', async () => {
@@ -61,7 +61,7 @@ test('an edited source is read again, even with its size and time put back', asy
 test('other options make another table', async () => {
   const { write, open } = reader();
   const path = write(text(20));
-  expect((await open(path)).names).toEqual(['id', 'x']);
+  expect((await open(path, { numeric: ['id'] })).names).toEqual(['id', 'x']);
   expect((await open(path, { ignore: ['id'] })).names).toEqual(['x']);
   expect((await open(path, { limit: 7 })).record).toMatchObject({ rows: 7, partial: '--limit: first 7 rows' });
   expect((await open(path, { limit: 20 })).record.partial).toBeNull();
@@ -162,6 +162,6 @@ test('a write that fails, as on a full disk, is an error and leaves nothing', as
 test('gzipped standard input is read, and not cached', async () => {
   const { json, home } = workspace();
   const { runs } = await json(['run', '-', '--learner', 'majority'], { input: gzipSync(text(50_000)) });
-  expect(runs[0].stream).toMatchObject({ kind: 'stdin', rows: 50_000, features: 2 });
+  expect(runs[0].stream).toMatchObject({ kind: 'stdin', rows: 50_000, features: 1 });
   expect(leftovers(home)).toEqual([]);
 });

@@ -51,7 +51,7 @@ describeWith(shared('data'), 'datasets from a mirror with the real files', () =>
     const { open } = reader();
     expect((await open('letter')).record).toMatchObject({ rows: 20_000, features: 16, target: 'column 1' });
     expect(await open('magic')).toMatchObject({ record: { rows: 19_020, shuffled: true } });
-    expect((await open('magic', { shuffle: false })).notices).toMatch(/sorted by class/);
+    expect((await open('magic', { shuffle: false })).record.shuffled).toBe(false);
   });
 
   test('--limit reads the head of a gzipped source without waiting for the rest, and only once', async () => {
