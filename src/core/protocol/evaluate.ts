@@ -4,7 +4,7 @@ import type { ProtocolSettings } from '../settings/protocol.js';
 import { andThen, MemoryBatch, type PartitionedBatch, type PartitionedLearner } from '../task.js';
 import { type BatchSequence, type BatchSpan, batchesOf, measureBatches } from './batches.js';
 import { LearnerSchema, resizeScores } from './growth.js';
-import { HostedBatch } from './hosted.js';
+import { HostedBatch, type ScoringTerms, type SendOrder } from './hosted.js';
 import { earnedBy, newBudget } from './labels/budget.js';
 import { type DueRows, isImmediate, LabelDelivery, newDeliveryState } from './labels/delivery.js';
 import { BatchOracle, countLabelled } from './labels/oracle.js';
@@ -69,8 +69,9 @@ export class Evaluation {
   private readonly sale: LabelSale;
   /** Only where scores are needed after their batch has passed. */
   private readonly unsettled?: UnsettledBatches;
-  /** Infinite if the run needs the scores or bought labels of single rows, or learns rows after their batch. */
+  /** Infinite if the run needs more of single rows than hosts can return. */
   private readonly fewestHostedRows: number;
+  private readonly isImmediate: boolean;
   private readonly drawsUntil: number;
   private readonly scoresWarmup: boolean;
 
@@ -109,8 +110,8 @@ export class Evaluation {
     if (observer.onSettled || (this.sale.strategy && !isImmediate(settings, source))) {
       this.unsettled = new UnsettledBatches(state.unsettled, source, this.rules, observer.onSettled?.bind(observer));
     }
-    const needsRows = this.unsettled || this.sale.strategy || settings.sameChunk || isEndless;
-    const canHost = !needsRows && isImmediate(settings, source);
+    this.isImmediate = isImmediate(settings, source);
+    const canHost = source.hostsOf && !this.sale.strategy && !settings.sameChunk;
     this.fewestHostedRows = canHost ? Math.max(FEWEST_HOSTED_ROWS, classes ** 2) : Number.POSITIVE_INFINITY;
   }
 
@@ -144,14 +145,14 @@ export class Evaluation {
       const batch = source.batch(span.index, span.start, span.rows, settings.partitions);
       batch.places = span.start;
       const labels = source.labels(span.start, span.rows);
-      const hosted = span.rows >= this.fewestHostedRows ? this.host(span, batch, labels) : undefined;
+      const hosted = span.rows >= this.fewestHostedRows ? this.hostArrived(span, batch, labels) : undefined;
 
       recorder.startClock();
       const predicted = this.isPredicted(span) ? (span.scores ?? this.predict(batch, endRow)) : undefined;
       let scores = predicted instanceof Promise ? await predicted : predicted;
       const { isScoring } = this;
       recorder.arrived(span, labels, hosted ? hosted.outcome(scores) : scores, isScoring);
-      unsettled?.add(span, scores, isScoring);
+      unsettled?.add(span, hosted ? hosted.rowScores(scores) : scores, isScoring);
       if (span.index === 0 && !isScoring) current.labelsBeforeScoring = Math.max(1, this.labelsToCome(span, labels));
       // A query reads the scores during `learn`, by when the learner may have reused its array.
       if (sale.strategy && !unsettled) scores = scores?.slice();
@@ -168,6 +169,7 @@ export class Evaluation {
         this.countDue(due.labels);
         if (known.lacksClasses) await known.takeClasses(due.labels);
         if (sale.strategy && unsettled) scores = unsettled.scoresOf(due.places, due.batch.rows);
+        const learning = hosted && this.isImmediate ? hosted : this.hostDue(due, span, hosted && batch);
         due.batch.places = due.places;
         due.batch = this.readable(due.batch, endRow);
         const isDrawn = span.start < this.drawsUntil;
@@ -175,7 +177,7 @@ export class Evaluation {
         recorder.startClock();
         const learned = learner.learn(due.batch, isDrawn ? this.resale(due, oracle) : oracle);
         const diagnostics = learned instanceof Promise ? await learned : learned;
-        recorder.learned(span, due, diagnostics, sale.close(due, oracle), hosted?.pseudoCounts);
+        recorder.learned(span, due, diagnostics, sale.close(due, oracle), learning?.pseudoCounts);
         unsettled?.close(due.places, due.batch.rows, BatchOracle.revealed(oracle));
         if (settings.sameChunk && !warmupRows(due, settings.warmup)) {
           recorder.rescored(await this.predict(due.batch, 0), due.labels, BatchOracle.revealed(oracle));
@@ -271,17 +273,33 @@ export class Evaluation {
     return new BatchOracle(labels, { allowance: drawn.rows.length, seed, batch: batch.index, readsHiddenLabels });
   }
 
-  /** Leaves the work on a batch's rows to the hosts of its partitions, if the source and the learner allow it. */
-  private host(span: BatchSpan, batch: PartitionedBatch, labels: Int16Array): HostedBatch | undefined {
-    const { source, learner, settings, known } = this;
-    if (!source.hostsOf || !learner.scoresOnHosts || span.isWarmup) return undefined;
-    if (span.start < this.drawsUntil || known.lacksClasses || !known.knowsRows(span.start + span.rows))
-      return undefined;
-    const hosted = new HostedBatch(
-      source.hostsOf(span.start, span.rows, settings.partitions),
-      { seed: settings.seed, batch: span.index, count: this.sale.nextAllowance(labels) },
-      this.isPredicted(span) && this.isScoring ? this.recorder.scoringTerms(labels) : undefined,
-    );
+  /** Whether the hosts of the partitions can do the work on rows from `start` on, once `span` has arrived. */
+  private canHost(start: number, span: BatchSpan): boolean {
+    const { learner, settings, known } = this;
+    if (!learner.scoresOnHosts || start < settings.warmup || span.start < this.drawsUntil) return false;
+    return !known.lacksClasses && known.knowsRows(span.start + span.rows);
+  }
+
+  private hostArrived(span: BatchSpan, batch: PartitionedBatch, labels: Int16Array): HostedBatch | undefined {
+    if (!this.canHost(span.start, span)) return undefined;
+    const scoring = this.isPredicted(span) && this.isScoring ? this.recorder.scoringTerms(labels) : undefined;
+    return this.host(batch, span.start, this.isImmediate ? labels : undefined, scoring);
+  }
+
+  /** `tested` was on the hosts without a draw. A learner must not reuse that pass, so it gets the rows as a new batch. */
+  private hostDue(due: DueRows, span: BatchSpan, tested: PartitionedBatch | undefined): HostedBatch | undefined {
+    const { index, rows } = due.batch;
+    if (rows < this.fewestHostedRows || typeof due.places !== 'number') return undefined;
+    if (due.batch === tested) due.batch = this.source.batch(index, due.places, rows, this.settings.partitions);
+    return this.canHost(due.places, span) ? this.host(due.batch, due.places, due.labels) : undefined;
+  }
+
+  /** Leaves a batch's rows to its hosts. They score it by `scoring`, and draw among `dueLabels`. */
+  private host(batch: PartitionedBatch, start: number, dueLabels?: Int16Array, scoring?: ScoringTerms): HostedBatch {
+    const { source, settings } = this;
+    const send = source.hostsOf?.(start, batch.rows, settings.partitions) as SendOrder;
+    const draw = dueLabels && { seed: settings.seed, batch: batch.index, count: this.sale.nextAllowance(dueLabels) };
+    const hosted = new HostedBatch(send, draw, scoring, this.unsettled !== undefined);
     Object.assign(batch, { hosts: hosted.hosts });
     return hosted;
   }

@@ -57,15 +57,18 @@ const report = trainTask('report', (_input, { labelled, pseudoLabelled }) =>
 /** A learner that learns nothing, and keeps all that its train passes were given. */
 function witness(classes) {
   let tested = undefined as never;
+  let predicted = {};
   const learner = {
     scoresOnHosts: true,
     given: [],
     labelsOnHosts: [],
     async predict(batch) {
+      predicted = batch;
       tested = await testBatch(batch, guess, { input: classes, classes, pseudoRows: 7 });
       return tested.scores;
     },
     async learn(batch, oracle) {
+      if (batch !== predicted) await learner.predict(batch);
       const purchase = buyLabels(batch, oracle, tested);
       learner.labelsOnHosts.push(!purchase.revealed);
       learner.given.push(await trainBatch(batch, report, { input: null, purchase, pseudoRows: 7 }));
@@ -82,7 +85,7 @@ const threeHosts = {
   run: async (jobs) => jobs.map((job) => runJob(job.name === 'guess' ? guess : report, job)),
 };
 
-async function evaluateOnDisk(stream, learner, request, engine) {
+async function evaluateOnDisk(stream, learner, request, engine, observer) {
   vi.stubEnv('WESCATTER_HOME', scratchFolder());
   const table = await writeTable({ schema: stream.schema }, [stream]);
   const source = new TableSource(table, engine);
@@ -92,6 +95,7 @@ async function evaluateOnDisk(stream, learner, request, engine) {
   });
   const evaluation = new Evaluation(source, learner, plainSettings(stream, request), {
     labelledRows: table.labelledRows,
+    observer,
   });
   await evaluation.run();
   return evaluation.finish();
@@ -118,6 +122,24 @@ test.each(CASES)('hosts give the figures and the training rows of the general pa
   expect(general.labelsOnHosts).toEqual(Array(5).fill(false));
   expect(JSON.stringify(hosted.given)).toBe(JSON.stringify(general.given));
 });
+
+test.each([{}, { delay: 1 }, { delayRows: 400 }, { delay: 2, warmup: 1500 }])(
+  "hosts give each row's scores and bought labels as the general path does: %j",
+  async (delay) => {
+    const stream = streamOf(3, true);
+    const settings = { labels: 0.3, batchSize: 1500, partitions: 5, ...delay };
+    const [hosted, general] = [witness(3), witness(3)];
+    const [fromHosts, expected] = [[], []];
+    const found = await evaluateOnDisk(stream, hosted, settings, threeHosts, {
+      onSettled: (one) => fromHosts.push(one),
+    });
+    const plain = await evaluateInMemory(stream, general, settings, { onSettled: (one) => expected.push(one) });
+    expect(stable(found)).toEqual(stable(plain));
+    expect(JSON.stringify([fromHosts, hosted.given])).toBe(JSON.stringify([expected, general.given]));
+    expect(hosted.labelsOnHosts.slice(1)).not.toContain(false);
+    expect(fromHosts.at(-1).scores.length).toBeGreaterThan(0);
+  },
+);
 
 test('a train pass gets the labels that were paid for, and no memory that holds others', async () => {
   const stream = streamOf(2, false);
