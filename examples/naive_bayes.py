@@ -41,10 +41,6 @@ class NaiveBayes:
             self.moments[:, label] += np.nansum([~np.isnan(values), values, values**2], axis=1)
         return {"pseudoLabels": guesses, "figures": {"meanConfidence": sureness.mean()}}
 
-    def grow(self, schema: wescatter.Schema) -> None:
-        added = len(schema.classes) - self.moments.shape[1]
-        self.moments = np.pad(self.moments, [(0, 0), (0, added), (0, 0)])
-
     def snapshot(self) -> bytes:
         return self.moments.tobytes()
 
