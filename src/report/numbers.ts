@@ -23,6 +23,7 @@ export function inTableUnits(value: number, unit: Metric['unit']): number {
 export function figureText(value: number | null, unit: Metric['unit']): string {
   if (value === null) return NOT_AVAILABLE;
   if (unit === 'share') return (100 * value).toFixed(2).replace(/^-(0\.00)$/, '$1');
+  if (unit === 'loss') return value.toFixed(4).replace(/^-(0\.0+)$/, '$1');
   if (unit === 'bytes') return figureText(inTableUnits(value, unit), 'seconds');
   if (Math.abs(value) >= 100) return whole(value);
   if (unit === 'count') return String(Number(value.toFixed(2)));
@@ -44,7 +45,7 @@ export function differenceCell(value: number | null, unit: Metric['unit'], sprea
 
 /** The unit as it is written after a number in a sentence. */
 export function unitSign(unit: Metric['unit']): string {
-  return { share: '%', seconds: ' s', count: '', bytes: ' MB' }[unit];
+  return { share: '%', loss: '', seconds: ' s', count: '', bytes: ' MB' }[unit];
 }
 
 /** Such as "a, b and 5 more". */

@@ -20,6 +20,10 @@ function summarised(name: string, heading: string, field: NumberField, unit: Met
   return { name, heading, unit, field, of: ({ summary }) => summary[field] ?? null };
 }
 
+function ofRun(name: string, heading: string, unit: Metric['unit'], of: Metric['of']): Metric {
+  return { name, heading, unit, of };
+}
+
 function perBatch(
   [name, heading, unit]: [string, string, Metric['unit']],
   total: (run: RunResult) => number | null | undefined,
@@ -66,17 +70,29 @@ export const METRICS = {
     ['pseudo-labels-learned', 'Pseudo learned', 'count'],
     ({ summary }) => summary.pseudoLabelsLearned,
   ),
+  detectionF1: ofRun('detection-f1', 'Detection F1', 'share', ({ summary }) => summary.detection.f1),
+  detectionDelay: ofRun('detection-delay', 'Detection delay', 'count', ({ summary }) => summary.detection.delay),
+  time: ofRun('time', 'Run time', 'seconds', ({ timing }) => timing.seconds),
   modelSize: summarised('model-size', 'Model size', 'modelBytes', 'bytes'),
-  peakMemory: {
-    name: 'peak-memory',
-    heading: 'Peak memory',
-    unit: 'bytes',
-    of: ({ timing }) => timing.peakBytes ?? null,
-  } as Metric,
+  peakMemory: ofRun('peak-memory', 'Peak memory', 'bytes', ({ timing }) => timing.peakBytes),
 };
 
 /** The two rates that describe the stream, not a learner. */
 export const BASELINE_RATES = [majority, noChange];
+
+/** Whether it judges a learner's predictions, as opposed to its costs or its alarms. */
+export function isScore({ unit, field }: Metric): boolean {
+  return field !== undefined && (unit === 'share' || unit === 'loss');
+}
+
+export function isAboutDetection(metric: Metric): boolean {
+  return metric === METRICS.detectionF1 || metric === METRICS.detectionDelay;
+}
+
+/** The value, negated unless it is a share, so that larger always means better. Means that differ only by rounding become equal. */
+export function goodnessOf({ unit }: Metric, value: number): number {
+  return Number((unit === 'share' ? value : -value).toPrecision(12));
+}
 
 /** Makes `macro-f1`, `macroF1` and `Macro_F1` one name. */
 export function sameName(one: string, other: string): boolean {

@@ -5,6 +5,8 @@ export interface ScoringRules {
   positive: number;
   /** The positive class is predicted when its score is at least this. */
   threshold?: number;
+  /** False for a learner whose scores are no probabilities. Otherwise they count as such if each row's sum to 1. */
+  givesProbabilities?: boolean;
 }
 
 /** Consecutive rows with their true and predicted classes. A row whose label is -1 does not count. */
@@ -25,7 +27,7 @@ export interface FigureName {
   name: string;
   heading: string;
   /** A share is a fraction in a result and a percentage in a table, and more is better. Of the others, less is better. */
-  unit: 'share' | 'seconds' | 'count' | 'bytes';
+  unit: 'share' | 'loss' | 'seconds' | 'count' | 'bytes';
 }
 
 /**

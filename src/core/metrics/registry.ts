@@ -1,10 +1,11 @@
 import { baselines } from './kinds/baselines.js';
 import { confusion } from './kinds/confusion.js';
+import { probabilities } from './kinds/probabilities.js';
 import { ranking } from './kinds/ranking.js';
 import type { FigureName, MetricKind, ScoredRows, ScoringRules } from './metric.js';
 
 /** Every metric. Being listed here puts its figures in each summary and window, in `--metric` and in `verify`. */
-const KINDS = { confusion, baselines, ranking };
+const KINDS = { confusion, baselines, ranking, probabilities };
 
 type Kinds = typeof KINDS;
 

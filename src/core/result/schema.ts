@@ -103,9 +103,12 @@ const metricFigures = Object.fromEntries(Object.keys(FIGURES).map((field) => [fi
 const detection = z.object({
   /** For each alarm, the last row that had arrived when it was raised, counted from 0. Only the first 2,000 are listed. */
   alarms: z.array(count),
+  /** For each alarm, the columns that moved, if any alarm names some. */
+  columns: z.array(texts).optional(),
   /** Mean rows from a drift's start to the first alarm after it, over the drifts that were detected. */
   delay: figure,
-  /** These two are null when the stream's drifts are not known. */
+  /** These three are null when the stream's drifts are not known. */
+  f1: figure,
   missed: figure,
   falseAlarms: figure,
 });
@@ -147,6 +150,11 @@ const summary = z.object({
   /** The size of the final model. Null for a learner that cannot be saved. */
   modelBytes: figure,
   detection,
+  /** The reliability curve. Null if the learner's scores are not probabilities, and absent if it was not measured. */
+  calibration: z
+    .array(z.object({ rows: count, predicted: z.number(), observed: z.number() }))
+    .nullable()
+    .optional(),
   /** Per class. */
   recall: z.array(figure),
   support: z.array(z.number()),
@@ -208,6 +216,8 @@ const run = z.object({
   batches: z.array(batch),
   windows: z.array(window),
   timing,
+  /** The columns that were hashed into `width` numbers for a learner that takes no tokens. */
+  hashed: z.object({ columns: texts, width: count }).optional(),
   /** Of `wescatter live`. */
   live: z
     .object({

@@ -2,6 +2,7 @@
 
 export { areasUnderCurves } from './scoring/areas';
 export { countExactKeys, countWideKeys, mergeCounts, scoreKeys, widenBins } from './scoring/histogram';
+export { sumProbabilities } from './scoring/probabilities';
 
 /** `bestClasses` for two classes and a multiple of four rows. */
 function bestOfTwo(scores: usize, rows: usize, best: usize): i32 {

@@ -22,6 +22,14 @@ interface ScoringKernels {
     counts: number,
   ): number;
   areasUnderCurves(keys: number, counts: number, size: number, areas: number): void;
+  sumProbabilities(
+    scores: number,
+    labels: number,
+    rows: number,
+    classes: number,
+    positive: number,
+    sums: number,
+  ): number;
 }
 
 /** How many rows have each key. A key is twice a bin of scores, plus 1 for rows of the positive class. */
@@ -124,6 +132,28 @@ export function areasUnderCurves(histogram: Histogram): { rocAuc: number; prAuc:
   heap.top = FREE;
   const [rocAuc, prAuc] = heap.f64(output, 2);
   return { rocAuc, prAuc };
+}
+
+/** The layout of the sums of `sumProbabilities`, which counts losses and probabilities in whole `units`. */
+export const PROBABILITY_SUMS = { units: 2 ** 24, bins: 10, length: 2 + 3 * 10 };
+
+/** Adds the labelled rows to `sums`. False if the scores of one of them are not probabilities. */
+export function sumProbabilities(
+  scores: Float32Array,
+  labels: Int16Array,
+  { classes, positive }: { classes: number; positive: number },
+  sums: Float64Array,
+): boolean {
+  const step = Math.floor(CELLS / classes);
+  heap.f64(output, sums.length).set(sums);
+  for (let start = 0; start < labels.length; start += step) {
+    const rows = Math.min(step, labels.length - start);
+    heap.copyFloats(values, scores, start * classes, rows * classes);
+    heap.copyLabels(labelCells, labels, start, rows);
+    if (!heap.kernels.sumProbabilities(values, labelCells, rows, classes, positive, output)) return false;
+  }
+  heap.copyOut(sums, 0, output, sums.length);
+  return true;
 }
 
 /** How many rows have a guess, how many of those have a label, and on how many the two agree. -1 is none. */

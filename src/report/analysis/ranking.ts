@@ -1,11 +1,10 @@
-import { meanOf } from '../../core/metrics/catalogue.js';
+import { goodnessOf, meanOf } from '../../core/metrics/catalogue.js';
 import type { RunResult } from '../../core/result.js';
 import { averageRanks, criticalDifference, friedman, ranks } from '../../core/statistics/ranks.js';
 import { groupBy } from '../../core/support/collections.js';
 import { listed } from '../numbers.js';
 import type { Analysis } from './analysis.js';
 import { type Case, runsOf, settingWords } from './layout.js';
-import { goodnessOf } from './scoring.js';
 
 /** The learners' order over several streams at one budget and setting. Each stream counts once. */
 export interface Ranking {

@@ -67,19 +67,23 @@ export async function scoringOf(metric: Metric, runs: RunResult[], seeds: number
   };
 }
 
+/** Why a metric that other learners have is n/a for these runs, if that is not plain to see. */
+export function reasonsForNone(metric: Metric, runs: RunResult[]): string[] {
+  if (metric.unit === 'loss' && runs.some(({ summary }) => summary.calibration === null))
+    return ["The learner's scores are not probabilities, so it has no log loss, Brier score or calibration error."];
+  if (metric === METRICS.detectionDelay && runs.some(({ summary }) => summary.detection.missed))
+    return ['No drift was detected, so there is no delay.'];
+  return [];
+}
+
 /** The mean over seeds, with a footnote if some seeds are missing. */
 export function scoreCell(scoring: Scoring, runs: RunResult[], metric = scoring.metric): Cell {
   const count = valuesOf(metric, runs).length;
-  if (count === 0) return figureCell(null, metric.unit);
+  if (count === 0) return { ...figureCell(null, metric.unit), notes: reasonsForNone(metric, runs) };
   const cell = figureCell(meanOf(metric, runs), metric.unit, scoring.spread(metric, runs));
   return count < scoring.seeds ? { ...cell, notes: [`Over n = ${count} of the ${scoring.seeds} seeds.`] } : cell;
 }
 
 export function meanCells(metrics: Metric[], runs: RunResult[]): Cell[] {
   return metrics.map((metric) => figureCell(meanOf(metric, runs), metric.unit));
-}
-
-/** The score, negated for a cost, so that larger always means better. Means that differ only by rounding become equal. */
-export function goodnessOf(metric: Metric, score: number): number {
-  return Number((metric.unit === 'share' ? score : -score).toPrecision(12));
 }

@@ -1,5 +1,5 @@
 /** Tests of several learners against one, over the seeds of one case or over the streams of one ranking. */
-import { type Metric, meanOf } from '../../core/metrics/catalogue.js';
+import { goodnessOf, type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import type { RunResult } from '../../core/result.js';
 import { holm } from '../../core/statistics/holm.js';
 import { wilcoxon } from '../../core/statistics/ranks.js';
@@ -8,7 +8,6 @@ import { mean } from '../../core/support/arrays.js';
 import type { Analysis } from './analysis.js';
 import { type Case, runsOf } from './layout.js';
 import type { Ranking } from './ranking.js';
-import { goodnessOf } from './scoring.js';
 
 const SIGNIFICANCE_LEVEL = 0.05;
 

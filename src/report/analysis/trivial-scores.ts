@@ -3,6 +3,8 @@ import type { Metric } from '../../core/metrics/catalogue.js';
 import type { RunResult } from '../../core/result.js';
 import { sum } from '../../core/support/arrays.js';
 
+const PRIOR = "a constant prediction of the classes' shares";
+
 export interface TrivialScore {
   name: string;
   value: number;
@@ -33,7 +35,8 @@ export function trivialScore(metric: Metric, run: RunResult): TrivialScore | und
   const { support, majority } = run.summary;
   if (majority === null) return undefined;
   if (isAccuracy(metric)) return { name: 'the majority rate', value: majority };
-  const classes = support.filter((rows) => rows > 0).length;
+  const shares = support.filter((rows) => rows > 0).map((rows) => rows / sum(support));
+  const classes = shares.length;
   const positives = positiveFraction(run) ?? 0;
   const scores: Record<string, [name: string, value: number]> = {
     balancedAccuracy: ['chance', 1 / classes],
@@ -42,6 +45,8 @@ export function trivialScore(metric: Metric, run: RunResult): TrivialScore | und
     kappa: ['chance', 0],
     kappaM: ['the majority rate', 0],
     kappaT: ['the no-change rate', 0],
+    logLoss: [PRIOR, -sum(shares.map((share) => share * Math.log(share)))],
+    brier: [PRIOR, (1 - sum(shares.map((share) => share ** 2))) / (support.length === 2 ? 2 : 1)],
     rocAuc: ['chance', 0.5],
     prAuc: ['chance', positives],
     precision: ['chance', positives],

@@ -6,6 +6,7 @@ import { barPlots } from './bars.js';
 import { accuracyPlots, structurePlots } from './batches.js';
 import { confusionPlots } from './confusion.js';
 import { rankPlots } from './ranks.js';
+import { reliabilityPlots } from './reliability.js';
 import { sweepPlots } from './sweep.js';
 import { windowPlots } from './windows.js';
 
@@ -21,6 +22,11 @@ const KINDS: Record<(typeof CHART_KINDS)[number], { title: string; needs: string
     },
     bars: { title: 'Scores as bars', needs: 'a value of the metric', plots: barPlots },
     confusion: { title: 'Confusion charts', needs: 'scored rows', plots: confusionPlots },
+    reliability: {
+      title: 'Reliability of probabilities',
+      needs: 'a learner whose scores are probabilities',
+      plots: reliabilityPlots,
+    },
     accuracy: { title: 'Accuracy per batch', needs: 'scored rows', plots: accuracyPlots },
     structure: { title: 'Ensemble size and rules', needs: 'an ensemble or rules', plots: structurePlots },
   };

@@ -1,4 +1,4 @@
-import { findMetric, METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import { findMetric, isScore, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import type { RunResult, WindowRecord } from '../../core/result.js';
 import { distinct } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
@@ -62,7 +62,7 @@ function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
 /** The view's metric along each stream. If the report is about a cost, which windows lack, accuracy is drawn. */
 export function windowPlots(analysis: Analysis): Plot[] {
   const { layout, scoring, view } = analysis;
-  const byDefault = scoring.metric.unit === 'share' ? scoring.metric : METRICS.accuracy;
+  const byDefault = isScore(scoring.metric) ? scoring.metric : METRICS.accuracy;
   return layout.cases.flatMap((where) =>
     windowPlot(analysis, view.y === undefined ? byDefault : findMetric(view.y), where),
   );

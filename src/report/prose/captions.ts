@@ -1,5 +1,5 @@
 /** The sentences under a table or a chart. */
-import { findMetric, METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import { findMetric, isAboutDetection, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import { columnName, type RunResult } from '../../core/result.js';
 import { type NamedSetting, SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
@@ -105,6 +105,18 @@ function tuningCaption(runs: readonly RunResult[]): string[] {
   ];
 }
 
+/** A learner that takes no tokens sees such columns only through a few hashed ones, which can cost it accuracy. */
+function hashedCaption(runs: readonly RunResult[]): string[] {
+  const found = runs.flatMap((run) => (run.hashed ? { ...run.hashed, run } : []));
+  const hasStreams = distinct(runs.map(streamName)).length > 1;
+  return groupBy(found, ({ columns, width, run }) => [columns, width, streamName(run)]).map((same) => {
+    const [{ columns, width, run }] = same;
+    const learners = listed(distinct(same.map((one) => columnName(one.run.learner))));
+    const subject = `${listed(columns, 4)}${hasStreams ? ` of ${streamName(run)}` : ''}`;
+    return `For ${learners}, ${subject} ${columns.length > 1 ? 'are' : 'is'} hashed into ${counted(width, 'column')}.`;
+  });
+}
+
 function usualCaption(axes: Axis[]): string[] {
   const words = axes.flatMap(({ name, usual, text }) => (usual === undefined ? [] : `${name} ${text(usual)}`));
   return words.length > 0 ? [`The usual setting is ${words.join(', ')}. A row names only what differs from it.`] : [];
@@ -117,7 +129,7 @@ function usualCaption(axes: Axis[]): string[] {
 export function protocolCaption({ runs, axes = [] }: { runs: readonly RunResult[]; axes?: Axis[] }): string[] {
   const isShown = (setting: NamedSetting): boolean =>
     ['learner', 'stream'].includes(setting.axis ?? 'learner') &&
-    !['tune', 'tuneLabels'].includes(setting.key) &&
+    !['tune', 'tuneLabels', 'maxDelay'].includes(setting.key) &&
     !axes.some((axis) => axis.name === setting.name && isAllInColumn(axis, runs)) &&
     runs.some(({ protocol }) => settingValue(setting, protocol) !== setting.default);
   return [
@@ -128,6 +140,7 @@ export function protocolCaption({ runs, axes = [] }: { runs: readonly RunResult[
     )
       ? ['The budget is a share of the rows that have a label.']
       : []),
+    ...hashedCaption(runs),
     ...lateLabelsCaption(runs),
     ...tuningCaption(runs),
   ];
@@ -200,6 +213,29 @@ function pseudoLabelCaption(runs: RunResult[]): string | undefined {
   return `${given}; it trained on ${learned === all ? 'all' : whole(learned)} of the ${whole(all)}.`;
 }
 
+/** An older result has no F1, and set no limit on an alarm's delay. */
+export function detectionCaption(runs: readonly RunResult[]): string[] {
+  const judged = runs.filter(({ stream }) => stream.drifts);
+  if (judged.length === 0) return [];
+  const limit = valuesText(judged, ({ protocol, summary }) => {
+    const rows = Reflect.get(protocol, 'maxDelay');
+    if (rows !== undefined) return `within ${counted(rows, 'row')}`;
+    return summary.detection.f1 === null
+      ? 'before the next drift'
+      : 'within a quarter of the way to the next drift or the end';
+  });
+  return [
+    `A drift is detected by its first alarm, if that comes ${limit}. All other alarms are false, and the delay is a mean over the detected drifts.`,
+  ];
+}
+
+function calibrationCaption(runs: readonly RunResult[]): string {
+  const subject = valuesText(runs, ({ stream: { positiveClass } }) =>
+    positiveClass === null ? 'the predicted class' : `class "${positiveClass}"`,
+  );
+  return `Calibration is measured over ten equal bins of the probability of ${subject}.`;
+}
+
 /** What a reader must know about the metrics that are shown. */
 export function metricCaption(metrics: Metric[], runs: RunResult[]): string[] {
   const meanings = new Map<Metric, string | undefined>([
@@ -212,6 +248,8 @@ export function metricCaption(metrics: Metric[], runs: RunResult[]): string[] {
       'Unqueried accuracy scores a batch just after learning it, but only the rows whose labels were not bought.',
     ],
     [METRICS.holdout, 'Holdout accuracy scores rows that were held out of training.'],
+    [METRICS.calibrationError, runs.some(({ summary }) => summary.calibration) ? calibrationCaption(runs) : undefined],
+    [METRICS.time, 'Run time is for all batches, without reading the source.'],
     [METRICS.pseudoLabels, pseudoLabelCaption(runs)],
     [
       METRICS.peakMemory,
@@ -221,6 +259,7 @@ export function metricCaption(metrics: Metric[], runs: RunResult[]): string[] {
   return [
     ...metrics.flatMap((metric) => meanings.get(metric) ?? []),
     ...positiveCaption(metrics, runs),
+    ...(metrics.some(isAboutDetection) ? detectionCaption(runs) : []),
     ...(metrics.some(({ unit }) => unit === 'seconds') ? timingCaption(runs) : []),
   ];
 }

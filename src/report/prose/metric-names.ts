@@ -12,6 +12,7 @@ const FULL_NAMES: Record<string, [name: string, detail?: string]> = {
   'holdout-accuracy': ['Holdout accuracy'],
   majority: ['Majority', 'rate'],
   'no-change': ['No change', 'rate'],
+  'detection-delay': ['Detection delay', 'in rows'],
   'train-time': ['Training', PER_BATCH],
   'test-time': ['Testing', PER_BATCH],
   'real-labels': ['True labels', PER_BATCH],
@@ -40,7 +41,8 @@ export function metricHeading(metric: Metric): string {
 
 /** Such as "balanced accuracy" or "ROC-AUC", for the middle of a sentence. */
 export function metricWords({ name, heading, unit }: Metric): string {
-  if (unit === 'seconds') return name.replace('-', ' ');
+  if (unit === 'seconds' || name === 'detection-delay') return name.replace('-', ' ');
+  if (name === 'brier') return heading;
   const words = (FULL_NAMES[name] ?? [heading]).join(' ');
   return words.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 }

@@ -1,13 +1,14 @@
 /** Warnings about scores that could mislead. Each kind of problem gets one warning. */
-import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
+import { goodnessOf, METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import { columnName, type RunResult } from '../../core/result.js';
 import { mean } from '../../core/support/arrays.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, type GridLayout, runsIn, settingWords } from '../analysis/layout.js';
+import { reasonsForNone } from '../analysis/scoring.js';
 import { streamName } from '../analysis/streams.js';
 import { isAboutPositiveClass, trivialScore } from '../analysis/trivial-scores.js';
-import { figureText, listed } from '../numbers.js';
+import { figureText, listed, unitSign } from '../numbers.js';
 import { metricWords } from './metric-names.js';
 
 /** Checks one learner's runs in one case. It gives the words that follow the learner's name, in singular and plural. */
@@ -29,8 +30,9 @@ function noBetterThanTrivial(chosen: Metric): LearnerCheck {
     const [score, trivial] = [meanOf(metric, runs), runs.flatMap((run) => trivialScore(metric, run) ?? [])];
     if (score === null || trivial.length === 0 || runs.every(hasOneScoredClass)) return undefined;
     const level = mean(trivial.map(({ value }) => value));
-    if (score > level + 1e-12) return undefined;
-    const figures = withFigures ? ` (${figureText(score, 'share')}% against ${figureText(level, 'share')}%)` : '';
+    if (goodnessOf(metric, score) > goodnessOf(metric, level)) return undefined;
+    const [ours, theirs] = [score, level].map((value) => `${figureText(value, metric.unit)}${unitSign(metric.unit)}`);
+    const figures = withFigures ? ` (${ours} against ${theirs})` : '';
     const rest = `not beat ${trivial[0].name}${metric === METRICS.accuracy ? '' : ` in ${metricWords(metric)}`}${figures}`;
     return [`does ${rest}`, `do ${rest}`];
   };
@@ -98,7 +100,11 @@ function oneClassWarning({ cases }: GridLayout): string[] {
 
 function unmeasuredWarning({ runs }: GridLayout, metric: Metric): string[] {
   if (meanOf(metric, runs) !== null) return [];
+  const [reason] = reasonsForNone(metric, runs);
+  if (reason) return [`No run has a value for ${metric.name}. ${reason}`];
   const needs = new Map([
+    [METRICS.detectionF1, 'known drifts, as from --drifts'],
+    [METRICS.detectionDelay, 'known drifts, as from --drifts'],
     [METRICS.rocAuc, 'two classes'],
     [METRICS.sameChunk, '--same-chunk'],
     [METRICS.unqueried, '--same-chunk'],

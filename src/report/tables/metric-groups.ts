@@ -11,7 +11,7 @@ const { pseudoLabels, realLabels, augmented } = METRICS;
 export const OTHER_ACCURACIES: Metric[] = [sameChunk, unqueried, holdout];
 export const OTHER_SCORES: Metric[] = [balancedAccuracy, macroF1, gMean, kappa, kappaM, kappaT];
 export const OPTIONAL_FIGURES: Metric[] = [rocAuc, prAuc, pseudoLabelAccuracy, rules];
-export const COSTS: Metric[] = [trainTime, testTime, models, pseudoLabels, realLabels, augmented];
+export const COSTS: Metric[] = [METRICS.time, trainTime, testTime, models, pseudoLabels, realLabels, augmented];
 
 /** The metrics whose columns in CSV have fixed positions, in their order there. */
 export const FIXED_METRICS: Metric[] = [

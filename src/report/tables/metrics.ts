@@ -1,17 +1,17 @@
 /** Tables with a row for each learner in each case, of the figures that the results table has no room for. */
-import { METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
 import { MOST_RECORDS } from '../../core/result/constants.js';
 import type { RunResult } from '../../core/result.js';
 import { sum } from '../../core/support/arrays.js';
 import { groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { optionsText } from '../analysis/learner-options.js';
-import { meanCells, scoreCell } from '../analysis/scoring.js';
+import { meanCells, reasonsForNone, scoreCell } from '../analysis/scoring.js';
 import type { Cell, Column, Table } from '../model.js';
-import { counted } from '../numbers.js';
-import { metricCaption, protocolCaption, seedsCaption } from '../prose/captions.js';
+import { counted, listed } from '../numbers.js';
+import { detectionCaption, metricCaption, protocolCaption, seedsCaption } from '../prose/captions.js';
 import { caseCaption, caseCells, caseColumns, LEARNER_COLUMN, learnerCell, titleWithStream } from './keys.js';
-import { APPENDED_METRICS, columnOf, measured, OPTIONAL_FIGURES, OTHER_SCORES } from './metric-groups.js';
+import { APPENDED_METRICS, columnOf, OPTIONAL_FIGURES, OTHER_SCORES } from './metric-groups.js';
 
 interface Contents extends Pick<Table, 'name' | 'title' | 'caption'> {
   columns: Column[];
@@ -35,8 +35,10 @@ function learnerTable(analysis: Analysis, { name, title, columns, rows, caption 
 }
 
 function otherMetrics(runs: RunResult[]): Metric[] {
-  const appended = APPENDED_METRICS.filter((metric) => metric !== METRICS.pseudoLabelsLearned);
-  return [...OTHER_SCORES, ...measured([...OPTIONAL_FIGURES, ...appended], runs)];
+  const elsewhere = [METRICS.pseudoLabelsLearned, METRICS.time, METRICS.detectionF1, METRICS.detectionDelay];
+  const optional = [...OPTIONAL_FIGURES, ...APPENDED_METRICS.filter((metric) => !elsewhere.includes(metric))];
+  const isShown = (metric: Metric): boolean => meanOf(metric, runs) !== null || reasonsForNone(metric, runs).length > 0;
+  return [...OTHER_SCORES, ...optional.filter(isShown)];
 }
 
 export function metricsTable(analysis: Analysis): Table {
@@ -69,19 +71,37 @@ export const DETECTION_FIGURES: Metric[] = [
   count('Detection delay (rows)', ({ summary }) => summary.detection.delay),
 ];
 
+/** The columns that alarms named, the most often named first. */
+function movedColumns(runs: RunResult[]): Cell {
+  const named = groupBy(
+    runs.flatMap(({ summary }) => summary.detection.columns?.flat() ?? []),
+    (name) => name,
+  );
+  return {
+    text:
+      listed(
+        named.sort((a, b) => b.length - a.length).map(([name]) => name),
+        4,
+      ) || '-',
+  };
+}
+
 /** Empty unless a stream's drifts are known or a learner raised an alarm. */
 export function detectionTable(analysis: Analysis): Table {
+  const figures = [...DETECTION_FIGURES, METRICS.detectionF1];
+  const namesColumns = analysis.layout.runs.some(({ summary }) => summary.detection.columns);
   const isRelevant = ({ stream, summary: { detection } }: RunResult): boolean =>
     detection.alarms.length + (stream.drifts?.length ?? 0) > 0;
   return learnerTable(analysis, {
     name: 'detection',
     title: 'Drift detection',
-    columns: DETECTION_FIGURES.map((figure) => columnOf(figure)),
-    rows: (runs) => (runs.some(isRelevant) ? [meanCells(DETECTION_FIGURES, runs)] : []),
-    caption: [
-      'The first alarm between a true drift and the next one detects it, and all other alarms are false.',
-      ...seedsCaption(analysis.scoring),
+    columns: [
+      ...figures.map((figure) => columnOf(figure)),
+      ...(namesColumns ? [{ text: 'Columns that moved', appended: true }] : []),
     ],
+    rows: (runs) =>
+      runs.some(isRelevant) ? [[...meanCells(figures, runs), ...(namesColumns ? [movedColumns(runs)] : [])]] : [],
+    caption: [...detectionCaption(analysis.layout.runs), ...seedsCaption(analysis.scoring)],
   });
 }
 

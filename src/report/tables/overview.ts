@@ -1,7 +1,7 @@
-import { BASELINE_RATES, meanOf } from '../../core/metrics/catalogue.js';
+import { BASELINE_RATES, goodnessOf, meanOf } from '../../core/metrics/catalogue.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { type Case, runsIn, runsOf } from '../analysis/layout.js';
-import { goodnessOf, meanCells, scoreCell } from '../analysis/scoring.js';
+import { meanCells, scoreCell } from '../analysis/scoring.js';
 import { isAccuracy } from '../analysis/trivial-scores.js';
 import type { Cell, Table } from '../model.js';
 import { BASELINES_CAPTION, learnersCaption, metricCaption, protocolCaption } from '../prose/captions.js';

@@ -46,7 +46,9 @@ function rawRows({ cases }: GridLayout, rows: (run: RunResult) => Cell[][]): Cel
 }
 
 export function runsTable(layout: GridLayout): Table {
-  const metrics: Metric[] = [...FIXED_METRICS, ...BASELINE_RATES, ...APPENDED_METRICS];
+  const metrics: Metric[] = [...FIXED_METRICS, ...BASELINE_RATES, ...APPENDED_METRICS].filter(
+    (metric) => metric !== METRICS.detectionDelay,
+  );
   const detection = DETECTION_FIGURES.map((figure) => ({ ...columnOf(figure), appended: true }));
   return {
     name: 'runs',
@@ -55,7 +57,7 @@ export function runsTable(layout: GridLayout): Table {
     rows: rawRows(layout, (run) => [
       [...metrics, ...DETECTION_FIGURES].map(({ of, unit }) => figureCell(of(run), unit)),
     ]),
-    caption: ['Times and label counts are means per batch.'],
+    caption: ['Training and testing times and label counts are means per batch.'],
   };
 }
 

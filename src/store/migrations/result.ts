@@ -34,11 +34,16 @@ const UNMEASURED = Object.fromEntries(Object.keys(FIGURES).map((field) => [field
 
 /** A release may add a setting, an option or a metric without a new format. */
 function withAdditions(run: RunResult): RunResult {
+  const { detection } = run.summary;
   return {
     ...run,
     learner: { ...run.learner, options: withImpliedOptions(run.learner) },
     protocol: withImpliedSettings(run.protocol),
-    summary: { ...UNMEASURED, ...run.summary },
+    summary: {
+      ...UNMEASURED,
+      ...run.summary,
+      ...(detection && { detection: { ...detection, f1: detection.f1 ?? null } }),
+    },
     windows: run.windows?.map((window) => ({ ...UNMEASURED, ...window })),
   };
 }
@@ -64,7 +69,7 @@ function impliedFigures(run: RunResult): Partial<RunSummary> {
     warmupLabels: 0,
     pseudoLabelsLearned: null,
     modelBytes: null,
-    detection: { alarms: alarmsOf(run), delay: null, missed: null, falseAlarms: null },
+    detection: { alarms: alarmsOf(run), f1: null, delay: null, missed: null, falseAlarms: null },
   };
 }
 

@@ -1,0 +1,63 @@
+import { PROBABILITY_SUMS, sumProbabilities } from '../../../kernels/scoring/index.js';
+import { addInto, sum } from '../../support/arrays.js';
+import { defineMetric } from '../metric.js';
+
+interface ProbabilitySums {
+  /** Whether the scores of every row so far were probabilities. */
+  valid: boolean;
+  /** As `sumProbabilities` lays them out. */
+  cells: Float64Array;
+}
+
+/** The rows whose probability is in one tenth of the range: their mean probability, and the fraction that came true. */
+export interface CalibrationBin {
+  rows: number;
+  predicted: number;
+  observed: number;
+}
+
+/** The bins that have rows. Null if the scores are not probabilities. */
+export function calibrationOf({ valid, cells }: ProbabilitySums): CalibrationBin[] | null {
+  if (!valid) return null;
+  return Array.from({ length: PROBABILITY_SUMS.bins }, (_, bin) => cells.subarray(2 + 3 * bin))
+    .filter(([rows]) => rows > 0)
+    .map(([rows, claimed, hits]) => ({
+      rows,
+      predicted: claimed / PROBABILITY_SUMS.units / rows,
+      observed: hits / rows,
+    }));
+}
+
+/**
+ * Log loss and the Brier score as scikit-learn defines them, and the expected calibration error over ten equal bins. That
+ * is about the positive class's probability, or without such a class about the predicted one's.
+ */
+export const probabilities = defineMetric({
+  figures: {
+    logLoss: { name: 'log-loss', heading: 'Log loss', unit: 'loss' },
+    brier: { name: 'brier', heading: 'Brier score', unit: 'loss' },
+    calibrationError: { name: 'calibration-error', heading: 'Calibration error', unit: 'loss' },
+  },
+  empty: ({ givesProbabilities = true }): ProbabilitySums => ({
+    valid: givesProbabilities,
+    cells: new Float64Array(givesProbabilities ? PROBABILITY_SUMS.length : 0),
+  }),
+  add(sums, { scores, labels }, rules) {
+    sums.valid &&= sumProbabilities(scores, labels, rules, sums.cells);
+  },
+  merge(sums, other) {
+    sums.valid &&= other.valid;
+    if (sums.valid) addInto(sums.cells, other.cells);
+  },
+  values(sums, { classes }) {
+    const bins = calibrationOf(sums) ?? [];
+    const rows = sum(bins.map((bin) => bin.rows)) || Number.NaN;
+    const [loss, error] = [0, 1].map((at) => sums.cells[at] / PROBABILITY_SUMS.units / rows);
+    return {
+      logLoss: Math.max(0, loss),
+      // Two classes have the same error, and it counts once.
+      brier: classes === 2 ? error / 2 : error,
+      calibrationError: sum(bins.map((bin) => bin.rows * Math.abs(bin.predicted - bin.observed))) / rows,
+    };
+  },
+});
