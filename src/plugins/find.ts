@@ -1,12 +1,10 @@
 import type { LoadedCode } from '../core/learner.js';
 import type { LearnerDefinition } from '../core/learners/definition.js';
 import { builtInLearner } from '../core/learners/registry.js';
+import { isOwnCode } from '../core/own-parts.js';
 import type { OptionValues } from '../core/settings/options.js';
 
-/** Whether the name stands for a module, a program or a Python class. A name from a stored file must then be refused. */
-export function isOwnLearner(name: string): boolean {
-  return /^(exec|py):|[\\/]|\.([cm]?js|py)$/.test(name);
-}
+export { isOwnCode as isOwnLearner };
 
 /** A user's learner has to be started to tell what it declares, so that is done only on request. */
 export interface Wanted {
@@ -21,7 +19,7 @@ export async function findLearner(
   name: string,
   { withOptions, withVariants }: Wanted = {},
 ): Promise<LearnerDefinition> {
-  if (!isOwnLearner(name)) return builtInLearner(name);
+  if (!isOwnCode(name)) return builtInLearner(name);
   const { ownLearner, withDeclarations } = await import('./definition.js');
   const definition = ownLearner(name);
   return withOptions || withVariants ? withDeclarations(definition, { mustTell: Boolean(withVariants) }) : definition;
@@ -36,7 +34,7 @@ export async function changedSince(
   { files, packages }: LoadedCode,
 ): Promise<string | undefined> {
   const file = files && (await import('./loaded-files.js')).changedFile(files);
-  const code = [name, String(options.base)].find(isOwnLearner);
+  const code = [name, String(options.base)].find(isOwnCode);
   if (file || !packages || !code) return file;
   return (await import('./definition.js')).changedPackage(code, packages);
 }
