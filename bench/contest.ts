@@ -14,7 +14,7 @@ export interface Contest {
   targets?: { before?: number; peer?: number };
 }
 
-const MOST_MEGABYTES = 300;
+const MOST_MEGABYTES = 350;
 
 /** The arguments after the suite's name. `--no-peer` leaves the peer out, which saves most of the time. */
 export const PART_NAMES: string[] = process.argv.slice(3).filter((name) => name !== '--no-peer');

@@ -17,38 +17,51 @@ function example({ label, cells }: LabelledRow, revealed: boolean): string {
   return `${revealed ? label : ''} |${features.join('')}`;
 }
 
-type Side = () => { seconds: number };
+/** A pass, with the mean logistic loss of its predictions if there are two classes. */
+type Side = () => { seconds: number; logLoss: number };
+
+export interface Sides {
+  text: Side;
+  /** Writes its cache first. */
+  cached(): Side;
+}
 
 const ANY_CORE: string[] = [];
 
 /**
- * Writes the rows in Vowpal Wabbit's format. Each side then times one pass that predicts every row and learns a random
- * quarter, with logistic loss. The start of its Python wrapper is taken off. `cached` writes its cache first.
+ * Each side times one pass over `copies` times the lines, which predicts every row and learns from those with a label,
+ * with logistic loss. The start of its Python wrapper is taken off.
  */
-export function vowpalWabbit(rows: LabelledRow[], copies: number, classes = 2): { text: Side; cached(): Side } {
-  const random = new Random(1, 'labels');
-  const lines = rows.map((row) => example(row, random.below(4) === 0));
-  const file = repeated(`${copies}-${rows.length}.vw`, lines, copies);
-  const common = ['-m', 'vowpalwabbit', '--loss_function', 'logistic', '--driver_output', 'stdout'];
-  if (classes > 2) common.push('--oaa', `${classes}`);
+export function vowpalWabbitOn(lines: string[], copies: number, options: string[] = []): Sides {
+  const file = repeated(`${copies}-${lines.length}.vw`, lines, copies);
+  const common = ['-m', 'vowpalwabbit', '--loss_function', 'logistic', '--driver_output', 'stdout', ...options];
 
-  function pass(launcher: string[], examples: number, ...flags: string[]): { seconds: number } {
+  function pass(launcher: string[], examples: number, ...flags: string[]): ReturnType<Side> {
     const [program, ...args] = [...launcher, PYTHON, ...common, '--data', ...flags];
-    const run = measure(program, args);
-    if (!run.stdout.includes(`number of examples = ${examples}\n`)) throw new Error(`Rows were missed:\n${run.stdout}`);
-    return run;
+    const { stdout, seconds } = measure(program, args);
+    if (!stdout.includes(`number of examples = ${examples}\n`)) throw new Error(`Rows were missed:\n${stdout}`);
+    return { seconds, logLoss: Number(/average loss = (\S+)/.exec(stdout)?.[1]) };
   }
 
   const empty = repeated('empty.vw', Buffer.alloc(0), 1);
   const startUp = median(5, () => pass(ANY_CORE, 0, empty)).seconds;
-  const secondsOf = (launcher: string[], ...flags: string[]): number =>
-    pass(launcher, copies * rows.length, file, ...flags).seconds - startUp;
+  function side(launcher: string[], ...flags: string[]): ReturnType<Side> {
+    const { seconds, logLoss } = pass(launcher, copies * lines.length, file, ...flags);
+    return { seconds: seconds - startUp, logLoss };
+  }
   return {
-    text: () => ({ seconds: secondsOf(ANY_CORE) }),
+    text: () => side(ANY_CORE),
     cached() {
-      secondsOf(ANY_CORE, '--cache');
+      side(ANY_CORE, '--cache', '--kill_cache');
       // On two cores its reader and its learner can contend for their queue, which doubles the time. The faster way counts.
-      return () => ({ seconds: Math.min(secondsOf(ANY_CORE, '--cache'), secondsOf(ONE_CORE, '--cache')) });
+      return () => [side(ANY_CORE, '--cache'), side(ONE_CORE, '--cache')].sort((a, b) => a.seconds - b.seconds)[0];
     },
   };
+}
+
+/** The same for rows of cells, of which a random quarter have their label. */
+export function vowpalWabbit(rows: LabelledRow[], copies: number, classes = 2): Sides {
+  const random = new Random(1, 'labels');
+  const lines = rows.map((row) => example(row, random.below(4) === 0));
+  return vowpalWabbitOn(lines, copies, classes > 2 ? ['--oaa', `${classes}`] : []);
 }

@@ -48,7 +48,7 @@ function time(shape: Shape, source: 'text' | 'cache', targets?: Contest['targets
 
 await runParts(
   {
-    kdd: () => time(KDD, 'cache', { peer: 1 }),
+    kdd: () => time(KDD, 'cache', { before: 1.6, peer: 2 }),
     'kdd-text': () => time(KDD, 'text'),
     letter: () => time(LETTER, 'cache'),
     'letter-text': () => time(LETTER, 'text'),

@@ -1,7 +1,7 @@
-// npm run bench -- single-rows [wescatternet] [hoeffding-tree] [--no-peer]
+// npm run bench -- single-rows [wescatternet] [hoeffding-tree] [boost] [--no-peer]
 import { type Contest, contest, fromCache, PART_NAMES, WITH_PEER } from '../contest.js';
 import { linesOf, repeated } from '../files.js';
-import { measure, PYTHON, runParts } from '../measure.js';
+import { dataFile, measure, PYTHON, runParts, wescatter } from '../measure.js';
 
 const COPIES = 22;
 const file = repeated('electricity-shaped.csv', linesOf('elec.csv.gz').slice(1), COPIES);
@@ -17,10 +17,28 @@ function time(learner: string, targets: Contest['targets']): void {
   contest({ what: learner, ...fromCache(args), peer: WITH_PEER ? river : undefined, targets });
 }
 
+/** On Electricity itself, with its eight features and all labels. */
+function boost(): void {
+  const run = (...learner: string[]): string[] => [
+    'run',
+    dataFile('electNormNew.arff.gz'),
+    '--batch-size',
+    '1',
+    '--labels',
+    '1',
+    '--learner',
+    ...learner,
+  ];
+  const forest = { name: 'arf with 100 trees', side: () => wescatter(...run('arf', '--set', 'members=100')) };
+  const peer = WITH_PEER ? forest : undefined;
+  contest({ what: 'boost, Electricity once', ...fromCache(run('boost')), peer, targets: { before: 6, peer: 1 } });
+}
+
 await runParts(
   {
     wescatternet: () => time('wescatternet', { peer: 6 }),
     'hoeffding-tree': () => time('hoeffding-tree', { peer: 6 }),
+    boost,
   },
   PART_NAMES,
 );
