@@ -76,9 +76,9 @@ async function timeLive(what: string, header: string, lines: string[], options: 
     }
   }
   return timed(`Electricity rows repeated, live, ${what}`, async () => {
-    const { parts } = await readLive(Readable.from(chunks()), { name: what, options, warmup: 1000 });
+    const stream = await readLive(Readable.from(chunks()), { name: what, options, warmup: 1000 });
     let rows = 0;
-    for await (const { labels } of parts) rows += labels.length;
+    for await (const { labels } of stream?.parts ?? []) rows += labels.length;
     return rows;
   });
 }

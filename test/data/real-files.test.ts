@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { describeWith, shared } from '../support/available.js';
-import { reader } from '../support/reading.js';
+import { reader, refusal } from '../support/reading.js';
 
 const FILES = [
   ['HIGGS.sample.csv.gz', 'first', 83_356, 28, 2],
@@ -27,7 +27,7 @@ const FILES = [
 
 describeWith(shared('data'), 'real files', () => {
   test.each(FILES)('%s loads with all its rows', async (file, target, rows, features, classes) => {
-    const { record } = await reader().open(shared('data', file), { target });
+    const { record } = await reader().open(shared('data', file), { target, shuffle: false });
     expect([record.rows, record.labelledRows, record.features, record.classes.length]).toEqual([
       rows,
       rows,
@@ -53,7 +53,9 @@ describeWith(shared('data'), 'real files', () => {
       const label = target === 'first' ? cells.shift() : cells.pop();
       return [...cells.map(cellOf), String(cellOf(label))];
     });
-    expect(JSON.stringify((await reader().open(path, { target })).rows()) === JSON.stringify(rows)).toBe(true);
+    expect(
+      JSON.stringify((await reader().open(path, { target, shuffle: false })).rows()) === JSON.stringify(rows),
+    ).toBe(true);
   });
 
   test('the Parquet copy of Adult has the features of the text files', async () => {
@@ -63,9 +65,9 @@ describeWith(shared('data'), 'real files', () => {
     expect((await features('adult.parquet')).filter((row, at) => row !== text[at])).toEqual([]);
   });
 
-  test('files that are sorted or come in runs get a notice, and mixed ones do not', async () => {
+  test('files that are sorted or come in runs are named, and mixed ones are not', async () => {
     const { open } = reader();
-    expect((await open(shared('data', 'magic04.data.gz'))).notices).toMatch(/sorted by class.*--shuffle/);
+    expect(await refusal(open(shared('data', 'magic04.data.gz')))).toMatch(/sorted by class.*--shuffle/);
     expect((await open(shared('data', 'magic04.data.gz'), { shuffle: true })).notices).toBe('');
     expect((await open(shared('data', 'adult.data.gz'))).notices).toBe('');
   });

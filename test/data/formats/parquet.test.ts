@@ -96,7 +96,7 @@ describeWith(PYTHON, 'Parquet as pyarrow writes it', () => {
     expect((await file('parts')).rows().map(([x]) => x)).toEqual([0.5, 1.5, 2.5, 3.5]);
     expect((await file('parts', { limit: 3 })).record.partial).toMatch(/first 3 rows/);
     expect((await file('by-label')).rows().join(' ')).toBe('0.5,a b 2.5,a b 1.5,c');
-    expect(await refusal(file('unlike'))).toMatch(/b.parquet and .*a.parquet differ in the columns "z", "x"/);
+    expect(await refusal(file('unlike'))).toMatch(/b.parquet lacks most columns/);
   });
 
   test('every codec and type is read, and a file that is cut off is refused', async () => {

@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { type BigIntStats, createReadStream, fstatSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../../../core/support/errors.js';
@@ -7,6 +7,7 @@ import { remove } from '../../../system/leftovers.js';
 import { scratchFolder } from '../../cache/home.js';
 
 export const CHUNK_BYTES = 2 ** 20;
+export const STANDARD_INPUT = 'standard input';
 
 export function damaged(name: string, reason: string): UserError {
   return new UserError(`${name} is damaged: ${reason}.`, 'download or copy the file again');
@@ -25,6 +26,8 @@ export class Bytes implements AsyncIterable<Buffer> {
   private ended = false;
   /** An error met while peeking waits until the bytes before it have been read. */
   private failure?: unknown;
+  /** Set for the bytes of a regular file. Throws if it has changed since it was opened. */
+  checkUnchanged?: () => void;
 
   /** `file` is the path of a regular file that holds exactly these bytes, if there is one. */
   constructor(
@@ -86,13 +89,43 @@ export function meteredBytes(name: string, chunks: AsyncIterable<Buffer>, total?
   return new Bytes(name, metered(), meter, file);
 }
 
+/** Returns a check that throws if a regular file has been written, replaced or removed since this call. */
+export function changeCheck(name: string, status: () => BigIntStats | undefined): () => void {
+  function stamp(): string | undefined {
+    const now = status();
+    return now?.isFile() ? [now.size, now.mtimeNs, now.ctimeNs, now.ino].join() : undefined;
+  }
+  const first = stamp();
+  return () => {
+    if (stamp() !== first) throw changedWhileRead(name);
+  };
+}
+
+export function changedWhileRead(name: string): UserError {
+  return new UserError(
+    `${name} changed while it was being read.`,
+    'run again when it is complete, or read a copy; for a file that keeps growing, pipe it to wescatter live',
+  );
+}
+
+export const statusOf = (path: string): BigIntStats | undefined =>
+  statSync(path, { bigint: true, throwIfNoEntry: false });
+
 export function fileBytes(name: string, path: string): Bytes {
+  const checkUnchanged = changeCheck(name, () => statusOf(path));
   const status = statSync(path);
   // Opened at the first read, as bytes that are never read would stay open.
   const chunks = {
     [Symbol.asyncIterator]: () => createReadStream(path, { highWaterMark: CHUNK_BYTES })[Symbol.asyncIterator](),
   };
-  return status.isFile() ? meteredBytes(name, chunks, status.size, path) : meteredBytes(name, chunks);
+  const bytes = status.isFile() ? meteredBytes(name, chunks, status.size, path) : meteredBytes(name, chunks);
+  return Object.assign(bytes, { checkUnchanged });
+}
+
+/** The shell may have connected it to a file. */
+export function standardInput(): Bytes {
+  const checkUnchanged = changeCheck(STANDARD_INPUT, () => fstatSync(0, { bigint: true }));
+  return Object.assign(meteredBytes(STANDARD_INPUT, process.stdin), { checkUnchanged });
 }
 
 export interface HeldFile {

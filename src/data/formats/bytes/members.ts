@@ -1,5 +1,6 @@
 import { UserError } from '../../../core/support/errors.js';
 import { asArgument, listed, quoted } from '../../wording.js';
+import { STANDARD_INPUT } from './bytes.js';
 
 /** A file's name without its folder and the endings that compression adds, in lower case. */
 export function stemOf(path: string): string {
@@ -9,7 +10,8 @@ export function stemOf(path: string): string {
     .replace(/(\.(zip|gz|z|csv))+$/, '');
 }
 
-const NO_DATA =
+/** The notes and hidden files that come with data. */
+export const NO_DATA =
   /\/$|^__MACOSX\/|(^|\/)(\.[^./]|(readme|licen[cs]e|index|documentation)(\.txt)?$)|\.(names|info|md|pdf|html?|docx?|png|jpg)$/i;
 
 /** One spelling for a member's name. Some Windows programs write backslashes, and macOS takes accents apart. */
@@ -19,7 +21,16 @@ export const memberName = (text: string): string =>
     .replaceAll('\\', '/')
     .replace(/\p{Cc}/gu, '?');
 
-const nameOne = (archive: string, name: string): string => `name one, as in ${asArgument(`${archive}#${name}`)}`;
+function nameOne(archive: string, name: string): string {
+  if (!archive.startsWith(STANDARD_INPUT)) return `name one, as in ${asArgument(`${archive}#${name}`)}`;
+  return `save it as a file, and ${nameOne(archive.replace(STANDARD_INPUT, 'data.zip'), name)}`;
+}
+
+/** The ways to read a text as a name and, after a "#", a member within it. The whole text comes first. */
+export function splitsOf(text: string): { name: string; within?: string }[] {
+  const marks = [...text.matchAll(/(?<=.)#(?=.)/gs)].map(({ index }) => index);
+  return [{ name: text }, ...marks.map((at) => ({ name: text.slice(0, at), within: text.slice(at + 1) }))];
+}
 
 function dataFiles(archive: string, names: string[]): string[] {
   const candidates = names.filter((name) => !NO_DATA.test(name));
@@ -43,10 +54,13 @@ export function expectedMembers(archive: string, names: string[], expected: read
  * If that is a zip itself, `within` is the member to look for there.
  */
 export function namedMember(archive: string, names: string[], text: string): { name: string; within?: string } {
-  const [, wanted = '', within] = /^(?:\.\/)?(.+?)(?:(?<=\.zip)#(.+))?$/is.exec(memberName(text)) ?? [];
-  const exact = names.filter((name) => name === wanted);
-  const found =
-    exact.length > 0 ? exact : names.filter((name) => name.endsWith(`/${wanted}`) && !/^__MACOSX/.test(name));
+  function matching(wanted: string): string[] {
+    if (names.includes(wanted)) return [wanted];
+    return names.filter((name) => name.endsWith(`/${wanted}`) && !/^__MACOSX/.test(name));
+  }
+  const splits = splitsOf(memberName(text).replace(/^\.\//, ''));
+  const { name: wanted, within } = splits.find(({ name }) => matching(name).length > 0) ?? splits[0];
+  const found = matching(wanted);
   if (found.length === 1) return { name: found[0], within };
   if (found.length > 1) {
     throw new UserError(

@@ -1,20 +1,11 @@
 import { UserError } from '../../../core/support/errors.js';
 import { quoted } from '../../wording.js';
 import { Bytes } from './bytes.js';
+import { checkNotForeign, MAGIC_BYTES } from './foreign.js';
 import { gunzip } from './gzip.js';
 import { uncompress } from './lzw.js';
 
 const MAX_LAYERS = 8;
-
-/** Unsupported formats, by their first bytes in hexadecimal. They are recognised only to give a clear error. */
-const FOREIGN: [magic: RegExp, kind: string, remedy: string][] = [
-  [/^425a683.314159/, 'compressed with bzip2', 'bzip2 -dc FILE | wescatter run -'],
-  [/^fd377a585a00/, 'compressed with xz', 'xz -dc FILE | wescatter run -'],
-  [/^28b52ffd/, 'compressed with zstd', 'zstd -dc FILE | wescatter run -'],
-  [/^(377abcaf271c|526172211a07)/, 'a 7z or RAR archive', 'unpack it first'],
-  [/^.{514}7573746172(00|2020)/, 'a tar archive', 'tar -xOf FILE MEMBER | wescatter run -'],
-  [/^d0cf11e0/, 'an Office document', 'save the sheet as CSV'],
-];
 
 /** What the user asked of an archive, and where to tell them what was found. */
 export interface Unpacking {
@@ -33,9 +24,8 @@ async function* unpackLayers(
   const below = (inner: Bytes, wanted: string | undefined): AsyncGenerator<Bytes> =>
     unpackLayers(inner, members, { member: wanted, notice }, layers + 1);
   try {
-    const magic = (await bytes.peek(264)).toString('hex');
-    const foreign = FOREIGN.find(([pattern]) => pattern.test(magic));
-    if (foreign) throw new UserError(`${name} is ${foreign[1]}, which wescatter does not read.`, foreign[2]);
+    const magic = (await bytes.peek(MAGIC_BYTES)).toString('hex');
+    checkNotForeign(bytes, magic);
     if (!/^(1f8b|1f9d|504b0304|504b0506)/.test(magic)) {
       if (member === undefined) return yield bytes;
       throw new UserError(`${name} is not a zip archive, so it has no member ${quoted(member)}.`, 'the name without #');

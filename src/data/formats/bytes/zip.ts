@@ -3,6 +3,7 @@ import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { UserError } from '../../../core/support/errors.js';
 import { asFile, type Bytes, CHUNK_BYTES, damaged, meteredBytes } from './bytes.js';
+import { checkPlainZip } from './foreign.js';
 import { inflate } from './gzip.js';
 import { expectedMembers, memberName, namedMember } from './members.js';
 
@@ -90,9 +91,7 @@ export async function* zipMembers(
   try {
     const [zip, entries] = await readDirectory(archive.name, file);
     const names = entries.map(nameOf);
-    if (names.includes('[Content_Types].xml')) {
-      throw new UserError(`${archive.name} is an Office document.`, 'save the sheet as CSV');
-    }
+    checkPlainZip(archive, entries.toSorted((a, b) => b.uncompressedSize - a.uncompressedSize).map(nameOf));
     const member = named === undefined ? undefined : namedMember(archive.name, names, named);
     for (const chosen of member ? [member.name] : expectedMembers(archive.name, names, expected)) {
       const [name, entry] = [`${archive.name}#${chosen}`, entries[names.indexOf(chosen)]];

@@ -12,12 +12,11 @@ import { isArff } from '../text/arff/describe.js';
 import { describeDelimited } from '../text/delimited/describe.js';
 import { Head } from '../text/head.js';
 import { describeJsonLines, isJsonLines } from '../text/json-lines/describe.js';
-import { isLibsvm } from '../text/libsvm/open.js';
-import { checkNotMarkup } from '../text/open.js';
+import { checkNotMarkup, surveyFor } from '../text/open.js';
 import type { TextStart } from '../text/parsing/syntax.js';
 import type { LineInput } from './line-input.js';
 
-/** How many further lines are waited for while the start may be only a title, a header or label lines. */
+/** How many further lines are waited for while the start may be only a title or a header. */
 const MOST_EXTRA_LINES = 50;
 
 function checkNotCompressed(name: string, start: Buffer): void {
@@ -28,9 +27,9 @@ function checkNotCompressed(name: string, start: Buffer): void {
 function describe(name: string, head: Head, options: ReadOptions): TextStart {
   if (isJsonLines(head.text)) return describeJsonLines(name, head, options, true);
   checkNotMarkup(name, head.text);
-  if (isArff(head.text) || (options.delimiter === undefined && isLibsvm(head.text))) {
+  if (isArff(head.text) || surveyFor(head.text, options)) {
     throw new UserError(
-      `${name} is ARFF or LIBSVM, which cannot be read live.`,
+      `${name} is ARFF, LIBSVM or Vowpal Wabbit's text, which cannot be read live.`,
       'CSV or JSON Lines, or wescatter run -',
     );
   }
@@ -48,25 +47,33 @@ export async function readStart(
   rows: number,
 ): Promise<{ text: TextStart; columns: Columns }> {
   const fewest = Math.min(rows, SAMPLE_ROWS);
-  for (let count = fewest; ; count++) {
+  for (let count = fewest, retries = 0; ; ) {
     const { bytes, ended } = await input.first(count);
     checkNotCompressed(name, bytes);
-    const isLast = ended || count === fewest + MOST_EXTRA_LINES;
     const head = await Head.of(new Bytes(name, Readable.from([bytes]), { done: 0 }));
+    const isLast = ended || !head.whole;
     let text: TextStart | undefined;
     try {
       text = describe(name, head, options);
-      const { source, start } = text;
+      const { source, start, otherLines = 0 } = text;
+      const lacking = fewest - (count - start.lines - otherLines);
+      if (lacking > 0 && !isLast) {
+        count += lacking;
+        continue;
+      }
       if (source.sample.length === 0) throw noRows(name);
-      if (count - start.lines < fewest && count < SAMPLE_ROWS && !isLast) continue;
-      const [names, { known }] = [distinctNames(source.names), options];
+      const names = distinctNames(source.names);
+      const { known } = options;
       return {
         text,
         columns: known ? matchColumns(source, names, options, known) : chooseColumns(source, names, options),
       };
     } catch (error) {
       const isTooEarly = !text || text.source.sample.length === 0 || text.source.names.length <= 2;
-      if (isLast || !isTooEarly) throw error;
+      // The lines so far may all be labels for the rows of an earlier run.
+      const mayBeLabels = options.known && options.id !== undefined && text?.source.names.length === 2;
+      if (isLast || !isTooEarly || (!mayBeLabels && retries++ === MOST_EXTRA_LINES)) throw error;
+      count++;
     }
   }
 }

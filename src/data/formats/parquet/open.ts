@@ -5,54 +5,58 @@ import { type Cell, isDate, isNumeric, PLAIN_NUMBERS } from '../../table/cells/c
 import { type Declaration, type RowSource, SAMPLE_ROWS } from '../../table/columns/row-source.js';
 import { listed, quoted } from '../../wording.js';
 import type { Meter } from '../bytes/bytes.js';
+import type { Part } from '../files.js';
 import { bytesColumns, declarationsOf } from './declarations.js';
-import type { ParquetPart } from './parts.js';
 import { metadataOf, rowGroups } from './rows.js';
 
 const NOT_TEXT = /\ufffd|[^\P{Cc}\s]/u;
 
 /** Folder names declare no type, so it is inferred from all their values, as Spark does. */
-function partitionType(parts: ParquetPart[], key: string): Declaration {
+function partitionType(parts: Part[], key: string): Declaration {
   const values = parts.flatMap(({ partition }) => partition.get(key) ?? []);
   if (values.every(isNumeric)) return 'numeric';
   return values.every(isDate) ? 'dates' : 'nominal';
 }
 
-function checkAlike(
-  part: ParquetPart,
-  types: Map<string, Declaration>,
-  first: ParquetPart,
-  shared: typeof types,
-): void {
-  const differing = [...new Set([...types.keys(), ...shared.keys()])].filter(
-    (name) => types.get(name) !== shared.get(name),
-  );
+/** Parts are matched by the names of their columns, so only a column's type has to be the same in all. */
+function checkAlike(part: Part, types: Map<string, Declaration>, first: Part, shared: typeof types): void {
+  const differing = [...types.keys()].filter((name) => types.get(name) !== (shared.get(name) ?? types.get(name)));
   if (differing.length === 0) return;
   throw new UserError(
-    `${part.name} and ${first.name} differ in the columns ${listed(differing)}.`,
+    `${part.name} and ${first.name} differ in the types of ${listed(differing)}.`,
     'a folder with the parts of one table, or the name of one file',
   );
 }
 
-/** The columns that all parts share, those of the folders last, and the number of rows. */
-async function describe(
-  parts: ParquetPart[],
-): Promise<{ types: Map<string, Declaration>; bytes: string[]; rows: number }> {
-  const first = await metadataOf(parts[0]);
-  const types = declarationsOf(first);
-  let rows = Number(first.num_rows);
-  for (const part of parts.slice(1)) {
-    const metadata = await metadataOf(part);
-    checkAlike(part, declarationsOf(metadata), parts[0], types);
-    rows += Number(metadata.num_rows);
-  }
-  for (const key of new Set(parts.flatMap(({ partition }) => [...partition.keys()]))) {
-    if (!types.has(key)) types.set(key, partitionType(parts, key));
-  }
-  return { types, bytes: bytesColumns(first), rows };
+/** Consecutive parts with the same columns. */
+interface Run {
+  parts: Part[];
+  types: Map<string, Declaration>;
+  bytes: string[];
+  rows: number;
 }
 
-function partitionNotice(name: string, [{ partition }]: ParquetPart[]): string[] {
+/** The columns of the folders come last. */
+async function runsOf(parts: Part[]): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const part of parts) {
+    const metadata = await metadataOf(part);
+    const types = declarationsOf(metadata);
+    for (const run of runs) checkAlike(part, types, run.parts[0], run.types);
+    const last = runs.at(-1)?.types;
+    if (last?.size !== types.size || ![...types.keys()].every((name) => last.has(name))) {
+      runs.push({ parts: [], types, bytes: bytesColumns(metadata), rows: 0 });
+    }
+    runs[runs.length - 1].parts.push(part);
+    runs[runs.length - 1].rows += Number(metadata.num_rows);
+  }
+  for (const key of new Set(parts.flatMap(({ partition }) => [...partition.keys()]))) {
+    for (const { types } of runs) if (!types.has(key)) types.set(key, partitionType(parts, key));
+  }
+  return runs;
+}
+
+function partitionNotice(name: string, [{ partition }]: Part[]): string[] {
   if (partition.size === 0) return [];
   const keys = [...partition.keys()];
   return [
@@ -61,9 +65,7 @@ function partitionNotice(name: string, [{ partition }]: ParquetPart[]): string[]
   ];
 }
 
-/** Reads the parts of one table in order, one row group at a time. */
-export async function openParquet(name: string, parts: ParquetPart[], meter: Meter): Promise<RowSource> {
-  const { types, bytes, rows } = await describe(parts);
+async function openRun(name: string, { parts, types, bytes, rows }: Run, meter: Meter): Promise<RowSource> {
   const names = [...types.keys()];
 
   async function* groups(wanted: string[], limit: number): AsyncGenerator<Iterable<Cell[]>> {
@@ -98,4 +100,11 @@ export async function openParquet(name: string, parts: ParquetPart[], meter: Met
       return rows > limit;
     },
   };
+}
+
+/** Reads the parts of one table in order, one row group at a time. A new source starts where the columns change. */
+export async function* openParquet(name: string, parts: Part[], meter: Meter): AsyncGenerator<RowSource> {
+  for (const [at, run] of (await runsOf(parts)).entries()) {
+    yield await openRun(at === 0 ? name : run.parts[0].name, run, meter);
+  }
 }

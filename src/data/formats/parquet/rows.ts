@@ -2,13 +2,17 @@ import { asyncBufferFromFile, type ColumnData, type FileMetaData, parquetMetadat
 import { compressors as codecs, decompressLz4Raw } from 'hyparquet-compressors';
 import type { Cell } from '../../table/cells/cells.js';
 import { damaged } from '../bytes/bytes.js';
-import type { ParquetPart } from './parts.js';
+import type { Part } from '../files.js';
 
 /** The package's LZ4 fails on an empty block, which a column with only nulls has. */
 const compressors = {
   ...codecs,
   LZ4_RAW: (input: Uint8Array, length: number) => (length === 0 ? new Uint8Array(0) : decompressLz4Raw(input, length)),
 };
+
+const DAY_MS = 86_400_000;
+/** A date stays without a clock, so that it stands for its whole day. */
+const parsers = { dateFromDays: (days: number) => new Date(days * DAY_MS).toJSON()?.split('T')[0] };
 
 /** A whole number beyond 2^53 becomes text, so that labels and ids keep all their digits. */
 function cellOf(value: unknown): Cell {
@@ -30,7 +34,7 @@ function* rowsOf(pages: ColumnData[][], constants: Cell[], start: number, end: n
   }
 }
 
-export async function metadataOf({ name, path }: ParquetPart): Promise<FileMetaData> {
+export async function metadataOf({ name, path }: Part): Promise<FileMetaData> {
   return parquetMetadataAsync(await asyncBufferFromFile(path)).catch((error: Error) => {
     throw damaged(name, error.message);
   });
@@ -38,7 +42,7 @@ export async function metadataOf({ name, path }: ParquetPart): Promise<FileMetaD
 
 /** Up to `limit` rows of a file, one row group at a time. Of the table's `names`, only the `wanted` are decoded. */
 export async function* rowGroups(
-  part: ParquetPart,
+  part: Part,
   names: string[],
   wanted: string[],
   limit: number,
@@ -52,9 +56,11 @@ export async function* rowGroups(
     if (rowEnd === rowStart) continue;
     const pages = new Map(names.map((name): [string, ColumnData[]] => [name, []]));
     const onChunk = (page: ColumnData): unknown => pages.get(page.columnName)?.push(page);
-    await parquetRead({ file, metadata, compressors, columns, rowStart, rowEnd, onChunk }).catch((error: Error) => {
-      throw damaged(part.name, error.message);
-    });
+    await parquetRead({ file, metadata, compressors, parsers, columns, rowStart, rowEnd, onChunk }).catch(
+      (error: Error) => {
+        throw damaged(part.name, error.message);
+      },
+    );
     yield { count: rowEnd - rowStart, rows: rowsOf([...pages.values()], constants, rowStart, rowEnd) };
     rowStart = rowEnd;
   }

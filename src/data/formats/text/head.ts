@@ -1,3 +1,4 @@
+import { UserError } from '../../../core/support/errors.js';
 import { faultAt } from '../../table/cells/fault.js';
 import { SAMPLE_ROWS } from '../../table/columns/row-source.js';
 import { MAX_LINE_BYTES } from '../../table/limits.js';
@@ -10,6 +11,7 @@ const SAMPLE_BYTES = 2 ** 18;
 /** Enough to get past a title and to compare some rows, however long they are. */
 const FEWEST_LINES = 50;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const NOTHING_SKIPPED = { bytes: 0, lines: 0 };
 
 function checkIsText(name: string, start: Buffer): void {
   if (!start.includes(0)) return;
@@ -29,15 +31,27 @@ function checkLineLengths(name: string, bytes: Buffer): void {
   }
 }
 
-/** Just past the comments and empty lines at the start, if they are so many that they would crowd out the sample. */
-function afterComments(bytes: Buffer): number {
-  let [start, count] = [0, 0];
-  for (; start < bytes.length; count++) {
-    const end = afterLine(bytes, start);
-    if (!/^\s*(%|#[\s#]|$)/.test(bytes.toString('utf8', start, Math.min(end, start + 64)))) break;
-    start = end;
+/** The start of the first line that is neither a comment nor empty, in bytes read as Latin-1. */
+const FIRST_OTHER_LINE = /^(?!(?:\xef\xbb\xbf)?[ \t]*(?:%|#\s|##[^#]|#+[ \r\n]|[\r\n]))/m;
+
+/** The comments and empty lines at the start, if they would crowd out the sample. The last may be a header, so it stays. */
+function leadingComments(bytes: Buffer): Body['start'] {
+  const found = bytes.toString('latin1').search(FIRST_OTHER_LINE);
+  const end = found < 0 ? bytes.length : found;
+  let start = 0;
+  let lines = 0;
+  for (let next = afterLine(bytes, 0); next < end; next = afterLine(bytes, next)) {
+    start = next;
+    lines++;
   }
-  return count > SAMPLE_ROWS / 2 || start > SAMPLE_BYTES / 2 ? start : 0;
+  return lines > SAMPLE_ROWS / 2 || start > SAMPLE_BYTES / 2 ? { bytes: start, lines } : NOTHING_SKIPPED;
+}
+
+function onlyComments(name: string): UserError {
+  return new UserError(
+    `${name} starts with more comments and empty lines than the limit of ${MAX_LINE_BYTES / 2 ** 20} MB.`,
+    'remove them',
+  );
 }
 
 /** The first lines of a text. They depend on its bytes alone, not on how those arrive. */
@@ -49,8 +63,10 @@ export class Head {
     private readonly bytes: Buffer,
     /** Whether nothing follows. */
     readonly whole: boolean,
+    /** What comes before `text`. */
+    private readonly skipped: Body['start'],
   ) {
-    this.text = textOf(bytes).replace(/^\ufeff/, '');
+    this.text = textOf(bytes.subarray(skipped.bytes)).replace(/^\ufeff/, '');
   }
 
   /** A sample's worth of lines after any long run of comments, or more until `suffices`. */
@@ -60,22 +76,31 @@ export class Head {
       checkIsText(source.name, peeked.subarray(0, 1024));
       const ended = peeked.length < size;
       const lines = ended && !source.failed ? peeked : peeked.subarray(0, afterLastLine(peeked));
-      const comments = suffices ? 0 : afterComments(lines);
+      const skipped = leadingComments(lines);
+      const comments = skipped.bytes;
       const rest = lines.subarray(comments);
       const kept = suffices ? lines : lines.subarray(0, comments + afterLines(rest, SAMPLE_ROWS));
-      const isEnough = suffices ? suffices(textOf(kept)) : comments + afterLines(rest, FEWEST_LINES) < kept.length;
+      const isEnough = suffices ? suffices(textOf(rest)) : comments + afterLines(rest, FEWEST_LINES) < kept.length;
       if (!isEnough) {
         source.checkWhole();
         checkLineLengths(source.name, peeked);
       }
       const isCutShort = size === MAX_LINE_BYTES && lines.length < size / 2;
-      if (isEnough || ended || (size >= MAX_LINE_BYTES && !isCutShort))
-        return new Head(source.name, kept, ended && kept.length === peeked.length);
+      if (isEnough || ended) return new Head(source.name, kept, ended && kept.length === peeked.length, skipped);
+      if (size < MAX_LINE_BYTES || isCutShort) continue;
+      if (comments > 0 && afterLine(rest, 0) === rest.length) throw onlyComments(source.name);
+      return new Head(source.name, kept, false, skipped);
     }
   }
 
-  /** Where the rows start, given the number of lines before them. In those lines, `comment` starts a comment. */
-  after(lines: number, comment?: string): Body['start'] {
+  /** Such as "sales.csv, line 7", for a line of `text` counted from 0. */
+  placeOf(line: number): string {
+    return `${this.name}, line ${this.skipped.lines + line + 1}`;
+  }
+
+  /** Where the rows start, given the number of lines of `text` before them. In those lines, `comment` starts a comment. */
+  after(textLines: number, comment?: string): Body['start'] {
+    const lines = this.skipped.lines + textLines;
     const skipped = this.bytes.subarray(0, afterLines(this.bytes, lines));
     const valid = validLines(skipped, comment);
     if (valid.length < skipped.length) throw faultAt(`${this.name}, line ${countLines(textOf(valid)) + 1}`, notUtf8());

@@ -7,8 +7,11 @@ import { describeArff, isArff } from './arff/describe.js';
 import { describeDelimited } from './delimited/describe.js';
 import { Head } from './head.js';
 import { describeJsonLines, isJsonLines } from './json-lines/describe.js';
-import { isLibsvm, openLibsvm } from './libsvm/open.js';
-import { textSource } from './parsing/text-blocks.js';
+import type { Survey, TextOptions } from './parsing/syntax.js';
+import { textSources } from './parsing/text-blocks.js';
+import { isLibsvm, LibsvmSurvey } from './sparse/libsvm.js';
+import { openSparse } from './sparse/open.js';
+import { isVowpalWabbit, VowpalSurvey } from './sparse/vowpal-wabbit.js';
 
 function decoderFor(encoding: string): TextDecoder {
   try {
@@ -18,20 +21,20 @@ function decoderFor(encoding: string): TextDecoder {
   }
 }
 
-async function* recode(bytes: Bytes, decoder: TextDecoder): AsyncGenerator<Buffer> {
+async function* recode(bytes: Bytes, decoder: TextDecoder, stop?: AbortSignal): AsyncGenerator<Buffer> {
   try {
     for await (const chunk of bytes) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-    yield Buffer.from(decoder.decode());
+    if (!stop?.aborted) yield Buffer.from(decoder.decode());
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     throw new UserError(`${bytes.name} is not ${decoder.encoding} text.`, 'another --encoding');
   }
 }
 
-/** The bytes in UTF-8. */
-export function decoded(raw: Bytes, { encoding = 'utf-8' }: ReadOptions): Bytes {
+/** The bytes in UTF-8. After a `stop` they may end within a character. */
+export function decoded(raw: Bytes, { encoding = 'utf-8' }: ReadOptions, stop?: AbortSignal): Bytes {
   const decoder = decoderFor(encoding);
-  return decoder.encoding === 'utf-8' ? raw : new Bytes(raw.name, recode(raw, decoder), raw.meter);
+  return decoder.encoding === 'utf-8' ? raw : new Bytes(raw.name, recode(raw, decoder, stop), raw.meter);
 }
 
 export function checkNotMarkup(name: string, text: string): void {
@@ -42,18 +45,31 @@ export function checkNotMarkup(name: string, text: string): void {
   );
 }
 
-/** Detects the text's format from its first lines, and yields one source of rows. */
-export async function* openText(raw: Bytes, options: ReadOptions, engine: Engine): AsyncGenerator<RowSource> {
+/** Undefined unless the text is in a format that lists only the features that a row has. */
+export function surveyFor(text: string, { delimiter }: ReadOptions): Survey | undefined {
+  if (delimiter !== undefined) return undefined;
+  if (isVowpalWabbit(text)) return new VowpalSurvey();
+  return isLibsvm(text) ? new LibsvmSurvey() : undefined;
+}
+
+export class EmptyText extends UserError {
+  constructor(name: string) {
+    super(`${name} is empty: it has no rows.`, 'a file with a row for each example');
+  }
+}
+
+/** Detects the text's format from its first lines, and yields its sources of rows. */
+export async function* openText(raw: Bytes, options: TextOptions, engine: Engine): AsyncGenerator<RowSource> {
   const bytes = decoded(raw, options);
   const { name } = bytes;
   const head = await Head.of(bytes);
-  if (head.whole && head.text.trim() === '') {
-    throw new UserError(`${name} is empty: it has no rows.`, 'a file with a row for each example');
+  if (head.whole && head.text.trim() === '') throw new EmptyText(name);
+  if (isJsonLines(head.text)) {
+    return yield* textSources(bytes, describeJsonLines(name, head, options, !head.whole), options, engine);
   }
-  if (isJsonLines(head.text))
-    return yield textSource(bytes, describeJsonLines(name, head, options, !head.whole), engine);
   checkNotMarkup(name, head.text);
-  if (isArff(head.text)) yield textSource(bytes, await describeArff(bytes), engine);
-  else if (options.delimiter === undefined && isLibsvm(head.text)) yield* openLibsvm(bytes, head, options, engine);
-  else yield textSource(bytes, describeDelimited(name, head, options), engine);
+  if (isArff(head.text)) return yield* textSources(bytes, await describeArff(bytes), options, engine);
+  const survey = surveyFor(head.text, options);
+  if (survey) yield* openSparse(bytes, head, survey, { options, engine });
+  else yield* textSources(bytes, describeDelimited(name, head, options), options, engine);
 }

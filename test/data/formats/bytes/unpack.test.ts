@@ -87,7 +87,7 @@ test('gzip with a wrong checksum or a lost end is refused', async () => {
 
 test('a compression that is not read is named, with the pipe that reads it', async () => {
   expect(await refusal(reader().read(Buffer.from('fd377a585a000004', 'hex')))).toMatch(
-    /xz -dc FILE \| wescatter run -/,
+    /xz -dc \S+file-1.csv \| wescatter run -/,
   );
 });
 

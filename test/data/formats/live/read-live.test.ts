@@ -6,25 +6,7 @@ import { expect, test } from 'vitest';
 import { readLive } from '../../../../src/data/formats/live/read-live.js';
 import { readFeatures, readLabels } from '../../../../src/data/table/table.js';
 import { lines, reader, refusal } from '../../../support/reading.js';
-
-async function* cut(text, step) {
-  const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; at += step) yield bytes.subarray(at, at + step);
-}
-
-/** All the parts of a stream as one. */
-async function live(text, { step = 65_536, warmup = 2, ...options } = {}) {
-  const { parts, ...stream } = await readLive(cut(text, step), { name: 'pipe', options, warmup });
-  const all = { features: [], labels: [], lines: [], ids: [], times: [], deliveries: [], skipped: [], notices: [] };
-  for await (const part of parts) {
-    const deliveries = part.deliveries.map((delivery) => ({
-      ...delivery,
-      before: delivery.before + all.labels.length,
-    }));
-    for (const key of Object.keys(all)) all[key].push(...({ ...part, deliveries }[key] ?? []));
-  }
-  return { ...stream, ...all };
-}
+import { live } from './reading.js';
 
 const row = (at) => ({
   day: at && 20_250_311 + (at % 3),
@@ -72,23 +54,23 @@ test('each row comes out while the pipe is still open', async () => {
   }
 });
 
-test.each([1, 1e6])(
-  'bad lines and unseen classes are skipped, and unseen categories are missing (chunks of %i)',
-  async (step) => {
-    reader();
-    const text = `x,town,y\n1,a,p\n9,b\n2,b,q\noops,a,p\n3,a,r\n4,new,q\n5,"a,p\n${'6,a,p\n'.repeat(25)}7,"b`;
-    const { features, skipped, notices, lines: places } = await live(text, { step });
-    expect([features.slice(0, 8), places.slice(0, 4), places.length]).toEqual([
-      [1, 0, 2, 1, 4, Number.NaN, 6, 0],
-      [2, 4, 7, 9],
-      28,
-    ]);
-    expect(skipped.map(({ message }) => message).join('\n')).toMatch(
-      /^pipe, line 3: .*2 fields.*\n.*line 5, column "x".*\n.*line 6: the label "r".*\n.*line 8: a quote.*\n.*line 34: a quote.*$/,
-    );
-    expect(notices).toEqual([expect.stringMatching(/"town" that the model has not seen/)]);
-  },
-);
+test.each([1, 1e6])('bad lines are skipped, and add no class or category (chunks of %i)', async (step) => {
+  reader();
+  const text = `x,town,y\n1,a,p\n9,b\n2,b,q\noops,odd,z\n3,a,r\n4,new,q\n5,"a,p\n${'6,a,p\n'.repeat(25)}7,"b`;
+  const { features, skipped, schema, lines: places } = await live(text, { step });
+  expect([features.slice(0, 8), places.slice(0, 4), places.length]).toEqual([
+    [1, 0, 2, 1, 3, 0, 4, 2],
+    [2, 4, 6, 7],
+    29,
+  ]);
+  expect(skipped.map(({ message }) => message).join('\n')).toMatch(
+    /^pipe, line 3: .*2 fields.*\n.*line 5, column "x".*\n.*line 8: a quote.*\n.*line 34: a quote.*$/,
+  );
+  expect([schema.classes, schema.features[1].categories]).toEqual([
+    ['p', 'q', 'r'],
+    ['a', 'b', 'new'],
+  ]);
+});
 
 test('a line over the limit is skipped', async () => {
   reader();
@@ -118,28 +100,28 @@ test.each([
   reader();
   for (const step of [1, 1e6]) {
     expect(await live(text, { step, warmup: 3, id: 'key' })).toMatchObject({
-      schema: { classes: ['a', 'b'] },
+      firstSchema: { classes: ['a', 'b'] },
+      schema: { classes: ['a', 'b', 'z'] },
+      classCounts: [1, 1],
       ids: ['k1', 'k2', 'k3', 'k4'],
       labels: [-1, -1, -1, -1],
       deliveries: [
         { before: 1, id: 'k1', label: 0, line: 3 },
         { before: 2, id: 'k2', label: 1 },
         { before: 4, id: 'k4', label: 0 },
+        { before: 4, id: 'k3', label: 2, line: 9 },
       ],
-      skipped: [{ line: 9 }],
+      skipped: [],
     });
   }
 });
 
-test('a row out of order is skipped, and an unclear date is an error', async () => {
+test('the order of day and month is learned, and an unclear date is an error', async () => {
   reader();
-  const { times, skipped } = await live('t,x,y\n01/02/2024,1,a\n13/02/2024,2,b\n05/02/2024,3,a\n01/03/2024,4,a\n', {
+  const { ownTimes } = await live('t,x,y\n01/02/2024,1,a\n13/02/2024,2,b\n05/02/2024,3,a\n01/03/2024,4,a\n', {
     time: 't',
   });
-  expect([times, skipped]).toMatchObject([
-    [Date.UTC(2024, 1, 1), Date.UTC(2024, 1, 13), Date.UTC(2024, 2, 1)],
-    [{ line: 4 }],
-  ]);
+  expect(ownTimes).toEqual([Date.UTC(2024, 1, 1), Date.UTC(2024, 1, 13), Date.UTC(2024, 1, 5), Date.UTC(2024, 2, 1)]);
   expect(await refusal(live('t,x,y\n01/02/2024,1,a\n02/02/2024,2,b\n', { time: 't' }))).toMatch(
     /line 2, .*either way round/,
   );
@@ -163,4 +145,19 @@ test('text in a column that was empty in the warm-up is missing, and its row is 
   const { features, skipped, notices } = await live('x,note,y\n1,,p\n2,,q\n3,late,p\n');
   expect([features.slice(4), skipped]).toEqual([[3, Number.NaN], []]);
   expect(notices).toEqual(['"note" was empty in the warm-up, so text in it is read as missing.']);
+});
+
+test('a line over the limit is named before it ends, and is an error in the warm-up', async () => {
+  reader();
+  let sent = 0;
+  async function* endless(start) {
+    yield Buffer.from(start);
+    for (sent = 0; ; sent++) yield Buffer.alloc(2 ** 20, '7');
+  }
+  const request = { name: 'pipe', options: {}, warmup: 2 };
+  expect(await refusal(readLive(endless('x,y\n1,a\n'), request))).toMatch(/line 3: .*limit of 16 MB/);
+  for await (const { skipped } of (await readLive(endless('x,y\n1,a\n2,b\n'), request)).parts) {
+    if (skipped.length > 0) break;
+  }
+  expect(sent).toBe(16);
 });

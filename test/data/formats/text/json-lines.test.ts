@@ -33,7 +33,7 @@ test('lines that the scanner reads and lines that JSON.parse reads give one tabl
   const [scanned, parsed] = await Promise.all(
     [text, text.replaceAll('{', '{ ')].map((one) => reader().read(one, { id: 'id' })),
   );
-  const seen = ({ table, notices }) => [table.schema, table.fingerprint, notices];
+  const seen = ({ table, notices }) => [table.schema, table.fingerprint, notices.replace(/\S+file-1.csv/g, '')];
   expect(seen(scanned)).toEqual(seen(parsed));
 });
 

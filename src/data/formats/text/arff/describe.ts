@@ -99,14 +99,14 @@ export async function describeArff(bytes: Bytes): Promise<TextStart> {
   const data = lines.findIndex((line) => DATA_LINE.test(line));
   if (data < 0) throw new UserError(`${name} has no @data line.`, 'check whether the file is cut off');
   if (/^\s*@data\s+[^%\s]/i.test(lines[data])) {
-    throw faultAt(`${name}, line ${data + 1}`, { message: 'a row follows @data.', remedy: 'move it to the next line' });
+    throw faultAt(head.placeOf(data), { message: 'a row follows @data.', remedy: 'move it to the next line' });
   }
   const start = head.after(data + 1, '%');
   const attributes = lines.slice(0, data).flatMap((line, at) => {
     try {
       return attributeIn(line);
     } catch (error) {
-      throw faultAt(`${name}, line ${at + 1}`, error as RowFault);
+      throw faultAt(head.placeOf(at), error as RowFault);
     }
   });
   if (attributes.length === 0) throw new UserError(`${name} declares no attributes.`);

@@ -19,7 +19,8 @@ export function namedDelimiter(text: string): string {
 
 export function rowsOf(text: string, delimiter: string): Fields[] {
   const rows: Fields[] = [];
-  splitRows(text, delimiter, (fields) => rows.push(fields) > 0);
+  const width = delimiter === '\t' ? usualLength(text.split('\n').map((line) => line.split('\t'))) : 0;
+  splitRows(text, delimiter, { fields: width, isLast: true }, (fields) => rows.push(fields) > 0);
   return rows;
 }
 

@@ -1,14 +1,15 @@
 import { isBlank, isNumeric } from '../../../table/cells/cells.js';
 import { amountIn, isSign } from '../../../table/cells/units.js';
 import { nameFinder } from '../../../table/columns/names.js';
-import type { ReadOptions } from '../../../table/reading.js';
+import type { TextOptions } from '../parsing/syntax.js';
+import { HeaderFinder, isSpreadsheetMark } from './other-lines.js';
 import { fits, isEmpty } from './records.js';
 
 const COMPARED_ROWS = 20;
 /** In a shorter file, it is normal for a label to occur only once. */
 const FEWEST_USUAL_ROWS = 10;
 const LABEL_HEADING = /^(class|label|target|outcome|category|response)(es|s)?$/i;
-const COMMENT = /^(#|%|\/\/|```)/;
+const isCommented = (cell: string): boolean => /^(#|%|\/\/|```)/.test(cell) && !isSpreadsheetMark(cell);
 
 /** Where the header is, and where the data begins. */
 export interface Top {
@@ -23,8 +24,9 @@ const filled = (cells: string[]): number => cells.filter((cell) => cell !== '').
 const isQuantity = (cell: string): boolean => isNumeric(cell) || isSign(amountIn(cell)?.unit ?? '');
 
 /** How a row compares with those below it. */
-function compare(row: string[], below: string[][], options: ReadOptions) {
-  const isAbsent = (cell: string): boolean => isBlank(cell) || options.missing?.includes(cell) === true;
+function compare(row: string[], below: string[][], options: TextOptions) {
+  const isAbsent = (cell: string): boolean =>
+    isBlank(cell) || isSpreadsheetMark(cell) || /^#\d*$/.test(cell) || options.missing?.includes(cell) === true;
   const found = { numbers: 0, wordsOverNumbers: 0, newTexts: 0, repeatedTexts: 0 };
   const near = below.slice(0, COMPARED_ROWS);
   row.forEach((cell, column) => {
@@ -53,7 +55,7 @@ function countsColumns(row: string[], below: string[][]): boolean {
 }
 
 /** Whether a flag names a column by a word of this row. */
-function isNamedByFlags(row: string[], { target, time, labelTime, id }: ReadOptions): boolean {
+function isNamedByFlags(row: string[], { target, time, labelTime, id }: TextOptions): boolean {
   const names = [target, time, labelTime, id].filter((name) => name !== undefined && !/^(first|last|\d+)$/i.test(name));
   return names.some((name) => row.includes(name as string));
 }
@@ -62,7 +64,7 @@ function isNamedByFlags(row: string[], { target, time, labelTime, id }: ReadOpti
  * Detects a header of numbers, such as wavelengths or years. Its label occurs in no other row. That is also true of
  * a rare class, so the row must differ from the data in a second way too.
  */
-function isNumericHeader(row: string[], below: string[][], { target = 'last' }: ReadOptions): boolean {
+function isNumericHeader(row: string[], below: string[][], { target = 'last' }: TextOptions): boolean {
   const column = target === 'first' ? 0 : /^\d+$/.test(target) ? Number(target) - 1 : row.length - 1;
   const labels = below.map((cells) => cells[column]);
   const label = row[column] ?? '';
@@ -98,15 +100,23 @@ function isNumericHeader(row: string[], below: string[][], { target = 'last' }: 
   );
 }
 
-function looksLikeHeader(row: string[], below: string[][], options: ReadOptions): boolean {
+function looksLikeHeader(row: string[], below: string[][], options: TextOptions): boolean {
+  if (options.headings && new HeaderFinder(options.headings).kindOf(row)) return true;
   const modelNames = options.known?.schema.features.map(({ name }) => name);
   const find = nameFinder(modelNames ?? []);
   if (modelNames && row.some((cell) => !isNumeric(cell) && find(cell) !== undefined)) return true;
   if (modelNames?.every((name) => row.includes(name))) return true;
   if (countsColumns(row, below) || isNamedByFlags(row, options)) return true;
   const { numbers, wordsOverNumbers, newTexts, repeatedTexts } = compare(row, below, options);
-  if (numbers > 0 && !modelNames && isNumericHeader(row, below, options)) return true;
-  if (wordsOverNumbers === 0) return !modelNames && numbers === 0 && newTexts > repeatedTexts;
+  if (
+    numbers > 0 &&
+    !modelNames &&
+    !options.headings &&
+    options.labelsFrom === undefined &&
+    isNumericHeader(row, below, options)
+  )
+    return true;
+  if (wordsOverNumbers === 0) return !modelNames && !options.headings && numbers === 0 && newTexts > repeatedTexts;
   return numbers === 0 || (repeatedTexts === 0 && wordsOverNumbers + newTexts >= Math.min(2, numbers));
 }
 
@@ -114,10 +124,10 @@ function looksLikeHeader(row: string[], below: string[][], options: ReadOptions)
  * R's write.table gives no heading to the row names, so its header is one field short. If `rows` have such a header,
  * this adds the heading and returns true.
  */
-export function addRowNamesHeading(rows: string[][], columns: number, options: ReadOptions): boolean {
-  const first = rows.findIndex((cells) => fits(cells, columns) && !isEmpty(cells) && !COMMENT.test(cells[0]));
+export function addRowNamesHeading(rows: string[][], columns: number, options: TextOptions): boolean {
+  const first = rows.findIndex((cells) => fits(cells, columns) && !isEmpty(cells) && !isCommented(cells[0]));
   const above = rows[first - 1];
-  if (options.header === false || columns < 3 || above?.length !== columns - 1 || COMMENT.test(above[0])) return false;
+  if (options.header === false || columns < 3 || above?.length !== columns - 1 || isCommented(above[0])) return false;
   const below = rows.slice(first).filter((cells) => fits(cells, columns) && !isEmpty(cells));
   const names = new Set(below.map(([name]) => name));
   if (names.size < below.length || below.some(([name]) => isNumeric(name) && !/^\d+(\.\d)?$/.test(name))) return false;
@@ -129,13 +139,13 @@ export function addRowNamesHeading(rows: string[][], columns: number, options: R
 }
 
 /** Finds the header and the first row of data below any titles, comments, group names and units. */
-export function findTop(rows: string[][], columns: number, options: ReadOptions): Top {
+export function findTop(rows: string[][], columns: number, options: TextOptions): Top {
   const full = [...rows.keys()].filter((at) => fits(rows[at], columns) && !isEmpty(rows[at]));
   const cellsAt = (at: number): string[] => rows[at].slice(0, columns);
   const below = (at: number): string[][] => full.filter((other) => other > at).map(cellsAt);
   const isHeader = (at?: number): boolean => at !== undefined && looksLikeHeader(cellsAt(at), below(at), options);
   const isTitle = (cells: string[]): boolean =>
-    COMMENT.test(cells[0]) || (columns > 1 && filled(cells) === 1 && !isBlank(cells[0]) && !isNumeric(cells[0]));
+    isCommented(cells[0]) || (columns > 1 && filled(cells) === 1 && !isBlank(cells[0]) && !isNumeric(cells[0]));
 
   let first = 0;
   while (first < full.length - 1 && first < COMPARED_ROWS && isTitle(rows[full[first]])) first++;
@@ -155,7 +165,7 @@ export function findTop(rows: string[][], columns: number, options: ReadOptions)
 /** The first row above the data that is neither a title nor a comment, but data or a header of the wrong length. */
 export function firstMisfit(rows: string[][], columns: number, { header, data }: Top): number {
   return rows.slice(0, data).findIndex((cells, at) => {
-    if (isEmpty(cells) || fits(cells, columns) || COMMENT.test(cells[0]) || /^sep=/i.test(cells[0])) return false;
+    if (isEmpty(cells) || fits(cells, columns) || isCommented(cells[0]) || /^sep=/i.test(cells[0])) return false;
     if (header !== undefined) return at > header;
     return filled(cells) > 1 ? !cells[0].startsWith('|') : isNumeric(cells[0]);
   });

@@ -28,10 +28,45 @@ function countLines(cells: string[]): number {
   return cells.reduce((lines, cell) => (cell.includes('\n') ? lines + cell.split('\n').length - 1 : lines), 1);
 }
 
+/** How many fields a row has, and whether the text is the last that there is. */
+export interface RowShape {
+  fields: number;
+  isLast?: boolean;
+}
+
+const OPEN_FIELD = /^ *"[^"]*(?:""[^"]*)*$/;
+const QUOTED_FIELD = /^ *"[^"]*(?:""[^"]*)*" *$/;
+const hasStrayQuote = (field: string): boolean => /^ *"/.test(field) && !QUOTED_FIELD.test(field);
+
+/**
+ * Many programs write tab-separated text without any quoting, so a field may simply start with a quote. That is taken
+ * to be so where its line is a whole row as it stands and, if the quote stays open, the next line is one too.
+ * Such fields are put in proper quotes here.
+ */
+function quotingStrayQuotes(text: string, { fields, isLast = false }: RowShape): string {
+  const lines = text.split('\n');
+  function isFollowedByRow(at: number): boolean {
+    let next = at + 1;
+    while (lines[next]?.trim() === '') next++;
+    return next < lines.length ? fits(lines[next].split('\t'), fields) : isLast;
+  }
+  let isInside = false;
+  for (const [at, line] of lines.entries()) {
+    if (!line.includes('"')) continue;
+    const cells = line.split('\t');
+    if (!isInside && !cells.some(hasStrayQuote)) continue;
+    if (!isInside && fits(cells, fields) && (!cells.some((cell) => OPEN_FIELD.test(cell)) || isFollowedByRow(at))) {
+      lines[at] = cells.map((cell) => (hasStrayQuote(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join('\t');
+    } else if (line.split('"').length % 2 === 0) isInside = !isInside;
+  }
+  return lines.join('\n');
+}
+
 /** Calls `visit` with each row of a text from `textOf`, empty ones too, until it returns false. */
-export function splitRows(text: string, delimiter: string, visit: (fields: Fields) => boolean): void {
+export function splitRows(text: string, delimiter: string, shape: RowShape, visit: (fields: Fields) => boolean): void {
   const hasQuotes = text.includes('"');
-  Papa.parse<string[]>(withoutPadding(text.slice(0, -1), delimiter) || ' ', {
+  const lines = hasQuotes && delimiter === '\t' ? quotingStrayQuotes(text.slice(0, -1), shape) : text.slice(0, -1);
+  Papa.parse<string[]>(withoutPadding(lines, delimiter) || ' ', {
     delimiter,
     newline: '\n',
     step({ data, errors }, parser) {
@@ -55,7 +90,7 @@ export function ragged(fields: number, columns: number): RowFault {
     `the row has ${fields} ${fields === 1 ? 'field' : 'fields'} where ${columns} are expected.`,
     fields < columns
       ? 'complete or remove the row; if it is the last, the file may be cut off'
-      : 'put quotes around fields that contain the delimiter, or name it with --delimiter; a last column that starts empty needs a header',
+      : 'put quotes around fields that contain the delimiter, or name it with --delimiter; a column that is added needs a header line above its first row',
   );
 }
 

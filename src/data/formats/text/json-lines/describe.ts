@@ -6,6 +6,7 @@ import { checkColumns } from '../../../table/limits.js';
 import type { ReadOptions } from '../../../table/reading.js';
 import { listed } from '../../../wording.js';
 import type { Head } from '../head.js';
+import { withoutLabelLines } from '../label-lines.js';
 import { linesOf } from '../lines.js';
 import type { TextStart } from '../parsing/syntax.js';
 import { jsonCell, NO_ROW, objectIn, visitValues } from './rows.js';
@@ -36,10 +37,10 @@ function withoutNullParents(keys: string[], objects: Map<string, unknown>[]): st
 }
 
 /** The values of the first objects by key. Bad lines are left for the parser to report, unless all are bad. */
-function firstObjects(name: string, text: string): Map<string, unknown>[] {
+function firstObjects(head: Head): Map<string, unknown>[] {
   const objects: Map<string, unknown>[] = [];
   let error: Error | undefined;
-  for (const [at, line] of [...linesOf(text)].entries()) {
+  for (const [at, line] of [...linesOf(head.text)].entries()) {
     try {
       const [object, values] = [objectIn(line), new Map<string, unknown>()];
       if (!object) continue;
@@ -48,7 +49,7 @@ function firstObjects(name: string, text: string): Map<string, unknown>[] {
       }
       objects.push(values);
     } catch (fault) {
-      error ??= faultAt(`${name}, line ${at + 1}`, fault as RowFault);
+      error ??= faultAt(head.placeOf(at), fault as RowFault);
     }
   }
   if (objects.length === 0 && error) throw error;
@@ -84,7 +85,7 @@ function keysOf(name: string, objects: Map<string, unknown>[]): string[] {
 export function describeJsonLines(name: string, head: Head, options: ReadOptions, moreMayFollow: boolean): TextStart {
   const { target = options.known?.target, labelTime } = options;
   const alsoExpected = moreMayFollow ? [target, labelTime].filter((key) => key !== undefined) : [];
-  const objects = firstObjects(name, head.text);
+  const objects = firstObjects(head);
   const found = withoutNullParents(keysOf(name, objects), objects);
   const find = nameFinder(found);
   const isAbsent = (key: string): boolean => find(key) === undefined && !/^(first|last|\d+)$/i.test(key);
@@ -105,5 +106,5 @@ export function describeJsonLines(name: string, head: Head, options: ReadOptions
         ? [`The first rows of ${name} lack ${listed(lacking)}, which the model reads as missing.`]
         : [],
   };
-  return { source, syntax: { format: 'json-lines', keys }, start: head.after(0) };
+  return withoutLabelLines({ source, syntax: { format: 'json-lines', keys }, start: head.after(0) }, options);
 }

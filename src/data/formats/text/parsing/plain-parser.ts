@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { ROLE, type Scan, type Scanner } from '../../../../kernels/reading/scanner.js';
+import { ROLE, type Scan, type Scanner, type ScanSyntax } from '../../../../kernels/reading/scanner.js';
 import { type Block, type Extras, isRounded, type Layout, type Word } from '../../../table/cells/block.js';
 import { CellReader } from '../../../table/cells/cell-reader.js';
 import type { Cell } from '../../../table/cells/cells.js';
 import { ExtrasBuilder } from '../../../table/cells/extras-builder.js';
 import { RowFault } from '../../../table/cells/fault.js';
+import { HeaderFinder } from '../delimited/other-lines.js';
 import { flatCell } from '../json-lines/rows.js';
 import type { Syntax } from './syntax.js';
 
@@ -84,6 +85,44 @@ function inOrder(pairs: number[]): Float64Array {
   return Float64Array.from(starts.flatMap((at) => [pairs[at], pairs[at + 1]]));
 }
 
+/** Scans rows whose fields are not the columns, as if they were. A column that no field belongs to is empty. */
+function scanFields(scanner: Scanner, fields: number[], layout: Layout, syntax: ScanSyntax): Scan | undefined {
+  const { roles, slots, offsets, width } = layout;
+  const filled = new Set(fields);
+  const empty = [...roles.keys()].filter((column) => !filled.has(column) && roles[column] !== ROLE.skip);
+  if (empty.some((column) => roles[column] === ROLE.text)) return undefined;
+  const byField = {
+    roles: Uint8Array.from(fields, (column) => roles[column] ?? ROLE.skip),
+    slots: Uint32Array.from(fields, (column) => slots[column] ?? 0),
+    offsets: Float64Array.from(fields, (column) => offsets[column] ?? 0),
+    width,
+  };
+  const scan = scanner.scan(byField, syntax);
+  if (!scan) return undefined;
+  const { features, labels } = scan;
+  const words = scan.words.map(({ column, text }) => ({ column: fields[column], text }));
+  for (const column of empty) {
+    const value = roles[column] === ROLE.number ? Number.NaN : words.push({ column, text: '' }) - 1;
+    if (roles[column] === ROLE.label) labels.fill(value);
+    else for (let at = slots[column]; at < features.length; at += width) features[at] = value;
+  }
+  return {
+    ...scan,
+    words,
+    visitLargeCells: (visit) => scan.visitLargeCells((cell, field, value) => visit(cell, fields[field], value)),
+  };
+}
+
+/** The scanner refuses a header only because it has text where rows have numbers. That may not be so. */
+function mayHaveHeader({ words }: Block, syntax: Syntax, { roles }: Layout): boolean {
+  if (syntax.format !== 'delimited' || !syntax.header) return false;
+  const finder = new HeaderFinder(syntax.header);
+  const roleOf = (field: number): number => roles[syntax.fields?.[field] ?? field];
+  if (syntax.header.some((name, field) => roleOf(field) === ROLE.number && finder.hasWord(name))) return false;
+  const found = new Set(words.filter(({ name }) => finder.hasWord(name)).map(({ column }) => column));
+  return 2 * found.size > new Set(words.map(({ column }) => column)).size;
+}
+
 /** The delimiter, if the scanner can read this syntax at all. */
 export function plainDelimiter(syntax: Syntax, { numbers }: Layout): string | undefined {
   if (syntax.format === 'json-lines') return ',';
@@ -104,16 +143,18 @@ export function parsePlainly(
   layout: Layout,
 ): { block: Block; lines: number } | undefined {
   const reader = new CellReader(layout);
-  const scan = scanner.scan(layout, {
+  const scanSyntax = {
     delimiter,
     decimalMark: layout.numbers.decimalMark,
     sentinels: reader.missing.numbers,
     listSkipped: syntax.format !== 'delimited',
-  });
+  };
+  const fields = syntax.format === 'delimited' ? syntax.fields : undefined;
+  const scan = fields ? scanFields(scanner, fields, layout, scanSyntax) : scanner.scan(layout, scanSyntax);
   if (scan?.wideText && !isUtf8(scan.wideText)) return undefined;
   try {
     const block = scan && blockOf(scan, syntax, layout, reader);
-    return block && { block, lines: scan.lines };
+    return block && !mayHaveHeader(block, syntax, layout) ? { block, lines: scan.lines } : undefined;
   } catch (error) {
     if (error instanceof RowFault) return undefined;
     throw error;

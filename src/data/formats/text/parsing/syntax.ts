@@ -1,15 +1,31 @@
 import type { Cell } from '../../../table/cells/cells.js';
 import { RowFault } from '../../../table/cells/fault.js';
 import type { SourceStart } from '../../../table/columns/row-source.js';
+import type { ReadOptions } from '../../../table/reading.js';
+
+export interface TextOptions extends ReadOptions {
+  /** The header of an earlier file of the same stream. */
+  headings?: string[];
+}
+
+export interface DelimitedSyntax {
+  format: 'delimited';
+  /** A space stands for any run of spaces and tabs. */
+  delimiter: string;
+  header?: string[];
+  /** The column that each field of a row belongs to, or -1. Absent where the fields are the columns. */
+  fields?: number[];
+}
 
 /** How the lines of a text become cells. Plain data. */
 export type Syntax =
-  /** A space as the delimiter stands for any run of spaces and tabs. */
-  | { format: 'delimited'; delimiter: string; header?: string[] }
+  | DelimitedSyntax
   /** With `padded`, blanks at the ends of quoted values are kept, since they tell declared values apart. */
   | { format: 'arff'; padded?: boolean }
   /** `firstIndex` is the feature in column 0, and the label is the last column. With `weighted` it is label:weight. */
   | { format: 'libsvm'; firstIndex: number; weighted?: boolean }
+  /** Each feature's name. The label's column follows theirs, and then the tag's. */
+  | { format: 'vowpal-wabbit'; features: string[] }
   /** Each column's key. The keys of a nested object follow its own key and a full stop. */
   | { format: 'json-lines'; keys: string[] };
 
@@ -23,6 +39,21 @@ export interface Body {
 /** What is known of a text from its first lines. */
 export interface TextStart extends Body {
   source: SourceStart;
+  /** How many of those lines, after `start`, are label lines or headers. */
+  otherLines?: number;
+  /** Whether the sample has all the rows that there are. */
+  isAll?: boolean;
+}
+
+/** The first pass over a format that does not say which features there are. */
+export interface Survey {
+  /** How many have been found, at least. */
+  readonly features: number;
+  isRow(line: string): boolean;
+  /** Takes the next line, and returns whether it is a row. */
+  add(line: string): boolean;
+  /** The `expected` features, a model's, are columns even if no row has them. */
+  describe(name: string, expected: string[]): Omit<TextStart, 'start'>;
 }
 
 /** Adds a cell to a sparse row. `index` is the column as the file wrote it. */

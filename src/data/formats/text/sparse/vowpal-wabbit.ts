@@ -1,0 +1,158 @@
+/**
+ * Vowpal Wabbit's text format, as on the page "Input format" of its wiki:
+ * `[label] [importance] [base] [tag]|[namespace[:scale]] name[:value] ... |...`.
+ */
+import { type Cell, PLAIN_NUMBERS } from '../../../table/cells/cells.js';
+import { RowFault } from '../../../table/cells/fault.js';
+import type { Declaration, SourceStart } from '../../../table/columns/row-source.js';
+import { quoted, weightsNotice } from '../../../wording.js';
+import type { Survey, TextStart } from '../parsing/syntax.js';
+
+const NUMBER = /^([+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan)$/i;
+const NO_ROW = /^\s*($|#[^|]*$)/;
+/** The columns after the features. */
+const TAG = 'tag';
+const LABEL = 'class';
+
+interface Example {
+  label: string;
+  isWeighted: boolean;
+  tag: string;
+  /** By name. A feature in a namespace is called namespace^name, as in Vowpal Wabbit's own audit. */
+  values: Map<string, number>;
+}
+
+const wordsOf = (text: string): string[] => text.split(/[ \t]+/).filter((word) => word !== '');
+
+/**
+ * Fields between pipes look alike. But rows of those have one number of pipes and no name:value, and their last field
+ * is a class.
+ */
+export function isVowpalWabbit(text: string): boolean {
+  const lines = text.split('\n', 100).filter((line) => !NO_ROW.test(line));
+  const isExample = (line: string): boolean =>
+    /^(([^\s|]+ +){0,8}([^\s|,;]*))\|[^\s|]*[ \t]+[^\s|]/.test(line) && !/^[^|]*\t/.test(line);
+  const examples = lines.filter(isExample);
+  if (examples.length === 0 || examples.length < 0.8 * lines.length || !isExample(lines[0])) return false;
+  const hasValue = (line: string): boolean =>
+    /\|.*[ \t][^\s:|]*[^\s\d:|][^\s:|]*:[+-]?\.?\d|\|.*[ \t]\d+:[+-]?\d*\.\d/.test(line);
+  const startsWithLabel = (line: string): boolean => /^[+-]?[\d.]+ /.test(line);
+  const lastSections = new Set(examples.map((line) => line.slice(line.lastIndexOf('|'))));
+  const isPadded = examples.every((line) => /^[^|]*(\| +[^\s|]+ *)+$/.test(line));
+  const labelled = examples.filter(startsWithLabel).length;
+  if (examples.filter(hasValue).length > examples.length / 2)
+    return labelled > 0 || /^[^|]*\|\S*\s+\S+:/.test(lines[0]);
+  const isOneBar = examples.every((line) => line.indexOf('|') === line.lastIndexOf('|'));
+  const hasNamespace = examples.every((line) => /\|\S/.test(line));
+  return (
+    startsWithLabel(lines[0]) && !isPadded && (hasNamespace || (isOneBar && lastSections.size > examples.length / 2))
+  );
+}
+
+/** A tag touches the first bar, or starts with an apostrophe. */
+function startOf(text: string): Omit<Example, 'values'> {
+  const words = wordsOf(text);
+  const hasTag = /\S$/.test(text) || words.at(-1)?.startsWith("'");
+  const tag = hasTag ? (words.pop() as string).replace(/^'/, '') : '';
+  const [label = '', ...numbers] = words;
+  if (/[:,]/.test(label) || label === 'shared') {
+    throw new RowFault(
+      `${quoted(text.trim())} is not one class. Costs, actions and lists of classes cannot be read.`,
+      'start each line with one class',
+    );
+  }
+  if (numbers.length > 2 || !numbers.every((word) => NUMBER.test(word))) {
+    throw new RowFault(
+      `${quoted(text.trim())} is not a label with an importance and a base.`,
+      "start a tag with ', or let it touch the |",
+    );
+  }
+  return { label, tag, isWeighted: Number(numbers[0] ?? 1) !== 1 };
+}
+
+/** A feature without a value is 1, and so is one whose value is text, which becomes part of its name. Repeats add up. */
+function addNamespace(section: string, values: Map<string, number>): void {
+  const words = wordsOf(section);
+  const [namespace, scale = '1'] = /^\S/.test(section) ? (words.shift() as string).split(':') : [''];
+  if (!NUMBER.test(scale)) {
+    throw new RowFault(`the scale of the namespace ${quoted(namespace)} is not a number.`, 'a blank after the |');
+  }
+  let unnamed = 0;
+  for (const word of words) {
+    const colon = word.indexOf(':');
+    const value = colon < 0 ? '' : word.slice(colon + 1);
+    const hasNumber = NUMBER.test(value);
+    const name = hasNumber ? word.slice(0, colon) || String(unnamed++) : word;
+    const key = namespace !== '' || name === TAG || name === LABEL ? `${namespace}^${name}` : name;
+    const number = hasNumber ? Number(value) : 1;
+    values.set(key, (values.get(key) ?? 0) + (value === '' || hasNumber ? number * Number(scale) : number));
+  }
+}
+
+function exampleIn(line: string): Example | undefined {
+  if (NO_ROW.test(line)) return undefined;
+  const [start, ...sections] = line.split('|');
+  if (sections.length === 0) {
+    throw new RowFault('the line has no |.', 'complete or remove it; if it is the last, the file may be cut off');
+  }
+  const values = new Map<string, number>();
+  for (const section of sections) addNamespace(section, values);
+  return { ...startOf(start), values };
+}
+
+export function vowpalRowReader(features: string[]): (line: string) => Cell[] | Map<number, Cell> {
+  const columns = new Map(features.map((name, column) => [name, column]));
+  return (line) => {
+    const example = exampleIn(line);
+    if (!example) return [];
+    const row = new Map<number, Cell>();
+    for (const [name, value] of example.values) {
+      const column = columns.get(name);
+      if (column !== undefined) row.set(column, value);
+    }
+    return row.set(features.length, example.label).set(features.length + 1, example.tag);
+  };
+}
+
+/** The features are in order of first appearance. The label follows them, and then the tag if any line has one. */
+export class VowpalSurvey implements Survey {
+  private readonly names = new Set<string>();
+  private readonly sample: Example[] = [];
+  private isWeighted = false;
+  private hasTags = false;
+
+  get features(): number {
+    return this.names.size;
+  }
+
+  isRow(line: string): boolean {
+    return !NO_ROW.test(line);
+  }
+
+  add(line: string): boolean {
+    const example = exampleIn(line);
+    if (!example) return false;
+    // A copy, since a part of a text keeps all of it in memory.
+    for (const name of example.values.keys()) if (!this.names.has(name)) this.names.add(Buffer.from(name).toString());
+    if (this.sample.length < 2) this.sample.push(example);
+    this.isWeighted ||= example.isWeighted;
+    this.hasTags ||= example.tag !== '';
+    return true;
+  }
+
+  describe(name: string, expected: string[]): Omit<TextStart, 'start'> {
+    const features = [...new Set([...expected, ...this.names])];
+    const declarations: Declaration[] = new Array(features.length + 1).fill('numeric');
+    const source: SourceStart = {
+      name,
+      names: [...features, LABEL, ...(this.hasTags ? [TAG] : [])],
+      header: null,
+      declarations: this.hasTags ? [...declarations, 'index'] : declarations,
+      sample: this.sample.map(({ values, label, tag }) => [...features.map((key) => values.get(key) ?? 0), label, tag]),
+      numbers: PLAIN_NUMBERS,
+      notices: this.isWeighted ? [weightsNotice(name)] : [],
+      labelColumn: features.length,
+    };
+    return { source, syntax: { format: 'vowpal-wabbit', features } };
+  }
+}
