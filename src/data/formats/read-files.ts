@@ -152,6 +152,3 @@ export async function readSeveral(text: string, options: ReadOptions, context: C
   }
   return readWatched(sources, { ...options, hasSeveralFiles: parts.length > 1 }, context);
 }
-
-export const readParts = (text: string, _: unknown, options: ReadOptions, context: Context): Promise<Reading> =>
-  readSeveral(text, options, context);

@@ -3,8 +3,8 @@ import { basename, relative, resolve, sep } from 'node:path';
 import { UserError } from '../../core/support/errors.js';
 import { cachedReading } from '../cache/readings.js';
 import { datasetNames } from '../datasets/definitions.js';
-import { type Bytes, fileBytes, meteredBytes } from '../formats/bytes/bytes.js';
-import { partsIn } from '../formats/parquet/parts.js';
+import { type Bytes, fileBytes, standardInput } from '../formats/bytes/bytes.js';
+import { isSeveral, splitMember, streamFiles } from '../formats/files.js';
 import { GENERATORS } from '../generators/index.js';
 import type { Reading, ReadOptions } from '../table/reading.js';
 import type { ReadContext, Source } from './source.js';
@@ -48,27 +48,34 @@ function pipeSource(open: () => Bytes, options: ReadOptions, context: ReadContex
   };
 }
 
-function folderSource(path: string, options: ReadOptions, context: ReadContext): Source {
-  const [name, parts] = [basename(resolve(path)), partsIn(path)];
+/** A folder or a pattern. */
+function severalSource(path: string, options: ReadOptions, context: ReadContext): Source {
+  const name = existsSync(path)
+    ? basename(resolve(path))
+    : addressOf(path)
+        .replace(/^(\.\.?\/)+/, '')
+        .split('/')
+        .slice(-2)
+        .join('/');
   const read = async (): Promise<Reading> =>
-    (await import('../formats/read-files.js')).readParts(path, parts, { ...options, known: context.known }, context);
-  const files = parts.map((part) => realpathSync(part.path));
+    (await import('../formats/read-files.js')).readSeveral(path, { ...options, known: context.known }, context);
+  const files = streamFiles(path).map((file) => realpathSync(file));
   return {
     name,
     kind: 'file',
     address: addressOf(path),
     batchSizes: {},
-    read: () => cachedReading(name, files, [options, context.known, realpathSync(path)], read),
+    read: () => cachedReading(name, files, [options, context.known, resolve(path)], read),
   };
 }
 
-/** `text` is the path of a file or of a folder of Parquet parts, a path with "#" and the name of a member of that zip archive, or "-". */
+/** `text` is the path of a file or a folder, a pattern, a path with "#" and the name of a member of that zip archive, or "-". */
 export function fileSource(text: string, given: ReadOptions, context: ReadContext): Source {
-  if (text === '-') return pipeSource(() => meteredBytes('standard input', process.stdin), given, context);
-  const [, path = text, member] = (!existsSync(text) && /^(.*?\.zip)#(.+)$/i.exec(text)) || [];
+  if (text === '-') return pipeSource(standardInput, given, context);
+  if (isSeveral(text)) return severalSource(text, given, context);
+  const { path, member } = splitMember(text);
   const names = [...datasetNames(), ...GENERATORS.map(({ name }) => name)];
   checkExists(path, `, or name a dataset or generator: ${names.join(', ')}`);
-  if (statSync(path).isDirectory()) return folderSource(path, given, context);
   const open = (): Bytes => fileBytes(path, path);
   const options = member === undefined ? given : { ...given, member };
   if (!statSync(path).isFile()) return pipeSource(open, options, context);

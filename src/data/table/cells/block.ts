@@ -93,8 +93,6 @@ export interface LabelLine {
 export interface PlacedBlock extends Block {
   /** Such as "sales.csv, line 7". */
   placeOf(row: number): string;
-  /** Labels of earlier rows that came on lines of their own. They count towards the classes. */
-  laterLabels?: string[];
   /** In the order of their lines. */
   labelLines?: LabelLine[];
 }

@@ -1,1 +1,0 @@
-export { partsOf as partsIn } from '../files.js';
