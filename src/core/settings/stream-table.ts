@@ -37,6 +37,7 @@ export const STREAM_TABLE = {
   ignore: { ...columns, help: 'Columns to leave out' },
   nominal: { ...columns, help: 'Columns to read as categories' },
   numeric: { ...columns, help: 'Columns to keep as numbers, whatever was detected' },
+  text: { ...columns, help: 'Columns to read as words, whatever was detected' },
   missing: { ...texts, help: 'Text that stands for a missing value' },
   keep: { ...texts, help: 'Text such as NA that is a real value here, and not a missing one' },
   unlabelled: { ...texts, help: 'Label that stands for "no label"' },

@@ -90,7 +90,11 @@ export class LabelFile {
 
   private async readEntries(): Promise<void> {
     const { source, columns, options } = this;
-    const layout = layoutOf({ ...columns, features: [], undecided: [], merged: [], notices: [] }, source, options);
+    const layout = layoutOf(
+      { ...columns, features: [], texts: [], undecided: [], merged: [], notices: [] },
+      source,
+      options,
+    );
     for await (const block of source.blocks({ layout: { ...layout, width: 1 } }, Number.POSITIVE_INFINITY)) {
       this.places.push({ start: this.numbers.length, placeOf: block.placeOf });
       for (const number of this.labels.number(block.labels, block.words)) this.numbers.push(number);
@@ -179,7 +183,7 @@ function* rowNumbers({ rows }: Table): Generator<string> {
 }
 
 function* idsOf(table: Table): Generator<string> {
-  const [reader, step] = [readIds(table), rowsPerBlock(1)];
+  const [reader, step] = [readIds(table), rowsPerBlock(table)];
   try {
     for (let start = 0; start < table.rows; start += step) {
       yield* reader.read(start, Math.min(step, table.rows - start)).map(keyOf);

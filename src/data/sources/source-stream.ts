@@ -201,7 +201,7 @@ export class SourceStream implements Stream {
       kind,
       rows,
       labelledRows,
-      features: schema.features.length,
+      features: schema.features.length + (schema.tokenColumns?.length ?? 0),
       classes: schema.classes,
       fingerprint,
       target: reading.target,

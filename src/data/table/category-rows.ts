@@ -1,3 +1,5 @@
+import { DICTIONARY_SIZE } from '../../core/tokens.js';
+
 /** Finds `Table.categoryRows`, so that a learner need not hear of a category before its first row. */
 export class CategoryRows {
   private readonly firstRows: number[][] = [];
@@ -16,7 +18,8 @@ export class CategoryRows {
     const width = this.firstRows.length;
     this.firstRows.forEach((rows, slot) => {
       for (let row = 0; rows.length < counts[slot] && row * width < features.length; row++) {
-        while (rows.length <= features[row * width + slot]) rows.push(start + row);
+        const code = features[row * width + slot];
+        while (rows.length <= code && code < DICTIONARY_SIZE) rows.push(start + row);
       }
     });
   }

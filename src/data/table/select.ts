@@ -1,4 +1,5 @@
 import { indices } from '../../core/support/arrays.js';
+import { joinTokens } from '../../core/tokens.js';
 import {
   type IdReader,
   RowReader,
@@ -11,12 +12,14 @@ import {
   sourceRowFile,
   type Table,
 } from './table.js';
+import { readTokens, type TokenReader } from './tokens.js';
 import { type WrittenBlock, writeTable } from './writer.js';
 
 const BLOCK_VALUES = 2 ** 18;
+const USUAL_TOKENS = 256;
 
-export function rowsPerBlock(width: number): number {
-  return Math.ceil(BLOCK_VALUES / (width + 2));
+export function rowsPerBlock({ schema, has }: Table): number {
+  return Math.ceil(BLOCK_VALUES / (schema.features.length + (has?.tokens ? USUAL_TOKENS : 2)));
 }
 
 /** Calls `visit` for each run of consecutive numbers in `rows`, with its place there and its length. */
@@ -27,10 +30,33 @@ function visitRuns(rows: Uint32Array, visit: (at: number, count: number) => void
   }
 }
 
-export function idsAt(reader: IdReader, rows: Uint32Array): string[] {
-  const runs: string[][] = [];
-  visitRuns(rows, (at, count) => runs.push(reader.read(rows[at], count)));
-  return runs.flat();
+/** Reads what differs in length from row to row: the ids and the tokens, where a table has them. */
+export class UnevenParts {
+  private readonly ids?: IdReader;
+  private readonly tokens?: TokenReader;
+
+  constructor(table: Table) {
+    if (table.has?.id) this.ids = readIds(table);
+    if (table.has?.tokens) this.tokens = readTokens(table);
+  }
+
+  at(rows: Uint32Array): Pick<WrittenBlock, 'ids' | 'tokens'> {
+    const { ids, tokens } = this;
+    const ofRuns = <T>(read: (start: number, count: number) => T): T[] => {
+      const runs: T[] = [];
+      visitRuns(rows, (at, count) => runs.push(read(rows[at], count)));
+      return runs;
+    };
+    return {
+      ids: ids && ofRuns((start, count) => ids.read(start, count)).flat(),
+      tokens: tokens && joinTokens(ofRuns((start, count) => tokens.readAlone(start, count))),
+    };
+  }
+
+  close(): void {
+    this.ids?.close();
+    this.tokens?.close();
+  }
 }
 
 /** What takes the place of a table's own labels and label times, for all of its rows. */
@@ -50,10 +76,10 @@ export function* blocksInOrder(table: Table, order: Uint32Array, given: Replacem
     ? readAll(new RowReader(sourceRowFile(table), Uint32Array, 1, table.rows), table)
     : undefined;
   const keepsPlaces = !reordered && order.every((row, at) => row === at);
-  const [reader, ids] = [readFeatures(table), has?.id ? readIds(table) : undefined];
+  const [reader, uneven] = [readFeatures(table), new UnevenParts(table)];
   try {
-    for (let start = 0; start < order.length; start += rowsPerBlock(width)) {
-      const rows = order.subarray(start, start + rowsPerBlock(width));
+    for (let start = 0; start < order.length; start += rowsPerBlock(table)) {
+      const rows = order.subarray(start, start + rowsPerBlock(table));
       const features = new Float32Array(rows.length * width);
       visitRuns(rows, (at, count) => reader.fill(features.subarray(at * width, (at + count) * width), rows[at]));
       const picked = (values?: Float64Array): Float64Array | undefined =>
@@ -64,12 +90,12 @@ export function* blocksInOrder(table: Table, order: Uint32Array, given: Replacem
         sourceRows: keepsPlaces ? undefined : rows.map((row) => sourceRows?.[row] ?? row),
         times: picked(times),
         labelTimes: picked(labelTimes),
-        ids: ids && idsAt(ids, rows),
+        ...uneven.at(rows),
       };
     }
   } finally {
     reader.close();
-    ids?.close();
+    uneven.close();
   }
 }
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Random } from '../../core/support/random.js';
 import { remove } from '../../system/leftovers.js';
 import { scratchFolder } from '../cache/home.js';
-import { idsAt, rowsPerBlock } from './select.js';
-import { type RowBlock, readFeatures, readIds, readInto, readLabels, type Table } from './table.js';
+import { rowsPerBlock, UnevenParts } from './select.js';
+import { type RowBlock, readFeatures, readInto, readLabels, type Table } from './table.js';
 import { writeAt } from './write.js';
 import type { WrittenBlock } from './writer.js';
 
@@ -21,7 +21,7 @@ interface StoredBlock extends RowBlock {
 /** A table's rows in order, with the place of the first. Each block overwrites the one before. */
 function* storedBlocks(table: Table): Generator<RowBlock & { start: number }> {
   const width = table.schema.features.length;
-  const step = rowsPerBlock(width);
+  const step = rowsPerBlock(table);
   const [featureReader, labelReader] = [readFeatures(table), readLabels(table)];
   const [allFeatures, allLabels] = [new Float32Array(step * width), new Int16Array(step)];
   try {
@@ -91,7 +91,7 @@ class Piles {
   /** Each pile in a random order, up to `rows` rows in all. Each block overwrites the one before. */
   *collect(rows: number): Generator<StoredBlock> {
     const { width, words } = this;
-    const step = rowsPerBlock(width);
+    const step = rowsPerBlock(this.table);
     const [bits, labels, sourceRows] = [new Int32Array(step * width), new Int16Array(step), new Uint32Array(step)];
     const places = new Uint32Array(this.sizes.reduce((most, size) => Math.max(most, size)));
     for (let pile = 0; this.starts[pile] < rows; pile++) {
@@ -132,16 +132,16 @@ class Piles {
  * then shuffle each pile. Time is linear and memory is constant. The table must be in its source's order, without times.
  */
 export function* shuffledBlocks(table: Table, seed: number, rows: number): Generator<WrittenBlock> {
-  const ids = table.has?.id ? readIds(table) : undefined;
+  const uneven = new UnevenParts(table);
   const folder = scratchFolder();
   const path = join(folder, 'piles');
   const file = openSync(path, 'w+');
   try {
     const piles = new Piles(table, seed, file, path);
     piles.deal();
-    for (const block of piles.collect(rows)) yield { ...block, ids: ids && idsAt(ids, block.sourceRows) };
+    for (const block of piles.collect(rows)) yield { ...block, ...uneven.at(block.sourceRows) };
   } finally {
-    ids?.close();
+    uneven.close();
     closeSync(file);
     remove(folder);
   }

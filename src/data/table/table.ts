@@ -24,7 +24,7 @@ export interface Table {
   /** Whether the rows have left the source's order, so that the folder has a source-row file. */
   reordered: boolean;
   /** The columns that are stored beside the features. Absent when there are none. */
-  has?: { time?: boolean; labelTime?: boolean; id?: boolean };
+  has?: { time?: boolean; labelTime?: boolean; id?: boolean; tokens?: boolean };
 }
 
 /** Consecutive rows: rows x features values, and a label for each. */
@@ -47,11 +47,17 @@ export const labelTimeFile = (table: Pick<Table, 'folder'>): string => join(tabl
 export const idFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'ids.utf8');
 /** Float64 per row: the byte of the id file at which its id ends. */
 export const idEndFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'id-ends.f64');
+/** Float64 per row: how many tokens it and all rows before it have. */
+export const tokenEndFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'token-ends.f64');
+/** Uint32 per token. */
+export const tokenHashFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'token-hashes.u32');
+/** Float32 per token. */
+export const tokenValueFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'token-values.f32');
 
-/** The table's time and id files. */
+/** The table's time and id files, and where each row's tokens end. */
 export function extraFiles(table: Pick<Table, 'folder' | 'has'>): string[] {
-  const { time, labelTime, id } = table.has ?? {};
-  const files = [time && timeFile, labelTime && labelTimeFile, id && idFile, id && idEndFile];
+  const { time, labelTime, id, tokens } = table.has ?? {};
+  const files = [time && timeFile, labelTime && labelTimeFile, id && idFile, id && idEndFile, tokens && tokenEndFile];
   return files.flatMap((file) => (file ? file(table) : []));
 }
 
@@ -62,6 +68,7 @@ export function filesOf(table: Pick<Table, 'folder' | 'reordered' | 'has'>): str
     labelFile(table),
     ...(table.reordered ? [sourceRowFile(table)] : []),
     ...extraFiles(table),
+    ...(table.has?.tokens ? [tokenHashFile(table), tokenValueFile(table)] : []),
   ];
 }
 

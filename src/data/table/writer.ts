@@ -5,6 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { categoryCounts, NO_LABEL, type Schema } from '../../core/schema.js';
 import { sum } from '../../core/support/arrays.js';
 import type { Progress } from '../../core/support/feedback.js';
+import type { Tokens } from '../../core/tokens.js';
 import { finishChecksum } from '../../kernels/reading/checksum.js';
 import { remove } from '../../system/leftovers.js';
 import { scratchFolder } from '../cache/home.js';
@@ -21,7 +22,9 @@ import {
   sourceRowFile,
   type Table,
   timeFile,
+  tokenEndFile,
 } from './table.js';
+import { TokenWriter } from './tokens.js';
 import { appendTo, claim, emptyTail, writeAt } from './write.js';
 
 const LABELS_AT_ONCE = 65_536;
@@ -34,6 +37,8 @@ export interface WrittenBlock extends RowBlock {
   times?: Float64Array;
   labelTimes?: Float64Array;
   ids?: string[];
+  /** A block without them has rows without tokens. */
+  tokens?: Tokens;
 }
 
 /** Consecutive rows that were written with the same number of features. */
@@ -49,10 +54,11 @@ export class TableWriter {
   private features = openSync(featureFile(this), 'w+');
   private readonly labels = openSync(labelFile(this), 'w+');
   private reordered = false;
+  private tokens?: TokenWriter;
   /** Other threads may add features here. Their labels still come through `append`, without features. */
   tail = emptyTail(featureFile(this));
 
-  append({ features, labels, sourceRows, times, labelTimes, ids }: WrittenBlock): void {
+  append({ features, labels, sourceRows, times, labelTimes, ids, tokens }: WrittenBlock): void {
     if (features.length > 0) this.appendFeatures(features);
     this.writeLabels(labels, this.rows);
     this.reordered = sourceRows !== undefined;
@@ -60,6 +66,10 @@ export class TableWriter {
     if (times) appendTo(timeFile(this), times);
     if (labelTimes) appendTo(labelTimeFile(this), labelTimes);
     if (ids) appendIds(this, ids);
+    if (tokens) {
+      this.tokens ??= new TokenWriter(this);
+      this.tokens.append(tokens, this.rows);
+    }
     this.rows += labels.length;
   }
 
@@ -136,6 +146,8 @@ export class TableWriter {
     hash.update(JSON.stringify(schema.features.map((feature) => (feature.kind === 'numeric' ? feature.offset : null))));
     this.close();
     const { folder, rows } = this;
+    if (schema.tokenColumns) this.tokens ??= new TokenWriter(this);
+    for (const checksum of this.tokens?.finish(rows) ?? []) hash.update(checksum);
     const has = extrasIn(this);
     for (const file of extraFiles({ folder, has })) hashFile(hash, file);
     const fingerprint = hash.digest('hex').slice(0, 16);
@@ -178,9 +190,9 @@ function appendIds(table: Pick<Table, 'folder'>, ids: readonly string[]): void {
   appendTo(idEndFile(table), ends);
 }
 
-/** Which of the time and id files a table's folder holds. Undefined when it has none. */
+/** Which of the time, id and token files a table's folder holds. Undefined when it has none. */
 function extrasIn(table: Pick<Table, 'folder'>): Table['has'] {
-  const files = Object.entries({ time: timeFile, labelTime: labelTimeFile, id: idFile });
+  const files = Object.entries({ time: timeFile, labelTime: labelTimeFile, id: idFile, tokens: tokenEndFile });
   const present = files.filter(([, file]) => existsSync(file(table)));
   return present.length > 0 ? Object.fromEntries(present.map(([key]) => [key, true])) : undefined;
 }

@@ -1,10 +1,6 @@
 import { sum } from '../../../core/support/arrays.js';
-import { UserError } from '../../../core/support/errors.js';
-import { whole } from '../../../core/support/wording.js';
-import { columnArgument, quoted } from '../../wording.js';
 import type { Block, StoringPlan, Word } from '../cells/block.js';
 import type { Columns } from '../columns/columns.js';
-import { MAX_CATEGORIES } from '../limits.js';
 import { lookalikeNotice, Vocabulary } from './vocabulary.js';
 
 const MOST_SHARED = 2000;
@@ -21,15 +17,8 @@ export function numberWords(features: Float32Array, width: number, slots: number
 export class Categories {
   /** By column. */
   private readonly nominal = new Map<number, { slot: number; vocabulary: Vocabulary }>();
-  /** The columns that have had more categories than the limit. */
-  private readonly overfull = new Set<number>();
 
-  /** If `mustGoOn`, as for a saved model or a live stream, a category past the limit is missing, and not an error. */
-  constructor(
-    private readonly source: string,
-    private readonly columns: Columns,
-    private readonly mustGoOn: boolean,
-  ) {
+  constructor(private readonly columns: Columns) {
     columns.features.forEach(({ column, feature }, slot) => {
       if (feature.kind === 'nominal') this.open(column, slot, feature.categories);
     });
@@ -69,30 +58,15 @@ export class Categories {
     return sum(entries.map(([, { names }]) => names.length)) > MOST_SHARED ? undefined : new Map(entries);
   }
 
-  unseenNotices(): string[] {
-    const names = [...this.overfull].sort((a, b) => a - b).map((column) => quoted(this.columns.names[column]));
-    return names.map((name) => `${name} has ${whole(MAX_CATEGORIES)} categories, so further ones are read as missing.`);
-  }
-
   notices(): string[] {
     const { names } = this.columns;
-    const lookalikes = [...this.nominal].flatMap(([column, { vocabulary }]) =>
-      lookalikeNotice(names[column], vocabulary.names),
+    return [...this.nominal].flatMap(([column, { vocabulary }]) =>
+      vocabulary.names.length > MOST_SHARED ? [] : lookalikeNotice(names[column], vocabulary.names),
     );
-    return [...this.unseenNotices(), ...lookalikes];
   }
 
   private numberOf({ column, name }: Word): number {
     const vocabulary = this.nominal.get(column)?.vocabulary;
-    if (name === null || !vocabulary) return Number.NaN;
-    const number = vocabulary.names.length < MAX_CATEGORIES ? vocabulary.add(name) : vocabulary.find(name);
-    if (number !== undefined) return number;
-    this.overfull.add(column);
-    if (this.mustGoOn) return Number.NaN;
-    const columnName = this.columns.names[column];
-    throw new UserError(
-      `${this.source}: ${quoted(columnName)} has over ${whole(MAX_CATEGORIES)} categories, which is the limit.`,
-      `--ignore ${columnArgument(columnName, column)}`,
-    );
+    return name === null || !vocabulary ? Number.NaN : vocabulary.cellOf(name);
   }
 }

@@ -3,6 +3,7 @@ import type { Block } from '../cells/block.js';
 import type { Columns } from '../columns/columns.js';
 import { type ColumnKind, kindOf, kindOfText } from '../columns/kinds.js';
 import { SAMPLE_ROWS } from '../columns/row-source.js';
+import { Repeats } from './repeats.js';
 
 /** A column of text whose first values are being collected. */
 interface TextSample {
@@ -13,8 +14,9 @@ interface TextSample {
 }
 
 /**
- * Decides the kind of features that are empty in the first rows. Such a column is read as numbers until its first
- * value. If that is text, it is read as categories, and judged by its first values as any other column is.
+ * Decides the kind of features that the first rows leave open. One that is empty there is read as numbers until its first
+ * value. If that is text, it is read as categories, and judged by its first values as any other column is. Text whose
+ * first values nearly all differ is left out only if the later ones do not repeat either.
  */
 export class LateColumns {
   /** By column, those that turned out to be unusable. */
@@ -22,6 +24,7 @@ export class LateColumns {
   /** The slots of the numeric columns that have had no value yet. */
   private readonly empty = new Map<number, number>();
   private readonly samples = new Map<number, TextSample>();
+  private readonly repeats = new Map<number, Repeats>();
 
   /** `undecided` holds the columns of some `features`, of which the first has this slot. */
   watch({ features, undecided }: Pick<Columns, 'features' | 'undecided'>, firstSlot: number): void {
@@ -29,18 +32,18 @@ export class LateColumns {
     features.forEach(({ column, feature }, at) => {
       if (!open.has(column)) return;
       if (feature.kind === 'numeric') this.empty.set(column, firstSlot + at);
-      else this.samples.set(column, { slot: firstSlot + at, values: [] });
+      else this.watchText(column, firstSlot + at);
     });
   }
 
   get allDecided(): boolean {
-    return this.empty.size + this.samples.size === 0;
+    return this.empty.size + this.samples.size + this.repeats.size === 0;
   }
 
   /** Whether the column may still become one of text. If so, it is one from the next block on. */
   acceptText(column: number, error: UserError): boolean {
     const slot = this.empty.get(column);
-    if (slot !== undefined) this.samples.set(column, { slot, values: [], error });
+    if (slot !== undefined) this.watchText(column, slot, error);
     return this.empty.delete(column);
   }
 
@@ -49,7 +52,8 @@ export class LateColumns {
     return this.empty.delete(column);
   }
 
-  add({ features, words }: Block, width: number): void {
+  add(block: Block, width: number): void {
+    const { features, words } = block;
     for (const [column, slot] of this.empty) {
       let at = slot;
       while (at < features.length && Number.isNaN(features[at])) at += width;
@@ -62,17 +66,34 @@ export class LateColumns {
       }
       if (values.length === SAMPLE_ROWS) this.judge(column);
     }
+    for (const [column, repeats] of this.repeats) {
+      const doRepeat = repeats.add(block, width);
+      if (doRepeat !== undefined) this.settle(column, doRepeat);
+    }
   }
 
-  finish(): void {
+  /** In the warm-up of a live stream `moreMayFollow`. */
+  finish(moreMayFollow: boolean): void {
     for (const column of this.samples.keys()) this.judge(column);
+    for (const [column, repeats] of this.repeats) this.settle(column, repeats.finish(moreMayFollow));
+  }
+
+  private watchText(column: number, slot: number, error?: UserError): void {
+    this.samples.set(column, { slot, values: [], error });
+    this.repeats.set(column, new Repeats(slot));
+  }
+
+  private settle(column: number, doRepeat: boolean): void {
+    if (!doRepeat) this.leftOut.set(column, 'unique');
+    this.repeats.delete(column);
   }
 
   private judge(column: number): void {
     const { values, error } = this.samples.get(column) as TextSample;
     const kind = error ? kindOf(values) : kindOfText(values);
     if (kind === 'numeric') throw error;
-    if (kind !== 'nominal') this.leftOut.set(column, kind);
+    if (kind === 'dates') this.leftOut.set(column, kind);
+    if (kind === 'dates' || kind === 'nominal') this.repeats.delete(column);
     this.samples.delete(column);
   }
 }

@@ -4,7 +4,7 @@ import { CutOff } from '../cells/fault.js';
 import { chooseColumns } from '../columns/choose.js';
 import type { Columns } from '../columns/columns.js';
 import { isPosition, withColumnsWhere } from '../columns/further.js';
-import { matchColumns } from '../columns/known.js';
+import { matchColumns, neededBy } from '../columns/known.js';
 import { distinctNames, nameFinder } from '../columns/names.js';
 import type { RowSource } from '../columns/row-source.js';
 import { checkColumns } from '../limits.js';
@@ -29,8 +29,10 @@ class AwaitedColumns {
     } catch (error) {
       const find = nameFinder(names);
       const isThere = (text: string): boolean => isPosition(text) || find(text) !== undefined;
-      const features = known?.schema.features.map(({ name }) => name) ?? [];
-      const flagged = known ? [] : [options.ignore, options.nominal, options.numeric].flatMap((texts) => texts ?? []);
+      const features = known ? neededBy(known) : [];
+      const flagged = known
+        ? []
+        : [options.ignore, options.nominal, options.numeric, options.text].flatMap((texts) => texts ?? []);
       this.names = [...features, ...flagged].filter((text) => !isThere(text));
       this.error = error;
       const mayGrow = source.header !== false && !options.isWarmup && options.columns === undefined;

@@ -1,4 +1,4 @@
-import { categoryCounts, type Feature, NO_LABEL } from '../../../core/schema.js';
+import { categoryCounts, type Feature, NO_LABEL, type TokenColumn } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
 import { ROLE } from '../../../kernels/reading/scanner.js';
 import { columnArgument, listed } from '../../wording.js';
@@ -60,7 +60,7 @@ export class TableBuilder implements BlockTaker {
     const { features } = columns;
     const numericSlots = [...features.keys()].filter((slot) => features[slot].feature.kind === 'numeric');
     this.labels = new Labels(source, columns, options);
-    this.categories = new Categories(source.name, columns, options.known !== undefined);
+    this.categories = new Categories(columns);
     this.categoryRows = new CategoryRows(this.categories.counts());
     this.rising = new RisingWatch(options.known ? [] : numericSlots);
     this.late.watch(columns, 0);
@@ -78,6 +78,7 @@ export class TableBuilder implements BlockTaker {
     const { places, newNames, added } = matchFurther(this.source, columns, source, this.options);
     checkColumns(source.name, columns.names.length + newNames.length);
     columns.names.push(...newNames);
+    columns.texts.push(...added.texts);
     columns.merged.push(...added.merged);
     columns.notices.push(...added.notices);
     this.late.watch(added, columns.features.length);
@@ -88,8 +89,9 @@ export class TableBuilder implements BlockTaker {
     }
     if (added.features.length > 0) this.stretches.push({ rows: 0, width: columns.features.length });
     this.layout = this.layoutFor(source, places);
-    const lacking = [columns.target ?? [], this.absentSlots.map((slot) => columns.features[slot].column)].flat();
-    const names = listed(lacking.filter((column) => !places.includes(column)).map((column) => columns.names[column]));
+    const held = new Set(places);
+    const lacking = [columns.target ?? [], [...columns.features, ...columns.texts].map(({ column }) => column)].flat();
+    const names = listed(lacking.filter((column) => !held.has(column)).map((column) => columns.names[column]));
     if (names && source.labelColumn === undefined)
       this.notices.add(`Some files lack ${names}, which is missing in their rows.`);
   }
@@ -129,7 +131,7 @@ export class TableBuilder implements BlockTaker {
   }
 
   add(block: PlacedBlock): void {
-    const { features, words, ids, stored } = block;
+    const { features, words, ids, tokens, stored } = block;
     const { rows: start } = this.writer;
     const { width } = this.layout;
     if (this.places) this.translate(block, this.places);
@@ -148,7 +150,7 @@ export class TableBuilder implements BlockTaker {
     for (const notice of block.notices) this.valueNotices.add(notice);
     const labels = this.labels.number(block.labels, words);
     this.addLabelLines(block, labels);
-    this.writer.append({ features, labels, ids });
+    this.writer.append({ features, labels, ids, tokens });
     this.stretches[this.stretches.length - 1].rows += labels.length;
   }
 
@@ -194,13 +196,19 @@ export class TableBuilder implements BlockTaker {
     ];
     const categoryRows = this.categoryRows.finish(writer.rows, this.categories.counts());
     const knownCategories = categoryCounts({ features: columns.features.map(({ feature }) => feature), classes });
+    const tokenColumns = this.tokenColumns();
     const table = {
-      ...writer.finish({ features, classes }, classOf),
+      ...writer.finish({ features, classes, ...(tokenColumns.length > 0 && { tokenColumns }) }, classOf),
       categoryRows: kept.map((slot) => categoryRows[slot]),
       knownCategories: kept.map((slot) => knownCategories[slot]),
     };
     const target = options.known?.target ?? options.labelFileColumn ?? columns.names[columns.target ?? -1];
     return { table, target, header: source.header, limited, notices, order };
+  }
+
+  private tokenColumns(): TokenColumn[] {
+    const texts = this.columns.texts.map(({ name }): TokenColumn => ({ name, kind: 'text' }));
+    return this.options.known?.schema.tokenColumns ?? [...texts, ...(this.source.sparse ? [this.source.sparse] : [])];
   }
 
   private finishLabels(limited: boolean): Classes & Pick<Reading, 'order' | 'notices'> {
@@ -232,11 +240,11 @@ export class TableBuilder implements BlockTaker {
         Float32Array.from(columns.features, (_, slot) => this.absentValue(slot)),
       );
     }
-    late.finish();
+    late.finish(this.options.isWarmup ?? false);
     for (const column of late.leftOut.keys()) this.categories.close(column);
     const notices = leftOutNotices(columns.names, late.leftOut);
     const kept = [...columns.features.keys()].filter((slot) => !late.leftOut.has(columns.features[slot].column));
-    if (kept.length === 0) throw noFeatures(this.source, notices);
+    if (kept.length + this.tokenColumns().length === 0) throw noFeatures(this.source, notices);
     const first = columns.features.map(({ feature }) => feature);
     const revision = reviseOffsets(first, rounded, this.options.known !== undefined);
     await applyRevision(this.writer, rounded, revision, kept);

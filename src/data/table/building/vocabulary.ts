@@ -1,5 +1,7 @@
+import { DICTIONARY_SIZE, hashedCell } from '../../../core/tokens.js';
 import { listed } from '../../wording.js';
 import { nameIn, PLAIN_NUMBERS } from '../cells/cells.js';
+import { hashText } from '../cells/words.js';
 
 const TRUTH_VALUE = /^(true|false)$/i;
 
@@ -29,6 +31,12 @@ export class Vocabulary {
     }
     const plain = this.knownCount === 0 ? undefined : this.indices.get(nameIn(name, PLAIN_NUMBERS));
     return plain !== undefined && plain < this.knownCount ? plain : undefined;
+  }
+
+  /** What a table holds for a category: its code or, once the dictionary is full, its hash. */
+  cellOf(name: string): number {
+    if (this.names.length < DICTIONARY_SIZE) return this.add(name);
+    return this.find(name) ?? hashedCell(hashText(name));
   }
 
   add(name: string): number {

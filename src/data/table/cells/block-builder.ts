@@ -28,7 +28,7 @@ export class BlockBuilder {
     mostRows: number,
   ) {
     this.reader = new CellReader(layout);
-    this.capacity = Math.min(mostRows, Math.ceil(BLOCK_VALUES / layout.width));
+    this.capacity = Math.min(mostRows, Math.ceil(BLOCK_VALUES / Math.max(1, layout.width)));
     this.features = new Float32Array(this.capacity * layout.width);
     this.labels = new Int32Array(this.capacity).fill(-1);
     this.rowLines = new Uint32Array(this.capacity);

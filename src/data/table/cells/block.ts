@@ -1,3 +1,4 @@
+import type { Tokens } from '../../../core/tokens.js';
 import type { ColumnMap } from '../../../kernels/reading/scanner.js';
 import type { FeatureTail } from '../write.js';
 import type { NumberStyle } from './cells.js';
@@ -26,10 +27,17 @@ export interface Layout extends ColumnMap {
   /** Numeric columns in which text is a missing value, and not an error. */
   textIsMissing?: number[];
   extras: ExtraColumns;
+  /** The columns that are read as words, each with the name that its tokens are hashed with. */
+  texts: Map<number, string>;
   numbers: NumberStyle;
   missing: string[];
   unlabelled: string[];
   keep: string[];
+}
+
+/** The columns whose cells are taken as they are written, in the order of their slots. */
+export function verbatimColumns({ extras, texts }: Pick<Layout, 'extras' | 'texts'>): number[] {
+  return [...new Set([...Object.values(extras), ...texts.keys()])];
 }
 
 /** A value of a nominal or label column. */
@@ -55,6 +63,7 @@ export interface Extras {
   /** Infinity stands for never. */
   labelTimes?: Times;
   ids?: string[];
+  tokens?: Tokens;
 }
 
 /** A feature's course over some rows in which it never decreases. `first` and `last` are NaN if it has no value there. */

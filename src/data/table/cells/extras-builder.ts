@@ -3,6 +3,7 @@ import type { Extras, Layout, Times } from './block.js';
 import { type Cell, isBlank, Placeholders } from './cells.js';
 import { RowFault } from './fault.js';
 import { dayWithClock, dueTimeIn, timeIn } from './times.js';
+import { tokensOfWords, wordHashes } from './words.js';
 
 /** The last time that a Date can hold. */
 const LATEST = 8.64e15;
@@ -72,24 +73,33 @@ class TimesBuilder {
   }
 }
 
-/** Collects the times and ids of a block's rows. */
+/** Collects the times, ids and words of a block's rows. */
 export class ExtrasBuilder {
   private readonly times?: TimesBuilder;
   private readonly labelTimes?: TimesBuilder;
   private readonly ids: string[] = [];
+  /** By column and row: the hashes of the words. */
+  private readonly words = new Map<number, number[][]>();
+  private readonly missing: Placeholders;
 
   constructor(
     private readonly layout: Layout,
     capacity: number,
   ) {
+    this.missing = new Placeholders(layout.missing, layout.numbers);
+    for (const column of layout.texts.keys()) this.words.set(column, []);
     const { time, clock, labelTime, labelClock } = layout.extras;
     if (time !== undefined) this.times = new TimesBuilder(layout, false, time, clock, capacity);
     if (labelTime !== undefined) this.labelTimes = new TimesBuilder(layout, true, labelTime, labelClock, capacity);
   }
 
-  /** Takes the cell of a column that is the time, the label time or the id, or several of them. */
+  /** Takes the cell of a column that holds words, or that is the time, the label time or the id. */
   set(row: number, column: number, cell: Cell): void {
     if (column === this.layout.extras.id) this.ids[row] = Number.isNaN(cell) ? '' : String(cell);
+    const words = this.words.get(column);
+    if (words && !isBlank(cell) && !this.missing.has(cell)) {
+      words[row] = wordHashes(this.layout.texts.get(column) as string, String(cell));
+    }
     this.times?.set(row, column, cell);
     this.labelTimes?.set(row, column, cell);
   }
@@ -99,6 +109,7 @@ export class ExtrasBuilder {
       ...(this.times && { times: this.times.finish(rows) }),
       ...(this.labelTimes && { labelTimes: this.labelTimes.finish(rows) }),
       ...(this.layout.extras.id !== undefined && { ids: this.ids.slice(0, rows) }),
+      ...(this.words.size > 0 && { tokens: tokensOfWords([...this.words.values()], rows) }),
     };
   }
 }

@@ -1,11 +1,12 @@
 import type { Feature } from '../../../core/schema.js';
 import { UserError } from '../../../core/support/errors.js';
+import { DICTIONARY_SIZE } from '../../../core/tokens.js';
 import { listed } from '../../wording.js';
 import type { ReadOptions } from '../reading.js';
 import type { ChosenFeatures, Columns } from './columns.js';
 import { checkApart, checkUsable, findExtras } from './extras.js';
-import { countsRows, kindOf, kindOfText, leftOutNotices, namesRows } from './kinds.js';
-import { columnFinder, nameFinder } from './names.js';
+import { type ColumnKind, countsRows, kindByName, kindOf, kindOfText, leftOutNotices } from './kinds.js';
+import { columnFinder } from './names.js';
 import { betterOffset, firstOffset, mergesValues } from './offsets.js';
 import { isNominal, type SourceStart } from './row-source.js';
 import { Sample } from './sample.js';
@@ -18,26 +19,32 @@ export function noFeatures(source: SourceStart, notices: string[]): UserError {
   const remedy =
     source.names.length === 1 && source.header !== null
       ? '--delimiter, if the columns were not told apart'
-      : 'fewer columns in --ignore, or --nominal COL or --numeric COL';
+      : 'fewer columns in --ignore, or keep a column with --nominal, --numeric or --text';
   return new UserError([`${source.name} has no feature besides its label column.`, ...notices].join(' '), remedy);
 }
 
-/** The columns that `--ignore`, `--nominal` and `--numeric` name. */
-export function flaggedColumns(
+/** The columns that `--ignore`, `--nominal`, `--numeric` and `--text` name. */
+function flaggedColumns(
   source: SourceStart,
   names: string[],
   options: ReadOptions,
-): Record<'ignored' | 'nominal' | 'numeric', Set<number>> {
+): Record<'ignored' | 'nominal' | 'numeric' | 'text', Set<number>> {
   const find = columnFinder(source.name, names);
-  const isAll = (text: string): boolean => text === 'all' && nameFinder(names)(text) === undefined;
   const ignored = new Set(options.ignore?.map((text) => find(text, '--ignore')));
-  const nominal = new Set(options.nominal?.map((text) => find(text, '--nominal')));
-  const numeric = new Set(options.numeric?.flatMap((text) => (isAll(text) ? [] : find(text, '--numeric'))));
-  for (const column of nominal) checkUsable(source, names, column, '--nominal');
-  for (const column of numeric) checkUsable(source, names, column, '--numeric');
-  const both = [...numeric].filter((column) => nominal.has(column)).map((column) => names[column]);
-  if (both.length > 0) throw new UserError(`--nominal and --numeric both name ${listed(both)}.`, 'only one of them');
-  return { ignored, nominal, numeric };
+  const flags = new Map<number, string>();
+  const [nominal, numeric, text] = (['nominal', 'numeric', 'text'] as const).map((key) => {
+    const given = options[key]?.filter((name) => key !== 'numeric' || name !== 'all' || names.includes(name));
+    const columns = new Set(given?.map((name) => find(name, `--${key}`)));
+    for (const column of columns) {
+      checkUsable(source, names, column, `--${key}`);
+      const other = flags.get(column);
+      if (other)
+        throw new UserError(`--${other} and --${key} both name ${listed([names[column]])}.`, 'only one of them');
+      flags.set(column, key);
+    }
+    return columns;
+  });
+  return { ignored, nominal, numeric, text };
 }
 
 /** Makes features of the `candidates`, or leaves them out: by the flags, the format's declarations and the first rows. */
@@ -47,21 +54,21 @@ export function chooseFeatures(
   options: ReadOptions,
   candidates: number[],
 ): ChosenFeatures {
-  const { ignored, nominal, numeric } = flaggedColumns(source, names, options);
+  const { ignored, nominal, numeric, text } = flaggedColumns(source, names, options);
   const used = candidates.filter((column) => !ignored.has(column));
   const sample = new Sample(source, options);
   const [undecided, merged]: number[][] = [[], []];
 
   /** The columns of a named dataset are known. A count that is all there is to learn from stays. */
-  function isCounter(column: number): boolean {
-    if (options.columns !== undefined || source.labelColumn !== undefined || options.numeric?.includes('all'))
-      return false;
-    if (!sample.numbers(column, FEW_ROWS).every(Number.isInteger)) return false;
+  function kindOfNumbers(column: number): ColumnKind {
+    const isExempt =
+      options.columns !== undefined || source.labelColumn !== undefined || options.numeric?.includes('all');
+    if (isExempt || !sample.numbers(column, FEW_ROWS).every(Number.isInteger)) return 'numeric';
     const numbers = sample.numbers(column);
-    if (numbers.length < sample.size) return false;
-    const name =
-      source.header === false || (column > 0 && source.names[column] === '') ? undefined : source.names[column];
-    return namesRows(name, numbers) || (used.length > 1 && countsRows(numbers));
+    if (numbers.length < sample.size) return 'numeric';
+    const isNamed = source.header !== false && (column === 0 || source.names[column] !== '');
+    const named = kindByName(isNamed ? source.names[column] : undefined, numbers);
+    return (named || used.length > 1) && countsRows(numbers) ? 'counter' : (named ?? 'numeric');
   }
 
   function detectedKind(column: number): string {
@@ -75,9 +82,13 @@ export function chooseFeatures(
 
   function kindAt(column: number): string {
     if (numeric.has(column)) return 'numeric';
+    if (text.has(column)) return 'words';
     if (nominal.has(column) || isNominal(source.declarations?.[column])) return 'nominal';
-    const kind = detectedKind(column);
-    return kind === 'numeric' && isCounter(column) ? 'counter' : kind;
+    const detected = detectedKind(column);
+    const kind = detected === 'numeric' ? kindOfNumbers(column) : detected;
+    if (kind !== 'unique') return kind;
+    undecided.push(column);
+    return 'nominal';
   }
 
   function offsetAt(column: number): number {
@@ -91,7 +102,8 @@ export function chooseFeatures(
 
   function featureAt(column: number, kind: string): Feature {
     const [name, declared] = [names[column], source.declarations?.[column]];
-    if (kind === 'nominal') return { name, kind, categories: Array.isArray(declared) ? [...declared] : [] };
+    if (kind === 'nominal')
+      return { name, kind, categories: Array.isArray(declared) ? declared.slice(0, DICTIONARY_SIZE) : [] };
     return { name, kind: 'numeric', offset: offsetAt(column) };
   }
 
@@ -99,23 +111,10 @@ export function chooseFeatures(
   const features = [...kinds]
     .filter(([, kind]) => kind === 'numeric' || kind === 'nominal')
     .map(([column, kind]) => ({ column, feature: featureAt(column, kind) }));
-  return { features, undecided, merged, notices: leftOutNotices(names, kinds) };
-}
-
-/** Where there is nothing else to learn from, a single column of free text is read as categories. */
-function textAsFeature(
-  source: SourceStart,
-  names: string[],
-  options: ReadOptions,
-  candidates: number[],
-  notices: string[],
-): ChosenFeatures {
-  const sample = new Sample(source, options);
-  const texts = candidates.filter((column) => kindOf(sample.values(column)) === 'unique');
-  if (texts.length !== 1 || source.declarations?.[texts[0]] === 'index') throw noFeatures(source, notices);
-  const chosen = chooseFeatures(source, names, { ...options, nominal: [String(texts[0] + 1)] }, candidates);
-  const notice = `The only feature, ${listed([names[texts[0]]])}, is text with nearly a value per row. Each whole value is a category.`;
-  return { ...chosen, notices: [...chosen.notices, notice] };
+  const texts = used
+    .filter((column) => kinds.get(column) === 'words')
+    .map((column) => ({ column, name: names[column] }));
+  return { features, texts, undecided, merged, notices: leftOutNotices(names, kinds) };
 }
 
 /** Decides what each column of a source becomes. */
@@ -132,8 +131,8 @@ export function chooseColumns(source: SourceStart, names: string[], options: Rea
   const replaced = found ? [] : replacedTargets(source, names, options);
   const taken = [target, ...replaced, ...Object.values(extras)];
   const candidates = [...names.keys()].filter((column) => !taken.includes(column) && !ignored.has(column));
-  let chosen = chooseFeatures(source, names, options, candidates);
-  if (chosen.features.length === 0) chosen = textAsFeature(source, names, options, candidates, chosen.notices);
+  const chosen = chooseFeatures(source, names, options, candidates);
+  if (chosen.features.length + chosen.texts.length === 0 && !source.sparse) throw noFeatures(source, chosen.notices);
   const labelNotices = found?.notices ?? leftOutNotices(names, new Map(replaced.map((column) => [column, 'replaced'])));
   const nominalTarget = target !== undefined && (nominal.has(target) || isNominal(source.declarations?.[target]));
   const notices = [...labelNotices, ...chosen.notices];

@@ -15,12 +15,14 @@ export interface Columns {
   otherTargets?(): number[];
   /** Nominal features list the categories that are known beforehand. */
   features: { column: number; feature: Feature }[];
+  /** The columns that are read as words. */
+  texts: { column: number; name: string }[];
   extras: ExtraColumns;
-  /** Features whose kind is still open, since the first rows have no value for them. */
+  /** Features whose kind is still open, since the first rows have no value for them, or nearly a new one in each. */
   undecided: number[];
   /** Numeric features whose first values float32 merges, whatever the offset. */
   merged: number[];
   notices: string[];
 }
 
-export type ChosenFeatures = Pick<Columns, 'features' | 'undecided' | 'merged' | 'notices'>;
+export type ChosenFeatures = Pick<Columns, 'features' | 'texts' | 'undecided' | 'merged' | 'notices'>;

@@ -6,6 +6,12 @@ import { checkApart, findExtras } from './extras.js';
 import { columnFinder, nameFinder, positionOf } from './names.js';
 import { isNominal, type SourceStart } from './row-source.js';
 
+/** The names of the columns that a model reads: its features, and then its columns of words. */
+export function neededBy({ schema }: KnownSchema): string[] {
+  const texts = schema.tokenColumns?.filter(({ kind }) => kind === 'text') ?? [];
+  return [...schema.features, ...texts].map(({ name }) => name);
+}
+
 interface Match {
   columns: number[];
   target: number | undefined;
@@ -13,7 +19,7 @@ interface Match {
 
 function byName(source: SourceStart, names: string[], known: KnownSchema, chosenTarget?: number): Match {
   const find = nameFinder(names);
-  const wanted = known.schema.features.map(({ name }) => name);
+  const wanted = neededBy(known);
   const columns = wanted.flatMap((name) => find(name) ?? []);
   if (columns.length === wanted.length) return { columns, target: chosenTarget ?? find(known.target) };
   const lacking = wanted.filter((name) => find(name) === undefined);
@@ -32,7 +38,13 @@ function bySamePlaces(places: number[], target: number, count: number): Match | 
 }
 
 function byOrder(source: SourceStart, columns: number[], known: KnownSchema, chosenTarget?: number): Match {
-  const { length } = known.schema.features;
+  const { length } = neededBy(known);
+  if (length > known.schema.features.length && length > 1) {
+    throw new UserError(
+      `${source.name} has no header, so the model cannot tell its text from its other columns.`,
+      'add one',
+    );
+  }
   const target = chosenTarget ?? (columns.length === length + 1 ? columns[length] : undefined);
   const rest = columns.filter((column) => column !== target);
   if (rest.length === length) return { columns: rest, target };
@@ -52,9 +64,9 @@ function match(
   const find = columnFinder(source.name, names);
   const chosenTarget =
     source.labelColumn ?? (options.target === undefined ? undefined : find(options.target, '--target'));
-  const places = known.schema.features.flatMap(({ name }) => positionOf(name) ?? []);
-  const modelHasNames = places.length < known.schema.features.length;
-  if (modelHasNames && source.header !== false) return byName(source, names, known, chosenTarget);
+  const places = neededBy(known).flatMap((name) => positionOf(name) ?? []);
+  const modelHasNames = places.length < neededBy(known).length;
+  if (source.sparse || (modelHasNames && source.header !== false)) return byName(source, names, known, chosenTarget);
   const place = modelHasNames ? undefined : positionOf(known.target);
   const same = place !== undefined && (chosenTarget ?? place) === place && bySamePlaces(places, place, names.length);
   if (same && ![same.target, ...same.columns].some((column) => extras.includes(column ?? -1))) return same;
@@ -71,6 +83,13 @@ function match(
 
 /** Finds a saved model's columns in a source: by name where both have names, and otherwise by position. */
 export function matchColumns(source: SourceStart, names: string[], options: ReadOptions, known: KnownSchema): Columns {
+  if (Boolean(source.sparse) !== (known.schema.tokenColumns?.some(({ kind }) => kind === 'sparse') ?? false)) {
+    const [rows, others] = source.sparse ? ['sparse rows', 'columns'] : ['columns', 'sparse rows'];
+    throw new UserError(
+      `${source.name} has ${rows}, but the model learned from ${others}.`,
+      'a file in the same format',
+    );
+  }
   const hasLabelFile = options.labelsFrom !== undefined;
   // A model passes on its --label-time, but rows that are labelled from a file need not have that column.
   const lacksLabelTime = hasLabelFile && nameFinder(names)(options.labelTime?.split(',')[0] ?? '') === undefined;
@@ -90,6 +109,9 @@ export function matchColumns(source: SourceStart, names: string[], options: Read
     throw new UserError(`${quoted(names[target])} is a feature of the model, so it cannot be the label column.`);
   }
   const features = known.schema.features.map((feature, slot) => ({ column: columns[slot], feature }));
+  const texts = neededBy(known)
+    .map((name, at) => ({ column: columns[at], name }))
+    .slice(features.length);
   const nominalTarget =
     options.nominal?.some((text) => columnFinder(source.name, names)(text, '--nominal') === target) ||
     isNominal(source.declarations?.[target ?? -1]);
@@ -98,6 +120,7 @@ export function matchColumns(source: SourceStart, names: string[], options: Read
     target: hasLabelFile ? undefined : target,
     nominalTarget,
     features,
+    texts,
     extras,
     undecided: [],
     merged: [],

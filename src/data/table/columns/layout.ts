@@ -1,5 +1,5 @@
 import { ROLE } from '../../../kernels/reading/scanner.js';
-import type { Layout } from '../cells/block.js';
+import { type Layout, verbatimColumns } from '../cells/block.js';
 import { leadingUnit } from '../cells/units.js';
 import type { ReadOptions } from '../reading.js';
 import { ABSENT, type Columns } from './columns.js';
@@ -8,8 +8,12 @@ import type { SourceStart } from './row-source.js';
 import { Sample } from './sample.js';
 
 /** How to read the cells of a source, now that its columns are chosen. */
-export function layoutOf(columns: Columns, source: SourceStart, options: ReadOptions): Layout {
-  const { names, target, features, extras } = columns;
+export function layoutOf(
+  columns: Omit<Columns, 'texts'> & Partial<Columns>,
+  source: SourceStart,
+  options: ReadOptions,
+): Layout {
+  const { names, target, features, texts = [], extras } = columns;
   const { missing = [], unlabelled = [], keep = [] } = options;
   const sample = new Sample(source, options);
   const layout: Layout = {
@@ -23,6 +27,7 @@ export function layoutOf(columns: Columns, source: SourceStart, options: ReadOpt
     units: new Map(),
     timePatterns: timeFormatsOf(source, extras, options),
     extras,
+    texts: new Map(texts.filter(({ column }) => column !== ABSENT).map(({ column, name }) => [column, name])),
     numbers: source.numbers,
     missing,
     unlabelled,
@@ -38,7 +43,7 @@ export function layoutOf(columns: Columns, source: SourceStart, options: ReadOpt
     if (unit !== undefined) layout.units.set(column, unit);
   });
   if (target !== undefined) layout.roles[target] = ROLE.label;
-  [...new Set(Object.values(extras))].forEach((column, slot) => {
+  verbatimColumns(layout).forEach((column, slot) => {
     layout.roles[column] = ROLE.text;
     layout.slots[column] = slot;
   });

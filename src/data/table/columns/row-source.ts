@@ -1,3 +1,4 @@
+import type { TokenColumn } from '../../../core/schema.js';
 import type { UserError } from '../../../core/support/errors.js';
 import type { Layout, PlacedBlock, StoringPlan } from '../cells/block.js';
 import type { Cell, NumberStyle } from '../cells/cells.js';
@@ -37,6 +38,8 @@ export interface RowSource {
   timePatterns?: Map<number, string>;
   /** Set where the format leaves no choice, so that `--target` does not apply. */
   labelColumn?: number;
+  /** Set if the rows are sparse. Their cells then come as the tokens of each block, and are not among the columns. */
+  sparse?: TokenColumn;
   /** The first rows. */
   sample: Cell[][];
   numbers: NumberStyle;

@@ -70,7 +70,7 @@ test('free text that starts late is left out, as if it had been ignored', async 
   const text = table(70_000, (row) => (row < 2500 ? '' : `note ${row}`));
   const [late, ignored] = [await read(text), await read(text, { ignore: ['v'] })];
   expect([late.names, late.record.fingerprint]).toEqual([['x'], ignored.record.fingerprint]);
-  expect(late.notices).toMatch(/Left out "v": text/);
+  expect(late.notices).toMatch(/Left out "v": nearly every row/);
 });
 
 test.each([2500, 2600])('a stray word in row %i of numbers that start late is still an error', async (stray) => {

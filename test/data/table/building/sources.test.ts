@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { readRows } from '../../../../src/data/table/building/read-rows.js';
 import { cellBlocks } from '../../../../src/data/table/cells/cell-blocks.js';
 import { PLAIN_NUMBERS } from '../../../../src/data/table/cells/cells.js';
+import { readTokens } from '../../../../src/data/table/tokens.js';
 import { extrasOf, reader, refusal, rowsOf } from '../../../support/reading.js';
 
 /** A source of one block. A line such as "@A1=paid" is a label line. */
@@ -66,4 +67,11 @@ test('with times, a label line is due just after the row before it', async () =>
   const options = { id: 'key', time: 't', timeFormat: 'milliseconds' };
   const { table } = await read(['key,t,a,y A,10,1, B,20,2,v @A=u C,30,3,'], options);
   expect(extrasOf(table).labelTimes).toEqual([20.001, 20, Infinity]);
+});
+
+test('a column of words that comes or goes gives the other rows no tokens', async () => {
+  const { table } = await read(['a,y 1,u 2,v', 'a,m,y 3,x-z,u', 'a,y 4,v'], { text: ['m'] });
+  const tokens = readTokens(table);
+  expect([...tokens.read(0, 4).ends]).toEqual([0, 0, 3, 3]);
+  tokens.close();
 });

@@ -9,7 +9,7 @@ test('ids and time stamps are left out with a notice, unless --nominal keeps the
   const text = `id,when,x,y\n${lines(40, (row) => `u${row},2024-01-${10 + (row % 9)} 10:00,${noise(row)},${row % 2}`)}`;
   const { names, notices } = await read(text);
   expect(names).toEqual(['x']);
-  expect(notices).toMatch(/Left out "id": text with nearly a value per row.*\nLeft out "when": dates/);
+  expect(notices).toMatch(/Left out "when": dates.*\nLeft out "id": nearly every row has a value of its own/);
   expect((await read(text, { nominal: ['When'] })).names).toEqual(['when', 'x']);
 });
 
@@ -78,7 +78,6 @@ test.each([
   ['n', (row) => 60 * row],
   ['n', (row) => row + Math.floor(row / 3)],
   ['id', (row) => (row * 37) % 150],
-  ['order_id', (row) => ((row * 37) % 150) * 1000],
   ['', (row) => row % 75],
 ])('a column %j of %s is left out, and --numeric keeps it', async (name, value) => {
   const { names, notices } = await withFirst(name, value);
