@@ -12,7 +12,7 @@ export const CLIP = 5;
 export interface Scaler extends ColumnMoments {
   /** The rows of the warm-up so far. */
   rows: number;
-  /** One over the deviation, or 1 for a constant feature. */
+  /** One over the deviation. For a constant feature it is infinite under robust scaling, and otherwise 1. */
   scales: Float64Array;
 }
 

@@ -10,7 +10,7 @@ export interface Encoding {
   columns: Int32Array;
   /** The input of each nominal feature's first category, then `inputs`. */
   firstInputs: Int32Array;
-  /** Per numeric feature. */
+  /** Per numeric feature. Under an infinite scale, the input is -1, 0 or 1: the side of the mean that a value is on. */
   means: Float32Array;
   scales: Float32Array;
   clip: number;
@@ -169,7 +169,11 @@ export class EncodedRows {
     const scaling = heap.f32(address, 4 * stride);
     scaling.set(means);
     scaling.set(scales, stride);
-    scaling.fill(-clip, 2 * stride, 2 * stride + numeric).fill(clip, 3 * stride, 3 * stride + numeric);
+    for (let input = 0; input < numeric; input++) {
+      const bound = Number.isFinite(scales[input]) ? clip : 1;
+      scaling[2 * stride + input] = -bound;
+      scaling[3 * stride + input] = bound;
+    }
     scaling[2 * stride + numeric] = 1;
     scaling[3 * stride + numeric] = 1;
     return address;

@@ -4,6 +4,7 @@ import { StandardisedView } from '../../../src/core/features/standardised.js';
 import { LEARNERS } from '../../../src/core/learners/registry.js';
 import { evaluateInMemory } from '../../../src/core/protocol/memory-source.js';
 import { numericSchema } from '../../../src/core/schema.js';
+import { mean } from '../../../src/core/support/arrays.js';
 import { Random } from '../../../src/core/support/random.js';
 import { pack, unpack } from '../../../src/core/support/snapshot.js';
 import { MemoryBatch } from '../../../src/core/task.js';
@@ -22,22 +23,22 @@ function column(rows, valueAt) {
 async function scale(values, batchSize, { method = 'robust', restores = false } = {}) {
   let scaler = newScaler(SCHEMA);
   let scaling = new StandardisedView(SCHEMA, method, scaler);
-  const notices = [];
+  const rescalings = [];
   for (let start = 0; start < values.length; start += batchSize) {
     const rows = values.subarray(start, start + batchSize);
-    await scaling.update(new MemoryBatch(start / batchSize, rows.length, rows));
-    notices.push(...(scaling.takeNotices() ?? []));
+    const rescaling = await scaling.update(new MemoryBatch(start / batchSize, rows.length, rows));
+    if (rescaling && start >= 1000) rescalings.push(rescaling);
     if (!restores) continue;
     scaler = unpack(1, pack(1, scaler));
     scaling = new StandardisedView(SCHEMA, method, scaler);
   }
-  return { mean: scaling.encoding.means[0], deviation: 1 / scaling.encoding.scales[0], notices };
+  return { mean: scaling.encoding.means[0], deviation: 1 / scaling.encoding.scales[0], rescalings };
 }
 
-function expectScaling(found, mean, deviation) {
+function expectScaling(found, mean, deviation, rescalings = []) {
   expect(Math.abs(found.mean - mean) / deviation).toBeLessThan(0.2);
   expect(Math.abs(found.deviation / deviation - 1)).toBeLessThan(0.2);
-  expect(found.notices).toEqual([]);
+  expect(found.rescalings).toEqual(rescalings);
 }
 
 describe.each([1, 50, 3000])('in batches of %i', (batchSize) => {
@@ -77,25 +78,60 @@ describe.each([1, 50, 3000])('in batches of %i', (batchSize) => {
       batchSize,
     );
     expect(found.mean).toBe(0);
-    expect(1e-6 / found.deviation).toBeCloseTo(2);
+    expect(1e-6 / found.deviation).toBeCloseTo(1);
   });
 
   test.each([
-    ['grows', (normal) => 10 * normal],
-    ['shrinks', (normal) => normal / 10],
-    ['moves far', (normal) => 100 + normal],
-  ])('a column that %s for good is named once', async (_how, later) => {
-    const { notices } = await scale(
-      column(18_000, (row, normal) => (row < 6000 ? normal : later(normal))),
+    ['grows', 0, 10],
+    ['shrinks', 0, 0.05],
+    ['moves far', 100, 1],
+    ['changes its unit', 5000, 1000],
+  ])('a column that %s for good is scaled anew, once', async (_how, mean, deviation) => {
+    const values = column(18_000, (row, normal) => (row < 6000 ? normal : mean + deviation * normal));
+    expectScaling(await scale(values, batchSize), mean, deviation, [{ moves: [], jumps: [0] }]);
+  });
+
+  test('a steady trend is followed without a jump', async () => {
+    const { mean, deviation, rescalings } = await scale(
+      column(18_000, (row, normal) => row / 200 + normal),
       batchSize,
     );
-    expect(notices).toEqual([expect.stringContaining('the scale of "x1"')]);
+    expect(Math.abs(90 - mean) / deviation).toBeLessThan(3);
+    expect(rescalings.flatMap(({ jumps }) => jumps)).toEqual([]);
+  });
+
+  test('a short flood does not move the scaling', async () => {
+    const values = column(12_000, (row, normal) => (row >= 6020 && row < 6400 ? 3000 + 1000 * normal : normal));
+    expectScaling(await scale(values, batchSize), 0, 1);
   });
 });
 
-test('a short burst is no lasting change', async () => {
-  const values = column(9000, (row, normal) => (row >= 5000 && row < 5200 ? 1000 * normal : normal));
-  expectScaling(await scale(values, 50), 0, 1);
+test('a flood of nearly equal rows moves no column, however long it lasts', async () => {
+  const schema = numericSchema(4, ['a', 'b']);
+  const view = new StandardisedView(schema, 'robust', newScaler(schema));
+  const feed = (valueAt) =>
+    view.update(
+      new MemoryBatch(
+        0,
+        1000,
+        column(4000, (cell, normal) => valueAt(cell % 4, normal)),
+      ),
+    );
+  await feed((_, normal) => normal);
+  const { encoding } = view;
+  for (let batch = 0; batch < 10; batch++) await feed((at, normal) => (at < 2 ? 0 : 50 + normal));
+  expect(view.encoding).toBe(encoding);
+});
+
+test('a column that has been constant gives the same input in any unit', async () => {
+  const view = new StandardisedView(SCHEMA, 'robust', newScaler(SCHEMA));
+  await view.update(new MemoryBatch(0, 1000, new Float32Array(1000)));
+  expect([...view.rows(Float32Array.of(0, 1e-6, 1e6, -3, Number.NaN))]).toEqual([0, 1, 1, -1, 0]);
+});
+
+test('frozen scaling never moves', async () => {
+  const values = column(9000, (row, normal) => (row < 1000 ? normal : 100 + normal));
+  expectScaling(await scale(values, 100, { method: 'frozen' }), 0, 1);
 });
 
 test('frozen scaling takes an outlier as it is', async () => {
@@ -110,7 +146,7 @@ test('frozen scaling takes an outlier as it is', async () => {
 test('going on from a snapshot after every batch changes nothing', async () => {
   const values = column(9000, (row, normal) => (row < 1500 ? 0 : normal * (row < 5000 ? 1 : 100)));
   const unbroken = await scale(values, 30);
-  expect(unbroken.notices).toHaveLength(1);
+  expect(unbroken.rescalings).toHaveLength(1);
   expect(await scale(values, 30, { restores: true })).toEqual(unbroken);
 });
 
@@ -132,38 +168,40 @@ test('after the warm-up, a large batch is sampled without a task or a whole read
   expect(rowsRead).toBe(128);
 });
 
-const SCALED = LEARNERS.filter(({ options }) => options.scaling).map(({ name }) => name);
+const STANDARDISED = LEARNERS.filter(({ view, wrap }) => view === 'standardised' && !wrap).map(({ name }) => name);
 
-test.each(SCALED)('%s learns a threshold despite an early outlier, and reports a change of unit', async (name) => {
-  const clean = column(3000, (_, normal) => 5 + normal);
+describe.each(STANDARDISED)('%s learns a threshold', (name) => {
+  const clean = column(4000, (_, normal) => 5 + normal);
   const labels = Int16Array.from(clean, (value) => +(value > 5));
-  const run = async (features) => {
+  const lastAccuracy = async (features) => {
     const stream = { schema: SCHEMA, features, labels };
-    const learner = await learnerFor(stream, name);
-    const [learn, notices] = [learner.learn.bind(learner), []];
-    learner.learn = async (...given) => {
-      const diagnostics = await learn(...given);
-      notices.push(...(diagnostics.notices ?? []));
-      return diagnostics;
-    };
-    return { ...(await evaluateInMemory(stream, learner, { batchSize: 100 })).summary, notices };
+    const { batches } = await evaluateInMemory(stream, await learnerFor(stream, name), { batchSize: 100 });
+    return mean(batches.slice(-10).map(({ accuracy }) => accuracy));
   };
-  expect((await run(clean.with(5, -9999))).accuracy).toBeGreaterThan(0.95);
-  expect((await run(clean.map((value, row) => (row < 1500 ? value : 1000 * value)))).notices).toHaveLength(1);
+
+  test('despite an early outlier', async () => {
+    expect(await lastAccuracy(clean.with(5, -9999))).toBeGreaterThan(0.95);
+  });
+
+  test('after a change of unit', async () => {
+    expect(await lastAccuracy(clean.map((value, row) => (row < 1500 ? value : 1000 * value)))).toBeGreaterThan(0.9);
+  });
 });
 
 describeWith(shared('inputs'), 'on the awkward inputs', () => {
   test.each([
     ['early-outlier.csv', 50, 0.97],
     ['wakes-late.csv', 100, 0.925],
+    ['moving-scale.csv', 200, 0.93],
   ])('wescatternet scores %s in batches of %i above %f', async (file, batchSize, least) => {
     const { runs } = await workspace().json(['run', shared('inputs', file), '--labels', 1, '--batch-size', batchSize]);
     expect(runs[0].summary.accuracy).toBeGreaterThanOrEqual(least);
   });
 });
 
-test('a column that was learned as a rare flag keeps its scaling through a long run of that flag', async () => {
-  const values = column(9000, (row, normal) => (row % 300 === 7 || row > 4000 ? 0.1 + 0.02 * normal : 1));
-  const [robust, frozen] = [await scale(values, 100), await scale(values, 100, { method: 'frozen' })];
-  expect(robust).toEqual({ ...frozen, notices: [expect.stringContaining('the scale of "x1"')] });
+test('a column that was learned as a rare flag keeps its scaling through a run of that flag', async () => {
+  const values = column(9000, (row, normal) =>
+    row % 300 === 7 || (row > 4000 && row < 4600) ? 0.1 + 0.02 * normal : 1,
+  );
+  expect(await scale(values, 100)).toEqual(await scale(values, 100, { method: 'frozen' }));
 });

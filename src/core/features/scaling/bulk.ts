@@ -1,3 +1,4 @@
+import { addToMoments, newMoments } from '../../statistics/moments.js';
 import { countBelow } from '../../support/arrays.js';
 
 /** At most this fraction of the values at either end can be outliers. */
@@ -31,6 +32,11 @@ function outerDeciles(sorted: Float32Array): [number, number] {
   return [sorted[tail], sorted[sorted.length - 1 - tail]];
 }
 
+export function quartileRange(sorted: Float32Array): number {
+  const quarter = sorted.length >> 2;
+  return sorted[sorted.length - 1 - quarter] - sorted[quarter];
+}
+
 /** Widens a range over its neighbouring values until it meets a gap at both ends. A long tail has no such gap. */
 function fencesAround(sorted: Float32Array, from: number, to: number): { low: number; high: number } {
   const reach = GAP * (to - from);
@@ -49,4 +55,11 @@ export function bulkOf(sorted: Float32Array): Bulk {
     return { low: -Number.MAX_VALUE, high: Number.MAX_VALUE, spread: 0, constant: from };
   const [lowOther, highOther] = outerDeciles(others);
   return { ...fencesAround(sorted, Math.min(from, lowOther), Math.max(from, highOther)), spread: 0 };
+}
+
+/** The mean of the values within the bulk's fences, and one over their deviation. */
+export function standardOf(values: Float32Array, { low, high }: Bulk): { mean: number; scale: number } {
+  const moments = newMoments();
+  for (const value of values) if (value >= low && value <= high) addToMoments(moments, value);
+  return { mean: moments.mean, scale: Math.sqrt(moments.count / moments.squares) };
 }

@@ -1,6 +1,5 @@
-import { addToMoments, newMoments } from '../../statistics/moments.js';
 import { CLIP, type Scaler } from '../scaler.js';
-import { bulkOf } from './bulk.js';
+import { bulkOf, standardOf } from './bulk.js';
 
 /** The scale is estimated from this many values, then from twice as many new ones, and so on up to `LAST_ESTIMATE`. */
 const FIRST_ESTIMATE = 8;
@@ -46,18 +45,18 @@ function estimate(scaler: Scaler, dormant: DormantColumn): void {
   const input = typical * scaler.scales[column];
   // The warm-up had a few such values, and the model has learned them as a flag, which clipped values still are.
   if (input > CLIP && scaler.squares[column] > 0 && dormant.spread === 0) return;
-  const { low, high, spread } = bulkOf(others);
+  const bulk = bulkOf(others);
+  const { spread } = bulk;
   const isContinuous =
     spread > 1e-35 && others.length >= CONTINUOUS_FRACTION * dormant.seen && new Set(others).size >= CONTINUOUS_VALUES;
   dormant.spread = isContinuous ? spread : 0;
   if (isContinuous) {
-    const moments = newMoments();
-    for (const value of others) if (value >= low && value <= high) addToMoments(moments, value);
-    scaler.means[column] = moments.mean;
-    scaler.scales[column] = Math.sqrt(moments.count / moments.squares);
+    const { mean, scale } = standardOf(others, bulk);
+    scaler.means[column] = mean;
+    scaler.scales[column] = scale;
   } else if (input < FAINT_INPUT || input > CLIP) {
     scaler.means[column] = constant;
-    scaler.scales[column] = TYPICAL_INPUT / typical;
+    scaler.scales[column] = (Number.isFinite(input) ? TYPICAL_INPUT : 1) / typical;
   }
 }
 

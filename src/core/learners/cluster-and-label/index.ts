@@ -1,16 +1,26 @@
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import { plainRows } from '../../../kernels/linear/encoded-rows.js';
 import { nearestRows, type StoredRows } from '../../../kernels/neighbours/index.js';
+import { inputCount } from '../../features/encoding.js';
 import { newScaler, type Scaler } from '../../features/scaler.js';
 import { StandardisedView, scalingOption } from '../../features/standardised.js';
+import { appending, widenMatrix } from '../../features/widening.js';
 import type { Diagnostics, LabelOracle, Learner } from '../../learner.js';
-import { oneHotWidth, type Schema } from '../../schema.js';
+import type { Schema } from '../../schema.js';
 import { booleanOption, integerOption, type ValuesOf } from '../../settings/options.js';
 import { concatenate, gatherRows } from '../../support/arrays.js';
 import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import { andThen, MemoryBatch, type PartitionedBatch, type Task } from '../../task.js';
 import { defineLearner } from '../definition.js';
-import { addLabels, addRows, type MicroClusters, newMicroClusters, rescaleCentres } from './micro-clusters.js';
+import {
+  addLabels,
+  addRows,
+  type MicroClusters,
+  moveCentres,
+  newMicroClusters,
+  releaseStragglers,
+  widenClusters,
+} from './micro-clusters.js';
 import { propagateLabels } from './propagation.js';
 
 const STATE_VERSION = 1;
@@ -48,11 +58,11 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
   private readonly view: StandardisedView;
 
   constructor(
-    private readonly schema: Schema,
+    schema: Schema,
     private readonly options: Options,
     snapshot?: Snapshot,
   ) {
-    const clusters = newMicroClusters(options.clusters, oneHotWidth(schema), schema.classes.length);
+    const clusters = newMicroClusters(options.clusters, inputCount(schema), schema.classes.length);
     this.state = snapshot
       ? unpack(STATE_VERSION, snapshot)
       : { scaler: newScaler(schema), clusters, probabilities: propagateLabels(clusters), propagatedAt: 0 };
@@ -61,7 +71,7 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
 
   predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
     const { clusters, probabilities } = this.state;
-    const classes = this.schema.classes.length;
+    const classes = this.view.schema.classes.length;
     if (clusters.centres.rows === 0) return new Float32Array(batch.rows * classes).fill(1 / classes);
     const input = { encoding: this.view.encoding, centres: clusters.centres, probabilities, classes };
     return andThen(
@@ -80,13 +90,20 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
     const { clusters } = this.state;
     const { rows, labels } = oracle.draw();
     if (rows.length > 0) {
-      const features = gatherRows(batch.features(), this.schema.features.length, rows);
+      const features = gatherRows(batch.features(), this.view.schema.features.length, rows);
       if (!this.options.unlabelled || clusters.centres.rows === 0)
         await this.cluster(new MemoryBatch(batch.index, rows.length, features));
       addLabels(clusters, this.view.rows(features), labels);
       this.propagate();
     }
-    return { rules: clusters.centres.rows, notices: this.view.takeNotices() };
+    return { rules: clusters.centres.rows };
+  }
+
+  grow(schema: Schema): void {
+    const { state } = this;
+    const growth = this.view.grow(schema);
+    widenClusters(state.clusters, growth);
+    state.probabilities = widenMatrix(state.probabilities, appending(this.options.clusters), growth.classes);
   }
 
   async snapshot(): Promise<Snapshot> {
@@ -95,10 +112,14 @@ class ClusterAndLabel implements Learner<PartitionedBatch> {
 
   private async cluster(batch: PartitionedBatch): Promise<void> {
     const before = this.view.encoding;
-    await this.view.update(batch);
-    if (this.view.encoding !== before) rescaleCentres(this.state.clusters, before, this.view.encoding);
+    const rescaling = await this.view.update(batch);
+    if (this.view.encoding !== before) {
+      const moves = this.view.movesSince(before).filter(({ input }) => !rescaling?.jumps.includes(input));
+      moveCentres(this.state.clusters, moves);
+      if (rescaling) releaseStragglers(this.state.clusters, rescaling.moves);
+    }
     const features = batch.features();
-    const step = STEP_ROWS * this.schema.features.length;
+    const step = STEP_ROWS * this.view.schema.features.length;
     for (let start = 0; start < features.length; start += step) {
       addRows(this.state.clusters, this.view.rows(features.subarray(start, start + step)));
     }
@@ -131,6 +152,6 @@ export const clusterAndLabel = defineLearner({
   tasks: [predictTask],
   tuning: { clusters: [30, 100, 300] },
   memory: (schema, { clusters }, { batchSize, partitions }) =>
-    4 * (oneHotWidth(schema) + schema.classes.length) * (batchSize + STEP_ROWS + 2 * clusters * (partitions + 1)),
+    4 * (inputCount(schema) + schema.classes.length) * (batchSize + STEP_ROWS + 2 * clusters * (partitions + 1)),
   create: (schema, given, _seed, snapshot) => new ClusterAndLabel(schema, given, snapshot),
 });

@@ -1,4 +1,3 @@
-import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import {
   FEATURE_KINDS,
   nearestRows,
@@ -6,6 +5,10 @@ import {
   type StoredRows,
   storeRow,
 } from '../../../kernels/neighbours/index.js';
+import type { Move } from '../../features/rescaling.js';
+import { CLIP } from '../../features/scaler.js';
+import type { Growth } from '../../features/standardised.js';
+import { appending, widenMatrix, widenVector } from '../../features/widening.js';
 import { argmax } from '../../support/arrays.js';
 
 /** A centre is the mean of about this many of its latest rows, and a label count covers about this many labels. */
@@ -13,6 +16,8 @@ const CENTRE_MEMORY = 200;
 const LABEL_MEMORY = 50;
 /** A cluster is moved elsewhere once it has won no row for this many rows per cluster. */
 const IDLE_ROWS = 20;
+/** A centre has been left behind when it is this many deviations from the middle of a column that has moved on. */
+const STRAGGLING_INPUT = 2;
 
 /** Online k-means with label counts. Plain data, which snapshots store as it is. */
 export interface MicroClusters {
@@ -90,13 +95,29 @@ export function addLabels(clusters: MicroClusters, inputs: Float32Array, labels:
   });
 }
 
-/** Keeps each centre at the same place in the data when the scaling of the inputs changes. */
-export function rescaleCentres({ centres, sizes }: MicroClusters, before: Encoding, after: Encoding): void {
-  for (let input = 0; input < after.numeric; input++) {
+/** Keeps each centre at the same place in the data when the scaling of the inputs moves. */
+export function moveCentres({ centres, sizes }: MicroClusters, moves: readonly Move[]): void {
+  for (const { input, factor, shift } of moves) {
     const column = centres.columns.subarray(input * sizes.length, input * sizes.length + centres.rows);
-    for (let cluster = 0; cluster < column.length; cluster++) {
-      const value = column[cluster] / before.scales[input] + before.means[input];
-      column[cluster] = Math.max(-after.clip, Math.min(after.clip, (value - after.means[input]) * after.scales[input]));
+    column.set(column.map((value) => Math.max(-CLIP, Math.min(CLIP, factor * value + shift))));
+  }
+}
+
+/** The clusters that a moving column has left behind count as idle at once. */
+export function releaseStragglers({ centres, lastRows }: MicroClusters, moves: readonly Move[]): void {
+  for (const { input, shift } of moves) {
+    for (let cluster = 0; cluster < centres.rows; cluster++) {
+      const lag = Math.sign(shift) * centres.columns[input * lastRows.length + cluster];
+      if (lag > STRAGGLING_INPUT) lastRows[cluster] = Number.NEGATIVE_INFINITY;
     }
   }
+}
+
+/** No cluster has had a row of a new category, or a label of a new class. */
+export function widenClusters(clusters: MicroClusters, { plainInputs, classes }: Growth): void {
+  const { centres } = clusters;
+  const all = appending(clusters.sizes.length);
+  centres.columns = widenMatrix(centres.columns, plainInputs, all);
+  centres.kinds = widenVector(centres.kinds, plainInputs, FEATURE_KINDS.unscaled);
+  clusters.labelCounts = widenMatrix(clusters.labelCounts, all, classes);
 }

@@ -67,10 +67,10 @@ export const knn = defineLearner({
     4 * (window + 48) * (features.length + 4) * (2 * partitions + 1),
   create(schema, options, _seed, snapshot) {
     const window = snapshot ? unpack<LabelledWindow>(STATE_VERSION, snapshot) : newWindow(schema, options.window);
-    const classes = schema.classes.length;
-    const input = { window, classes, k: options.k };
+    const input = { window, classes: schema.classes.length, k: options.k };
     return {
       predict(batch) {
+        const { classes } = input;
         if (window.stored.rows === 0) return new Float32Array(batch.rows * classes).fill(1 / classes);
         return andThen(
           batch.map(predictTask, () => input),
@@ -81,6 +81,9 @@ export const knn = defineLearner({
         const revealed = oracle.draw();
         if (revealed.rows.length > 0) addRows(window, batch.features(), revealed);
         return {};
+      },
+      grow({ classes }) {
+        input.classes = classes.length;
       },
       snapshot: async () => pack(STATE_VERSION, window),
     };

@@ -1,7 +1,8 @@
 import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
 import { type LeastSquares, newRegression, type Regression } from '../../../kernels/linear/least-squares.js';
 import type { NormalEquations } from '../../../kernels/linear/linear-model.js';
-import { packedLength } from '../../../kernels/memory/packed.js';
+import { packedCell } from '../../../kernels/memory/packed.js';
+import { mapSymmetric, type Rescaling, rowSteps } from '../../features/rescaling.js';
 import { addInto, sum } from '../../support/arrays.js';
 
 /** The fit to all earlier rows and to those of `parts`, which are equations about the earlier fit's weights. */
@@ -25,8 +26,7 @@ export function balancedFit(
   { inputs, numeric }: Encoding,
   ridge: number,
 ): Regression {
-  const sumOf = (gram: Float64Array, input: number): number =>
-    gram[packedLength(Math.max(input, numeric)) + Math.min(input, numeric)];
+  const sumOf = (gram: Float64Array, input: number): number => gram[packedCell(input, numeric)];
   const counts = grams.map((gram) => sumOf(gram, numeric));
   const evenCount = sum(counts) / counts.filter((count) => count > 0).length;
   solver.write(newRegression(inputs, grams.length, 0, 1 / ridge));
@@ -39,4 +39,18 @@ export function balancedFit(
   });
   solver.step();
   return solver.read();
+}
+
+/** A class's X'X in the new coordinates. Its rows count as missing in a column that has jumped. */
+export function rescaleGram(
+  gram: Float64Array,
+  { moves, jumps }: Rescaling,
+  { inputs, numeric }: Encoding,
+): Float64Array {
+  const erasures = jumps.map((input) => ({ input, factor: 0, shift: 0 }));
+  return mapSymmetric(
+    gram,
+    inputs,
+    [...moves, ...erasures].flatMap((move) => rowSteps(move, numeric)),
+  );
 }

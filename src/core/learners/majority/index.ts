@@ -1,3 +1,4 @@
+import { appending, widenVector } from '../../features/widening.js';
 import { sum } from '../../support/arrays.js';
 import { pack, unpack } from '../../support/snapshot.js';
 import { defineLearner } from '../definition.js';
@@ -11,7 +12,7 @@ export const majority = defineLearner({
   options: {},
   defaultLabels: 0.25,
   create({ classes }, _options, _seed, snapshot) {
-    const counts = snapshot ? unpack<Float64Array>(STATE_VERSION, snapshot) : new Float64Array(classes.length);
+    let counts = snapshot ? unpack<Float64Array>(STATE_VERSION, snapshot) : new Float64Array(classes.length);
     return {
       predict({ rows }) {
         const total = sum(counts);
@@ -25,6 +26,9 @@ export const majority = defineLearner({
       learn(_batch, oracle) {
         for (const label of oracle.draw().labels) counts[label]++;
         return {};
+      },
+      grow(schema) {
+        counts = widenVector(counts, appending(counts.length, schema.classes.length));
       },
       snapshot: async () => pack(STATE_VERSION, counts),
     };

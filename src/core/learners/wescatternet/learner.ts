@@ -15,7 +15,7 @@ import { latestOf, renewSample, validationSetOf } from './fusion/sample.js';
 import { type BaseLearner, type ModelSettings, newVotingLearner, type VotingLearner, weightsOfRules } from './model.js';
 import type { Options } from './options.js';
 import { addToBuffer, emptyBuffer, type TrainingBatch } from './row-buffer.js';
-import { newState, restoreState, type State, saveState } from './state.js';
+import { newState, rescaleState, restoreState, type State, saveState, widenState } from './state.js';
 import { mostPseudoRows } from './training/rule-base.js';
 import { trainPass } from './training/train-pass.js';
 
@@ -34,10 +34,10 @@ export class WeScatterNet implements PartitionedLearner {
   private readonly state: State;
   private readonly view: StandardisedView;
   private settings: ModelSettings;
-  private readonly tester: Tester;
+  private tester: Tester;
 
   constructor(
-    private readonly schema: Schema,
+    schema: Schema,
     private readonly options: Options,
     private readonly seed: number,
     snapshot?: Snapshot,
@@ -63,6 +63,13 @@ export class WeScatterNet implements PartitionedLearner {
     return this.learnBought(batch, purchase);
   }
 
+  grow(schema: Schema): void {
+    const { state, view, options } = this;
+    widenState(state, view.grow(schema), options.omega);
+    this.settings = { encoding: view.encoding, classes: schema.classes.length, options };
+    this.tester = new Tester(state.members, this.settings);
+  }
+
   async snapshot(): Promise<Snapshot> {
     return saveState(this.state);
   }
@@ -82,14 +89,14 @@ export class WeScatterNet implements PartitionedLearner {
       state.members,
       outputs.map(({ votingWeights }) => votingWeights),
     );
-    const members = dropWeakMembers(reweighed, options);
-    const learnersRemoved = reweighed.length - members.length;
+    state.members = dropWeakMembers(reweighed, options);
+    const learnersRemoved = reweighed.length - state.members.length;
     const isReview = this.countLabels(purchase.count);
     const drifted = this.testForDrift(outputs, isReview);
     await this.rescale(batch);
     if (state.labelsSeen === 0) return undefined;
-    if (members.length === 0)
-      members.push(newVotingLearner(this.settings.encoding.inputs, this.settings.classes, options));
+    const { encoding, classes } = this.settings;
+    const members = state.members.length > 0 ? state.members : [newVotingLearner(encoding.inputs, classes, options)];
     const winner = strongest(members, options);
     const { trained, events, pseudoLabelsLearned } = await this.train(members[winner], training, isReview);
     const audited = this.audit(members, purchase.count);
@@ -143,7 +150,6 @@ export class WeScatterNet implements PartitionedLearner {
       pseudoLabels,
       pseudoLabelsLearned: round?.pseudoLabelsLearned ?? 0,
       events: round?.events,
-      notices: this.view.takeNotices(),
     };
   }
 
@@ -155,7 +161,7 @@ export class WeScatterNet implements PartitionedLearner {
     addToBuffer(buffer, batch, purchase);
     const enoughLabels = buffer.labels.length > Math.min(BUFFER_LABELS - 1, labelsSeen / 16);
     if (isSmall && !enoughLabels && buffer.pseudoLabels.length < BUFFER_ROWS) return undefined;
-    return emptyBuffer(buffer, batch.index, this.schema.features.length);
+    return emptyBuffer(buffer, batch.index, this.view.schema.features.length);
   }
 
   /** Tells whether enough labels have gathered for growth, drift and fusion to act. */
@@ -177,8 +183,9 @@ export class WeScatterNet implements PartitionedLearner {
   }
 
   private async rescale(batch: PartitionedBatch): Promise<void> {
-    await this.view.update(batch);
+    const rescaling = await this.view.update(batch);
     const { encoding } = this.view;
+    if (rescaling) rescaleState(this.state, rescaling, encoding);
     if (encoding !== this.settings.encoding) this.settings = { ...this.settings, encoding };
   }
 }

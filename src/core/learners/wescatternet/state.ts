@@ -1,5 +1,11 @@
+import type { Encoding } from '../../../kernels/linear/encoded-rows.js';
+import type { Regression } from '../../../kernels/linear/least-squares.js';
 import type { Sample } from '../../../kernels/wescatternet/validation-set.js';
+import { rescaleRegression, widenRegression } from '../../features/regression.js';
+import { movePoints, type Rescaling } from '../../features/rescaling.js';
 import { newScaler, type Scaler } from '../../features/scaler.js';
+import type { Growth } from '../../features/standardised.js';
+import { widenVector } from '../../features/widening.js';
 import type { Schema } from '../../schema.js';
 import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 import type { InputDriftState } from './ensemble/drift.js';
@@ -11,7 +17,7 @@ const STATE_VERSION = 1;
 
 /**
  * All that WeScatterNet remembers, and the layout of its snapshots. A field that is renamed here, or in a type that is
- * used here, needs a new `STATE_VERSION` and a migration in `restoreState`.
+ * used here, needs a new `STATE_VERSION` and a migration.
  */
 export interface State extends InputDriftState {
   scaler: Scaler;
@@ -40,4 +46,34 @@ export function saveState(state: State): Snapshot {
 
 export function restoreState(snapshot: Snapshot): State {
   return unpack(STATE_VERSION, snapshot);
+}
+
+function rewriteMembers(
+  state: State,
+  rewriteRule: (rule: Regression) => Regression,
+  rewriteMean: (inputMean: Float64Array) => Float64Array,
+): void {
+  state.members = state.members.map((member) => ({
+    ...member,
+    rules: member.rules.map((rule) => ({ ...rule, ...rewriteRule(rule) })),
+    monitor: { ...member.monitor, inputMean: rewriteMean(member.monitor.inputMean) },
+  }));
+}
+
+/** Gives the state cells for new categories and classes. `omega` is the initial covariance of a rule. */
+export function widenState(state: State, growth: Growth, omega: number): void {
+  const widen = (vector: Float64Array): Float64Array => widenVector(vector, growth.inputs);
+  rewriteMembers(state, (rule) => widenRegression(rule, growth, omega), widen);
+  const { untested } = state;
+  if (untested) untested.segments = untested.segments.map(({ rows, sums }) => ({ rows, sums: widen(sums) }));
+}
+
+/** Rewrites the state in the new coordinates. The drift test starts again in them. */
+export function rescaleState(state: State, rescaling: Rescaling, encoding: Encoding): void {
+  rewriteMembers(
+    state,
+    (rule) => rescaleRegression(rule, rescaling, encoding),
+    (inputMean) => movePoints(inputMean, encoding.inputs, rescaling.moves),
+  );
+  state.untested = undefined;
 }

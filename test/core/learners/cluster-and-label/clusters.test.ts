@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import {
   addLabels,
   addRows,
+  moveCentres,
   newMicroClusters,
-  rescaleCentres,
 } from '../../../../src/core/learners/cluster-and-label/micro-clusters.js';
 import { propagateLabels } from '../../../../src/core/learners/cluster-and-label/propagation.js';
 
@@ -36,8 +36,7 @@ test('a label spreads along a chain of close clusters, past a nearer label beyon
 
 test('centres keep their place in the data when the scaling changes', () => {
   const clusters = clustersAt(-1, 2);
-  const encoding = (mean, scale) => ({ numeric: 1, clip: 5, means: [mean], scales: [scale] });
-  // They stand for the values 8 and 14.
-  rescaleCentres(clusters, encoding(10, 0.5), encoding(12, 0.25));
+  // They stand for 8 and 14, whose mean and deviation go from 10 and 2 to 12 and 4.
+  moveCentres(clusters, [{ input: 0, factor: 0.5, shift: -0.5 }]);
   expect([...clusters.centres.columns]).toEqual([-1, 0.5]);
 });

@@ -1,4 +1,7 @@
-import { plainRows } from '../../../../kernels/linear/encoded-rows.js';
+import { movePoints } from '../../../features/rescaling.js';
+import { CLIP } from '../../../features/scaler.js';
+import type { Growth } from '../../../features/standardised.js';
+import { appending, widenMatrix } from '../../../features/widening.js';
 import type { Schema } from '../../../schema.js';
 import { concatenate, gatherRows, sum } from '../../../support/arrays.js';
 import { Random } from '../../../support/random.js';
@@ -9,7 +12,8 @@ import type { ChunkOptions } from '../options.js';
 import type { RuleShape } from '../rules/rule-base.js';
 import type { TrainingContext } from '../training-context.js';
 import type { Chunk } from './chunk.js';
-import { BUFFERED_CHUNKS, type DriftState, newDriftState } from './drift-handling.js';
+import type { Signal } from './drift-detector.js';
+import { BUFFERED_CHUNKS, type DriftState, newDriftState, rewriteHeldRows } from './drift-handling.js';
 
 /** Labelled rows are held back until there are this many, or as many as have been learned so far. */
 const MIN_CHUNK_ROWS = 100;
@@ -34,6 +38,10 @@ export interface ChunkSystem<M extends RuleModel, Options> {
   /** The shape of the first model. `shapeAt` gives that of later models, if it differs. */
   shape(schema: Schema): RuleShape;
   shapeAt?(depth: number, first: RuleShape): RuleShape;
+  /** What its drift detector watches. */
+  watches: Signal['kind'];
+  /** The model at a place in the ensemble, with room for new categories and classes. */
+  widen(model: M, growth: Growth, safetyWidth: number, depth: number): M;
   /** Trains the first model. */
   trainFirst(chunk: Chunk, context: TrainingContext<Options>): M;
   /** Learns each later chunk. */
@@ -50,24 +58,25 @@ async function chiSquareQuantiles(vigilance: number): Promise<(degrees: number) 
 /** Cuts the labelled rows of each batch into nearly equal chunks of at most `chunkRows`, and feeds them to `system`. */
 function inChunks<M extends RuleModel, Options extends ChunkOptions>(
   system: ChunkSystem<M, Options>,
-  setting: Omit<TrainingContext<Options>, 'random' | 'events'>,
+  setting: Omit<TrainingContext<Options>, 'shape' | 'random' | 'events'>,
   seed: number,
 ): EvolvingSystem<M, ChunkSystemState<M>> {
-  const { chunkRows } = setting.options;
+  const { chunkRows, safetyWidth } = setting.options;
   const nothing = { features: new Float32Array(0), labels: new Uint16Array(0) };
   return {
     predictor: system.predictor,
     start: { models: [], drift: newDriftState(setting.options), rowsLearned: 0, waiting: nothing },
-    learn(state, batch, revealed, encoding) {
-      const width = encoding.columns.length;
+    learn(state, batch, revealed, view) {
+      const width = view.schema.features.length;
       const features = concatenate([state.waiting.features, gatherRows(batch.features(), width, revealed.rows)]);
       const labels = concatenate([state.waiting.labels, revealed.labels]);
       const enough = labels.length >= Math.min(MIN_CHUNK_ROWS, chunkRows, state.rowsLearned);
       state.waiting = enough ? nothing : { features, labels };
       if (!enough) return {};
-      const context = { ...setting, random: new Random(seed, 'rule-shapes', state.rowsLearned), events: {} };
+      const random = new Random(seed, 'rule-shapes', state.rowsLearned);
+      const context = { ...setting, shape: system.shape(view.schema), random, events: {} };
       for (const { start, rows } of partitionRanges(labels.length, Math.ceil(labels.length / chunkRows))) {
-        const inputs = plainRows(encoding, features.subarray(start * width, (start + rows) * width));
+        const inputs = view.rows(features.subarray(start * width, (start + rows) * width));
         const chunk = { inputs, labels: labels.slice(start, start + rows) };
         if (state.models.length === 0) state.models.push(system.trainFirst(chunk, context));
         else system.learn(state, chunk, context);
@@ -75,6 +84,15 @@ function inChunks<M extends RuleModel, Options extends ChunkOptions>(
       state.rowsLearned += labels.length;
       return context.events;
     },
+    widen(state, growth) {
+      const { plainInputs } = growth;
+      state.models = state.models.map((model, depth) => system.widen(model, growth, safetyWidth, depth));
+      rewriteHeldRows(state.drift, system.watches, (rows) =>
+        widenMatrix(rows, appending(rows.length / plainInputs.places.length), plainInputs),
+      );
+    },
+    moveRows: (state, moves, width) =>
+      rewriteHeldRows(state.drift, system.watches, (rows) => movePoints(rows, width, moves, CLIP)),
   };
 }
 
@@ -95,11 +113,7 @@ export function chunkDefinition<M extends RuleModel, Options extends ChunkOption
       return working + sum(shapes.map((shape) => bytesFor(shape, options.maxRules, 0)));
     },
     async create(schema, options, seed, snapshot) {
-      const setting = {
-        options,
-        shape: system.shape(schema),
-        coveredDistance: await chiSquareQuantiles(options.vigilance),
-      };
+      const setting = { options, coveredDistance: await chiSquareQuantiles(options.vigilance) };
       return evolvingLearner(inChunks(system, setting, seed), schema, options.scaling, snapshot);
     },
   };

@@ -44,3 +44,13 @@ export function handleDrift(
 export function inputSignal({ inputs, labels }: Chunk): Signal {
   return { kind: 'inputs', values: inputs, columns: inputs.length / labels.length };
 }
+
+/** Applies `rewrite` to all the encoded rows that are held. */
+export function rewriteHeldRows(
+  drift: DriftState,
+  watched: Signal['kind'],
+  rewrite: (rows: Float32Array) => Float32Array,
+): void {
+  if (watched === 'inputs') drift.detector.previous = rewrite(drift.detector.previous);
+  drift.warnedChunks = drift.warnedChunks.map(({ inputs, labels }) => ({ inputs: rewrite(inputs), labels }));
+}

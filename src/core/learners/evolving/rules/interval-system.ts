@@ -1,6 +1,8 @@
 import { logProduct, newRuleBase, type Premise, type Rule, type RuleBase, type RuleShape } from './rule-base.js';
 import { RuleSystem } from './rule-system.js';
 
+/** A class's mix at first. */
+export const EVEN_MIX = 0.5;
 /** The mix stays this far from 0 and 1, as the lower memberships alone may all vanish. */
 const MIX_MARGIN = 0.01;
 /** Keeps a volume finite when all of a rule's rows are the same. */
@@ -14,7 +16,7 @@ export interface IntervalBase extends RuleBase {
 }
 
 export function newIntervalBase(shape: RuleShape, uncertainty: number): IntervalBase {
-  return { ...newRuleBase(shape), uncertainty, mix: new Float64Array(shape.classes).fill(0.5) };
+  return { ...newRuleBase(shape), uncertainty, mix: new Float64Array(shape.classes).fill(EVEN_MIX) };
 }
 
 /**

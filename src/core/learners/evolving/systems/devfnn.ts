@@ -1,3 +1,5 @@
+import type { Growth } from '../../../features/standardised.js';
+import { appending, joinWidenings, type Widening } from '../../../features/widening.js';
 import { booleanOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
 import { defineLearner } from '../../definition.js';
 import { trainGClass } from '../base-learners/gclass.js';
@@ -7,6 +9,7 @@ import { handleDrift } from '../chunks/drift-handling.js';
 import { caveat, predictor, type RuleModel, shapeOf } from '../evolving-learner.js';
 import { chunkOptions, confidenceOption, mergeOption } from '../options.js';
 import { GaussianSystem } from '../rules/gaussian-system.js';
+import { widenRuleBase } from '../rules/rewriting.js';
 import { newRuleBase, type RuleBase, type RuleShape } from '../rules/rule-base.js';
 import { count, type TrainingContext } from '../training-context.js';
 import { type LayerWeight, NEW_LAYER_WEIGHT, updateVoters, vote } from './layer-vote.js';
@@ -28,6 +31,14 @@ type Layer = RuleModel & LayerWeight;
 
 function shapeAt(depth: number, { inputs, curved, classes }: RuleShape): RuleShape {
   return { inputs: inputs + depth * classes, curved: curved + depth * classes, classes };
+}
+
+/** A new class is also a new input for each layer below this one. */
+function widenLayer(layer: Layer, { plainInputs, classes }: Growth, safetyWidth: number, depth: number): Layer {
+  const below = new Array<Widening>(depth).fill(classes);
+  const numeric = appending(layer.base.curved - depth * layer.base.classes);
+  const shape = { inputs: joinWidenings([...below, plainInputs]), curved: joinWidenings([...below, numeric]), classes };
+  return { ...layer, base: widenRuleBase(layer.base, shape, safetyWidth) };
 }
 
 /** Feature augmentation: each row with a layer's outputs, clipped to [0, 1], put before it. */
@@ -94,6 +105,8 @@ export const devfnn = defineLearner({
     ),
     shape: (schema) => shapeOf(schema, 'chebyshev'),
     shapeAt,
+    watches: 'errors',
+    widen: widenLayer,
     trainFirst: (chunk, context) => newLayer([], chunk, context),
     learn({ models: layers, drift }, chunk, context) {
       const { options, shape } = context;

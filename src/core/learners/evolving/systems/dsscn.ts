@@ -1,3 +1,5 @@
+import type { Growth } from '../../../features/standardised.js';
+import { widenMatrix, widenVector } from '../../../features/widening.js';
 import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
 import { argmax } from '../../../support/arrays.js';
 import { defineLearner } from '../../definition.js';
@@ -5,9 +7,9 @@ import { trainEscn } from '../base-learners/escn.js';
 import { assess, type Chunk, clipOutput } from '../chunks/chunk.js';
 import { chunkDefinition } from '../chunks/chunk-system.js';
 import { handleDrift, inputSignal } from '../chunks/drift-handling.js';
-import { caveat, predictor, shapeOf } from '../evolving-learner.js';
+import { caveat, predictor, shapeOf, widenModel } from '../evolving-learner.js';
 import { chunkOptions, mergeOption } from '../options.js';
-import { type IntervalBase, IntervalSystem, newIntervalBase } from '../rules/interval-system.js';
+import { EVEN_MIX, type IntervalBase, IntervalSystem, newIntervalBase } from '../rules/interval-system.js';
 import { count, type TrainingContext } from '../training-context.js';
 import { redundantModel } from './redundancy.js';
 
@@ -68,6 +70,15 @@ function newLayer(below: readonly Layer[], rows: Chunk, context: TrainingContext
   return train({ base: newIntervalBase(shape, options.uncertainty), projection }, below, rows, context);
 }
 
+/** A new class moves no input of the layer, and a new category is not moved. */
+function widenLayer(layer: Layer, growth: Growth, safetyWidth: number): Layer {
+  const { base, projection } = widenModel(layer, growth, safetyWidth);
+  return {
+    base: { ...base, mix: widenVector(base.mix, growth.classes, EVEN_MIX) },
+    projection: widenMatrix(projection, growth.classes, growth.plainInputs),
+  };
+}
+
 /**
  * DSSCN, the deep stacked stochastic configuration network (Pratama and Wang 2019): a stack of eSCN fuzzy networks. Only
  * the top layer predicts and learns, and a drift in the inputs adds a layer.
@@ -82,6 +93,8 @@ export const dsscn = defineLearner({
   ...chunkDefinition<Layer, Options>({
     predictor: predictor('dsscn-predict', (layers, inputs) => forward(layers, inputs)[layers.length - 1]),
     shape: (schema) => shapeOf(schema, 'chebyshev'),
+    watches: 'inputs',
+    widen: widenLayer,
     trainFirst: (chunk, context) => newLayer([], chunk, context),
     learn({ models: layers, drift }, chunk, context) {
       const { options, events } = context;

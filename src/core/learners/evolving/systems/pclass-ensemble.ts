@@ -4,7 +4,7 @@ import { trainPClass } from '../base-learners/pclass.js';
 import { argmin, assess, type Chunk, type ChunkResult, mistakes } from '../chunks/chunk.js';
 import type { ChunkSystem, ModelSet } from '../chunks/chunk-system.js';
 import { handleDrift, inputSignal } from '../chunks/drift-handling.js';
-import { predictor, type RuleModel, shapeOf } from '../evolving-learner.js';
+import { predictor, type RuleModel, shapeOf, widenModel } from '../evolving-learner.js';
 import { type ChunkOptions, chunkOptions } from '../options.js';
 import { GaussianSystem } from '../rules/gaussian-system.js';
 import { newRuleBase } from '../rules/rule-base.js';
@@ -53,6 +53,8 @@ function newMember(rows: Chunk, context: TrainingContext<ChunkOptions>): PClassM
 export const pClassEnsemble: Omit<ChunkSystem<PClassMember, ChunkOptions>, 'learn'> = {
   predictor: ensemblePredictor,
   shape: (schema) => shapeOf(schema, 'linear'),
+  watches: 'inputs',
+  widen: widenModel,
   trainFirst: newMember,
 };
 

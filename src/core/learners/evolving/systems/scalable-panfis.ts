@@ -6,7 +6,15 @@ import { gatherRows } from '../../../support/arrays.js';
 import { revealedIn, type Task } from '../../../task.js';
 import { defineLearner } from '../../definition.js';
 import { type PanfisOptions, type TrainedPanfis, trainPanfis } from '../base-learners/panfis.js';
-import { bytesFor, caveat, evolvingLearner, predictor, type RuleModel, shapeOf } from '../evolving-learner.js';
+import {
+  bytesFor,
+  caveat,
+  evolvingLearner,
+  predictor,
+  type RuleModel,
+  shapeOf,
+  widenModel,
+} from '../evolving-learner.js';
 import { ruleOptions } from '../options.js';
 import { GaussianSystem } from '../rules/gaussian-system.js';
 import { newRuleBase, type RuleBase } from '../rules/rule-base.js';
@@ -73,9 +81,9 @@ export const scalablePanfis = defineLearner({
       {
         predictor: predictTask,
         start: { models: [] as RuleModel[] },
-        async learn(state, batch, revealed, encoding) {
-          const base = state.models.at(0)?.base ?? newRuleBase(shapeOf(schema, 'linear'));
-          const whole = { base, revealed, encoding, options };
+        async learn(state, batch, revealed, view) {
+          const base = state.models.at(0)?.base ?? newRuleBase(shapeOf(view.schema, 'linear'));
+          const whole = { base, revealed, encoding: view.encoding, options };
           const merging = revealed.rows.length >= MIN_ROWS_TO_MERGE;
           const results = merging
             ? await batch.map(trainTask, (part) => ({ ...whole, revealed: revealedIn(revealed, part) }))
@@ -86,6 +94,9 @@ export const scalablePanfis = defineLearner({
           if (parts.length > 0)
             state.models = [{ base: merging ? mergeRuleBases(parts, options, events) : parts[0].base }];
           return events;
+        },
+        widen(state, growth) {
+          state.models = state.models.map((model) => widenModel(model, growth, options.safetyWidth));
         },
       },
       schema,
