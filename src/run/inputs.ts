@@ -1,5 +1,6 @@
 import type { StreamRequest } from '../core/stream-record.js';
 import { UserError } from '../core/support/errors.js';
+import { isSeveral } from '../data/formats/files.js';
 import { streamFiles } from '../data/stream-files.js';
 import { commandOf } from '../plugins/command.js';
 import { isOwnLearner } from '../plugins/find.js';
@@ -36,5 +37,6 @@ export function outputsBeside({ streams = [], learners = [], files = [] }: Input
     ...words.filter((word) => typeof word === 'string').flatMap(learnerFiles),
     ...files.filter((file) => file !== undefined),
   ];
-  return new Outputs(inputs, force);
+  const several = streams.filter(({ source }) => isSeveral(source));
+  return new Outputs(inputs, force, several.length > 0 ? () => several.flatMap(streamFiles) : undefined);
 }

@@ -1,5 +1,5 @@
 /** The one rule for outputs: an output never replaces an input, and replaces a file of another kind only with --force. */
-import { type BigIntStats, existsSync, fstatSync, lstatSync, statSync } from 'node:fs';
+import { type BigIntStats, existsSync, fstatSync, lstatSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/support/errors.js';
 import { bytesAt, draftOf, realPath, writing } from './files.js';
@@ -56,10 +56,14 @@ export function checkOutFolder(folder: string, flag = '--out'): void {
 export class Outputs {
   private readonly flags = new Map<string, string>();
 
-  /** `inputs` has every file that the command reads, and "-" for standard input. */
+  /**
+   * `inputs` has every file that the command reads, and "-" for standard input. `listParts` is for a stream that is a
+   * folder or a pattern, and lists its files as they are now.
+   */
   constructor(
     private readonly inputs: readonly string[],
     private readonly force = false,
+    private readonly listParts?: () => string[],
   ) {}
 
   /** Where to write what `flag` asks for at `path`: the file itself, if that is a link. */
@@ -75,6 +79,12 @@ export class Outputs {
     this.checkUnused(flag, path, real);
     this.checkKind(flag, path, kind);
     tryWriting(real, path);
+    if (this.wouldBePart(real)) {
+      throw new UserError(
+        `${flag} ${path} would be among the stream's files, and the next run would read it as data.`,
+        'a name in another folder',
+      );
+    }
     this.flags.set(real, flag);
     return (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? real : path) as Path;
   }
@@ -88,6 +98,17 @@ export class Outputs {
     }
     const rival = this.flags.get(real);
     if (rival) throw new UserError(`${flag} would replace ${path}, which ${rival} also writes.`, 'another name');
+  }
+
+  /** Only the readers know which files they take, so they are shown an empty one. */
+  private wouldBePart(path: string): boolean {
+    if (!this.listParts || existsSync(path)) return false;
+    writeFileSync(path, '', { flag: 'wx' });
+    try {
+      return this.listParts().some((part) => isSameFile(path, part));
+    } finally {
+      remove(path);
+    }
   }
 
   private checkKind(flag: string, path: string, kind: OutputKind): void {

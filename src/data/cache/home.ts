@@ -4,8 +4,6 @@ import { sum } from '../../core/support/arrays.js';
 import { homeFolder, makeFolder, writing } from '../../system/files.js';
 import { ownTag, removeAtExit, sweep } from '../../system/leftovers.js';
 
-export { remove, shortHash } from '../../system/leftovers.js';
-
 export function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder).sort() : [];
 }

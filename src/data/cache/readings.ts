@@ -7,11 +7,8 @@ import type { Release } from '../../system/locks.js';
 import { READER_VERSION, type Reading } from '../table/reading.js';
 import { filesOf } from '../table/table.js';
 import { cacheLimit, trimTables } from './bound.js';
-import { stampOf, watchForRewrite } from './changes.js';
 import { namesIn } from './home.js';
 import { markInUse } from './in-use.js';
-
-export { stampOf };
 
 const PROBE_BYTES = 256;
 
@@ -76,6 +73,12 @@ function publish({ name, files }: { name: string; files: string[] }, reading: Re
   }
 }
 
+/** Changes whenever a file is edited or replaced, even if its size and modification time are put back. */
+function stampOf(path: string): string {
+  const { size, mtimeNs, ctimeNs, ino } = statSync(path, { bigint: true });
+  return [size, mtimeNs, ctimeNs, ino].join();
+}
+
 /** A table's folder is named after what was asked for, and then after this state of the sources and the readers. */
 const stateOf = (files: string[]): string => shortHash([READER_VERSION, files.map(stampOf)]);
 
@@ -86,14 +89,6 @@ function isCurrent(folder: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** A rewritten file is the likely cause of any error in reading it, so that is what is reported. */
-function readUnchanged(files: string[], read: () => Promise<Reading>): Promise<Reading> {
-  const checks = files.map(watchForRewrite);
-  return read().finally(() => {
-    for (const check of checks) check();
-  });
 }
 
 /** For each table folder, one lock for every call of `cachedReading` that returned it. */
@@ -122,7 +117,7 @@ export async function cachedReading(
     }
     if (existed) remove(folder);
     const limit = cacheLimit();
-    const reading = await readUnchanged(files, read);
+    const reading = await read();
     if (!files.every(existsSync) || !folder.endsWith(stateOf(files))) return reading;
     const published = publish({ name, files }, reading, folder);
     await trimTables(tableFolders(), limit, isCurrent);

@@ -1,10 +1,10 @@
-import { appendFileSync, existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, rmSync, utimesSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { bytesIn } from '../../../src/data/cache/home.js';
 import { cacheEntries, releaseTable } from '../../../src/data/cache/readings.js';
-import { lines, READING_ENGINE, reader, refusal } from '../../support/reading.js';
+import { lines, reader, refusal } from '../../support/reading.js';
 
-const text = (rows, first = 0) => `x,y\n${lines(rows, (row) => `${((row + first) * 7) % 13},${row % 3}`)}`;
+const text = (rows) => `x,y\n${lines(rows, (row) => `${(row * 7) % 13},${row % 3}`)}`;
 const names = () =>
   cacheEntries()
     .map(({ name }) => name)
@@ -53,32 +53,4 @@ test('a bound that is no size is refused', async () => {
   const { write, use } = cache();
   vi.stubEnv('WESCATTER_CACHE_LIMIT', 'lots');
   expect(await refusal(use(write(text(5))))).toMatch(/WESCATTER_CACHE_LIMIT is "lots".*500MB/s);
-});
-
-/** An engine that calls `change` once, when the first piece of the file is parsed. */
-function engineThat(change) {
-  const run = vi.fn(READING_ENGINE.run).mockImplementationOnce((jobs) => {
-    change();
-    return READING_ENGINE.run(jobs);
-  });
-  return { ...READING_ENGINE, run };
-}
-
-test.each([
-  ['shorter', text(400_000, 1)],
-  ['as long', text(500_000).replaceAll('7', '8')],
-  ['longer', text(600_000, 1)],
-])('a file that is rewritten while it is read, and is then %s, is refused', async (_, rewritten) => {
-  const { write, open } = cache();
-  const path = write(text(500_000));
-  const engine = engineThat(() => writeFileSync(path, rewritten));
-  expect(await refusal(open(path, { engine }))).toContain('changed while it was being read');
-  expect(names()).toEqual([]);
-});
-
-test('a log that grows while it is read is accepted, and not cached', async () => {
-  const { write, open } = cache();
-  const path = write(text(500_000));
-  const { table } = await open(path, { engine: engineThat(() => appendFileSync(path, '1,1\n')) });
-  expect([table.rows >= 500_000, existsSync(table.folder), names()]).toEqual([true, true, []]);
 });
