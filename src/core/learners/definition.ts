@@ -1,4 +1,4 @@
-import { VIEWS, type ViewName } from '../features/views.js';
+import { VIEWS, type ViewRequest } from '../features/view.js';
 import type { Learner } from '../learner.js';
 import type { Schema } from '../schema.js';
 import type { OptionSchema, OptionValues, ValuesOf } from '../settings/options.js';
@@ -17,7 +17,7 @@ export interface Variant<Options = OptionValues> {
 export type TuningGrid<Options = OptionValues> = { [Key in keyof Options]?: readonly Options[Key][] };
 
 /** All that the tool knows about a learner. */
-export interface LearnerDefinition<Options = OptionValues> {
+export interface LearnerDefinition<Options = OptionValues> extends ViewRequest<Options> {
   name: string;
   /** One line for `wescatter learners`. */
   summary: string;
@@ -31,8 +31,6 @@ export interface LearnerDefinition<Options = OptionValues> {
   defaultLabels: number;
   /** The first is the full method. */
   variants?: Record<string, Variant<Options>>;
-  /** What the feature stage makes of rows for it. Default: columns. */
-  view?: ViewName;
   /** Every task that it maps over a batch. `defineLearner` adds those of its view. */
   tasks?: readonly Task<never, unknown>[];
   /** Every kind of object that it keeps on workers. */
@@ -43,11 +41,11 @@ export interface LearnerDefinition<Options = OptionValues> {
   choosesRows?: boolean;
   /** Its paper scores the batch just learned, so that score is measured too unless switched off. */
   sameChunk?: boolean;
+  /** False if its scores are not probabilities, even where they look like them. */
+  givesProbabilities?: boolean;
   /** Of a user's script. */
   hash?: string;
   readsHiddenLabels?(options: Options): boolean;
-  /** The most bytes that it may need, where that grows faster than a batch does. Checked before it is created. */
-  memory?(schema: Schema, options: Options, protocol: { batchSize: number; partitions: number }): number;
   /**
    * For a learner that wraps another, which its option `base` names. The definition that it returns is the one that
    * runs. That takes the options of both, or any option if `base` declares none.

@@ -16,6 +16,7 @@ export const linear = defineLearner({
   options: OPTIONS,
   defaultLabels: 0.25,
   view: 'standardised',
+  givesProbabilities: false,
   tasks: [testPass, trainPass, trainByClassPass],
   tuning: { ridge: [0.01, 1, 100] },
   memory: (schema, { classWeights }, { partitions }) => {

@@ -17,6 +17,7 @@ function memory(schema: Schema, options: Options, protocol: { batchSize: number;
 
 const common = {
   view: 'standardised' as const,
+  givesProbabilities: false,
   tasks: [testPass, trainPass],
   memory,
   create: (...parameters: ConstructorParameters<typeof WeScatterNet>) => new WeScatterNet(...parameters),

@@ -99,11 +99,15 @@ function inChunks<M extends RuleModel, Options extends ChunkOptions>(
 /** The part of a learner's definition that follows from its system. */
 export function chunkDefinition<M extends RuleModel, Options extends ChunkOptions>(
   system: ChunkSystem<M, Options>,
-): Pick<LearnerDefinition<Options>, 'defaultLabels' | 'tuning' | 'view' | 'tasks' | 'memory' | 'create'> {
+): Pick<
+  LearnerDefinition<Options>,
+  'defaultLabels' | 'tuning' | 'view' | 'givesProbabilities' | 'tasks' | 'memory' | 'create'
+> {
   return {
     defaultLabels: 1,
     tuning: TUNING as TuningGrid<Options>,
     view: 'standardised',
+    givesProbabilities: false,
     tasks: [system.predictor],
     memory(schema, options, { batchSize }) {
       const first = system.shape(schema);

@@ -73,6 +73,7 @@ export const scalablePanfis = defineLearner({
   defaultLabels: 1,
   tuning: { grow: [0.5, 1, 2] },
   view: 'standardised',
+  givesProbabilities: false,
   tasks: [trainTask, predictTask],
   memory: (schema, { maxRules }, { batchSize, partitions }) =>
     bytesFor(shapeOf(schema, 'linear'), maxRules * (2 * partitions + 1), 2 * batchSize),
