@@ -1,12 +1,11 @@
 // The properties of a learner that has `grow`, and the streams that they use.
 import type { MemoryStream } from '../protocol/memory-source.js';
 import { type Feature, numericSchema, schemaOfSize } from '../schema.js';
-import { argmax } from '../support/arrays.js';
 import { Failure } from '../support/errors.js';
 import { Random } from '../support/random.js';
 import { restarts } from './disturbances.js';
 import { BATCH_SIZE, withFeatures } from './streams.js';
-import { expectSameRun, expectSameScores, type Subject, type Trace, trace } from './trace.js';
+import { accuracyOf, expectSameRun, expectSameScores, percent, type Subject, type Trace, trace } from './trace.js';
 
 const SHOP = 3;
 const WIDTH = SHOP + 1;
@@ -49,18 +48,9 @@ export function growingStream(rows = 24 * BATCH_SIZE, lateRow = LATE_ROW): Memor
   return growing(features, labels, FIRST_LATE_SHOP + 2, LATE_CLASS + 1);
 }
 
-/** Of the chosen rows in the last quarter of a stream, the fraction that a run got right. */
+/** The accuracy on the chosen rows in the last quarter of a stream. */
 function finalAccuracy({ settled }: Trace, isChosen: (row: number) => boolean): number {
-  let [chosen, right] = [0, 0];
-  for (const { start, labels, scores = [] } of settled.slice(-settled.length / 4)) {
-    const classes = scores.length / labels.length;
-    for (let row = 0; row < labels.length; row++) {
-      if (!isChosen(start + row)) continue;
-      chosen++;
-      if (argmax(scores, row * classes, classes) === labels[row]) right++;
-    }
-  }
-  return right / chosen;
+  return accuracyOf(settled.slice(-settled.length / 4), isChosen);
 }
 
 /** The check that a learner gets some late rows right, unless it also fails on them when they come from the start. */
@@ -74,8 +64,9 @@ function learnsLate(isLate: (stream: MemoryStream, row: number) => boolean) {
     const steady = { ...growingStream(stream.labels.length - LATE_ROW, 0), firstSchema: undefined };
     const possible = finalAccuracy(await trace(subject, steady, { labels: 1 }), (row) => isLate(steady, row));
     if (possible < LEARNED) return 'it does not learn such rows from the start either';
-    const [late, early] = [accuracy, possible].map((fraction) => Math.round(100 * fraction));
-    throw new Failure(`In the end it got ${late}% of such rows right, but ${early}% when they came from the start.`);
+    throw new Failure(
+      `In the end it got ${percent(accuracy)} of such rows right, but ${percent(possible)} when they came from the start.`,
+    );
   };
 }
 

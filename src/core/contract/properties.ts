@@ -13,8 +13,24 @@ import {
   workersElsewhere,
 } from './disturbances.js';
 import { GROWTH_CHECKS, growingStream } from './growth.js';
-import { AWKWARD_STREAMS, BATCH_SIZE, driftingStream, otherClass, withFeatures, withLabels } from './streams.js';
-import { expectSameFigures, expectSameRun, expectSameScores, type Subject, trace } from './trace.js';
+import {
+  AWKWARD_STREAMS,
+  BATCH_SIZE,
+  driftingStream,
+  otherClass,
+  steadyStream,
+  withFeatures,
+  withLabels,
+} from './streams.js';
+import {
+  accuracyOf,
+  expectSameFigures,
+  expectSameRun,
+  expectSameScores,
+  percent,
+  type Subject,
+  trace,
+} from './trace.js';
 
 /** Something that holds for every learner. */
 export interface Property {
@@ -84,6 +100,34 @@ const pieces: Property = {
   }),
   ifBroken:
     'Under `wescatter live`, its predictions will depend on how the rows arrive. Other commands are not affected.',
+};
+
+/** Rounding can tip a close decision, and a learner then goes another way. So the accuracies need only be this near. */
+const SAME_ACCURACY = 0.03;
+const UNITS = [
+  [1e-6, 1e-6, 1e-6, 1e-6],
+  [1e6, 1e6, 1e6, 1e6],
+  [1e-12, 1, 1e12, 1e-9],
+];
+
+const units: Property = {
+  ...always("a feature's unit does not matter", sameSeed, async (subject) => {
+    const stream = steadyStream();
+    const accuracyIn = async (unit: number[]): Promise<number> => {
+      const scaled = withFeatures(stream, (value, _row, column) => value * unit[column]);
+      return accuracyOf((await trace(subject, scaled, { labels: 0.5 })).settled);
+    };
+    const plain = await accuracyIn([1, 1, 1, 1]);
+    for (const unit of UNITS) {
+      const accuracy = await accuracyIn(unit);
+      if (Math.abs(accuracy - plain) <= SAME_ACCURACY) continue;
+      const factors = unit.map((factor) => factor.toExponential()).join(', ');
+      throw new Failure(
+        `Its accuracy was ${percent(plain)}, and ${percent(accuracy)} with the features times ${factors}.`,
+      );
+    }
+  }),
+  ifBroken: 'Its results will depend on the units of the columns. Scale them in the learner.',
 };
 
 /** Learners keep a small batch on one thread, and so does the protocol. */
@@ -165,6 +209,7 @@ export const PROPERTIES: readonly Property[] = [
   laterRows,
   purePrediction,
   pieces,
+  units,
   always('it leaves the features unchanged', runs, (subject) => trace(subject, shortStream(), {}, watchFeatures)),
   always('it predicts before it has learned', runs, (subject) => trace(subject, shortStream(), { delay: 2 })),
   always('it learns from labels that are delayed by rows', runs, (subject) =>

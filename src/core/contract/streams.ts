@@ -23,6 +23,16 @@ export function driftingStream(rows = 10 * BATCH_SIZE + 7, seed = 1): MemoryStre
   return { schema: numericSchema(WIDTH, CLASSES), features, labels };
 }
 
+/** The same clouds without a drift. The last feature is mostly 0, and in one class always, as amounts and counts are. */
+export function steadyStream(): MemoryStream {
+  const { schema, features, labels } = driftingStream(20 * BATCH_SIZE);
+  const rows = labels.length / 2;
+  const stream = { schema, features: features.slice(0, rows * WIDTH), labels: labels.slice(0, rows) };
+  return withFeatures(stream, (value, row, column) =>
+    column < WIDTH - 1 ? value : Math.sign(labels[row]) * Math.max(0, value),
+  );
+}
+
 export function withLabels(stream: MemoryStream, change: (label: number, row: number) => number): MemoryStream {
   return { ...stream, labels: stream.labels.map(change) };
 }

@@ -6,6 +6,7 @@ import type { LabelledSource } from '../protocol/source.js';
 import type { BatchRecord, WindowRecord } from '../result.js';
 import type { OptionValues } from '../settings/options.js';
 import type { ProtocolSettings } from '../settings/protocol.js';
+import { argmax } from '../support/arrays.js';
 import { Failure } from '../support/errors.js';
 import type { Snapshot } from '../support/snapshot.js';
 import type { PartitionedLearner } from '../task.js';
@@ -81,6 +82,24 @@ export async function trace(
   } finally {
     await learner.close?.();
   }
+}
+
+/** Of the chosen rows that were predicted, the fraction that were right. */
+export function accuracyOf(batches: SettledBatch[], isChosen = (_row: number) => true): number {
+  let [chosen, right] = [0, 0];
+  for (const { start, labels, scores } of batches) {
+    for (let row = 0; scores && row < labels.length; row++) {
+      if (!isChosen(start + row)) continue;
+      const classes = scores.length / labels.length;
+      chosen++;
+      if (argmax(scores, row * classes, classes) === labels[row]) right++;
+    }
+  }
+  return right / chosen;
+}
+
+export function percent(fraction: number): string {
+  return `${Math.round(100 * fraction)}%`;
 }
 
 /** Throws unless both runs gave the same scores to the rows before `endRow`. `after` says how the second differed. */

@@ -3,6 +3,7 @@ export interface TreeKernels {
   setShape(
     classes: number,
     nodeBytes: number,
+    firstResolution: number,
     firstEntry: number,
     firstClass: number,
     classBytes: number,

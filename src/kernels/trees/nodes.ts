@@ -41,6 +41,7 @@ export class Nodes {
     this.kernels.setShape(
       classes,
       shape.nodeBytes,
+      shape.firstResolution,
       shape.firstEntry,
       shape.firstClass,
       shape.classBytes,
@@ -56,10 +57,15 @@ export class Nodes {
   allocate(size: number): number {
     const reused = this.freed.get(size)?.pop();
     if (reused) return reused;
-    if (this.next + size > this.slabEnd) this.grow(size);
+    if (this.next + size > this.slabEnd) this.reserve(size);
     const address = this.next;
     this.next += padded(size, 16);
     return address;
+  }
+
+  /** The bytes that have been handed out, with those that were freed since. */
+  get used(): number {
+    return this.next;
   }
 
   /** `count` empty leaves, side by side. */
@@ -115,23 +121,43 @@ export class Nodes {
     return this.doubles[(node + at.WEIGHT) >> 3];
   }
 
+  /** How many branches a split has in a shape with further categories. */
+  branchesIn(shape: TreeShape, node: number): number {
+    return this.ints[(node + at.TEST) >> 2] === at.BY_CATEGORY ? shape.categories[this.feature(node)] : 2;
+  }
+
+  /** Whether a leaf is a branch that no row has taken. It has its parent's counts, and no weight. */
+  isUnreached(leaf: number): boolean {
+    if (this.weight(leaf) > 0) return false;
+    return this.doubles
+      .subarray((leaf + at.COUNTS) >> 3, (leaf + this.shape.nodeBytes) >> 3)
+      .some((count) => count > 0);
+  }
+
   /** 0 if the node has none. */
   statistics(node: number): number {
     return this.ints[(node + at.STATISTICS) >> 2];
   }
 
-  /** Gives a node empty statistics of the first `subsetSize` of `features`. */
-  addStatistics(node: number, features: ArrayLike<number>): void {
+  /** Gives a node empty statistics of the first `subsetSize` of `features`. `resolutions` is indexed by feature. */
+  addStatistics(node: number, features: ArrayLike<number>, resolutions?: Float32Array): void {
     const { shape } = this;
     const statistics = this.allocate(shape.statisticsBytes);
     const { ints } = this;
     ints.fill(0, statistics >> 2, (statistics + shape.firstClass) >> 2);
+    this.floats.fill(
+      Number.POSITIVE_INFINITY,
+      (statistics + shape.firstResolution) >> 2,
+      (statistics + shape.firstEntry) >> 2,
+    );
     let table = shape.firstTable;
     for (let place = 0; place < shape.subsetSize; place++) {
       const categories = shape.categories[features[place]];
       if (categories === 0) {
-        ints[((statistics + at.NUMERIC_COLUMNS) >> 2) + ints[(statistics + at.NUMERIC_FEATURES) >> 2]++] =
-          4 * features[place];
+        const position = ints[(statistics + at.NUMERIC_FEATURES) >> 2]++;
+        ints[((statistics + at.NUMERIC_COLUMNS) >> 2) + position] = 4 * features[place];
+        if (resolutions)
+          this.floats[((statistics + shape.firstResolution) >> 2) + position] = resolutions[features[place]];
         continue;
       }
       const entry = statistics + shape.firstEntry + at.ENTRY_BYTES * ints[(statistics + at.NOMINAL_FEATURES) >> 2]++;
@@ -143,6 +169,18 @@ export class Nodes {
     for (let label = 0; label < shape.classes; label++) ints[(this.classBlock(statistics, label) + at.SEEN) >> 2] = 0;
     ints[(node + at.STATISTICS) >> 2] = statistics;
     if (this.weight(node) === 0) this.bytes.fill(0, node + at.COUNTS, node + shape.nodeBytes);
+  }
+
+  /** Lowers each feature's entry in `resolutions` to what a node has found. */
+  shareResolutions(node: number, resolutions: Float32Array): void {
+    const statistics = this.statistics(node);
+    for (let position = 0; position < this.ints[(statistics + at.NUMERIC_FEATURES) >> 2]; position++) {
+      const feature = this.featureAt(node, position);
+      resolutions[feature] = Math.min(
+        resolutions[feature],
+        this.floats[((statistics + this.shape.firstResolution) >> 2) + position],
+      );
+    }
   }
 
   freeStatistics(node: number): void {
@@ -214,7 +252,8 @@ export class Nodes {
     this.floats[(node + at.THRESHOLD) >> 2] = threshold;
   }
 
-  private freeChildren(root: number): void {
+  /** Makes a split a leaf again. It keeps its counts and statistics. */
+  freeChildren(root: number): void {
     if (this.branches(root) === 0) return;
     for (const node of this.subtree(root)) {
       if (node !== root) this.freeStatistics(node);
@@ -230,8 +269,8 @@ export class Nodes {
     else this.freed.set(size, [address]);
   }
 
-  /** Each slab is a sixteenth of the memory so far. What is left of the last one is used if the new one adjoins it. */
-  private grow(size: number): void {
+  /** Adds a slab of at least a sixteenth of the memory so far. What is left of the last one is used if they adjoin. */
+  reserve(size: number): void {
     const { heap } = this;
     const slab = heap.allocate(Math.max(SLAB_BYTES, size, heap.top >> 4));
     if (slab !== this.slabEnd) this.next = slab;

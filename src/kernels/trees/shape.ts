@@ -3,12 +3,14 @@ import { CELLS, COUNTS, DENSITIES, DENSITY_BYTES, ENTRY_BYTES, MOMENT_BYTES, NUM
 
 /** The sizes and offsets, in bytes, of the nodes and statistics that `fields.ts` describes. Plain data. */
 export interface TreeShape {
+  /** How many there is room for, as with the categories. Spare ones are never seen. */
   classes: number;
   /** For each feature, its number of categories, or 0 if it is numeric. */
   categories: Int32Array;
   /** How many features a node keeps statistics of. */
   subsetSize: number;
   nodeBytes: number;
+  firstResolution: number;
   firstEntry: number;
   firstClass: number;
   firstMoments: number;
@@ -26,7 +28,8 @@ export function treeShape(categories: Int32Array, classes: number, subsetSize: n
   const nominal = categories.filter((count) => count > 0);
   const largestTables = nominal.sort().reverse().slice(0, subsetSize);
   const vectors = Math.ceil(Math.min(subsetSize, categories.length - nominal.length) / 4);
-  const firstEntry = NUMERIC_COLUMNS + 16 * vectors;
+  const firstResolution = NUMERIC_COLUMNS + 16 * vectors;
+  const firstEntry = firstResolution + 16 * vectors;
   const firstClass = padded(firstEntry + ENTRY_BYTES * largestTables.length, 16);
   const firstMoments = DENSITIES + DENSITY_BYTES * vectors;
   const firstTable = firstMoments + MOMENT_BYTES * vectors;
@@ -38,6 +41,7 @@ export function treeShape(categories: Int32Array, classes: number, subsetSize: n
     categories,
     subsetSize,
     nodeBytes,
+    firstResolution,
     firstEntry,
     firstClass,
     firstMoments,

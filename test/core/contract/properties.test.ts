@@ -114,6 +114,10 @@ const instances = [];
 const numberOf = (known) => (instances.includes(known) ? instances.indexOf(known) : instances.push(known) - 1);
 
 const FAULTY = {
+  "a feature's unit does not matter": [
+    roomy({ score: same, feature: (value) => (Math.abs(value) < 1e-5 ? 0 : value) }),
+    /was 9.%, and 3.% with the features times 1e-6/,
+  ],
   'a late class is learned': [
     roomy({ score: (score, label, { first }) => (label > first.classes.length ? 0 : score) }),
     /got 0% of such rows right, but (9.|100)%/,

@@ -84,7 +84,7 @@ test('a stored leaf, and one that was refreshed after its rows, predict with the
   for (const [row, { label, weight }] of rows.entries()) nodes.kernels.accumulateRow(late, row, label, weight);
   nodes.kernels.refresh(late);
   expect(probabilities(trained, late)).toEqual(probabilities(trained, leaf));
-  expect(probabilities(trained, restoreTree(nodes, storeTree(nodes, leaf)))).toEqual(probabilities(trained, leaf));
+  expect(probabilities(trained, restoreTree(nodes, storeTree(nodes, leaf))[0])).toEqual(probabilities(trained, leaf));
 });
 
 test('rows that are routed together reach the leaves that a plain walk finds', () => {

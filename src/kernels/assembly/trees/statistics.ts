@@ -30,12 +30,23 @@ import {
   WEIGHT,
 } from '../../trees/fields';
 import { isMissing, loadNarrow, logarithm, logOf, narrow, swapHalves } from './functions';
-import { classBlock, classBytes, classes, firstEntry, firstMoments, gathered, rowAddress } from './shape';
+import {
+  classBlock,
+  classBytes,
+  classes,
+  firstEntry,
+  firstMoments,
+  firstResolution,
+  gathered,
+  rowAddress,
+} from './shape';
 
 /** The scale of a feature that has not varied: any other value lies countless deviations away. */
 export const CONSTANT_SCALE = memory.data<f32>([1e30]);
 const INFINITY = memory.data<f32>([Infinity]);
 const LOG_NORMAL_PEAK = memory.data<f32>([-0.91893853]);
+/** Euclid's algorithm stops at the first part of a feature's range, and takes a rest under the second part for rounding error. */
+const EUCLID = memory.data<f32>([4e-6, 0.02]);
 const ONES = memory.data<f64>([1, 1], 16);
 /** Read from the right place, it makes the unused lanes of a vector NaN. */
 const PADDING = memory.data<i32>([0, 0, 0, 0, -1, -1, -1]);
@@ -86,7 +97,7 @@ function precisions(moments: usize): v128 {
   return f64x2.div(f64x2.sub(v128.load(moments, MOMENT_WEIGHT), v128.load(ONES)), v128.load(moments, SQUARES));
 }
 
-/** A feature that has not varied has density 1 at its value. One with no value is centred at infinity. */
+/** A feature with no value is centred at infinity. */
 function deriveDensities(moments: usize, densities: usize): void {
   const infinity = v128.load32_splat(INFINITY);
   const precision = narrow(precisions(moments), precisions(moments + 16));
@@ -95,6 +106,50 @@ function deriveDensities(moments: usize, densities: usize): void {
   const isEmpty = f32x4.eq(v128.load(moments, LOWEST), infinity);
   v128.store(densities, v128.bitselect(infinity, loadNarrow(moments + MEAN), isEmpty), CENTRE);
   v128.store(densities, v128.bitselect(scale, v128.load32_splat(CONSTANT_SCALE), varies), SCALE);
+}
+
+/**
+ * A feature that has not varied in a class is spread over one step of the node's resolution, so that its unit cancels.
+ * For whole numbers that is MOA's density of 1. Without a resolution, it has varied in no class.
+ */
+function deriveLogPeaks(densities: usize, resolutions: usize): void {
+  const scale = v128.load(densities, SCALE);
+  const resolution = v128.load(resolutions);
+  const isConstant = f32x4.eq(scale, v128.load32_splat(CONSTANT_SCALE));
+  const log = inline.always(logarithm(v128.bitselect(resolution, scale, isConstant)));
+  const ofConstant = v128.and(f32x4.neg(log), f32x4.lt(resolution, v128.load32_splat(INFINITY)));
+  const ofNormal = f32x4.add(log, v128.load32_splat(LOG_NORMAL_PEAK));
+  v128.store(densities, v128.bitselect(ofConstant, ofNormal, isConstant), LOG_PEAK);
+}
+
+/**
+ * Makes four resolutions divide a further step, by Euclid's algorithm. A step of 0 changes nothing. The features
+ * begin `offset` bytes into the gathered row.
+ */
+function takeStep(statistics: usize, offset: usize, step: v128, finest: v128): void {
+  const before = v128.load(statistics + firstResolution + offset);
+  const valid = v128.bitselect(step, before, f32x4.gt(step, f32x4.splat(0)));
+  let coarse = f32x4.pmax(before, valid);
+  let fine = f32x4.pmin(before, valid);
+  const floor = f32x4.pmax(finest, f32x4.mul(valid, v128.load32_splat(EUCLID)));
+  for (;;) {
+    const rest = f32x4.abs(f32x4.sub(coarse, f32x4.mul(f32x4.nearest(f32x4.div(coarse, fine)), fine)));
+    const goesOn = v128.and(f32x4.gt(rest, f32x4.mul(fine, v128.load32_splat(EUCLID, 4))), f32x4.gt(fine, floor));
+    if (!v128.any_true(goesOn)) break;
+    coarse = fine;
+    fine = v128.bitselect(rest, fine, goesOn);
+  }
+  const isFiner = f32x4.lt(fine, before);
+  if (!v128.any_true(isFiner)) return;
+  const resolutions = statistics + firstResolution + offset;
+  v128.store(resolutions, fine);
+  for (let label: usize = 0; label < classes; label++) {
+    const block = classBlock(statistics, label);
+    if (!load<i32>(block, SEEN)) continue;
+    const densities = block + DENSITIES + (offset / 16) * DENSITY_BYTES;
+    const isConstant = f32x4.eq(v128.load(densities, SCALE), v128.load32_splat(CONSTANT_SCALE));
+    if (v128.any_true(v128.and(isConstant, isFiner))) deriveLogPeaks(densities, resolutions);
+  }
 }
 
 /** Laplace's correction adds 1 for each category up to the highest that the class has had, as in MOA. */
@@ -135,8 +190,15 @@ function accumulate(node: usize, values: usize, label: usize, weight: f64): usiz
     const vector = v128.load(at);
     inline.always(addToMoments(moments, vector, weights));
     inline.always(addToMoments(moments + 16, swapHalves(vector), weights));
-    v128.store(moments, f32x4.pmin(v128.load(moments, LOWEST), vector), LOWEST);
-    v128.store(moments, f32x4.pmax(v128.load(moments, HIGHEST), vector), HIGHEST);
+    const lowest = v128.load(moments, LOWEST);
+    const highest = v128.load(moments, HIGHEST);
+    v128.store(moments, f32x4.pmin(lowest, vector), LOWEST);
+    v128.store(moments, f32x4.pmax(highest, vector), HIGHEST);
+    const step = f32x4.abs(f32x4.pmin(f32x4.sub(vector, lowest), f32x4.sub(highest, vector)));
+    const finest = f32x4.mul(f32x4.sub(highest, lowest), v128.load32_splat(EUCLID));
+    const isCoarse = f32x4.gt(v128.load(statistics + firstResolution + at - gathered), finest);
+    const mayRefine = v128.and(isCoarse, f32x4.gt(step, f32x4.splat(0)));
+    if (v128.any_true(mayRefine)) inline.always(takeStep(statistics, at - gathered, v128.and(step, mayRefine), finest));
   }
 
   for (let entry = statistics + firstEntry, end = entriesEnd(statistics); entry < end; entry += ENTRY_BYTES) {
@@ -159,10 +221,9 @@ function deriveNumeric(node: usize, block: usize, label: usize): void {
     inline.always(deriveDensities(moments, densities));
   }
   // A loop of its own: the processor overlaps short chains of steps better than one long chain.
-  for (let densities = block + DENSITIES; densities < end; densities += DENSITY_BYTES) {
-    const scale = v128.load(densities, SCALE);
-    const logPeak = f32x4.add(inline.always(logarithm(scale)), v128.load32_splat(LOG_NORMAL_PEAK));
-    v128.store(densities, v128.and(logPeak, f32x4.ne(scale, v128.load32_splat(CONSTANT_SCALE))), LOG_PEAK);
+  let resolutions = load<usize>(node, STATISTICS) + firstResolution;
+  for (let densities = block + DENSITIES; densities < end; densities += DENSITY_BYTES, resolutions += 16) {
+    inline.always(deriveLogPeaks(densities, resolutions));
   }
 }
 
@@ -186,7 +247,7 @@ export function accumulateRow(node: usize, row: usize, label: usize, weight: f64
   accumulate(node, rowAddress(row), label, weight);
 }
 
-/** Derives all else in a node's statistics from the moments, table weights and cells of the classes marked SEEN. */
+/** Derives all else in a node's statistics from its resolutions, and the moments and tables of the classes marked SEEN. */
 export function refresh(node: usize): void {
   const statistics = load<usize>(node, STATISTICS);
   let seen = 0;
@@ -197,7 +258,9 @@ export function refresh(node: usize): void {
     deriveNumeric(node, block, label);
     for (let entry = statistics + firstEntry; entry < entriesEnd(statistics); entry += ENTRY_BYTES) {
       const table = block + load<usize>(entry, ENTRY_TABLE);
-      for (let category: usize = 0; category < load<usize>(entry, ENTRY_CELLS); category++) {
+      const stored = load<usize>(table, SPAN);
+      store<usize>(table, 0, SPAN);
+      for (let category: usize = 0; category < stored; category++) {
         if (load<f64>(table + category * 8, CELLS) === 0) continue;
         store<usize>(table, category + 1, SPAN);
         deriveCell(table, entry, category);

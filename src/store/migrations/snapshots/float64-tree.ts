@@ -1,7 +1,7 @@
 // Up to release 0.2.0, `hoeffding-tree` had a tree of its own, in float64.
 import { categoryCounts, type Schema } from '../../../core/schema.js';
 import { sum } from '../../../core/support/arrays.js';
-import { pack, type Snapshot, unpack } from '../../../core/support/snapshot.js';
+import { type Snapshot, unpack } from '../../../core/support/snapshot.js';
 import { ABOVE_THRESHOLD, BY_CATEGORY } from '../../../kernels/trees/fields.js';
 
 /** Version 1 is a list of these. `cells` has the statistics class by class, and within a class feature by feature. */
@@ -49,8 +49,8 @@ function addFeature(numbers: number[], cells: Float64Array, at: number, categori
   numbers.push(cells[at + categories] || Number.MIN_VALUE);
 }
 
-/** The snapshot of a kernel tree, of version 1, that predicts the same. */
-export function fromFloat64Tree(snapshot: Snapshot, schema: Schema): Snapshot {
+/** The state of a kernel tree, of version 1, that predicts the same. */
+export function fromFloat64Tree(snapshot: Snapshot, schema: Schema): unknown {
   const classes = schema.classes.length;
   const categories = categoryCounts(schema);
   const offsets = [0];
@@ -59,14 +59,25 @@ export function fromFloat64Tree(snapshot: Snapshot, schema: Schema): Snapshot {
   const numericFirst = [...categories.keys()].sort((a, b) => Math.sign(categories[a]) - Math.sign(categories[b]));
   const old = snapshot.version === 1 ? unpack<OldNode[]>(1, snapshot) : nodesOf(unpack(2, snapshot), classes);
 
+  const childrenOf = ({ feature, firstChild }: OldNode): OldNode[] =>
+    old.slice(firstChild, firstChild + (categories[feature] || 2));
+  /** A split kept none. A branch for a further category starts from them. */
+  const countsOf = (node: OldNode): number[] =>
+    node.leaf?.counts ??
+    childrenOf(node)
+      .map(countsOf)
+      .reduce((total, counts) => total.map((count, label) => count + counts[label]));
+
   const structure: number[] = [];
   const numbers: number[] = [];
   const queue = [old[0]];
-  for (const { leaf, feature, threshold, firstChild, fallback } of queue) {
+  for (const node of queue) {
+    const { leaf, feature, threshold, fallback } = node;
     if (!leaf) {
       structure.push(categories[feature] > 0 ? BY_CATEGORY : ABOVE_THRESHOLD, feature, fallback, 0);
-      numbers.push(roundDown(threshold), ...new Array(3 + classes).fill(0));
-      for (let branch = 0; branch < (categories[feature] || 2); branch++) queue.push(old[firstChild + branch]);
+      const counts = countsOf(node);
+      numbers.push(roundDown(threshold), sum(counts), 0, 0, ...counts);
+      for (const child of childrenOf(node)) queue.push(child);
       continue;
     }
     const { counts, cells, labelsSinceAttempt, bayesLead } = leaf;
@@ -82,5 +93,5 @@ export function fromFloat64Tree(snapshot: Snapshot, schema: Schema): Snapshot {
     });
   }
   const nodes = { structure: Int32Array.from(structure), numbers: Float64Array.from(numbers) };
-  return pack(1, { nodes, subsets: { seed: 0, perLeaf: false, drawn: 0 } });
+  return { nodes, subsets: { seed: 0, perLeaf: false, drawn: 0 } };
 }

@@ -6,6 +6,14 @@ import { workspace } from '../../../support/cli.js';
 
 const RECORDED = shared('methods', 'moa-results.csv');
 
+describeWith(shared('inputs'), 'values near 1e-6', () => {
+  test.each(['dsesal', 'naive-bayes', 'sleade'])('%s gets over 85% of micro-scale.csv right', async (learner) => {
+    const flags = ['--learner', learner, '--batch-size', 100, '--labels', '50%'];
+    const { runs } = await workspace().json(['run', shared('inputs', 'micro-scale.csv'), ...flags]);
+    expect(runs[0].summary.accuracy).toBeGreaterThan(0.85);
+  });
+});
+
 describeWith(RECORDED, "beside MOA's recorded accuracy, on the labels that MOA had", () => {
   // Learners with randomness of their own get more room. `npm run bench -- moa-accuracy` has every line.
   test.each([

@@ -1,9 +1,6 @@
 import { type C45Node, type CandidateSplit, gainRatio, type NodeRows, TOLERANCE, term, wholeTerms } from './node.js';
 import type { TrainingSet } from './training-set.js';
 
-/** J48 puts no cut between two values this close. */
-const SMALLEST_GAP = 1e-5;
-
 /** Finds where to cut a numeric feature, for one node after another of the same tree. */
 export class CutSearch {
   private readonly weightOf: Float64Array;
@@ -95,7 +92,7 @@ export class CutSearch {
       above[label] -= weightOf[row];
       classTerms += term(below[label]) + term(above[label]);
       left += weightOf[row];
-      const isGap = columns[column + lists[at + 1]] - columns[column + row] > SMALLEST_GAP;
+      const isGap = columns[column + lists[at + 1]] > columns[column + row];
       if (!isGap || left < minSide || known - left < minSide) continue;
       this.cuts++;
       const after = term(left) + term(known - left) - classTerms;
@@ -125,7 +122,7 @@ export class CutSearch {
       const previous = value;
       row = lists[at] | 0;
       value = columns[column + row];
-      if (!(value - previous > SMALLEST_GAP) || at - from < minSide) continue;
+      if (value === previous || at - from < minSide) continue;
       cuts++;
       const after = terms[at - from] + terms[end - at] - classTerms;
       if (after >= bar) continue;

@@ -1,15 +1,23 @@
 import type { Diagnostics, LabelOracle } from '../../../learner.js';
+import type { Schema } from '../../../schema.js';
 import { pack, type Snapshot } from '../../../support/snapshot.js';
 import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../../task.js';
 import { type Residents, THIS_THREAD, type Workers } from '../../../workers.js';
 import { memoryNotices } from '../options.js';
 import { BatchReader } from '../tree/batch-reader.js';
-import { bytesNeeded, refuseIfTooLarge, scoresOf } from '../tree/workspace.js';
+import { TREES_VERSION } from '../tree/tree.js';
+import {
+  bytesNeeded,
+  type Room,
+  refuseIfTooLarge,
+  roomOf,
+  scoresOf,
+  shapeWith,
+  widerShape,
+} from '../tree/workspace.js';
 import { type GroupReport, type GroupSetup, MEMBER_GROUP, type MemberGroup, type NumberedRows } from './group.js';
 import type { MemberState } from './member.js';
 import { type EnsemblePlan, firstSubsetSeeds } from './plan.js';
-
-export const ENSEMBLE_VERSION = 1;
 
 /** With fewer rows times members in its first batch, an ensemble stays on one thread: calls would cost more than they save. */
 const SMALLEST_PARALLEL_WORK = 2000;
@@ -18,6 +26,7 @@ const SMALLEST_PARALLEL_WORK = 2000;
 export interface EnsembleState {
   members: MemberState[];
   labelsSeen: number;
+  room: Room;
 }
 
 /** Assigns the members to `groups` groups in turn. */
@@ -60,11 +69,12 @@ export class Ensemble implements PartitionedLearner {
   private readonly reader: BatchReader;
 
   constructor(
-    protected readonly plan: EnsemblePlan,
+    protected plan: EnsemblePlan,
     private readonly workers: Workers = THIS_THREAD,
     private stored?: EnsembleState,
   ) {
-    refuseIfTooLarge(plan.shape, mostTrees(plan));
+    if (stored) this.plan = { ...plan, shape: shapeWith(stored.room, plan.shape.subsetSize) };
+    refuseIfTooLarge(this.plan.shape, mostTrees(plan));
     this.reader = new BatchReader(plan.shape.categories.length);
     this.labelsSeen = stored?.labelsSeen ?? 0;
   }
@@ -74,7 +84,7 @@ export class Ensemble implements PartitionedLearner {
     const input = { features: this.reader.features(batch), rows: batch.rows };
     return andThen(
       groups.call('vote', () => input),
-      (votes) => scoresOf(votes, this.plan.shape.classes),
+      (votes) => scoresOf(votes, batch.rows, this.plan.classes),
     );
   }
 
@@ -86,8 +96,18 @@ export class Ensemble implements PartitionedLearner {
     return andThen(this.train(groups, training), (reports) => diagnose(this.plan, reports));
   }
 
+  async grow(schema: Schema): Promise<void> {
+    this.plan = { ...this.plan, classes: schema.classes.length };
+    const shape = widerShape(this.plan.shape, schema);
+    if (!shape) return;
+    // Stored trees are placed in their own shape first, so that they are pruned as an unbroken run's are.
+    const groups = this.stored ? this.groups(0) : this.residents;
+    this.plan = { ...this.plan, shape: refuseIfTooLarge(shape, mostTrees(this.plan)) };
+    await groups?.call('grow', () => this.plan);
+  }
+
   async snapshot(): Promise<Snapshot> {
-    return pack(ENSEMBLE_VERSION, await this.state());
+    return pack(TREES_VERSION, await this.state());
   }
 
   async close(): Promise<void> {
@@ -100,7 +120,7 @@ export class Ensemble implements PartitionedLearner {
 
   protected async state(): Promise<EnsembleState> {
     const byGroup = await this.groups(0).call('states', () => undefined);
-    return { members: this.inMemberOrder(byGroup), labelsSeen: this.labelsSeen };
+    return { members: this.inMemberOrder(byGroup), labelsSeen: this.labelsSeen, room: roomOf(this.plan.shape) };
   }
 
   /** Puts the groups' members back in their original order. */

@@ -3,10 +3,11 @@ import { booleanOption, numberOption, type ValuesOf, withDefaults } from '../../
 import { type Snapshot, unpack } from '../../../support/snapshot.js';
 import type { Workers } from '../../../workers.js';
 import { defineLearner } from '../../definition.js';
+import { TREES_VERSION } from '../tree/tree.js';
 import { shapeFor } from '../tree/workspace.js';
-import { ENSEMBLE_VERSION, Ensemble, type EnsembleState, ensembleBytes } from './ensemble.js';
+import { Ensemble, type EnsembleState, ensembleBytes } from './ensemble.js';
 import { MEMBER_GROUP } from './group.js';
-import { growthOf, SUBSET_OPTIONS } from './options.js';
+import { SUBSET_OPTIONS, splitOptionsOf } from './options.js';
 import type { EnsemblePlan } from './plan.js';
 
 const SRP_OPTIONS = {
@@ -48,7 +49,8 @@ export function patchesPlan(
   const shape = shapeFor(schema, Math.min(width, Math.max(fewestFeatures, Math.round(options.features * width))));
   return {
     shape,
-    growth: growthOf(options),
+    classes: schema.classes.length,
+    splitOptions: splitOptionsOf(options),
     seed,
     members,
     megabytes,
@@ -79,7 +81,7 @@ function arfPlan(schema: Schema, options: ValuesOf<typeof ARF_OPTIONS>, seed: nu
 }
 
 function createForest(plan: EnsemblePlan, snapshot?: Snapshot, workers?: Workers): Ensemble {
-  return new Ensemble(plan, workers, snapshot && unpack<EnsembleState>(ENSEMBLE_VERSION, snapshot));
+  return new Ensemble(plan, workers, snapshot && unpack<EnsembleState>(TREES_VERSION, snapshot));
 }
 
 /**

@@ -4,7 +4,7 @@ import { detectorNamed } from '../../parts/detectors/index.js';
 import type { LabelledFeatures } from '../tree/batch-reader.js';
 import { poissonQuantile } from '../tree/draws.js';
 import { Workspace } from '../tree/workspace.js';
-import { type Alarms, EnsembleMember, type MemberState } from './member.js';
+import { type Alarms, EnsembleMember, type MemberContext, type MemberState } from './member.js';
 import type { EnsemblePlan } from './plan.js';
 
 export interface GroupSetup {
@@ -31,32 +31,44 @@ export interface GroupErrors {
   report: GroupReport;
 }
 
+function contextFor(plan: EnsemblePlan, workspace = new Workspace(plan.shape, plan.splitOptions)): MemberContext {
+  const weightTable = workspace.piece.weightTable((probability) => poissonQuantile(plan.meanWeight, probability));
+  const detector = plan.drift ? detectorNamed(plan.drift.detector, plan.drift.levels) : undefined;
+  return { plan, workspace, weightTable, detector };
+}
+
 /** Members that share a workspace and stay on one worker. No member's work depends on which others are with it. */
 export class MemberGroup {
-  private readonly workspace: Workspace;
-  private readonly members: EnsembleMember[];
+  private context: MemberContext;
+  private members: EnsembleMember[];
 
   constructor({ plan, members }: GroupSetup) {
-    const workspace = new Workspace(plan.shape, plan.growth);
-    const weightTable = workspace.piece.weightTable((probability) => poissonQuantile(plan.meanWeight, probability));
-    const detector = plan.drift ? detectorNamed(plan.drift.detector, plan.drift.levels) : undefined;
-    const context = { plan, workspace, weightTable, detector };
-    this.workspace = workspace;
-    this.members = members.map(({ index, start }) => new EnsembleMember(context, index, start));
+    this.context = contextFor(plan);
+    this.members = members.map(({ index, start }) => new EnsembleMember(this.context, index, start));
   }
 
-  /** For a learner that drives the members row by row on its own thread. */
+  /** For a learner that drives the members row by row on its own thread. They are valid until the group grows. */
   static partsOf(group: MemberGroup): { workspace: Workspace; members: EnsembleMember[] } {
-    return { workspace: group.workspace, members: group.members };
+    return { workspace: group.context.workspace, members: group.members };
+  }
+
+  /** Moves the members to the workspace of a plan with a wider shape. */
+  grow(plan: EnsemblePlan): void {
+    this.context = contextFor(plan, this.context.workspace.widened(plan.shape));
+    this.members = this.members.map((member) => {
+      member.tree.pruneFor(plan.shape);
+      member.background?.pruneFor(plan.shape);
+      return new EnsembleMember(this.context, member.index, member.state());
+    });
   }
 
   vote({ features, rows }: { features: Float32Array; rows: number }): Int32Array {
-    return this.workspace.votes(this.members, features, rows);
+    return this.context.workspace.votes(this.members, features, rows);
   }
 
   learn({ features, labels, labelsBefore }: NumberedRows): GroupReport {
     const alarms = { warnings: 0, drifts: 0 };
-    this.workspace.eachPiece(features, labels, (count, start) => {
+    this.context.workspace.eachPiece(features, labels, (count, start) => {
       for (const member of this.members) member.learn(0, count, labelsBefore + start, alarms);
     });
     return this.report(alarms);
@@ -67,12 +79,12 @@ export class MemberGroup {
    * that index learns, with a new tree. The others then have no errors.
    */
   learnAndTest({ features, labels, labelsBefore, restart }: NumberedRows & { restart?: number }): GroupErrors {
-    const { piece } = this.workspace;
+    const { piece } = this.context.workspace;
     const alarms = { warnings: 0, drifts: 0 };
     const learners = this.members.filter(({ index }) => restart === undefined || index === restart);
     if (restart !== undefined) learners[0]?.replaceTree();
     const errors = learners.map(() => new Uint8Array(labels.length));
-    this.workspace.eachPiece(features, labels, (count, start) => {
+    this.context.workspace.eachPiece(features, labels, (count, start) => {
       learners.forEach((member, at) => {
         member.learn(0, count, labelsBefore + start, alarms);
         for (let row = 0; row < count; row++)
@@ -89,7 +101,7 @@ export class MemberGroup {
   private report({ warnings, drifts }: Alarms): GroupReport {
     const report = { warnings, drifts, leaves: 0, bytes: 0, isFull: false };
     for (const { tree, background } of this.members) {
-      report.leaves += tree.leaves;
+      report.leaves += tree.reachedLeaves;
       report.bytes += tree.bytes + (background?.bytes ?? 0);
       report.isFull ||= tree.isFull;
     }

@@ -13,10 +13,11 @@ import {
 import type { Detector } from '../../parts/detectors/detector.js';
 import { detectorNamed } from '../../parts/detectors/index.js';
 import { TREE_TUNING } from '../options.js';
+import { TREES_VERSION } from '../tree/tree.js';
 import { shapeFor } from '../tree/workspace.js';
-import { ENSEMBLE_VERSION, Ensemble, type EnsembleState, ensembleBytes } from './ensemble.js';
+import { Ensemble, type EnsembleState, ensembleBytes } from './ensemble.js';
 import { type GroupReport, MEMBER_GROUP, type MemberGroup, type NumberedRows } from './group.js';
-import { ENSEMBLE_OPTIONS, growthOf } from './options.js';
+import { ENSEMBLE_OPTIONS, splitOptionsOf } from './options.js';
 import type { EnsemblePlan } from './plan.js';
 
 type Options = ValuesOf<typeof ENSEMBLE_OPTIONS>;
@@ -39,8 +40,18 @@ interface BaggingState extends EnsembleState {
 
 function baggingPlan(schema: Schema, options: Options, seed: number): EnsemblePlan {
   const { members, megabytes, meanWeight } = options;
-  const [shape, growth] = [shapeFor(schema), growthOf(options)];
-  return { shape, growth, seed, members, megabytes, meanWeight, weightedVote: false, subsets: 'tree', drift: null };
+  return {
+    shape: shapeFor(schema),
+    classes: schema.classes.length,
+    splitOptions: splitOptionsOf(options),
+    seed,
+    members,
+    megabytes,
+    meanWeight,
+    weightedVote: false,
+    subsets: 'tree',
+    drift: null,
+  };
 }
 
 /** An alarm on any member's errors restarts the member with the highest error rate. */
@@ -149,7 +160,7 @@ export const leveragingBagging = defineLearner({
   residents: [MEMBER_GROUP],
   memory: (schema, options) => ensembleBytes(baggingPlan(schema, options, 0)),
   create(schema, options, seed, snapshot, workers) {
-    const state = snapshot && unpack<BaggingState>(ENSEMBLE_VERSION, snapshot);
+    const state = snapshot && unpack<BaggingState>(TREES_VERSION, snapshot);
     return new LeveragingBagging(baggingPlan(schema, options, seed), options, workers, state);
   },
 });

@@ -1,7 +1,6 @@
 import { LEARNED, RIGHT_BEFORE, WRONG_AFTER } from '../../../../kernels/trees/fields.js';
 import { Random } from '../../../support/random.js';
 import type { Detector } from '../../parts/detectors/detector.js';
-import { FeatureSubsets } from '../tree/draws.js';
 import { Tree, type TreeState } from '../tree/tree.js';
 import type { Voter, Workspace } from '../tree/workspace.js';
 import { type EnsemblePlan, subsetSeed } from './plan.js';
@@ -67,10 +66,8 @@ export class EnsembleMember implements Voter {
     this.treeBytes = bytes - this.backgroundBytes;
     this.weightKey = new Random(plan.seed, 'member weights', 0, index).bits();
     const state = typeof start === 'number' ? undefined : start;
-    this.tree = state
-      ? Tree.restore(workspace, this.treeBytes, state.tree)
-      : this.newTree(this.treeBytes, start as number);
-    this.background = state?.background ? Tree.restore(workspace, this.backgroundBytes, state.background) : undefined;
+    this.tree = state ? new Tree(workspace, this.treeBytes, state.tree) : this.newTree(this.treeBytes, start as number);
+    this.background = state?.background ? new Tree(workspace, this.backgroundBytes, state.background) : undefined;
     this.generation = state?.generation ?? 0;
     this.tested = state?.tested ?? 0;
     this.right = state?.right ?? 0;
@@ -170,10 +167,6 @@ export class EnsembleMember implements Voter {
 
   private newTree(byteLimit: number, seed: number): Tree {
     const { plan, workspace } = this.context;
-    return new Tree(
-      workspace,
-      byteLimit,
-      new FeatureSubsets(plan.shape, { seed, perLeaf: plan.subsets !== 'tree', drawn: 0 }),
-    );
+    return new Tree(workspace, byteLimit, { seed, perLeaf: plan.subsets !== 'tree', drawn: 0 });
   }
 }

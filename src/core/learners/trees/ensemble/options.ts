@@ -1,7 +1,7 @@
 import { booleanOption, integerOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
 import { detectorOption } from '../../parts/detectors/index.js';
 import { TREE_OPTIONS } from '../options.js';
-import { type GrowthOptions, MOST_MEGABYTES } from '../tree/workspace.js';
+import { MOST_MEGABYTES, type SplitOptions } from '../tree/workspace.js';
 
 /** The options of every ensemble, with the defaults of leveraging bagging. */
 export const ENSEMBLE_OPTIONS = {
@@ -25,12 +25,12 @@ export const SUBSET_OPTIONS = {
   weightedVote: booleanOption(true, "Weight each member's vote by its accuracy"),
 };
 
-export function growthOf({
+export function splitOptionsOf({
   gracePeriod,
   splitConfidence,
   tieThreshold,
   splitPoints,
   leafPrediction,
-}: ValuesOf<typeof TREE_OPTIONS>): GrowthOptions {
+}: ValuesOf<typeof TREE_OPTIONS>): SplitOptions {
   return { gracePeriod, splitConfidence, tieThreshold, splitPoints, leafPrediction };
 }

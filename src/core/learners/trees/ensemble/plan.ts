@@ -3,12 +3,14 @@ import { Random } from '../../../support/random.js';
 import type { Levels } from '../../parts/detectors/detector.js';
 import type { DetectorName } from '../../parts/detectors/index.js';
 import { randomSubset } from '../tree/draws.js';
-import type { GrowthOptions } from '../tree/workspace.js';
+import type { SplitOptions } from '../tree/workspace.js';
 
 /** All that sets one kind of ensemble apart from another. Plain data, which every worker gets. */
 export interface EnsemblePlan {
   shape: TreeShape;
-  growth: GrowthOptions;
+  /** Those of the schema. The shape may have spare ones. */
+  classes: number;
+  splitOptions: SplitOptions;
   seed: number;
   members: number;
   /** For all trees together. */

@@ -9,9 +9,19 @@ import { defineLearner } from '../../definition.js';
 import type { Detector } from '../../parts/detectors/detector.js';
 import { detectorNamed } from '../../parts/detectors/index.js';
 import { BatchReader, type LabelledFeatures } from '../tree/batch-reader.js';
-import { Tree, type TreeState } from '../tree/tree.js';
-import { bytesNeeded, refuseIfTooLarge, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
-import { diagnose, ENSEMBLE_VERSION, ensembleBytes, groupSetups } from './ensemble.js';
+import { TREES_VERSION, Tree, type TreeState } from '../tree/tree.js';
+import {
+  bytesNeeded,
+  type Room,
+  refuseIfTooLarge,
+  roomOf,
+  scoresOf,
+  shapeFor,
+  shapeWith,
+  Workspace,
+  widerShape,
+} from '../tree/workspace.js';
+import { diagnose, ensembleBytes, groupSetups } from './ensemble.js';
 import { patchesPlan } from './forests.js';
 import { MemberGroup } from './group.js';
 import type { EnsembleMember, MemberState } from './member.js';
@@ -49,6 +59,7 @@ interface SleadeState {
   members: MemberState[];
   student: TreeState;
   records: SleadeRecords;
+  room: Room;
 }
 
 /** The student has the same part of the memory as a member. */
@@ -62,14 +73,14 @@ function sleadePlan(schema: Schema, options: Options, seed: number): EnsemblePla
 
 /** It runs on one thread, because what a member learns from a row depends on what all learned from the row before. */
 class Sleade implements PartitionedLearner {
-  private readonly plan: EnsemblePlan;
+  private plan: EnsemblePlan;
   private readonly group: MemberGroup;
-  private readonly workspace: Workspace;
-  private readonly members: EnsembleMember[];
+  private workspace: Workspace;
+  private members: EnsembleMember[];
   private readonly reader: BatchReader;
-  private readonly opinions: MemberOpinions;
+  private opinions: MemberOpinions;
   private readonly detector: Detector;
-  private readonly studentSpace: Workspace;
+  private studentSpace: Workspace;
   private student: Tree;
   private readonly records: SleadeRecords;
 
@@ -80,19 +91,17 @@ class Sleade implements PartitionedLearner {
     state?: SleadeState,
   ) {
     const plan = sleadePlan(schema, options, seed);
+    if (state) plan.shape = shapeWith(state.room, plan.shape.subsetSize);
     refuseIfTooLarge(plan.shape, plan.members);
-    refuseIfTooLarge(shapeFor(schema), 1);
     this.plan = plan;
     this.reader = new BatchReader(schema.features.length);
     this.group = new MemberGroup(groupSetups(plan, 1, state?.members)[0]);
     ({ workspace: this.workspace, members: this.members } = MemberGroup.partsOf(this.group));
     this.opinions = new MemberOpinions(this.workspace, this.members);
     this.detector = detectorNamed(options.detector, { drift: options.driftLevel });
-    this.studentSpace = new Workspace(shapeFor(schema), plan.growth);
+    this.studentSpace = new Workspace(refuseIfTooLarge(shapeWith(plan.shape), 1), plan.splitOptions);
     const studentBytes = (plan.megabytes * 2 ** 20) / plan.members;
-    this.student = state
-      ? Tree.restore(this.studentSpace, studentBytes, state.student)
-      : new Tree(this.studentSpace, studentBytes);
+    this.student = new Tree(this.studentSpace, studentBytes, state?.student);
     this.records = state?.records ?? {
       rowsSeen: 0,
       labelsSeen: 0,
@@ -106,7 +115,8 @@ class Sleade implements PartitionedLearner {
   predict(batch: PartitionedBatch): Float32Array {
     return scoresOf(
       [this.group.vote({ features: this.reader.features(batch), rows: batch.rows })],
-      this.plan.shape.classes,
+      batch.rows,
+      this.plan.classes,
     );
   }
 
@@ -134,10 +144,28 @@ class Sleade implements PartitionedLearner {
     return diagnostics;
   }
 
+  grow(schema: Schema): void {
+    this.plan = { ...this.plan, classes: schema.classes.length };
+    const shape = widerShape(this.plan.shape, schema);
+    if (!shape) return;
+    this.plan = { ...this.plan, shape: refuseIfTooLarge(shape, this.plan.members) };
+    this.group.grow(this.plan);
+    ({ workspace: this.workspace, members: this.members } = MemberGroup.partsOf(this.group));
+    this.opinions = new MemberOpinions(this.workspace, this.members);
+    this.studentSpace = this.studentSpace.widened(refuseIfTooLarge(shapeWith(shape), 1));
+    this.student.pruneFor(this.studentSpace.shape);
+    this.student = new Tree(this.studentSpace, this.student.byteLimit, this.student.state());
+  }
+
   async snapshot(): Promise<Snapshot> {
     const { records } = this;
-    const state = { members: this.group.states(), student: this.student.state(), records };
-    return pack(ENSEMBLE_VERSION, state satisfies SleadeState);
+    const state = {
+      members: this.group.states(),
+      student: this.student.state(),
+      records,
+      room: roomOf(this.plan.shape),
+    };
+    return pack(TREES_VERSION, state satisfies SleadeState);
   }
 
   /** Takes rows without their labels. The student watches for a drift. With `pseudoLabels`, the members teach each other. */
@@ -233,5 +261,5 @@ export const sleade = defineLearner({
     ensembleBytes(sleadePlan(schema, options, 0)) +
     bytesNeeded(shapeFor(schema), 1, options.megabytes / (options.members + 1)),
   create: (schema, options, seed, snapshot) =>
-    new Sleade(schema, options, seed, snapshot && unpack<SleadeState>(ENSEMBLE_VERSION, snapshot)),
+    new Sleade(schema, options, seed, snapshot && unpack<SleadeState>(TREES_VERSION, snapshot)),
 });

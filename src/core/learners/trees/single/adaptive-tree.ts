@@ -2,7 +2,6 @@ import { ATTEMPT_DUE, RIGHT_BEFORE } from '../../../../kernels/trees/fields.js';
 import { restoreTree, type StoredTree, storeTree } from '../../../../kernels/trees/stored.js';
 import { numberOption, type ValuesOf } from '../../../settings/options.js';
 import { Random } from '../../../support/random.js';
-import { unpack } from '../../../support/snapshot.js';
 import { defineLearner } from '../../definition.js';
 import {
   type AdaptiveWindow,
@@ -14,7 +13,7 @@ import { TREE_OPTIONS, TREE_TUNING } from '../options.js';
 import { poissonQuantile } from '../tree/draws.js';
 import { Tree, type TreeState } from '../tree/tree.js';
 import { bytesNeeded, bytesPerLeaf, shapeFor, type Workspace } from '../tree/workspace.js';
-import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
+import { type SingleTree, SingleTreeLearner } from './learner.js';
 
 const OPTIONS = {
   ...TREE_OPTIONS,
@@ -48,17 +47,17 @@ class AdaptiveTree extends Tree implements SingleTree {
   private labelsSeen: number;
 
   constructor(workspace: Workspace, options: ValuesOf<typeof OPTIONS>, seed: number, state?: AdaptiveTreeState) {
-    super(workspace, options.megabytes * 2 ** 20, undefined, state?.nodes);
+    super(workspace, options.megabytes * 2 ** 20, state);
     this.driftLevel = options.driftLevel;
     this.weightTable = workspace.piece.weightTable((probability) => Math.max(1, poissonQuantile(1, probability)));
     this.weightKey = new Random(seed, 'tree weights').bits();
     this.labelsSeen = state?.labelsSeen ?? 0;
-    this.nodes.subtree(this.root).forEach((node, at) => {
+    this.restored.forEach((node, at) => {
       const monitor = state?.monitors[at];
       if (monitor)
         this.monitors.set(
           node,
-          mapAlternate(monitor, (leaf) => restoreTree(this.nodes, leaf)),
+          mapAlternate(monitor, (leaf) => restoreTree(this.nodes, leaf)[0]),
         );
     });
   }
@@ -74,14 +73,14 @@ class AdaptiveTree extends Tree implements SingleTree {
 
   override state(): AdaptiveTreeState {
     const monitors = this.nodes.subtree(this.root).map((node) => {
-      const monitor = this.monitors.get(node);
+      const monitor = this.nodes.branches(node) > 0 && this.monitors.get(node);
       return monitor ? mapAlternate(monitor, (leaf) => storeTree(this.nodes, leaf)) : null;
     });
     return { ...super.state(), labelsSeen: this.labelsSeen, monitors };
   }
 
-  protected override bytesPerSplit(): number {
-    return super.bytesPerSplit() + bytesPerLeaf(this.workspace.shape) + 2 * WINDOW_BYTES;
+  protected override bytesPerSplit(shape = this.workspace.shape): number {
+    return super.bytesPerSplit(shape) + bytesPerLeaf(shape) + 2 * WINDOW_BYTES;
   }
 
   /** Teaches the row's leaf, and shows its error to every split above. Tells whether an alternate took over. */
@@ -169,9 +168,11 @@ export const hoeffdingAdaptiveTree = defineLearner({
   defaultLabels: 1,
   tuning: TREE_TUNING,
   memory: (schema, { megabytes }) => bytesNeeded(shapeFor(schema), 1, megabytes),
-  create(schema, options, seed, snapshot) {
-    const workspace = singleWorkspace(schema, options);
-    const state = snapshot && unpack<AdaptiveTreeState>(SINGLE_TREE_VERSION, snapshot);
-    return singleTreeLearner(workspace, new AdaptiveTree(workspace, options, seed, state));
-  },
+  create: (schema, options, seed, snapshot) =>
+    new SingleTreeLearner<AdaptiveTreeState>(
+      schema,
+      options,
+      snapshot,
+      (workspace, state) => new AdaptiveTree(workspace, options, seed, state),
+    ),
 });

@@ -1,11 +1,10 @@
 import { ATTEMPT_DUE } from '../../../../kernels/trees/fields.js';
 import { integerOption, type ValuesOf } from '../../../settings/options.js';
-import { unpack } from '../../../support/snapshot.js';
 import { defineLearner } from '../../definition.js';
 import { TREE_OPTIONS, TREE_TUNING } from '../options.js';
 import { Tree, type TreeState } from '../tree/tree.js';
 import { bytesNeeded, bytesPerLeaf, shapeFor, type Workspace } from '../tree/workspace.js';
-import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
+import { type SingleTree, SingleTreeLearner } from './learner.js';
 
 const OPTIONS = {
   ...TREE_OPTIONS,
@@ -35,10 +34,10 @@ class AnytimeTree extends Tree implements SingleTree {
   private labelsSeen: number;
 
   constructor(workspace: Workspace, options: ValuesOf<typeof OPTIONS>, state?: AnytimeTreeState) {
-    super(workspace, options.megabytes * 2 ** 20, undefined, state?.nodes);
+    super(workspace, options.megabytes * 2 ** 20, state);
     this.reviewPeriod = options.reviewPeriod;
     this.labelsSeen = state?.labelsSeen ?? 0;
-    this.nodes.subtree(this.root).forEach((node, at) => {
+    this.restored.forEach((node, at) => {
       const history = state?.histories[at];
       if (history) this.histories.set(node, history);
     });
@@ -56,8 +55,8 @@ class AnytimeTree extends Tree implements SingleTree {
   }
 
   /** A split keeps its statistics. The second term allows for its history and that of a leaf. */
-  protected override bytesPerSplit(): number {
-    return bytesPerLeaf(this.workspace.shape) + 16 * (this.workspace.shape.subsetSize + 16);
+  protected override bytesPerSplit(shape = this.workspace.shape): number {
+    return bytesPerLeaf(shape) + 16 * (shape.subsetSize + 16);
   }
 
   /** Every node on the row's path learns it. Tells whether a split was replaced. */
@@ -110,8 +109,6 @@ class AnytimeTree extends Tree implements SingleTree {
       this.meanGain(node, nodes.featureAt(node, nodes.bestPosition)) - this.meanGain(node, nodes.feature(node));
     if (lead <= bound && (bound >= tieThreshold || lead <= tieThreshold / 2)) return false;
     for (const old of nodes.subtree(node).slice(1)) this.histories.delete(old);
-    this.countNodes(node, -1);
-    this.leaves++;
     this.split(node);
     return true;
   }
@@ -154,9 +151,11 @@ export const efdt = defineLearner({
   defaultLabels: 1,
   tuning: TREE_TUNING,
   memory: (schema, { megabytes }) => bytesNeeded(shapeFor(schema), 1, megabytes),
-  create(schema, options, _seed, snapshot) {
-    const workspace = singleWorkspace(schema, options);
-    const state = snapshot && unpack<AnytimeTreeState>(SINGLE_TREE_VERSION, snapshot);
-    return singleTreeLearner(workspace, new AnytimeTree(workspace, options, state));
-  },
+  create: (schema, options, _seed, snapshot) =>
+    new SingleTreeLearner<AnytimeTreeState>(
+      schema,
+      options,
+      snapshot,
+      (workspace, state) => new AnytimeTree(workspace, options, state),
+    ),
 });

@@ -1,10 +1,9 @@
 import { booleanOption } from '../../../settings/options.js';
-import { unpack } from '../../../support/snapshot.js';
 import { defineLearner } from '../../definition.js';
 import { TREE_OPTIONS, TREE_TUNING } from '../options.js';
-import { Tree, type TreeState } from '../tree/tree.js';
+import { Tree } from '../tree/tree.js';
 import { bytesNeeded, shapeFor } from '../tree/workspace.js';
-import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
+import { type SingleTree, SingleTreeLearner } from './learner.js';
 
 class PlainTree extends Tree implements SingleTree {
   learnPiece(count: number): void {
@@ -29,9 +28,11 @@ export const hoeffdingTree = defineLearner({
   defaultLabels: 1,
   tuning: TREE_TUNING,
   memory: (schema, { megabytes }) => bytesNeeded(shapeFor(schema), 1, megabytes),
-  create(schema, options, _seed, snapshot) {
-    const workspace = singleWorkspace(schema, options);
-    const state = snapshot && unpack<TreeState>(SINGLE_TREE_VERSION, snapshot);
-    return singleTreeLearner(workspace, new PlainTree(workspace, options.megabytes * 2 ** 20, undefined, state?.nodes));
-  },
+  create: (schema, options, _seed, snapshot) =>
+    new SingleTreeLearner(
+      schema,
+      options,
+      snapshot,
+      (workspace, state) => new PlainTree(workspace, options.megabytes * 2 ** 20, state),
+    ),
 });

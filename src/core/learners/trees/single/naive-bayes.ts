@@ -1,14 +1,14 @@
 import type { TreeShape } from '../../../../kernels/trees/shape.js';
 import { restoreTree, type StoredTree } from '../../../../kernels/trees/stored.js';
+import type { Diagnostics, LabelOracle } from '../../../learner.js';
 import { testBatch, testTask } from '../../../passes.js';
-import { unpack } from '../../../support/snapshot.js';
-import { andThen } from '../../../task.js';
+import { andThen, type PartitionedBatch } from '../../../task.js';
 import { defineLearner } from '../../definition.js';
 import { Tree, type TreeState } from '../tree/tree.js';
-import { bytesNeeded, type GrowthOptions, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
-import { SINGLE_TREE_VERSION, type SingleTree, singleTreeLearner, singleWorkspace } from './learner.js';
+import { bytesNeeded, type SplitOptions, scoresOf, shapeFor, Workspace } from '../tree/workspace.js';
+import { type SingleTree, SingleTreeLearner } from './learner.js';
 
-const NO_GROWTH: GrowthOptions = {
+const NO_SPLITS: SplitOptions = {
   leafPrediction: 'naive-bayes',
   gracePeriod: Number.POSITIVE_INFINITY,
   splitConfidence: 0,
@@ -39,24 +39,40 @@ const FEWEST_ROWS_FOR_TASKS = 2000;
 /** This thread's workspace for tasks. It is kept for as long as the models have the same shape. */
 let hosted: { key: string; workspace: Workspace } | undefined;
 
-const predictTask = testTask<{ shape: TreeShape; leaf: StoredTree }, void>(
+const predictTask = testTask<{ shape: TreeShape; classes: number; leaf: StoredTree }, void>(
   'naive-bayes.predict',
-  ({ shape, leaf }, rows, predictions) => {
+  ({ shape, classes, leaf }, rows, predictions) => {
     const key = `${shape.classes} ${shape.categories}`;
-    if (hosted?.key !== key) hosted = { key, workspace: new Workspace(shape, NO_GROWTH) };
+    if (hosted?.key !== key) hosted = { key, workspace: new Workspace(shape, NO_SPLITS) };
     const { workspace } = hosted;
     const { nodes, piece } = workspace;
-    const voters = [{ root: restoreTree(nodes, leaf), voteShare: 1 }];
+    const voters = [{ root: restoreTree(nodes, leaf)[0], voteShare: 1 }];
     for (let start = 0; start < rows.count; start += piece.capacity) {
       const count = Math.min(piece.capacity, rows.count - start);
       rows.read(piece.features(), start, count);
       const votes = new Int32Array(count * shape.classes);
       workspace.voteOnPiece(voters, count, votes, 0);
-      predictions.add(count, scoresOf([votes], shape.classes));
+      predictions.add(count, scoresOf([votes], count, classes));
     }
     nodes.freeTree(voters[0].root);
   },
 );
+
+class NaiveBayes extends SingleTreeLearner<TreeState> {
+  readonly scoresOnHosts = true;
+
+  override predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
+    if (batch.rows < FEWEST_ROWS_FOR_TASKS) return super.predict(batch);
+    const { classes } = this;
+    const input = { shape: this.workspace.shape, classes, leaf: this.tree.state().nodes };
+    return andThen(testBatch(batch, predictTask, { input, classes }), ({ scores }) => scores);
+  }
+
+  /** It has no leaves to count, and no limit to reach. */
+  override learn(batch: PartitionedBatch, oracle: LabelOracle): Diagnostics {
+    return { events: super.learn(batch, oracle).events };
+  }
+}
 
 /**
  * Naive Bayes, with a normal distribution for each numeric feature and Laplace's correction for each nominal one.
@@ -71,20 +87,6 @@ export const naiveBayes = defineLearner({
   defaultLabels: 1,
   tasks: [predictTask],
   memory: (schema) => bytesNeeded(shapeFor(schema), 1, 0),
-  create(schema, _options, _seed, snapshot) {
-    const workspace = singleWorkspace(schema, NO_GROWTH);
-    const { shape } = workspace;
-    const state = snapshot && unpack<TreeState>(SINGLE_TREE_VERSION, snapshot);
-    const leaf = new SingleLeaf(workspace, 0, undefined, state?.nodes);
-    const learner = singleTreeLearner(workspace, leaf, false);
-    return {
-      ...learner,
-      scoresOnHosts: true,
-      predict(batch) {
-        if (batch.rows < FEWEST_ROWS_FOR_TASKS) return learner.predict(batch);
-        const request = { input: { shape, leaf: leaf.state().nodes }, classes: shape.classes };
-        return andThen(testBatch(batch, predictTask, request), ({ scores }) => scores);
-      },
-    };
-  },
+  create: (schema, _options, _seed, snapshot) =>
+    new NaiveBayes(schema, NO_SPLITS, snapshot, (workspace, state) => new SingleLeaf(workspace, 0, state)),
 });

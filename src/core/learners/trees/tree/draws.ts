@@ -27,7 +27,7 @@ export class FeatureSubsets {
 
   constructor(
     private readonly shape: TreeShape,
-    private readonly start: SubsetState = { seed: 0, perLeaf: false, drawn: 0 },
+    private readonly start: SubsetState,
   ) {
     this.drawn = start.drawn;
   }

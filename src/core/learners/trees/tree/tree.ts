@@ -1,14 +1,19 @@
 import { ATTEMPT_DUE, WRONG_AFTER } from '../../../../kernels/trees/fields.js';
 import type { Nodes } from '../../../../kernels/trees/nodes.js';
+import type { TreeShape } from '../../../../kernels/trees/shape.js';
 import { restoreTree, type StoredTree, storeTree } from '../../../../kernels/trees/stored.js';
 import { hoeffdingBound } from '../../parts/hoeffding-bound.js';
 import { FeatureSubsets, type SubsetState } from './draws.js';
 import { bytesPerLeaf, type Workspace } from './workspace.js';
 
+/** Of the snapshots of all learners that are made of these trees. */
+export const TREES_VERSION = 2;
+
 /** A tree in a snapshot. */
 export interface TreeState {
   nodes: StoredTree;
   subsets: SubsetState;
+  resolutions: Float32Array;
 }
 
 /**
@@ -18,29 +23,40 @@ export interface TreeState {
 export class Tree {
   readonly root: number;
   readonly voteShare = 1;
-  leaves = 0;
-  protected splits = 0;
+  /** With the branches that no row has reached, for which memory is kept too. */
+  private leaves = 0;
+  private unreached = 0;
+  private splits = 0;
   protected readonly nodes: Nodes;
+  /** The nodes that came from a state, in its order. */
+  protected readonly restored: number[];
+  private readonly subsets: FeatureSubsets;
+  /** For each feature, the finest that a node had when it split. New leaves start from them. */
+  private readonly resolutions: Float32Array;
 
-  /** The tree stops growing when its nodes would need more than `byteLimit`. */
+  /** The tree stops growing when its nodes would need more than `byteLimit`. `start` is a state, or a new tree's subsets. */
   constructor(
     protected readonly workspace: Workspace,
     public byteLimit: number,
-    private readonly subsets = new FeatureSubsets(workspace.shape),
-    stored?: StoredTree,
+    start: TreeState | SubsetState = { seed: 0, perLeaf: false, drawn: 0 },
   ) {
+    const state = 'nodes' in start ? start : undefined;
     this.nodes = workspace.nodes;
-    this.root = stored ? restoreTree(this.nodes, stored) : this.nodes.newLeaves(1);
+    this.subsets = new FeatureSubsets(workspace.shape, state?.subsets ?? (start as SubsetState));
+    this.resolutions =
+      state?.resolutions ?? new Float32Array(workspace.shape.categories.length).fill(Number.POSITIVE_INFINITY);
+    this.restored = state ? restoreTree(this.nodes, state.nodes) : [];
+    this.root = this.restored[0] ?? this.nodes.newLeaves(1);
     this.countNodes(this.root, 1);
-  }
-
-  static restore(workspace: Workspace, byteLimit: number, { nodes, subsets }: TreeState): Tree {
-    return new Tree(workspace, byteLimit, new FeatureSubsets(workspace.shape, subsets), nodes);
   }
 
   /** An upper bound, as a leaf has no statistics until its first row. */
   get bytes(): number {
     return this.leaves * bytesPerLeaf(this.workspace.shape) + this.splits * this.bytesPerSplit();
+  }
+
+  get reachedLeaves(): number {
+    return this.leaves - this.unreached;
   }
 
   get isFull(): boolean {
@@ -76,16 +92,33 @@ export class Tree {
     return outcome & ATTEMPT_DUE && this.attemptSplit(leaf) ? this.retest(row, label, outcome) : outcome;
   }
 
+  /**
+   * Keeps the splits that fit the limit in a wider shape, level by level, and makes leaves of the others. What is left to
+   * do with this tree is to take its state.
+   */
+  pruneFor(shape: TreeShape): void {
+    const { nodes } = this;
+    let bytes = bytesPerLeaf(shape);
+    const queue = [this.root];
+    for (const node of queue) {
+      if (nodes.branches(node) === 0) continue;
+      const added = this.bytesPerSplit(shape) + (nodes.branchesIn(shape, node) - 1) * bytesPerLeaf(shape);
+      if (bytes + added > this.byteLimit) nodes.freeChildren(node);
+      else bytes += added;
+      for (let branch = 0; branch < nodes.branches(node); branch++) queue.push(nodes.child(node, branch));
+    }
+  }
+
   state(): TreeState {
-    return { nodes: storeTree(this.nodes, this.root), subsets: this.subsets.state() };
+    return { nodes: storeTree(this.nodes, this.root), subsets: this.subsets.state(), resolutions: this.resolutions };
   }
 
   free(): void {
     this.nodes.freeTree(this.root);
   }
 
-  protected bytesPerSplit(): number {
-    return this.workspace.shape.nodeBytes;
+  protected bytesPerSplit(shape = this.workspace.shape): number {
+    return shape.nodeBytes;
   }
 
   /** How many branches a new split of a leaf may have within the limit. */
@@ -97,7 +130,10 @@ export class Tree {
   protected countNodes(root: number, sign: 1 | -1): void {
     for (const node of this.nodes.subtree(root)) {
       if (this.nodes.branches(node) > 0) this.splits += sign;
-      else this.leaves += sign;
+      else {
+        this.leaves += sign;
+        if (this.nodes.isUnreached(node)) this.unreached += sign;
+      }
     }
   }
 
@@ -126,11 +162,12 @@ export class Tree {
     return nodes.bestGain - second > bound || bound < this.workspace.options.tieThreshold;
   }
 
-  /** Gives a leaf the best split of the latest search. */
-  protected split(leaf: number): void {
-    this.nodes.split(leaf);
-    this.leaves += this.nodes.branches(leaf) - 1;
-    this.splits++;
+  /** Gives a node the best split of the latest search, in place of all below it. */
+  protected split(node: number): void {
+    this.countNodes(node, -1);
+    this.nodes.split(node);
+    this.nodes.shareResolutions(node, this.resolutions);
+    this.countNodes(node, 1);
   }
 
   protected attemptSplit(leaf: number): boolean {
@@ -142,7 +179,9 @@ export class Tree {
 
   /** Gives a leaf its statistics, if it has none yet. */
   protected prepare(leaf: number): void {
-    if (!this.nodes.statistics(leaf)) this.nodes.addStatistics(leaf, this.subsets.next());
+    if (this.nodes.statistics(leaf)) return;
+    if (this.nodes.isUnreached(leaf)) this.unreached--;
+    this.nodes.addStatistics(leaf, this.subsets.next(), this.resolutions);
   }
 
   /** Corrects a row's outcome after the row has made its leaf split. */

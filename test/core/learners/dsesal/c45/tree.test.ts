@@ -35,6 +35,10 @@ test('a threshold is the last training value below the cut, not the midpoint', (
   expect(ask(['1 a', '2 a', '3 a', '10 b', '11 b', '12 b'], ['3', '3.5'])).toEqual({ leaves: 2, first: [1, 0] });
 });
 
+test('values are told apart however small they are', () => {
+  expect(ask(['1e-9 a', '2e-9 a', '3e-9 b', '4e-9 b'], ['2e-9', '3e-9'])).toEqual({ leaves: 2, first: [1, 0] });
+});
+
 test('a missing value mixes the branches by their training shares', () => {
   expect(ask([...copies(6, '1 a'), ...copies(2, '5 b')], ['?']).first).toEqual([0.75]);
 });

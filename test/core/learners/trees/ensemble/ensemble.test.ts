@@ -63,7 +63,7 @@ test('the trees of arf start on one subset as in MOA, and on their own with inde
     const learner = create(stream, 'arf', { members: 8, ...options });
     await teach(learner, stream, 0, 2);
     const { state, arrays } = await learner.snapshot();
-    return new Set(state.members.map(({ tree }) => arrays[tree.nodes.structure.$array].slice(4, 16).join())).size;
+    return new Set(state.members.map(({ tree }) => arrays[tree.nodes.structure.$array].slice(5, 17).join())).size;
   };
   expect([await rootSubsets({}), await rootSubsets({ independentSubsets: true })]).toEqual([1, 8]);
 });

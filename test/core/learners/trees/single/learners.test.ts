@@ -41,6 +41,20 @@ test('a feature that was constant in a class rules the class out at other values
   expect([1, 2, 3].map((value) => chanceOfYes(value))).toEqual([0, 1, 0.5]);
 });
 
+test.each([1, 1e-6, 1e9])('a constant feature is spread over one step of the data, in units of %d', async (unit) => {
+  const rows = [
+    [0, 0],
+    [0, 0],
+    [1, 10],
+    [1, 0],
+    [1, 14],
+  ].map(([label, value]) => [label, value * unit]);
+  const chanceOfYes = await naiveBayesOf(numericSchema(1, []).features, rows);
+  // All steps are multiples of 2.
+  const [no, yes] = [2 * (1 / 2), 3 * jStat.normal.pdf(0, 8, Math.sqrt(52))];
+  expect(chanceOfYes(0)).toBeCloseTo(yes / (no + yes), 4);
+});
+
 test('naive Bayes still decides when the product of its densities is below the range of float64', async () => {
   const stream = streamOf(600, 400, (x) => x[0] > 0.5);
   stream.features = stream.features.map((value, at) => 1000 * (value + stream.labels[Math.floor(at / 400)] / 4));
