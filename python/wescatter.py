@@ -16,6 +16,9 @@ The class may have these attributes:
     tuning_grid           the values of each option that `--tune` chooses from
     variants              for `wescatter ablate`: names, and the options that each one changes
     draws_all             True if `learn` always calls `oracle.draw()`, which saves a message for each batch
+    takes_tokens          True to get each batch's categories, words and sparse cells as `batch.tokens`
+
+A drift detector and a query are classes too: see wescatter_parts.py.
 
 The script ends with `wescatter.serve(Mine)`. This file needs only NumPy.
 """
@@ -35,7 +38,7 @@ from typing import Any, BinaryIO, Callable, Dict, Tuple, Union
 import numpy as np
 from numpy.typing import ArrayLike
 
-__all__ = ["Batch", "Oracle", "Options", "Refused", "Schema", "UsageError", "refuse", "serve"]
+__all__ = ["Batch", "Oracle", "Options", "Refused", "Schema", "Tokens", "UsageError", "refuse", "serve"]
 
 Options = Dict[str, Union[float, bool, str]]
 _Message = Dict[str, Any]
@@ -55,6 +58,8 @@ class Schema:
 
     classes: list[str]
     features: list[dict[str, Any]]
+    # For a learner that takes tokens: how many of each row's first tokens stand for the source's nominal columns.
+    category_tokens: int = 0
 
     @cached_property
     def _names(self) -> list[str]:
@@ -70,7 +75,32 @@ class Schema:
             {**feature, "categories": feature["categories"] + added} if added else feature
             for feature, added in zip(self.features, categories)
         ]
-        return Schema(self.classes + classes, features)
+        return Schema(self.classes + classes, features, self.category_tokens)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The categories, words and sparse cells of rows. Row i has those from `ends[i - 1]`, or 0, up to `ends[i]`."""
+
+    ends: np.ndarray
+    hashes: np.ndarray
+    values: np.ndarray
+
+    def dicts(self, rows: ArrayLike | slice = slice(None)) -> list[dict[int, float]]:
+        """All rows or the given ones as River takes them, from hash to value."""
+        bounds = np.column_stack([np.append(0, self.ends)[:-1], self.ends])[rows].tolist()
+        pairs = (zip(self.hashes[start:end].tolist(), self.values[start:end].tolist()) for start, end in bounds)
+        return [{key: value for key, value in row if value} for row in pairs]
+
+    def matrix(self, width: int = 2**18) -> Any:
+        """A SciPy CSR matrix, in which a token's column is its hash modulo `width`."""
+        from scipy.sparse import csr_matrix
+
+        parts = self.values.astype(float), self.hashes % width, np.append(0, self.ends)
+        matrix = csr_matrix(parts, shape=(len(self.ends), width))
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        return matrix
 
 
 @dataclass(frozen=True)
@@ -84,6 +114,8 @@ class Batch:
     features: np.ndarray
     schema: Schema
     offset: int = 0
+    # For a learner with `takes_tokens`, on a stream that has any.
+    tokens: Tokens | None = None
 
     @property
     def rows(self) -> int:
@@ -277,50 +309,66 @@ def _start(channel: _Channel, create: Any, schema: Schema, start: _Message) -> A
     if getattr(create, "declared_options", None) is not None:
         channel.send({"type": "declare", "options": create.declared_options})
         options = channel.receive()["options"]
-    learner = create(schema, options, start["seed"])
+    if start["role"] == "learner":
+        learner = create(schema, options, start["seed"])
+    else:
+        from wescatter_parts import ROLES
+
+        learner = ROLES[start["role"]](create, schema, options, start["seed"])
+    if start["role"] == "learner" and not hasattr(learner, "learn"):
+        raise UsageError("It is no learner, as it has no method learn.", "--set detector=NAME, or --query NAME")
     if start["snapshot"]:
         learner.restore(start["arrays"]["bytes"].tobytes())
+    methods = ("observe", "grow", "finish", "update", "choose", "learn")
     abilities = {
+        **{method: callable(getattr(learner, method, None)) for method in methods},
         "snapshot": hasattr(learner, "snapshot") and hasattr(learner, "restore"),
-        "observe": callable(getattr(learner, "observe", None)),
-        "grow": callable(getattr(learner, "grow", None)),
-        "finish": callable(getattr(learner, "finish", None)),
         "drawsAll": getattr(learner, "draws_all", False) is True,
+        "tokens": getattr(learner, "takes_tokens", False) is True,
         "resources": True,
     }
     channel.send({"type": "ready", **abilities})
     return learner
 
 
+def _batch_of(order: _Message, schema: Schema) -> Batch:
+    arrays = order["arrays"]
+    features = arrays["features"].reshape(order["rows"], len(schema.features))
+    tokens = Tokens(arrays["ends"], arrays["hashes"], arrays["values"]) if "ends" in arrays else None
+    return Batch(order["batch"], features, schema, order.get("offset", 0), tokens)
+
+
 def _answer_orders(channel: _Channel, create: Any) -> None:
     start = channel.receive()
     if start["type"] == "describe":
         return _describe(channel, create)
-    schema = Schema(start["classes"], start["features"])
+    schema = Schema(start["classes"], start["features"], start.get("categoryTokens", 0))
     learner = _start(channel, create, schema, start)
+    batch: Any = None
     while True:
         order = channel.receive()
         if "features" in order["arrays"]:
-            features = order["arrays"]["features"].reshape(order["rows"], len(schema.features))
-            batch = Batch(order["batch"], features, schema, order.get("offset", 0))
-        if order["type"] == "predict":
+            batch = _batch_of(order, schema)
+        if order["type"] == "grow":
+            schema = schema._grown(order["classes"], order["categories"])
+            learner.grow(schema)
+            channel.send({"type": "grown"})
+        elif order["type"] == "resources":
+            channel.send({"type": "resources", **_loaded_code(), "peakBytes": _peak_bytes()})
+        elif order["type"] == "snapshot":
+            channel.send({"type": "snapshot", "version": 1}, bytes=np.frombuffer(learner.snapshot(), np.uint8))
+        elif start["role"] != "learner":
+            learner.answer(channel, order, batch)
+        elif order["type"] == "predict":
             _predict(channel, learner, batch)
         elif order["type"] == "learn":
             drawn = _bought(order["arrays"]) if "labels" in order["arrays"] else None
             _report(channel, "learned", learner.learn(batch, Oracle(channel, order["remaining"], drawn)))
         elif order["type"] == "observe":
             _report(channel, "observed", learner.observe(batch))
-        elif order["type"] == "grow":
-            schema = schema._grown(order["classes"], order["categories"])
-            learner.grow(schema)
-            channel.send({"type": "grown"})
-        elif order["type"] == "finish":
+        else:
             learner.finish()
             channel.send({"type": "finished"})
-        elif order["type"] == "resources":
-            channel.send({"type": "resources", **_loaded_code(), "peakBytes": _peak_bytes()})
-        else:
-            channel.send({"type": "snapshot", "version": 1}, bytes=np.frombuffer(learner.snapshot(), np.uint8))
 
 
 def serve(create: Callable[[Schema, Options, int], Any]) -> None:

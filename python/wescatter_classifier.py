@@ -1,4 +1,4 @@
-"""The program behind `--learner py:PACKAGE.CLASS`. Its argument names a River or scikit-learn classifier."""
+"""The program behind `--learner py:PACKAGE.CLASS`. Its argument names a class, or a pickle of a class or an object."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ from typing import Any
 import numpy as np
 import wescatter_migrations
 from wescatter_inputs import Inputs
-from wescatter_parameters import Blueprint, declare
+from wescatter_parameters import Blueprint, construct, declare
 from wescatter_river import RiverAdapter
 from wescatter_sklearn import SklearnAdapter, sklearn_adapter
 
@@ -66,10 +66,45 @@ def is_classifier(found: type) -> bool:
     return can_learn and not is_other and bool(bases & {"Classifier", "ClassifierMixin"} or has_probabilities)
 
 
-def learner_class(found: type) -> type:
-    if not is_classifier(found):
+def dumps(state: Any) -> bytes:
+    """A class from a notebook has no module to be found in again, so cloudpickle stores it whole."""
+    from_pickle = sys.argv[-1].endswith(".pickle")
+    return (importlib.import_module("cloudpickle") if from_pickle else pickle).dumps(state)
+
+
+def detector_class(found: Any) -> type:
+    class Detector:
+        """One of River's drift detectors. It starts afresh by itself after an alarm."""
+
+        declared_options = declare(found)
+
+        def __init__(self, schema: wescatter.Schema, options: wescatter.Options, seed: int) -> None:
+            self.detector = construct(found, options, seed % 2**32)
+
+        def update(self, errors: np.ndarray) -> int | None:
+            for at, error in enumerate(errors.tolist()):
+                self.detector.update(error)
+                if self.detector.drift_detected:
+                    return at
+            return None
+
+        def reset(self) -> None:
+            pass
+
+        def snapshot(self) -> bytes:
+            return dumps(self.detector)
+
+        def restore(self, data: bytes) -> None:
+            self.detector = pickle.loads(data)
+
+    return Detector
+
+
+def learner_class(found: Any) -> type:
+    kind = found if inspect.isclass(found) else type(found)
+    if not is_classifier(kind):
         raise wescatter.UsageError(
-            f"{found.__name__} is not a River or scikit-learn classifier.",
+            f"{kind.__name__} is not a River or scikit-learn classifier, a drift detector or a query.",
             'a classifier, or a script of your own with exec:"python mine.py"',
         )
     is_river = hasattr(found, "learn_one")
@@ -118,7 +153,7 @@ def learner_class(found: type) -> type:
             self.adapter.finish()
 
         def snapshot(self) -> bytes:
-            return pickle.dumps((self.adapter, random.getstate(), np.random.get_state()))
+            return dumps((self.adapter, random.getstate(), np.random.get_state()))
 
         def restore(self, data: bytes) -> None:
             self.adapter, python_state, numpy_state = wescatter_migrations.load(data, self.adapter, self.schema)
@@ -128,10 +163,30 @@ def learner_class(found: type) -> type:
     return Classifier
 
 
+def unpickled(path: str) -> Any:
+    try:
+        with open(path, "rb") as file:
+            return pickle.load(file)
+    except ModuleNotFoundError as error:
+        raise wescatter.UsageError(*missing_package(str(error.name))) from error
+
+
+def served_class(found: Any) -> Any:
+    """A class that keeps one of wescatter's own contracts is served as it is."""
+    if hasattr(found, "drift_detected"):
+        return detector_class(found)
+    is_library_model = hasattr(found, "fit") or hasattr(found, "learn_one")
+    if is_library_model or not any(hasattr(found, name) for name in ("learn", "update", "observe", "choose")):
+        return learner_class(found)
+    if inspect.isclass(found):
+        return found
+    raise wescatter.UsageError(f"An object of {type(found).__name__} cannot start each run afresh.", "the class itself")
+
+
 def main(name: str) -> None:
     sys.path.append(os.getcwd())
     try:
-        create = learner_class(find_class(name))
+        create = served_class(unpickled(name) if name.endswith(".pickle") else find_class(name))
     except wescatter.UsageError as error:
         wescatter.refuse(error)
     else:

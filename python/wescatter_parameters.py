@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import copy
 import importlib
 import inspect
 import random
@@ -21,6 +22,7 @@ DOTTED_CALL = re.compile(r"\w+(\.\w+)+\(")
 NAMED_NUMBER = re.compile(r"(?:(?:np|numpy|math)\.)?(inf|infinity|nan)", re.IGNORECASE)
 # Parameters that are dicts with classes as keys.
 BY_CLASS = ("class_weight", "desired_dist")
+AS_GIVEN = "(the object's)"
 PARAMETERS_REMEDY = "--set KEY=VALUE; `wescatter learners py:NAME` lists the parameters"
 
 
@@ -38,8 +40,11 @@ def _default_as_option(parameter: inspect.Parameter) -> bool | int | str:
     return value if survives_json else " ".join(repr(value).split())
 
 
-def declare(kind: type) -> dict[str, dict[str, Any]] | None:
-    """None for a class that takes any keyword."""
+def declare(kind: Any) -> dict[str, dict[str, Any]] | None:
+    """The parameters of a class or an object. None for a class that takes any keyword."""
+    if not inspect.isclass(kind):
+        names = kind.get_params() if hasattr(kind, "get_params") else getattr(kind, "_get_params", dict)()
+        return {name: {"default": AS_GIVEN, "type": "any", "help": "A parameter of the object"} for name in names}
     parameters = _parameters(kind).values()
     if any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters):
         return None
@@ -173,13 +178,24 @@ def _names_class(key: Any, name: str) -> bool:
         return False
 
 
-def _construct(kind: type, options: Options, seed: int) -> Any:
-    """The classifier with the options that differ from its defaults. It gets the run's seed unless it is given one."""
-    parameters = _parameters(kind)
+def _copy_of(given: Any, arguments: dict[str, Any]) -> Any:
+    if not arguments:
+        return copy.deepcopy(given)
+    return copy.deepcopy(given).set_params(**arguments) if hasattr(given, "set_params") else given.clone(arguments)
+
+
+def construct(kind: Any, options: Options, seed: int) -> Any:
+    """An object of the class, or a copy of the object, with the options that differ from its defaults.
+
+    It gets the run's seed unless it is given one.
+    """
+    is_class = inspect.isclass(kind)
+    parameters = _parameters(kind) if is_class else {}
     defaults = {name: _default_as_option(parameter) for name, parameter in parameters.items()}
-    arguments = {key: _argument(key, value, seed) for key, value in options.items() if value != defaults.get(key)}
+    changed = {key: value for key, value in options.items() if value != defaults.get(key, AS_GIVEN)}
+    arguments = {key: _argument(key, value, seed) for key, value in changed.items()}
     try:
-        model = _make(kind, [], arguments, seed)
+        model = _make(kind, [], arguments, seed) if is_class else _copy_of(kind, arguments)
         _check(model, parameters, arguments)
     except (TypeError, ValueError) as error:
         raise UsageError(str(error), PARAMETERS_REMEDY) from error
@@ -191,14 +207,15 @@ def _construct(kind: type, options: Options, seed: int) -> Any:
 class Blueprint:
     """All that is needed to make the user's classifier anew. Saved models hold this class by name."""
 
-    kind: type
+    # A class, or an object that is copied.
+    kind: Any
     options: Options
     seed: int
     class_names: list[str]
 
     def make(self, classes: list[int] | None = None) -> Any:
         """An unfitted classifier whose labels count through these classes, by default through all."""
-        model = _construct(self.kind, self.options, self.seed)
+        model = construct(self.kind, self.options, self.seed)
         names = self.class_names if classes is None else [self.class_names[at] for at in classes]
         for part, parameter in _dicts_by_class(model):
             given = getattr(part, parameter)
@@ -207,7 +224,7 @@ class Blueprint:
         return model
 
     def check_class_names(self) -> None:
-        for part, parameter in _dicts_by_class(_construct(self.kind, self.options, self.seed)):
+        for part, parameter in _dicts_by_class(construct(self.kind, self.options, self.seed)):
             for key in getattr(part, parameter):
                 if not any(_names_class(key, name) for name in self.class_names):
                     raise UsageError(

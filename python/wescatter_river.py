@@ -13,6 +13,8 @@ from wescatter_parameters import Blueprint, parts_inside
 
 # These take an absent input for 0. All others get every zero, since to trees and GaussianNB absent means unknown.
 SPARSE_MODULES = ("river.linear_model.", "river.facto.", "river.neighbors.", "river.naive_bayes.base")
+# A pipeline with one of these encodes or selects the categories itself.
+TEXT_MODULES = ("river.preprocessing.one_hot", "river.preprocessing.feature_hasher", "river.compose.select")
 
 
 def _is_from(model: Any, prefix: str | tuple[str, ...]) -> bool:
@@ -29,7 +31,8 @@ def _members(model: Any) -> list[Any]:
 
 def _category_form(model: Any) -> str:
     members = _members(model)
-    if all(hasattr(member, "nominal_attributes") for member in members):
+    encodes = any(_is_from(member, TEXT_MODULES) for member in members)
+    if encodes or all(hasattr(member, "nominal_attributes") for member in members):
         return "text"
     return "ones" if all(_is_from(member, SPARSE_MODULES) for member in members) else "ones and zeros"
 

@@ -156,22 +156,22 @@ class RefittingAdapter(SklearnAdapter):
             model.fit(matrix, ranks)
             _scores_of(model, matrix[:1])
         except ValueError as error:
-            return self._refused(str(error))
+            return self._refused(type(model).__name__, str(error))
         self.model, self.width, self.classes, self.was_fitted = model, self.inputs.width, classes, True
         return []
 
-    def _refused(self, reason: str) -> list[str]:
+    def _refused(self, name: str, reason: str) -> list[str]:
         """Only the first refusal gets a notice, since a reason that counts the rows differs every time."""
         is_first = not self.refusal
         self.refusal = " ".join(reason.split())
         if len(self.kept.labels) >= min(FEW_ROWS, self.kept.limit):
             self.finish()
         instead = "Until it accepts one, its last fit predicts, or else the class frequencies."
-        return [f'{self.blueprint.kind.__name__} refused a fit: "{self.refusal}" {instead}'] if is_first else []
+        return [f'{name} refused a fit: "{self.refusal}" {instead}'] if is_first else []
 
     def finish(self) -> None:
         if self.refusal and not self.was_fitted:
-            message = f"{self.blueprint.kind.__name__} refused every fit, the last on {len(self.kept.labels)} rows"
+            message = f"It refused every fit, the last on {len(self.kept.labels)} rows"
             raise UsageError(f"{message}: {self.refusal}", f"more labels, or {PARAMETERS_REMEDY}")
 
 

@@ -3,6 +3,7 @@ import { DEFAULT_LEARNER } from '../core/learners/registry.js';
 import { type NamedSetting, settingFor, settingsIn } from '../core/settings/protocol.js';
 import { UserError } from '../core/support/errors.js';
 import { DEFAULT_STREAM } from '../data/generators/index.js';
+import { splitList } from '../plugins/names.js';
 import type { LearnerRequest } from '../run/execution/learner.js';
 import { parseLearnerList } from '../run/grid/learner-list.js';
 import { type BatchChoice, type GridRequest, MOST_SEEDS } from '../run/grid/request.js';
@@ -10,7 +11,7 @@ import { engineFlags } from './engine-flags.js';
 import { outputFlags } from './output.js';
 import { checkedSetting, protocolFlags, settingFlag } from './protocol-flags.js';
 import { offlineFlag, streamFlags, streamRequest } from './stream-flags.js';
-import { countFlag, parseAssignments, REPEATABLE, splitValues } from './values.js';
+import { countFlag, parseAssignments, REPEATABLE } from './values.js';
 
 const LIST = { ...REPEATABLE, delimiter: ',' } as const;
 
@@ -114,7 +115,7 @@ export function gridRequest(
     set: parseSettings(flags.set, learners, '--set'),
     sweep: {
       ...(flags.labels && { labels: flags.labels }),
-      ...Object.fromEntries(swept.map(([key, values]) => [key, splitValues(values)])),
+      ...Object.fromEntries(swept.map(([key, values]) => [key, splitList(values).map((value) => value.trim())])),
     },
     batches: batchChoices(flags),
     protocol: settingsIn(flags),

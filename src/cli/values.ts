@@ -18,21 +18,6 @@ export function parseAssignments(assignments: string[] = [], flag = '--set'): Re
   return Object.fromEntries(entries);
 }
 
-/** Splits at commas, but not inside brackets, as in `(5,5),(10,)`. A bracket that is never closed is plain text. */
-export function splitValues(text: string): string[] {
-  const values: string[] = [];
-  let open: string[] = [];
-  for (const piece of text.split(',')) {
-    open.push(piece);
-    const value = open.join(',');
-    const unquoted = value.replace(/"[^"]*"|'[^']*'/g, '');
-    if (unquoted.split(/[([{]/).length > unquoted.split(/[)\]}]/).length) continue;
-    values.push(value);
-    open = [];
-  }
-  return [...values, ...open].map((value) => value.trim());
-}
-
 export const countFlag = Flags.custom<number, { min: number; max?: number }>({
   helpValue: 'N',
   parse: async (text, _context, { min, max }) => parseValue(wholeNumber(min, max), text),

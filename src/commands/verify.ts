@@ -40,7 +40,7 @@ export default class Verify extends Command {
       ...REPEATABLE,
       aliases: ['learners'],
       helpValue: '[ALIAS=]NAME',
-      summary: 'A learner of your own that the result used; none is started unless it is named here',
+      summary: 'A learner, detector or query of your own that the result used; none is started unless it is named here',
     }),
     stream: Flags.string({
       ...REPEATABLE,

@@ -50,7 +50,18 @@ export const answers = {
     grow: z.boolean().optional(),
     finish: z.boolean().optional(),
     resources: z.boolean().optional(),
+    tokens: z.boolean().optional(),
+    update: z.boolean().optional(),
+    choose: z.boolean().optional(),
+    learn: z.boolean().optional(),
   }),
+  verdict: z.object({
+    type: z.literal('verdict'),
+    at: z.int({ error: 'expected the place of the alarm, or nothing' }).nonnegative().nullish(),
+    columns: z.array(z.string()).optional(),
+  }),
+  choose: z.object({ type: z.literal('chosen'), arrays: z.object({ rows: arrayOf(Uint32Array, 'uint32') }) }),
+  bought: z.object({ type: z.literal('learned') }),
   grow: z.object({ type: z.literal('grown') }),
   finish: z.object({ type: z.literal('finished') }),
   resources: z.object({

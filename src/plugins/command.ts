@@ -52,24 +52,27 @@ function programCommand(line: string): Command {
 }
 
 function classCommand(name: string): Command {
-  if (!DOTTED_NAME.test(name)) {
+  // The Python package hands over a notebook's classes and objects as pickles.
+  const isPickle = name.endsWith('.pickle');
+  if (isPickle && !isFile(name)) throw new UserError(`There is no pickle at ${name}.`, 'check the path');
+  if (!isPickle && !DOTTED_NAME.test(name)) {
     throw new UserError(`py:${name} is not the full name of a Python class.`, 'py:river.tree.HoeffdingTreeClassifier');
   }
   const python = process.env.WESCATTER_PYTHON || (process.platform === 'win32' ? 'python' : 'python3');
   return {
     kind: 'class',
     words: [python, packageFile('python', 'wescatter_classifier.py'), name],
-    files: pythonFiles(name.slice(0, name.lastIndexOf('.')), '__init__'),
+    files: isPickle ? [name] : pythonFiles(name.slice(0, name.lastIndexOf('.')), '__init__'),
     remedy: 'install Python, or name yours with WESCATTER_PYTHON=/path/to/python',
   };
 }
 
-function moduleCommand(path: string): Command {
+function moduleCommand(path: string, role: string): Command {
   if (!MODULE.test(path)) {
     const command = path.endsWith('.py') ? `python ${path}` : path;
-    throw new UserError(`The learner ${path} is not a .mjs, .cjs or .js module.`, `exec:"${command}"`);
+    throw new UserError(`The ${role} ${path} is not a .mjs, .cjs or .js module.`, `exec:"${command}"`);
   }
-  if (!isFile(path)) throw new UserError(`There is no learner module at ${path}.`, 'check the path');
+  if (!isFile(path)) throw new UserError(`There is no ${role} module at ${path}.`, 'check the path');
   return {
     kind: 'module',
     words: [process.execPath, packageFile('dist', 'plugins', 'module-host.js'), resolve(path)],
@@ -78,9 +81,9 @@ function moduleCommand(path: string): Command {
   };
 }
 
-export function commandOf(name: string): Command {
+export function commandOf(name: string, role = 'learner'): Command {
   if (name.startsWith('exec:')) return programCommand(name.slice('exec:'.length));
-  return name.startsWith('py:') ? classCommand(name.slice('py:'.length)) : moduleCommand(name);
+  return name.startsWith('py:') ? classCommand(name.slice('py:'.length)) : moduleCommand(name, role);
 }
 
 /** The SHA-256 of those of a command's files that exist. Undefined if none does. */

@@ -1,9 +1,12 @@
 import type { LearnerDefinition } from '../core/learners/definition.js';
+import type { CreatePart } from '../core/own-parts.js';
 import { inferOptions, type OptionValues, resolveOptions } from '../core/settings/options.js';
 import type { Description } from './answers.js';
 import { type Command, commandOf, hashOf } from './command.js';
 import { inferKeepingFloats, optionSchemaOf } from './declared-options.js';
-import type { Program } from './program.js';
+import { parseCall } from './names.js';
+import type { Program, Role } from './program.js';
+import type { RemoteClass } from './remote-part.js';
 
 type OwnDefinition = LearnerDefinition & Required<Pick<LearnerDefinition, 'readOptions'>>;
 
@@ -14,9 +17,24 @@ const SUMMARIES: Record<Command['kind'], string> = {
 };
 
 /** Call it before loading the code that talks to the program, so that both get ready at the same time. */
-async function startProgram(name: string, command: Command): Promise<Program> {
+async function startProgram(role: Role, name: string, command: Command): Promise<Program> {
   const { Program } = await import('./program.js');
-  return new Program(name, command.words, command.remedy);
+  return new Program(role, name, command);
+}
+
+function optionReader({ kind }: Command): (given: OptionValues) => OptionValues {
+  return kind === 'class' ? inferKeepingFloats : inferOptions;
+}
+
+/** A detector or a query, whose options are in its name. A name that cannot be started is refused at once. */
+export function ownPart<Part>(role: Role, text: string, load: () => Promise<RemoteClass<Part>>): CreatePart<Part> {
+  const { name, options } = parseCall(text);
+  const command = commandOf(name, role);
+  return async (schema, seed, snapshot) => {
+    const program = await startProgram(role, text, command);
+    const start = { schema, options: optionReader(command)(options), seed, snapshot };
+    return (await import('./remote-part.js')).startPart(await load(), program, start);
+  };
 }
 
 /** A module, an `exec:` command or a `py:` class. Nothing is started before `create`. */
@@ -27,10 +45,14 @@ export function ownLearner(name: string): OwnDefinition {
     summary: SUMMARIES[command.kind],
     defaultLabels: 0.25,
     hash: hashOf(command),
-    readOptions: command.kind === 'class' ? inferKeepingFloats : inferOptions,
+    readOptions: optionReader(command),
     async create(schema, options, seed, snapshot) {
-      const program = await startProgram(name, command);
-      return (await import('./program-learner.js')).startLearner(program, schema, options, seed, snapshot);
+      const program = await startProgram('learner', name, command);
+      const [{ startPart }, { ProgramLearner }] = [
+        await import('./remote-part.js'),
+        await import('./program-learner.js'),
+      ];
+      return startPart(ProgramLearner, program, { schema, options, seed, snapshot });
     },
   };
 }
@@ -51,8 +73,8 @@ const descriptions = new Map<string, Promise<Description | undefined>>();
 function descriptionOf({ name, hash }: LearnerDefinition, mustTell: boolean): Promise<Description | undefined> {
   const key = JSON.stringify([name, hash]);
   const ask = async (): Promise<Description | undefined> => {
-    const program = await startProgram(name, commandOf(name));
-    return (await import('./program-learner.js')).askForDescription(program, mustTell);
+    const program = await startProgram('learner', name, commandOf(name));
+    return (await import('./remote-part.js')).askForDescription(program, mustTell);
   };
   const earlier = descriptions.get(key);
   const description = earlier ? earlier.then((told) => told ?? (mustTell ? ask() : undefined)) : ask();

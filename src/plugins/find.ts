@@ -1,7 +1,7 @@
 import type { LoadedCode } from '../core/learner.js';
 import type { LearnerDefinition } from '../core/learners/definition.js';
 import { builtInLearner } from '../core/learners/registry.js';
-import { isOwnCode } from '../core/own-parts.js';
+import { type CreatePart, isOwnCode, type OwnDetector, type OwnQuery } from '../core/own-parts.js';
 import type { OptionValues } from '../core/settings/options.js';
 
 export { isOwnCode as isOwnLearner };
@@ -23,6 +23,16 @@ export async function findLearner(
   const { ownLearner, withDeclarations } = await import('./definition.js');
   const definition = ownLearner(name);
   return withOptions || withVariants ? withDeclarations(definition, { mustTell: Boolean(withVariants) }) : definition;
+}
+
+export async function ownDetector(name: string): Promise<CreatePart<OwnDetector>> {
+  const { ownPart } = await import('./definition.js');
+  return ownPart('detector', name, async () => (await import('./program-parts.js')).ProgramDetector);
+}
+
+export async function ownQuery(name: string): Promise<CreatePart<OwnQuery>> {
+  const { ownPart } = await import('./definition.js');
+  return ownPart('query', name, async () => (await import('./program-parts.js')).ProgramQuery);
 }
 
 /**

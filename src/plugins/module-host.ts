@@ -10,12 +10,15 @@ import type {
   LabelOracle,
   Revealed,
 } from '../core/learner.js';
+import type { Offer, OwnAlarm } from '../core/own-parts.js';
 import type { Schema } from '../core/schema.js';
 import type { OptionValues } from '../core/settings/options.js';
 import { Failure } from '../core/support/errors.js';
 import type { Snapshot } from '../core/support/snapshot.js';
+import type { Tokens } from '../core/tokens.js';
 import { watchModules } from './loaded-modules.js';
 import { encodeMessage, type Message, MessageDecoder } from './messages.js';
+import type { Role } from './program.js';
 
 const decoder = new MessageDecoder();
 const chunk = Buffer.alloc(2 ** 18);
@@ -63,14 +66,50 @@ function remoteOracle(allowance: number, drawn?: Revealed): LabelOracle {
 
 type Learner = BaseLearner & { finish?(): Promise<void> };
 type Start = Schema &
-  Pick<Snapshot, 'arrays'> & { type: string; options: OptionValues; seed: number; snapshot: Snapshot | null };
+  Pick<Snapshot, 'arrays'> & {
+    type: string;
+    role: Role;
+    options: OptionValues;
+    seed: number;
+    snapshot: Snapshot | null;
+  };
 type Exports = {
   create: CreateLearner;
   variants?: unknown;
   declaredOptions?: unknown;
   tuningGrid?: unknown;
   drawsAll?: unknown;
+  takesTokens?: unknown;
 };
+
+type Alarm = number | OwnAlarm | null | undefined;
+
+interface Detector {
+  reset?(): unknown;
+  update?(errors: Uint8Array): Alarm | Promise<Alarm>;
+  observe?(batch: Batch): Alarm | Promise<Alarm>;
+}
+
+interface Query {
+  choose(batch: Batch, offer: Offer): ArrayLike<number> | Promise<ArrayLike<number>>;
+  learn?(batch: Batch, bought: Revealed): unknown;
+}
+
+/** What `create` returns has the methods of one of these. */
+type Part = Learner & Detector & Query;
+
+/** A message of wescatter's. Each type has some of these fields. */
+interface Order {
+  type: string;
+  classes: string[];
+  categories: string[][];
+  batch: number;
+  rows: number;
+  offset?: number;
+  remaining: number;
+  allowance: number;
+  arrays: Partial<Revealed & Tokens> & Omit<Offer, 'allowance'> & { features?: Float32Array; errors: Uint8Array };
+}
 
 /** Its named exports, its default object, or a default function as `create`. */
 async function load(path: string): Promise<Exports> {
@@ -81,64 +120,17 @@ async function load(path: string): Promise<Exports> {
   throw new Failure('It must export create(schema, options, seed, snapshot).');
 }
 
-async function createLearner(exported: Exports, start: Start): Promise<Learner> {
-  const { features, classes, seed, snapshot, arrays } = start;
-  if (exported.declaredOptions) send({ type: 'declare', options: exported.declaredOptions });
-  const { options } = (exported.declaredOptions ? receive<Start>() : start) ?? process.exit(0);
-  const learner = await exported.create(
-    { features, classes },
-    options,
-    seed,
-    snapshot ? { ...snapshot, arrays } : undefined,
-  );
-  if (typeof learner?.predict === 'function' && typeof learner.learn === 'function') return learner;
-  throw new Failure('Its create must return an object with predict and learn.');
-}
-
-interface Order {
-  type: string;
-  classes: string[];
-  categories: string[][];
-  batch: number;
-  rows: number;
-  offset?: number;
-  remaining: number;
-  arrays: Partial<Revealed> & { features?: Float32Array };
-}
-
 function report(type: string, { pseudoLabels, ...counts }: Diagnostics): Message {
   return { ...counts, type, arrays: pseudoLabels && { pseudoLabels: new Int16Array(pseudoLabels) } };
 }
 
-function grown({ features, classes }: Schema, added: Order): Schema {
-  return {
-    features: features.map((feature, at) =>
-      feature.kind === 'nominal'
-        ? { ...feature, categories: feature.categories.concat(added.categories[at]) }
-        : feature,
-    ),
-    classes: classes.concat(added.classes),
-  };
-}
-
-/** On Linux a process inherits the peak of its parent, so there wescatter measures it from outside. */
-function resources(): Message {
-  const peakBytes = process.platform === 'linux' ? undefined : 1024 * process.resourceUsage().maxRSS;
-  return { type: 'resources', ...loadedModules(), peakBytes };
-}
-
-async function answer(learner: Learner, order: Order, values: Float32Array): Promise<Message> {
-  if (order.type === 'snapshot') return { ...(await learner.snapshot?.()), type: 'snapshot' };
-  if (order.type === 'resources') return resources();
-  if (order.type === 'finish') {
+async function learnerAnswer(learner: Learner, { type, remaining, arrays }: Order, batch: Batch): Promise<Message> {
+  if (type === 'finish') {
     await learner.finish?.();
     return { type: 'finished' };
   }
-  let copy: Float32Array | undefined;
-  const { batch: index, rows, offset, remaining, arrays } = order;
-  const batch: Batch = { index, rows, ...(offset && { offset }), features: () => (copy ??= values.slice()) };
-  if (order.type === 'observe') return report('observed', (await learner.observe?.(batch)) ?? {});
-  if (order.type === 'predict') {
+  if (type === 'observe') return report('observed', (await learner.observe?.(batch)) ?? {});
+  if (type === 'predict') {
     const scores = await learner.predict(batch);
     if (typeof scores?.[0] !== 'number') throw new Failure('Its predict must return one flat array of scores.');
     return { type: 'scores', arrays: { scores: new Float32Array(scores) } };
@@ -147,35 +139,108 @@ async function answer(learner: Learner, order: Order, values: Float32Array): Pro
   return report('learned', (await learner.learn(batch, remoteOracle(remaining, drawn))) ?? {});
 }
 
+/** -1 is no alarm, as `indexOf` and `findIndex` give it. */
+async function detectorAnswer(detector: Detector, { type, arrays }: Order, batch: Batch): Promise<Message> {
+  const given = await (type === 'update' ? detector.update?.(arrays.errors) : detector.observe?.(batch));
+  const { at, columns } = typeof given === 'object' && given !== null ? given : { at: given, columns: undefined };
+  return { type: 'verdict', at: at === -1 ? null : (at ?? null), columns };
+}
+
+async function queryAnswer(query: Query, { type, allowance, arrays }: Order, batch: Batch): Promise<Message> {
+  const { scores, candidates, rows, labels } = arrays;
+  if (type === 'learn') {
+    await query.learn?.(batch, { rows, labels } as Revealed);
+    return { type: 'learned' };
+  }
+  const chosen = await query.choose(batch, { scores, candidates, allowance });
+  const areRows = typeof chosen?.length === 'number' && Array.from(chosen).every((row) => row === row >>> 0);
+  if (areRows) return { type: 'chosen', arrays: { rows: Uint32Array.from(chosen) } };
+  throw new Failure('Its choose must return a list of rows.');
+}
+
+const ANSWERS = { learner: learnerAnswer, detector: detectorAnswer, query: queryAnswer };
+
+function grown(schema: Schema, added: Order): Schema {
+  const features = schema.features.map((feature, at) =>
+    feature.kind === 'nominal' ? { ...feature, categories: feature.categories.concat(added.categories[at]) } : feature,
+  );
+  return { ...schema, features, classes: schema.classes.concat(added.classes) };
+}
+
+/** On Linux a process inherits the peak of its parent, so there wescatter measures it from outside. */
+function resources(): Message {
+  const peakBytes = process.platform === 'linux' ? undefined : 1024 * process.resourceUsage().maxRSS;
+  return { type: 'resources', ...loadedModules(), peakBytes };
+}
+
+/** `sent` holds the rows that came last. Each call gets its own copy of the features, which it may change. */
+function batchOf(
+  { batch: index, rows, offset }: Order,
+  { features, ends, hashes, values }: Partial<Order['arrays']>,
+): Batch {
+  let copy: Float32Array | undefined;
+  const tokens = ends && hashes && values && { tokens: () => ({ ends, hashes, values }) };
+  return {
+    index,
+    rows,
+    ...(offset && { offset }),
+    features: () => (copy ??= (features as Float32Array).slice()),
+    ...tokens,
+  };
+}
+
+function readyMessage(part: Part, { role }: Start, { drawsAll, takesTokens }: Exports): Message {
+  const has = (method: keyof Part): boolean => typeof part?.[method] === 'function';
+  if (role === 'learner' && !(has('predict') && has('learn'))) {
+    throw new Failure('Its create must return an object with predict and learn.');
+  }
+  const methods = ['snapshot', 'observe', 'finish', 'update', 'choose', 'learn'] as const;
+  return {
+    type: 'ready',
+    ...Object.fromEntries(methods.map((method) => [method, has(method)])),
+    grow: has('grow') || role !== 'learner',
+    drawsAll: drawsAll === true,
+    tokens: takesTokens === true,
+    resources: true,
+  };
+}
+
+async function answerOrders(exported: Exports, start: Start): Promise<void> {
+  const { role, features, classes, categoryTokens, seed, snapshot, arrays } = start;
+  if (exported.declaredOptions) send({ type: 'declare', options: exported.declaredOptions });
+  const { options } = (exported.declaredOptions ? receive<Start>() : start) ?? process.exit(0);
+  let schema: Schema = { features, classes, ...(exported.takesTokens === true && { categoryTokens }) };
+  const create = async (saved?: Snapshot): Promise<Part> =>
+    (await exported.create(structuredClone(schema), options, seed, saved)) as Part;
+  let part = await create(snapshot ? { ...snapshot, arrays } : undefined);
+  send(readyMessage(part, start, exported));
+  let sent: Partial<Order['arrays']> = {};
+  for (let order = receive<Order>(); order; order = receive<Order>()) {
+    if (order.arrays.features) sent = order.arrays;
+    if (order.type === 'snapshot') send({ ...(await part.snapshot?.()), type: 'snapshot' });
+    else if (order.type === 'resources') send(resources());
+    else if (order.type === 'grow') {
+      schema = grown(schema, order);
+      await part.grow?.(schema);
+      send({ type: 'grown' });
+    } else {
+      const answer = await ANSWERS[role](part, order, batchOf(order, sent));
+      if (answer.type === 'verdict' && answer.at !== null) {
+        await (part.reset ? part.reset() : part.close?.());
+        if (!part.reset) part = await create();
+      }
+      send(answer);
+    }
+  }
+  await part.close?.();
+}
+
 async function serve(path: string): Promise<void> {
   const exported = await load(path);
   const start = receive<Start>();
-  if (!start) return;
-  const { variants, declaredOptions: options, tuningGrid: tuning, drawsAll } = exported;
-  if (start.type === 'describe') {
-    return send({ type: 'description', variants, options, tuning, packages: loadedModules().packages });
-  }
-  let schema: Schema = structuredClone({ features: start.features, classes: start.classes });
-  const learner = await createLearner(exported, start);
-  send({
-    type: 'ready',
-    snapshot: learner.snapshot !== undefined,
-    observe: typeof learner.observe === 'function',
-    grow: typeof learner.grow === 'function',
-    finish: typeof learner.finish === 'function',
-    drawsAll: drawsAll === true,
-    resources: true,
-  });
-  let values: Float32Array = new Float32Array(0);
-  for (let order = receive<Order>(); order; order = receive<Order>()) {
-    values = order.arrays.features ?? values;
-    if (order.type === 'grow') {
-      schema = grown(schema, order);
-      await learner.grow?.(schema);
-      send({ type: 'grown' });
-    } else send(await answer(learner, order, values));
-  }
-  await learner.close?.();
+  if (start?.type === 'start') return answerOrders(exported, start);
+  const { variants, declaredOptions: options, tuningGrid: tuning } = exported;
+  if (start) send({ type: 'description', variants, options, tuning, packages: loadedModules().packages });
 }
 
 function exitWith(error: unknown): never {

@@ -1,5 +1,6 @@
 import { Failure, recordError, UserError } from '../core/support/errors.js';
 import { printableLines } from '../core/support/terminal.js';
+import type { Command } from './command.js';
 import { type Launched, launch } from './launch.js';
 import { LoadedFiles } from './loaded-files.js';
 import { encodeMessage, type Message, MessageDecoder } from './messages.js';
@@ -27,7 +28,9 @@ function chosenSeconds(): number | undefined {
   throw new UserError(`WESCATTER_LEARNER_TIMEOUT cannot be "${text}".`, 'a number of seconds above 0');
 }
 
-/** A learner's process, which answers each message with one message. */
+export type Role = 'learner' | 'detector' | 'query';
+
+/** The process of a user's code, which answers each message with one message. */
 export class Program {
   readonly files = new LoadedFiles();
   readonly memory: PeakMemory;
@@ -45,19 +48,18 @@ export class Program {
   /** Ends the exchange that is waiting for an answer. */
   private settle?: (answer: Message | Promise<never>) => void;
 
-  /** `remedy` is what to try if the command cannot be started. */
   constructor(
+    readonly role: Role,
     readonly name: string,
-    command: string[],
-    remedy: string,
+    readonly command: Command,
   ) {
-    this.process = launch(command);
+    this.process = launch(command.words);
     const { child } = this.process;
     this.memory = new PeakMemory(child.pid);
     this.ended = new Promise((finish) => child.on('close', finish));
     child.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-      const cause = code === 'ENOENT' ? `the program ${command[0]} was not found` : message;
-      this.giveUp(() => new UserError(`Cannot start ${name}: ${cause}.`, remedy));
+      const cause = code === 'ENOENT' ? `the program ${command.words[0]} was not found` : message;
+      this.giveUp(() => new UserError(`Cannot start ${name}: ${cause}.`, command.remedy));
     });
     child.on('exit', (code, signal) => {
       const how = signal ? `was killed by ${signal}` : `ended with exit code ${code}`;
@@ -173,7 +175,7 @@ export class Program {
     const stderr = this.stderr.replace(NODE_INTERNALS, '').trimEnd();
     this.stderr = '';
     const quoted = stderr === '' ? '' : ` Its standard error:\n${stderr.replace(/^/gm, '  ')}`;
-    return new Failure(`The learner ${this.name} ${what} ${this.step}.${quoted}`, remedy);
+    return new Failure(`The ${this.role} ${this.name} ${what} ${this.step}.${quoted}`, remedy);
   }
 
   private async endedWithin(milliseconds: number): Promise<void> {

@@ -7,19 +7,23 @@ import { UserError } from '../core/support/errors.js';
 import type { Feedback } from '../core/support/feedback.js';
 import { isOwnLearner } from '../plugins/find.js';
 import { type Model, readModel } from '../store/model.js';
-import { ownCodeOf, withOwnCode } from './execution/learner.js';
+import { ownCodesOf, withOwnCode } from './execution/learner.js';
+import { parseLearnerList } from './grid/learner-list.js';
 
 /** A file never starts a user's code: the user must name it again. It may have moved, so its name may differ. */
 async function trustedLearner(path: string, stored: LearnerRecord, given?: string): Promise<LearnerRecord> {
-  const code = await ownCodeOf(stored);
-  if (code !== undefined && given !== undefined && isOwnLearner(given)) return withOwnCode(stored, given);
-  if (given !== undefined && given.toLowerCase() !== stored.name) {
+  const codes = await ownCodesOf(stored);
+  if (given !== undefined && codes.length > 0 && isOwnLearner(given)) {
+    const named = codes.length === 1 ? [given] : parseLearnerList(given).map(({ name }) => name);
+    if (named.length === codes.length)
+      return codes.reduce((one, code, at) => withOwnCode(one, code, named[at]), stored);
+  } else if (given !== undefined && given.toLowerCase() !== stored.name) {
     throw new UserError(`${path} is a model of ${stored.name}, not of ${given}.`, 'a --learner that matches the model');
   }
-  if (code === undefined) return stored;
+  if (codes.length === 0) return stored;
   throw new UserError(
-    `${path} was made by the learner ${JSON.stringify(code)}, and a file never starts code by itself.`,
-    'if you trust the file and that learner, name it with --learner',
+    `${path} was made with ${JSON.stringify(codes.join(','))}, and a file never starts code by itself.`,
+    'if you trust the file and that code, name it with --learner',
   );
 }
 
@@ -55,7 +59,13 @@ export function streamLike({ reading }: Model, request: StreamRequest, use: 'tra
  * The request, with the model's settings where it gives none. The model's partitions go with its batch size. Its share
  * of labels is not among them: that is the usual share from which the default follows.
  */
-export function protocolLike({ protocol, checksum }: Model, request: ProtocolRequest): ProtocolRequest {
+export function protocolLike({ path, protocol, checksum }: Model, request: ProtocolRequest): ProtocolRequest {
+  if (request.query === undefined && isOwnLearner(protocol.query)) {
+    throw new UserError(
+      `${path} was made with the query ${JSON.stringify(protocol.query)}, and a file never starts code by itself.`,
+      'if you trust it, name it again with --query; or --query random',
+    );
+  }
   const hasOwnBatches = request.batchSize || request.batchSeconds || request.setting;
   const own = [
     ...(hasOwnBatches ? ['batchSize', 'partitions'] : []),

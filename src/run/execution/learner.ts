@@ -21,17 +21,21 @@ export interface ChosenLearner {
 
 type Named = Pick<LearnerRequest, 'name' | 'options'>;
 
-/** The name of the user's code that a learner starts: its own, or that of the learner that it wraps. */
-export async function ownCodeOf({ name, options }: Named): Promise<string | undefined> {
-  if (isOwnLearner(name)) return name;
-  const base = String(options?.base ?? '');
-  return isOwnLearner(base) && (await findLearner(name)).wrap ? base : undefined;
+/** The options of a wrapper that may name a user's code. */
+const CODE_OPTIONS = ['base', 'detector'];
+
+/** The names of all the user's code that a learner starts: its own, or else its base's and its detector's. */
+export async function ownCodesOf({ name, options = {} }: Named): Promise<string[]> {
+  if (isOwnLearner(name)) return [name];
+  const declared = (await findLearner(name)).options ?? {};
+  return CODE_OPTIONS.flatMap((key) => (key in declared ? String(options[key]) : [])).filter(isOwnLearner);
 }
 
-/** The same learner with another name for the user's code that it starts. */
-export function withOwnCode<T extends Named>(learner: T, code: string): T {
-  if (isOwnLearner(learner.name)) return { ...learner, name: code };
-  return { ...learner, options: { ...learner.options, base: code } };
+/** The same learner with another name for some of the user's code that it starts. */
+export function withOwnCode<T extends Named>(learner: T, code: string, replacement: string): T {
+  if (learner.name === code) return { ...learner, name: replacement };
+  const replaced = CODE_OPTIONS.filter((key) => learner.options?.[key] === code).map((key) => [key, replacement]);
+  return { ...learner, options: { ...learner.options, ...Object.fromEntries(replaced) } };
 }
 
 /** The definition that runs. For a wrapper, that depends on its option `base`. */

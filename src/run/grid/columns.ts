@@ -7,7 +7,7 @@ import { combinations, distinct, groupBy } from '../../core/support/collections.
 import { UserError, unknownName } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import { findLearner } from '../../plugins/find.js';
-import { chooseLearner, definitionOf, type LearnerRequest, ownCodeOf } from '../execution/learner.js';
+import { chooseLearner, definitionOf, type LearnerRequest, ownCodesOf } from '../execution/learner.js';
 import { checkRuns } from './limits.js';
 import type { Cell, GridRequest } from './request.js';
 import {
@@ -55,7 +55,7 @@ async function gridLearner(learner: LearnerRequest, request: GridRequest): Promi
   const bases = wrap ? named.flatMap(([, values]) => values) : [];
   const forms = bases.length > 0 ? bases.map((base) => ({ name, options: { base } })) : [{ name }];
   const definitions = await Promise.all(forms.map((form) => definitionOf(form, wanted)));
-  const isOwn = (await Promise.all(forms.map(ownCodeOf))).some(Boolean);
+  const isOwn = (await Promise.all(forms.map(ownCodesOf))).flat().length > 0;
   const declared = definitions.every(({ options }) => options);
   const optionNames = declared ? definitions.flatMap(({ options = {} }) => Object.keys(options)) : undefined;
   return { ...learner, name, definition: definitions[0], optionNames, isOwn };

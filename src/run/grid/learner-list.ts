@@ -2,6 +2,7 @@
 import { LEARNERS } from '../../core/learners/registry.js';
 import { UserError } from '../../core/support/errors.js';
 import { findLearner, isOwnLearner } from '../../plugins/find.js';
+import { splitList } from '../../plugins/names.js';
 import type { LearnerRequest } from '../execution/learner.js';
 import type { GridRequest } from './request.js';
 
@@ -10,7 +11,7 @@ const STARTS_OWN = /^(exec:|py:|\.{0,2}[\\/]|[a-z]:[\\/])/i;
 /** Reads NAME or ALIAS=NAME. An alias may hold "=", and so may a command or a path. */
 export function parseLearner(typed: string): LearnerRequest {
   const text = typed.trim();
-  const signs = [...text.matchAll(/=/g)].map(({ index }) => index);
+  const signs = [...text.replace(/(?<=\.[cm]?js)\(.*\)$/, '').matchAll(/=/g)].map(({ index }) => index);
   const sign = signs.find((at) => STARTS_OWN.test(text.slice(at + 1))) ?? signs.at(-1);
   if (STARTS_OWN.test(text) || sign === undefined) return { name: text };
   const [alias, name] = [text.slice(0, sign).trim(), text.slice(sign + 1).trim()];
@@ -28,7 +29,7 @@ function isLearner(piece: string): boolean {
 function goesOn(item: string, piece: string): boolean {
   const { name } = parseLearner(item);
   if (!isOwnLearner(name) || name.startsWith('py:')) return false;
-  if (!item.includes('exec:')) return !/\.([cm]?js|py)\s*$/.test(item);
+  if (!item.includes('exec:')) return !/\.([cm]?js|py)(\(.*\))?\s*$/.test(item);
   const inQuotes = /["']/.test(item.replace(/"[^"]*"|'[^']*'/g, ''));
   return inQuotes || !isLearner(piece);
 }
@@ -36,7 +37,7 @@ function goesOn(item: string, piece: string): boolean {
 /** Reads a comma-separated list of learners. */
 export function parseLearnerList(text: string): LearnerRequest[] {
   const items: string[] = [];
-  for (const piece of text.split(',').filter((part) => part.trim() !== '')) {
+  for (const piece of splitList(text).filter((part) => part.trim() !== '')) {
     const last = items.at(-1);
     if (last !== undefined && goesOn(last, piece)) items[items.length - 1] = `${last},${piece}`;
     else items.push(piece);

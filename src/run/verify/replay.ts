@@ -2,13 +2,14 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { LearnerRecord, Result, RunResult } from '../../core/result.js';
+import { isOwnCode } from '../../core/own-parts.js';
+import type { Result, RunResult } from '../../core/result.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import { distinct } from '../../core/support/collections.js';
 import { UserError } from '../../core/support/errors.js';
 import { requestOfFormat1 } from '../../store/migrations/request.js';
 import { readResult, readStoredResult } from '../../store/results.js';
-import { chooseLearner, type LearnerRequest, ownCodeOf, withOwnCode } from '../execution/learner.js';
+import { chooseLearner, type LearnerRequest, ownCodesOf, withOwnCode } from '../execution/learner.js';
 import type { Cell } from '../grid/request.js';
 
 /** What the user names again, because a result cannot or may not supply it. */
@@ -19,24 +20,28 @@ export interface Replacements {
   streams: string[];
 }
 
+async function codesOf({ learner, protocol }: RunResult): Promise<string[]> {
+  return [...(await ownCodesOf(learner)), ...[protocol.query].filter(isOwnCode)];
+}
+
 /** A result may come from anyone, so the only command that is ever started is one that the user has typed. */
-async function trustedLearner(
-  recorded: LearnerRecord,
-  codes: string[],
-  named: LearnerRequest[],
-  path: string,
-): Promise<LearnerRecord> {
-  const code = await ownCodeOf(recorded);
-  if (code === undefined) return recorded;
-  const match =
-    named.find(({ name }) => name === code) ??
-    named.find(({ alias }) => alias !== undefined && alias === recorded.alias) ??
-    (codes.length === 1 && named.length === 1 ? named[0] : undefined);
-  if (match) return withOwnCode(recorded, match.name);
-  throw new UserError(
-    `${path} was made with the learner ${JSON.stringify(code)}, and verify starts no code that only a file names.`,
-    'if you trust it, name it again with --learner',
-  );
+async function trustedRun(run: RunResult, codes: string[], named: LearnerRequest[], path: string): Promise<RunResult> {
+  let { learner, protocol } = run;
+  for (const [at, code] of (await codesOf(run)).entries()) {
+    const match =
+      named.find(({ name }) => name === code) ??
+      named.find(({ alias }) => at === 0 && alias !== undefined && alias === learner.alias) ??
+      (codes.length === 1 && named.length === 1 ? named[0] : undefined);
+    if (!match) {
+      throw new UserError(
+        `${path} was made with ${JSON.stringify(code)}, and verify starts no code that only a file names.`,
+        'if you trust it, name it again with --learner',
+      );
+    }
+    learner = withOwnCode(learner, code, match.name);
+    if (protocol.query === code) protocol = { ...protocol, query: match.name };
+  }
+  return { ...run, learner, protocol };
 }
 
 /** A recorded path is relative to where the command ran: here, or else beside the result or above it. */
@@ -85,10 +90,9 @@ export async function replayCells(
   path: string,
 ): Promise<Cell[]> {
   const cells: Cell[] = [];
-  const codes = distinct(await Promise.all(runs.map(({ learner }) => ownCodeOf(learner)))).filter(
-    (code) => code !== undefined,
-  );
-  for (const { stream, learner, protocol, live } of runs) {
+  const codes = distinct((await Promise.all(runs.map(codesOf))).flat());
+  for (const run of runs) {
+    const { stream, learner, protocol, live } = await trustedRun(run, codes, learners, path);
     if (live)
       throw new UserError(
         `${path} was made by live, which does not keep its rows.`,
@@ -100,9 +104,8 @@ export async function replayCells(
         'verify the run that made the model',
       );
     const { labelsFrom } = stream.request;
-    const trusted = await trustedLearner(learner, codes, learners, path);
     cells.push({
-      learner: await chooseLearner(trusted),
+      learner: await chooseLearner(learner),
       stream: {
         ...stream.request,
         source: sourceOf(stream, runs, streams, path),

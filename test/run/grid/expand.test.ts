@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { splitValues } from '../../../src/cli/values.js';
+import { splitList } from '../../../src/plugins/names.js';
 import { readConfig, shippedConfigs } from '../../../src/run/grid/config.js';
 import { describeCell, expandGrid } from '../../../src/run/grid/expand.js';
 import { parseLearnerList } from '../../../src/run/grid/learner-list.js';
@@ -13,6 +13,7 @@ test.each([
   ['linear, b=boost,', [{ name: 'linear' }, { name: 'boost', alias: 'b' }]],
   ['=SUM(1)=linear', [{ name: 'linear', alias: '=SUM(1)' }]],
   ['m=exec:python m.py --k=1,2,linear', [{ name: 'exec:python m.py --k=1,2', alias: 'm' }, { name: 'linear' }]],
+  ['d.mjs(a=1,b=2),py:m.D(c=3)', [{ name: 'd.mjs(a=1,b=2)' }, { name: 'py:m.D(c=3)' }]],
   ['./a,b.mjs,boost', [{ name: './a,b.mjs' }, { name: 'boost' }]],
 ])('the list %s is read as meant', (text, learners) => {
   expect(parseLearnerList(text)).toEqual(learners);
@@ -20,10 +21,10 @@ test.each([
 
 test.each([
   ['(5,5),(10,)', ['(5,5)', '(10,)']],
-  ["None, {'a)': 1, 'b': [2,3]}", ['None', "{'a)': 1, 'b': [2,3]}"]],
+  ["None,{'a)': 1, 'b': [2,3]}", ['None', "{'a)': 1, 'b': [2,3]}"]],
   ["it's,a(,b", ["it's", 'a(', 'b']],
 ])('the swept values %s are split as meant', (text, values) => {
-  expect(splitValues(text)).toEqual(values);
+  expect(splitList(text)).toEqual(values);
 });
 
 test("a config takes every option of a stream, with paths beside it, and YAML's infinity", () => {
