@@ -32,7 +32,7 @@ function checkLineLengths(name: string, bytes: Buffer): void {
 }
 
 /** The start of the first line that is neither a comment nor empty, in bytes read as Latin-1. */
-const FIRST_OTHER_LINE = /^(?!(?:\xef\xbb\xbf)?[ \t]*(?:%|#\s|##[^#]|#+[ \r\n]|[\r\n]))/m;
+const FIRST_OTHER_LINE = /^(?!(?:\xef\xbb\xbf)?[ \t]*(?:%|#\s|##[^#]|#+ |#[^\s,;|]*[\r\n]|[\r\n]))/m;
 
 /** The comments and empty lines at the start, if they would crowd out the sample. The last may be a header, so it stays. */
 function leadingComments(bytes: Buffer): Body['start'] {
@@ -91,6 +91,10 @@ export class Head {
       if (comments > 0 && afterLine(rest, 0) === rest.length) throw onlyComments(source.name);
       return new Head(source.name, kept, false, skipped);
     }
+  }
+
+  get hasOnlyComments(): boolean {
+    return this.text.trim() === '' || this.text.search(FIRST_OTHER_LINE) === this.text.length;
   }
 
   /** Such as "sales.csv, line 7", for a line of `text` counted from 0. */

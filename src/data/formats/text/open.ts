@@ -54,7 +54,7 @@ export function surveyFor(text: string, { delimiter }: ReadOptions): Survey | un
 
 export class EmptyText extends UserError {
   constructor(name: string) {
-    super(`${name} is empty: it has no rows.`, 'a file with a row for each example');
+    super(`${name} is empty or has only comments: it has no rows.`, 'a file with a row for each example');
   }
 }
 
@@ -63,7 +63,7 @@ export async function* openText(raw: Bytes, options: TextOptions, engine: Engine
   const bytes = decoded(raw, options);
   const { name } = bytes;
   const head = await Head.of(bytes);
-  if (head.whole && head.text.trim() === '') throw new EmptyText(name);
+  if (head.whole && head.hasOnlyComments) throw new EmptyText(name);
   if (isJsonLines(head.text)) {
     return yield* textSources(bytes, describeJsonLines(name, head, options, !head.whole), options, engine);
   }
