@@ -87,7 +87,7 @@ export function afterRaggedRow(
  * of the columns, or without their label. Undefined if the first `line` shows nothing of the kind.
  */
 export function afterRestart(line: string, { syntax }: Dialect, layout: Layout): Change | undefined {
-  const { names, roles } = layout;
+  const { names, roles, texts } = layout;
   if (isJsonLines(line)) {
     return syntax.format === 'json-lines'
       ? undefined
@@ -95,7 +95,7 @@ export function afterRestart(line: string, { syntax }: Dialect, layout: Layout):
   }
   const find = nameFinder(names);
   const isFeature = (cell: string): boolean =>
-    [ROLE.number, ROLE.word].some((role) => role === roles[find(cell) ?? -1]);
+    texts.has(find(cell) ?? -1) || [ROLE.number, ROLE.word].some((role) => role === roles[find(cell) ?? -1]);
   const usual = syntax.format === 'delimited' ? [syntax.delimiter] : [];
   for (const delimiter of [...usual, detectDelimiter(line)]) {
     const [{ cells }] = rowsOf(line, delimiter);

@@ -2,6 +2,7 @@ import { NO_LABEL, type Schema } from '../../../core/schema.js';
 import { deadlineOf } from '../../../core/settings/stream.js';
 import { gatherRows } from '../../../core/support/arrays.js';
 import { UserError } from '../../../core/support/errors.js';
+import { gatherTokens } from '../../../core/tokens.js';
 import type { Block } from '../../table/cells/block.js';
 import { isNumeric } from '../../table/cells/cells.js';
 import { type Fault, faultText } from '../../table/cells/fault.js';
@@ -66,7 +67,7 @@ export class Encoder {
 
   /** Goes line by line, so that a code depends neither on how the lines were cut nor on rows that are dropped. */
   private partOf({ block, labelLines, line }: ParsedLines): Rows {
-    const { features, words, ids } = block;
+    const { features, words, ids, tokens } = block;
     const all = block.labels.length;
     const part = this.emptyPart(block);
     const { labels, lines } = part;
@@ -102,6 +103,7 @@ export class Encoder {
       const keptRows = kept.subarray(0, rows);
       part.features = gatherRows(features, width, keptRows);
       part.ids = ids && Array.from(keptRows, (row) => ids[row]);
+      part.tokens = tokens && gatherTokens(tokens, keptRows);
       part.labels = labels.subarray(0, rows);
       for (const key of ['lines', 'times', 'ownTimes', 'labelTimes'] as const) {
         const values = part[key];
@@ -112,12 +114,13 @@ export class Encoder {
     return part;
   }
 
-  private emptyPart({ features, labels: { length }, ids, labelTimes }: Block): Rows {
+  private emptyPart({ features, labels: { length }, ids, tokens, labelTimes }: Block): Rows {
     return {
       features,
       labels: new Int16Array(length),
       lines: new Float64Array(length),
       ids,
+      tokens,
       times: this.times && new Float64Array(length),
       ownTimes: this.times && new Float64Array(length),
       labelTimes: labelTimes && new Float64Array(length),

@@ -1,16 +1,12 @@
 import { NO_LABEL, type Schema } from '../../../core/schema.js';
 import { whole } from '../../../core/support/wording.js';
+import { DICTIONARY_SIZE } from '../../../core/tokens.js';
 import { Vocabulary } from '../../table/building/vocabulary.js';
 import { mergedName, negativeAmong } from '../../table/classes.js';
-import { MAX_CATEGORIES, MAX_CLASSES } from '../../table/limits.js';
-import { quoted } from '../../wording.js';
+import { MAX_CLASSES } from '../../table/limits.js';
 
-/** Undefined past the limit. A new name is copied, since a part of a text keeps all of it in memory. */
-function codeIn(vocabulary: Vocabulary, name: string, limit: number): number | undefined {
-  const code = vocabulary.find(name);
-  if (code !== undefined || vocabulary.names.length >= limit) return code;
-  return vocabulary.add(Buffer.from(name).toString());
-}
+/** A name that is kept is copied, since a part of a text keeps all of it in memory. */
+const copyOf = (name: string): string => Buffer.from(name).toString();
 
 /** Gives each new category and class of a stream the next code. */
 export class GrowingSchema {
@@ -33,19 +29,19 @@ export class GrowingSchema {
     this.negative = negativeAmong(classes);
   }
 
-  /** NaN for a missing value, and past the limit. */
+  /** NaN for a missing value, and a hash once the dictionary is full. */
   category(slot: number, name: string | null): number {
     if (name === null) return Number.NaN;
-    const code = codeIn(this.categories[slot] as Vocabulary, name, MAX_CATEGORIES);
-    if (code !== undefined) return code;
-    const column = quoted(this.schema.features[slot].name);
-    this.notice(`${column} has ${whole(MAX_CATEGORIES)} categories, so further ones are read as missing.`);
-    return Number.NaN;
+    const vocabulary = this.categories[slot] as Vocabulary;
+    if (vocabulary.names.length >= DICTIONARY_SIZE) return vocabulary.cellOf(name);
+    return vocabulary.find(name) ?? vocabulary.add(copyOf(name));
   }
 
   label(name: string | null): number {
     if (name === null) return NO_LABEL;
-    const code = codeIn(this.classes, mergedName(name, this.negative), MAX_CLASSES);
+    const { classes } = this;
+    const merged = mergedName(name, this.negative);
+    const code = classes.find(merged) ?? (classes.names.length < MAX_CLASSES ? classes.add(copyOf(merged)) : undefined);
     if (code !== undefined) return code;
     this.notice(`There are ${whole(MAX_CLASSES)} classes, which is the limit, so further ones count as no label.`);
     return NO_LABEL;

@@ -1,4 +1,5 @@
 import type { Schema } from '../../../core/schema.js';
+import type { Tokens } from '../../../core/tokens.js';
 import type { ExtraColumns } from '../../table/cells/block.js';
 import type { NumberStyle } from '../../table/cells/cells.js';
 import type { RowBlock, Table } from '../../table/table.js';
@@ -28,6 +29,8 @@ export interface SettledColumns {
   target?: number;
   /** The column of each feature of the schema. */
   features: number[];
+  /** The columns that are read as words. */
+  texts: { column: number; name: string }[];
   extras: ExtraColumns;
   /** The flags that chose `extras`. */
   flags: { id?: string; time?: string; labelTime?: string };
@@ -63,6 +66,8 @@ export interface LivePart extends RowBlock {
   /** The line of each row, from 1. */
   lines: Float64Array;
   ids?: string[];
+  /** The words of the text columns. */
+  tokens?: Tokens;
   /** The stream's clock at each row. It never falls, and is the row's own time while the rows are in order. */
   times?: Float64Array;
   /** As the rows have them. */

@@ -136,6 +136,7 @@ async function begin(input: LineInput, request: LiveRequest): Promise<Opening> {
     header: source.header,
     target: columns.target,
     features: schema.features.map((feature) => places.get(feature.name) as number),
+    texts: columns.texts,
     extras: columns.extras,
     flags: flagsOf(options),
     undecided: columns.undecided,
@@ -157,9 +158,9 @@ function resumption({ state, options }: LiveRequest): Opening | undefined {
 }
 
 function layoutFor(name: string, settled: SettledColumns, schema: Schema, options: ReadOptions): Layout {
-  const { names, header, target, extras, undecided, numbers } = settled;
+  const { names, header, target, texts, extras, undecided, numbers } = settled;
   const features = schema.features.map((feature, slot) => ({ column: settled.features[slot], feature }));
-  const columns = { names, target, features, extras, undecided, nominalTarget: true, merged: [], notices: [] };
+  const columns = { names, target, features, texts, extras, undecided, nominalTarget: true, merged: [], notices: [] };
   return {
     ...layoutOf(columns, { name, names, header, numbers, sample: [], notices: [] }, options),
     units: new Map(settled.units),
@@ -192,7 +193,7 @@ function streamOf({ start, ...opening }: Opening, input: LineInput, { name, opti
     ...opening,
     target: options.known?.target ?? columns.names[columns.target ?? -1],
     header: columns.header,
-    has: Object.fromEntries(extras.map((key) => [key, true])),
+    has: { ...Object.fromEntries(extras.map((key) => [key, true])), ...(schema.tokenColumns && { tokens: true }) },
     silentClass: columns.silentClass,
     parts: parts(),
   };

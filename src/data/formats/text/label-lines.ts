@@ -33,7 +33,9 @@ export class LabelLineReader {
 
   /** Undefined where there can be none. */
   static for(layout: Layout): LabelLineReader | undefined {
-    return layout.extras.id !== undefined && layout.roles.some(isFeature) ? new LabelLineReader(layout) : undefined;
+    return layout.extras.id !== undefined && (layout.texts.size > 0 || layout.roles.some(isFeature))
+      ? new LabelLineReader(layout)
+      : undefined;
   }
 
   private constructor(private readonly layout: Layout) {
@@ -63,17 +65,21 @@ export class LabelLineReader {
 
   /** A whole row in which no feature has a value. */
   inRow(cells: Cell[]): Label | undefined {
-    const { roles, extras } = this.layout;
-    if (this.labelColumn < 0 || roles.some((role, column) => isFeature(role) && !isUnset(cells[column])))
+    const { roles, extras, texts } = this.layout;
+    if (
+      this.labelColumn < 0 ||
+      roles.some((role, column) => (isFeature(role) || texts.has(column)) && !isUnset(cells[column]))
+    )
       return undefined;
     return this.inPair([cells[extras.id as number], cells[this.labelColumn]]);
   }
 
   /** Whether a block has a row without features, which may be a label line. */
-  mayBeIn({ features, words }: Block): boolean {
+  mayBeIn({ features, labels, words, tokens }: Block): boolean {
     const { roles, slots, width } = this.layout;
     const columns = [...roles.keys()].filter((column) => isFeature(roles[column]));
-    for (let start = 0; start < features.length; start += width) {
+    for (let row = 0, start = 0; row < labels.length; row++, start += width) {
+      if (tokens && tokens.ends[row] > (tokens.ends[row - 1] ?? 0)) continue;
       let at = 0;
       for (; at < columns.length; at++) {
         const value = features[start + slots[columns[at]]];

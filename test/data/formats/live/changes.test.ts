@@ -2,8 +2,11 @@ import { readFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hashedCell, joinTokens } from '../../../../src/core/tokens.js';
 import { Clock } from '../../../../src/data/formats/live/clock.js';
 import { readLive } from '../../../../src/data/formats/live/read-live.js';
+import { hashText } from '../../../../src/data/table/cells/words.js';
+import { readTokens } from '../../../../src/data/table/tokens.js';
 import { describeWith, shared } from '../../../support/available.js';
 import { lines, reader, refusal } from '../../../support/reading.js';
 import { cut, joined, live, resumed } from './reading.js';
@@ -29,15 +32,17 @@ test('a warm-up may have one class, or none where classes are declared', async (
   expect((await live('x,y\n1,ok\n2,ok\n3,b\n4,c\n', { negative: 'ok' })).labels).toEqual([1, 1, 0, 0]);
 });
 
-test('past the limit a category is missing and a class is no label, and the rows are delivered', async () => {
+test('past the limit a category is a hash and a class is no label, and the rows are delivered', async () => {
   reader();
-  const { schema, labels, features, notices } = await live(`k,y\n${lines(50_002, (row) => `k${row},c${row}`)}`);
+  const { schema, labels, features, notices } = await live(`k,y\n${lines(50_002, (row) => `k${row},c${row}`)}`, {
+    nominal: ['k'],
+  });
   expect([schema.features[0].categories.length, schema.classes.length, labels.length]).toEqual([50_000, 1000, 50_002]);
   expect([features.slice(-3), labels.slice(999, 1001)]).toEqual([
-    [49_999, Number.NaN, Number.NaN],
+    [49_999, ...['k50000', 'k50001'].map((name) => hashedCell(hashText(name)))],
     [999, -1],
   ]);
-  expect(notices).toEqual([expect.stringMatching(/1,000 classes/), expect.stringMatching(/50,000 categories/)]);
+  expect(notices).toEqual([expect.stringMatching(/1,000 classes/)]);
 });
 
 test.each([
@@ -79,6 +84,15 @@ test('a new key leaves the other values as they are', async () => {
   reader();
   const { features, notices } = await live('{"a":1,"y":"p"}\n{"a":2,"y":"q"}\n{"risk":9,"a":3,"y":"p"}\n');
   expect([features, notices]).toEqual([[1, 2, 3], [expect.stringContaining('"risk"')]]);
+});
+
+test('text gives the tokens of the file, and a row with only text is no label line', async () => {
+  const text = `id,note,y\n${lines(12, (row) => `k${row},"Call ${row}, now",${['', 'p', 'q'][row % 3]}`)}`;
+  const flags = { id: 'id', text: ['note'] };
+  const { table } = await reader().read(text, flags);
+  const first = await live(text.slice(0, text.indexOf('k5')), { ...flags, warmup: 3, step: 9 });
+  const rest = await resumed(first, text.slice(text.indexOf('k5')), flags);
+  expect(joinTokens([...first.tokens, ...rest.tokens])).toEqual(readTokens(table).read(0, 12));
 });
 
 const clockOf = (hours) => {

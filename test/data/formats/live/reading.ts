@@ -20,13 +20,19 @@ const LISTS = [
 
 /** All the parts of a stream as one, with the schema and the state of the last. */
 export async function joined({ parts, ...stream }) {
-  const all = { ...stream, firstSchema: stream.schema, ...Object.fromEntries(LISTS.map((key) => [key, []])) };
+  const all = {
+    ...stream,
+    firstSchema: stream.schema,
+    tokens: [],
+    ...Object.fromEntries(LISTS.map((key) => [key, []])),
+  };
   for await (const part of parts) {
     const deliveries = part.deliveries.map((delivery) => ({
       ...delivery,
       before: delivery.before + all.labels.length,
     }));
     for (const key of LISTS) for (const value of { ...part, deliveries }[key] ?? []) all[key].push(value);
+    if (part.tokens) all.tokens.push(part.tokens);
     Object.assign(all, { schema: part.schema, state: part.state });
   }
   return all;

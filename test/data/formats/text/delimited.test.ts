@@ -96,9 +96,6 @@ test('input past a limit is refused', async () => {
     /line 3001: .*limit of 16 MB/,
   );
   expect(await refusal(read(lines(9000, (row) => `1,c${row % 1001}`)))).toMatch(/over 1,000 distinct values.*--target/);
-  expect(await refusal(read(lines(160_000, (row) => `c${Math.floor(row / 3)},${row % 2}`)))).toMatch(
-    /over 50,000 categories.*--ignore 1/,
-  );
   expect(await refusal(read('1 1:1 2000000000:1\n0 2:1\n'))).toMatch(/The limit is 100,000/);
 });
 

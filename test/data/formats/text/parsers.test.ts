@@ -82,6 +82,7 @@ const pieces = fc
       verbatim: new Set(),
       units: new Map(),
       timePatterns: new Map(),
+      texts: new Map(),
       extras: roles.includes(ROLE.text) ? { id: roles.indexOf(ROLE.text) } : {},
     };
     const syntax = form.dialect === 'arff' ? { format: 'arff' } : { format: 'delimited', delimiter };

@@ -1,5 +1,6 @@
 import { isBlank, isNumeric } from '../../../table/cells/cells.js';
 import { amountIn, isSign } from '../../../table/cells/units.js';
+import { neededBy } from '../../../table/columns/known.js';
 import { nameFinder } from '../../../table/columns/names.js';
 import type { TextOptions } from '../parsing/syntax.js';
 import { HeaderFinder, isSpreadsheetMark } from './other-lines.js';
@@ -102,7 +103,7 @@ function isNumericHeader(row: string[], below: string[][], { target = 'last' }: 
 
 function looksLikeHeader(row: string[], below: string[][], options: TextOptions): boolean {
   if (options.headings && new HeaderFinder(options.headings).kindOf(row)) return true;
-  const modelNames = options.known?.schema.features.map(({ name }) => name);
+  const modelNames = options.known && neededBy(options.known);
   const find = nameFinder(modelNames ?? []);
   if (modelNames && row.some((cell) => !isNumeric(cell) && find(cell) !== undefined)) return true;
   if (modelNames?.every((name) => row.includes(name))) return true;

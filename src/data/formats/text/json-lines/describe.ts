@@ -1,5 +1,6 @@
 import { PLAIN_NUMBERS } from '../../../table/cells/cells.js';
 import { faultAt, type RowFault } from '../../../table/cells/fault.js';
+import { neededBy } from '../../../table/columns/known.js';
 import { nameFinder } from '../../../table/columns/names.js';
 import type { SourceStart } from '../../../table/columns/row-source.js';
 import { checkColumns } from '../../../table/limits.js';
@@ -89,7 +90,7 @@ export function describeJsonLines(name: string, head: Head, options: ReadOptions
   const found = withoutNullParents(keysOf(name, objects), objects);
   const find = nameFinder(found);
   const isAbsent = (key: string): boolean => find(key) === undefined && !/^(first|last|\d+)$/i.test(key);
-  const features = options.known?.schema.features.map((feature) => feature.name) ?? [];
+  const features = options.known ? neededBy(options.known) : [];
   const lacking = features.every(isAbsent) ? [] : features.filter(isAbsent);
   const keys = [...new Set([...lacking, ...alsoExpected.filter(isAbsent), ...found])];
   const sampled = objects.slice(0, Math.ceil(SAMPLE_CELLS / keys.length));

@@ -1,6 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { ROLE, type Scan, type Scanner, type ScanSyntax } from '../../../../kernels/reading/scanner.js';
-import { type Block, type Extras, isRounded, type Layout, type Word } from '../../../table/cells/block.js';
+import {
+  type Block,
+  type Extras,
+  isRounded,
+  type Layout,
+  verbatimColumns,
+  type Word,
+} from '../../../table/cells/block.js';
 import { CellReader } from '../../../table/cells/cell-reader.js';
 import type { Cell } from '../../../table/cells/cells.js';
 import { ExtrasBuilder } from '../../../table/cells/extras-builder.js';
@@ -45,7 +52,7 @@ function roundedIn(scan: Scan, { offsets }: Layout, reader: CellReader): Float64
 function extrasIn(scan: Scan, syntax: Syntax, layout: Layout): Extras | undefined {
   const rows = scan.labels.length;
   const builder = new ExtrasBuilder(layout, rows);
-  for (const column of new Set(Object.values(layout.extras))) {
+  for (const column of verbatimColumns(layout)) {
     for (let row = 0; row < rows; row++) {
       const cell = cellOf(scan.textAt(row, layout.slots[column]), syntax);
       if (cell === undefined) return undefined;
