@@ -9,7 +9,8 @@ import { protocolFlags } from '../cli/protocol-flags.js';
 import { streamFlags, streamRequest } from '../cli/stream-flags.js';
 import { countFlag, parseAssignments } from '../cli/values.js';
 import { settingsIn } from '../core/settings/protocol.js';
-import { LIVE_DEFAULTS, type LivePipe, runLive } from '../run/live/live.js';
+import { type LivePipe, runLive } from '../run/live/live.js';
+import { LIVE_DEFAULTS, MOST_WAITING } from '../run/live/plan.js';
 import { stopSignal } from '../system/signals.js';
 
 const helpGroup = 'Model';
@@ -21,7 +22,7 @@ function standardPipe(metric?: string): LivePipe {
     input: process.stdin,
     write: (bytes) =>
       new Promise((done) => process.stdout.write(bytes, (error) => done(error ? stopping.abort() : undefined))),
-    report: (measured) => void process.stderr.write(`${runningMetrics(measured, metric)}\n`),
+    report: (measured, counts) => void process.stderr.write(`${runningMetrics(measured, counts, metric)}\n`),
     stop: AbortSignal.any([stopSignal(), stopping.signal]),
   };
 }
@@ -38,9 +39,12 @@ export default class Live extends Command {
 
   static override flags = {
     ...learnerFlags,
+    ask: Flags.boolean({
+      summary: 'Add the column ask: 1 where --labels and --query want the label. Only those labels are learned.',
+    }),
     'max-waiting': countFlag({
       min: 1,
-      max: 10_000_000,
+      max: MOST_WAITING,
       helpValue: 'ROWS',
       summary: `Rows that may wait for a label line; beyond that the oldest is given up (default: ${LIVE_DEFAULTS.mostWaiting})`,
     }),
@@ -56,7 +60,7 @@ export default class Live extends Command {
       dependsOn: ['save-model'],
       summary: `Time between saves of the model (default: ${LIVE_DEFAULTS.saveSeconds})`,
     }),
-    resume: Flags.boolean({ helpGroup, summary: 'Continue from the file of --save-model, if it exists' }),
+    resume: Flags.boolean({ helpGroup, summary: 'Go on where the file of --save-model stopped, if it exists' }),
     'report-every': countFlag({
       min: 0,
       helpValue: 'SECONDS',
@@ -83,13 +87,20 @@ export default class Live extends Command {
       saveModel: flags['save-model'],
       out: flags.out,
       resume: flags.resume,
+      ask: flags.ask,
       mostWaiting: flags['max-waiting'],
       saveSeconds: flags['checkpoint-every'],
       reportSeconds: flags['report-every'],
     };
     const pipe = standardPipe(flags.metric);
-    const result = await runLive(request, pipe, await terminalFeedback()).finally(() => process.stdin.destroy());
-    if (result) await publishLive(result, flags);
+    const terminal = await terminalFeedback();
+    const shown = new Set<string>();
+    const notice = (text: string): void => {
+      shown.add(text);
+      terminal.notice(text);
+    };
+    const result = await runLive(request, pipe, { ...terminal, notice }).finally(() => process.stdin.destroy());
+    if (result) process.exitCode = await publishLive(result, flags, shown);
     // Predictions that a stalled reader has not taken would keep the process alive.
     if (pipe.stop.aborted) process.stderr.write('', () => process.exit());
   }

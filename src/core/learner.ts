@@ -91,6 +91,8 @@ export interface Learner<B extends Batch = Batch> {
   grow?(schema: Schema): void | Promise<void>;
   /** Everything needed to continue exactly as an uninterrupted run would. */
   snapshot?(): Promise<Snapshot>;
+  /** Called when the stream has ended, before anything of the run is kept. It throws if the learner never worked. */
+  finish?(): Promise<void>;
   /** Of a learner in a process of its own: the most memory that its processes have held. */
   peakBytes?(): Promise<number | undefined>;
   /** Of a user's learner: the code that it has loaded so far. */

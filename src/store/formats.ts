@@ -1,11 +1,16 @@
 /** What models and checkpoints hold today. A change here needs a new format in `saved-file.ts`, and a migration. */
 import type { LoadedCode } from '../core/learner.js';
+import type { AskerState } from '../core/protocol/labels/asker.js';
+import type { AwaitedState } from '../core/protocol/live/awaited.js';
+import type { KeptRows } from '../core/protocol/live/source.js';
 import type { ProtocolState } from '../core/protocol/state.js';
 import type { LearnerRecord, ProtocolRecord } from '../core/result.js';
 import type { Schema } from '../core/schema.js';
 import type { OptionValue, OptionValues } from '../core/settings/options.js';
 import type { StreamOptions } from '../core/settings/stream.js';
 import type { Snapshot } from '../core/support/snapshot.js';
+import type { LiveReaderState } from '../data/formats/live/parts.js';
+import type { RunDescription } from './run-plan.js';
 
 /** All that an execution remembers between two batches. Plain data. */
 export interface ExecutionState {
@@ -14,6 +19,51 @@ export interface ExecutionState {
   /** The time that it has worked. */
   seconds: number;
   loaded?: LoadedCode;
+}
+
+/** Hashes of the latest lines of a live stream, in two generations. A time is the stream's clock when one began. */
+export interface SeenLines {
+  older: Float64Array;
+  olderTime: number;
+  newer: Float64Array;
+  newerCount: number;
+  newerTime: number;
+  latestTime: number;
+  /** The hash of the stream's first line, and how many lines from that one on are no longer remembered. */
+  first: number;
+  forgotten: number;
+}
+
+/** What `live` remembers of the lines that it has taken. */
+export interface SessionState {
+  counts: Record<'skippedLines' | 'labelsDelivered' | 'labelsUnmatched' | 'rowsRepeated', number>;
+  checksums: Record<'features' | 'labels', Uint8Array>;
+  awaited?: AwaitedState;
+  asker?: AskerState;
+  seen?: SeenLines;
+}
+
+/** A snapshot inside other data. Its state is JSON text, so that nothing in it is ever interpreted. */
+export type NestedSnapshot = Omit<Snapshot, 'state'> & { json: string };
+
+/** All that `live --resume` needs to go on as if it had never stopped. */
+export interface LiveState extends Omit<ExecutionState, 'snapshot'> {
+  /** Absent if it is the model's own. */
+  snapshot?: NestedSnapshot;
+  plan: RunDescription;
+  /** The flags that were given when the stream began. */
+  asked: Identity;
+  /** The rows that the learner had seen before this stream. */
+  rowsBefore?: number;
+  rows: KeptRows;
+  session: SessionState;
+  reader: LiveReaderState;
+}
+
+/** A live stream that stopped before its warm-up was whole. It resumes by reading these lines again. */
+export interface UnfinishedWarmup {
+  lines: Uint8Array;
+  printedRows: number;
 }
 
 export interface StoredModel {
@@ -30,6 +80,9 @@ export interface StoredModel {
   /** The rows of all streams that it has seen. Absent if one of them was not counted. */
   rowsSeen?: number;
   snapshot: Snapshot;
+  /** A model that `live` saved has one of these. */
+  live?: LiveState;
+  warmup?: UnfinishedWarmup;
 }
 
 /** All that decides a run's result, under the names that the user knows. */

@@ -43,6 +43,8 @@ export interface MetricKind<Sums, Field extends string> {
   add(sums: Sums, rows: ScoredRows, rules: ScoringRules): void;
   /** Adds `other`, which covers no more rows than `sums` may, and leaves it as it is. */
   merge(sums: Sums, other: Sums): void;
+  /** For sums that depend on the number of classes: the same sums with room for more. */
+  widen?(sums: Sums, classes: number, wanted: number): Sums;
   /** NaN stands for a figure that is undefined. */
   values(sums: Sums, rules: ScoringRules): Record<Field, number>;
 }

@@ -38,6 +38,10 @@ export function mergeSums(sums: MetricSums, other: MetricSums): void {
   }
 }
 
+export function widenSums(sums: MetricSums, classes: number, wanted: number): void {
+  for (const [name, { widen }] of ALL) if (widen) Object.assign(sums, { [name]: widen(sums[name], classes, wanted) });
+}
+
 export function figuresOf(sums: MetricSums, rules: ScoringRules): Record<FigureField, number | null> {
   const values = Object.assign({}, ...ALL.map(([name, metric]) => name in sums && metric.values(sums[name], rules)));
   return Object.fromEntries(Object.keys(FIGURES).map((field) => [field, defined(values[field])])) as Record<

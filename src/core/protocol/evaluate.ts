@@ -22,6 +22,8 @@ import type { ProtocolState } from './state.js';
 /** A smaller batch, or one with fewer rows than its confusion matrix has cells, is not worth a set of sums of its own. */
 const FEWEST_HOSTED_ROWS = 1000;
 
+export const EVERY_LABEL = { labels: 1, labelsPerBatch: undefined, query: 'random' };
+
 export interface Observer {
   /** Called once for each batch, in order, when all its labels have come or the stream has ended. */
   onSettled?(batch: SettledBatch): void;
@@ -61,6 +63,10 @@ export function onlyTrains(
 /** The one evaluation loop, prequential: predict a batch, score it, deliver the labels that are due, and learn them. */
 export class Evaluation {
   readonly rules: ScoringRules;
+  /** Is told each schema that the learner takes. */
+  onGrown?: (schema: Schema) => void;
+  /** The settings by which labels are sold. */
+  private readonly terms: ProtocolSettings;
   private readonly current: ProtocolState;
   private readonly observer: Observer;
   private readonly recorder: Recorder;
@@ -100,13 +106,17 @@ export class Evaluation {
     };
     this.rules = scoringRules(state.history.classCounts.length, settings, positive);
     this.current = state;
+    this.terms = source.labelsOnOffer ? { ...settings, ...EVERY_LABEL } : settings;
     this.observer = observer;
     this.drawsUntil = options.drawsUntil ?? 0;
     this.scoresWarmup = options.scoresWarmup ?? false;
     this.recorder = new Recorder(state, source, settings, this.rules, isEndless ? undefined : labelledRows);
-    this.known = new LearnerSchema(source, learner, state.learnerSchema, (wider) => this.sale.grow(wider));
+    this.known = new LearnerSchema(source, learner, state.learnerSchema, (wider) => {
+      this.sale.grow(wider);
+      this.onGrown?.(wider);
+    });
     this.delivery = new LabelDelivery(source, settings, state.delivery, (row) => this.unsettled?.close(row, 1));
-    this.sale = new LabelSale(schema, settings, state.budget, state.queryMemory);
+    this.sale = new LabelSale(schema, this.terms, state.budget, state.queryMemory);
     if (observer.onSettled || (this.sale.strategy && !isImmediate(settings, source))) {
       this.unsettled = new UnsettledBatches(state.unsettled, source, this.rules, observer.onSettled?.bind(observer));
     }
@@ -151,7 +161,9 @@ export class Evaluation {
       const predicted = this.isPredicted(span) ? (span.scores ?? this.predict(batch, endRow)) : undefined;
       let scores = predicted instanceof Promise ? await predicted : predicted;
       const { isScoring } = this;
-      recorder.arrived(span, labels, hosted ? hosted.outcome(scores) : scores, isScoring);
+      const labelled = recorder.arrived(span, labels, hosted ? hosted.outcome(scores) : scores, isScoring);
+      const onOffer = source.labelsOnOffer?.(span.start, span.rows);
+      if (!span.isWarmup) current.budget.arrived += earnedBy(this.terms, onOffer ? countLabelled(onOffer) : labelled);
       unsettled?.add(span, hosted ? hosted.rowScores(scores) : scores, isScoring);
       if (span.index === 0 && !isScoring) current.labelsBeforeScoring = Math.max(1, this.labelsToCome(span, labels));
       // A query reads the scores during `learn`, by when the learner may have reused its array.
@@ -164,7 +176,7 @@ export class Evaluation {
         recorder.observed(span, (observed instanceof Promise ? await observed : observed) ?? undefined, labels);
       }
 
-      const due = this.delivery.after(span, { batch, labels });
+      const due = this.delivery.after(span, { batch, labels: onOffer ?? labels });
       if (due) {
         this.countDue(due.labels);
         if (known.lacksClasses) await known.takeClasses(due.labels);
@@ -206,16 +218,18 @@ export class Evaluation {
   }
 
   /** Between two batches of an endless stream: scores and learns rows whose labels came after their batch had passed. */
-  async learnLate({ features, labels, scores, scoredLabels }: LateRows): Promise<void> {
+  async learnLate(late: LateRows): Promise<void> {
+    const { features, scores, scoredLabels, labelsOnOffer: labels } = late;
     const { recorder, sale, settings } = this;
-    const { nextBatch, nextRow, budget, history } = this.current;
+    const { nextBatch, nextRow, budget, history, log } = this.current;
     const index = nextBatch - 1;
     recorder.score(index, nextRow, scores, scoredLabels);
     addToHistory(
       history,
-      labels.filter((_, row) => scoredLabels[row] < 0),
+      late.labels.filter((_, row) => scoredLabels[row] < 0),
     );
-    if (nextRow >= settings.warmup) budget.arrived += earnedBy(settings, labels.length);
+    log.rowsBeforeLabels += late.rowsBeforeLabels;
+    if (nextRow >= settings.warmup) budget.arrived += earnedBy(this.terms, countLabelled(labels));
     this.countDue(labels);
     await this.known.takeClasses(labels);
     const batch = this.readable(new MemoryBatch(index, labels.length, features), nextRow);
@@ -226,6 +240,19 @@ export class Evaluation {
     recorder.learned({ start: nextRow, rows: 0 }, due, diagnostics, sale.close(due, oracle));
   }
 
+  /** Between two rows of an endless stream: scores further classes from now on. */
+  addClasses(classes: number): void {
+    const { rules, recorder, state } = this;
+    for (const batch of state.unsettled) batch.scores &&= resizeScores(batch.scores, rules.classes, classes);
+    recorder.addClasses(classes);
+    rules.classes = classes;
+  }
+
+  /** Of scores for all classes, those for the classes that the learner has. */
+  learnerScores(scores: Float32Array): Float32Array {
+    return resizeScores(scores, this.rules.classes, this.known.size.classes);
+  }
+
   /** Forgets all scores so far, so that only later rows count. */
   restartScoring(): void {
     this.recorder.restartScoring();
@@ -233,7 +260,7 @@ export class Evaluation {
 
   /** What has been measured so far. */
   measurements(): Measurements {
-    return measurementsOf(this.state, this.settings, this.rules);
+    return measurementsOf(this.state, this.terms, this.rules);
   }
 
   /** Ends the stream: the labels that are still delayed never arrive. */
@@ -256,10 +283,8 @@ export class Evaluation {
     if (!this.isScoring) this.current.labelsBeforeScoring -= countLabelled(labels);
   }
 
-  /** A query sees scores for the classes that the learner has. */
   private openSale(due: DueRows, scores?: Float32Array): BatchOracle {
-    const own = this.sale.strategy && scores && resizeScores(scores, this.rules.classes, this.known.size.classes);
-    return this.sale.open(due, own);
+    return this.sale.open(due, this.sale.strategy && scores && this.learnerScores(scores));
   }
 
   /** Buys the whole random draw, and gives an oracle that sells only those labels. */

@@ -19,6 +19,8 @@ export interface LabelledSource {
   /** How long its batches' tasks have been running on workers. */
   readonly parallelSeconds?: number;
   labels(start: number, rows: number): Int16Array;
+  /** Where only some labels may be learned: the labels with -1 for the others. All that are on offer are bought. */
+  labelsOnOffer?(start: number, rows: number): Int16Array;
   batch(index: number, start: number, rows: number, partitions: number): PartitionedBatch;
   /** For a stream that hosts can read for themselves: the way to the hosts of one batch. */
   hostsOf?(start: number, rows: number, partitions: number): SendOrder;

@@ -80,7 +80,8 @@ export class Execution {
     this.seconds = resumed?.seconds ?? 0;
     this.evaluation = new Evaluation(source, learner, protocol, {
       schema,
-      positive: positiveOf(stream),
+      // The second class of an endless stream that starts with one is the rare one.
+      positive: source.isEndless && stream.classes.length === 1 && !stream.positiveClass ? 1 : positiveOf(stream),
       drifts: stream.drifts,
       labelledRows: stream.labelledRows,
       observer: joinObservers([...observers, pausingObserver()]),
@@ -136,17 +137,29 @@ export class Execution {
     const before = options.model ? options.model.rowsSeen : 0;
     const rowsSeen = before === undefined ? undefined : before + state.nextRow;
     const schema = schemaOfSize(this.source.schema, state.learnerSchema);
-    return modelOf({ ...plan, protocol, learner: { ...plan.learner, ...loaded } }, { schema, snapshot, rowsSeen });
+    return modelOf(
+      {
+        stream: { ...plan.stream, positiveClass: this.positiveClass },
+        protocol,
+        learner: { ...plan.learner, ...loaded },
+      },
+      { schema, snapshot, rowsSeen },
+    );
   }
 
-  /** Ends the stream. `stream` has what was not known of it at the start. */
+  /** Call it after the last batch, and before anything of the run is kept. */
+  async endStream(): Promise<void> {
+    await this.learner.finish?.();
+  }
+
+  /** The result. `stream` has what was not known of it at the start. */
   async finish(stream: Partial<RunResult['stream']> = {}): Promise<RunResult> {
     const { plan, source, learner, evaluation, seconds } = this;
     const measured = evaluation.finish();
     measured.summary.modelBytes ??= await this.snapshotBytes();
     const ended = {
       ...plan,
-      stream: { ...plan.stream, ...stream },
+      stream: { ...plan.stream, ...stream, positiveClass: this.positiveClass },
       learner: { ...plan.learner, ...(await learner.loaded?.()) },
     };
     return runResult(ended, measured, {
@@ -155,6 +168,10 @@ export class Execution {
       choseRows: evaluation.state.budget.choseRows,
       timing: { seconds, parallelSeconds: source.parallelSeconds ?? 0, learnerPeakBytes: await learner.peakBytes?.() },
     });
+  }
+
+  private get positiveClass(): string | null {
+    return this.source.schema.classes[this.evaluation.rules.positive] ?? null;
   }
 
   private secondsSoFar(): number {

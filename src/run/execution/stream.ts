@@ -29,7 +29,7 @@ export function withStreamOptions(
   const { positive, drifts, alias } = request;
   return {
     ...record,
-    ...(model?.positiveClass && { positiveClass: model.positiveClass }),
+    ...(record.classes.includes(model?.positiveClass as string) && { positiveClass: model?.positiveClass }),
     ...(alias !== undefined && { alias }),
     ...(positive !== undefined && { positiveClass: findClass(record.classes, positive, record.name) }),
     ...(drifts && {

@@ -47,6 +47,7 @@ export function performRun(given: RunPlan, options: RunOptions = {}): Promise<Ru
         execution.evaluation.restartScoring();
       }
       await execution.advance();
+      await execution.endStream();
       await options.onEnd?.(execution);
       return execution.finish();
     });

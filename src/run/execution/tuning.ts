@@ -6,7 +6,7 @@ import type { Engine } from '../../core/engine.js';
 import type { Learner } from '../../core/learner.js';
 import { findMetric } from '../../core/metrics/catalogue.js';
 import { batchesOf } from '../../core/protocol/batches.js';
-import { onlyTrains } from '../../core/protocol/evaluate.js';
+import { EVERY_LABEL, onlyTrains } from '../../core/protocol/evaluate.js';
 import type { SettledBatch } from '../../core/protocol/labels/unsettled.js';
 import type { LabelledSource } from '../../core/protocol/source.js';
 import type { LearnerRecord, RunResult } from '../../core/result.js';
@@ -70,7 +70,7 @@ async function trialOf(plan: RunPlan, source: LabelledSource, rows: number): Pro
   const bought = await boughtLabels(plan, source, rows);
   const { schema, categoryRows, times, labelTimes } = source;
   return {
-    plan: { ...plan, protocol: { ...plan.protocol, labels: 1, labelsPerBatch: undefined, query: 'random' } },
+    plan: { ...plan, protocol: { ...plan.protocol, ...EVERY_LABEL } },
     source: {
       ...{ rows: source.rows, schema, categoryRows, times, labelTimes },
       batch: source.batch.bind(source),

@@ -1,27 +1,30 @@
-import type { LivePart } from '../../data/formats/live/parts.js';
-
 /** Waits for input and output, in a way that a request to stop or a timer can cut short. */
-export class Waiter {
-  private wake?: () => void;
 
-  constructor(private readonly stop: AbortSignal) {
-    stop.addEventListener('abort', () => this.wake?.());
-  }
+/** A timer cannot wait longer than this. */
+const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
-  /** The promise's value, or undefined if a stop or the time limit comes first. `Promise.race` would leak on every call. */
-  until<T>(promise: Promise<T>, milliseconds?: number): Promise<T | undefined> {
-    let timer: NodeJS.Timeout | undefined;
-    return new Promise<T | undefined>((resolve, reject) => {
-      this.wake = () => resolve(undefined);
-      promise.then(resolve, reject);
-      if (this.stop.aborted) this.wake();
-      else if (milliseconds !== undefined) timer = setTimeout(this.wake, milliseconds);
-    }).finally(() => clearTimeout(timer));
-  }
+/** The promise's value, or undefined if a stop or the time limit comes first. `Promise.race` would leak on every call. */
+export function untilStopped<T>(
+  promise: Promise<T>,
+  stop?: AbortSignal,
+  milliseconds?: number,
+): Promise<T | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  let giveUp = (): void => {};
+  return new Promise<T | undefined>((resolve, reject) => {
+    giveUp = () => resolve(undefined);
+    promise.then(resolve, reject);
+    stop?.addEventListener('abort', giveUp);
+    if (stop?.aborted) giveUp();
+    else if (milliseconds !== undefined) timer = setTimeout(giveUp, Math.min(LONGEST_WAIT_MS, milliseconds));
+  }).finally(() => {
+    clearTimeout(timer);
+    stop?.removeEventListener('abort', giveUp);
+  });
 }
 
 /** Something that is done at intervals, but only if input has come since it was last done. */
-export class Chore {
+export class PeriodicAction {
   private due = Number.POSITIVE_INFINITY;
   private earliest: number;
 
@@ -48,25 +51,21 @@ export class Chore {
   }
 }
 
-/** A timer cannot wait longer than this. */
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
-
-/** Hands each part to `take`, and does the chores in between, also while no input comes. It ends with the input or on a stop. */
-export async function eachPart(
-  parts: AsyncIterable<LivePart>,
-  take: (part: LivePart) => Promise<void>,
-  { chores, waiter, stop }: { chores: Chore[]; waiter: Waiter; stop: AbortSignal },
+/** Hands each part to `take`, and does the actions in between, also while no input comes. */
+export async function eachPart<Part>(
+  parts: AsyncIterable<Part>,
+  take: (part: Part) => Promise<void>,
+  actions: PeriodicAction[],
 ): Promise<void> {
   const iterator = parts[Symbol.asyncIterator]();
-  let next = iterator.next();
-  while (!stop.aborted) {
-    const step = await waiter.until(next, Math.min(LONGEST_WAIT_MS, ...chores.map((chore) => chore.millisecondsLeft)));
+  for (let next = iterator.next(); ; ) {
+    const step = await untilStopped(next, undefined, Math.min(...actions.map((action) => action.millisecondsLeft)));
     if (step?.done) return;
     if (step) {
       await take(step.value);
-      for (const chore of chores) chore.noteInput();
+      for (const action of actions) action.noteInput();
     }
-    for (const chore of chores) await chore.doIfDue();
-    if (step && !stop.aborted) next = iterator.next();
+    for (const action of actions) await action.doIfDue();
+    if (step) next = iterator.next();
   }
 }

@@ -1,44 +1,33 @@
 /** `wescatter live`: `run` over a pipe that stays open. */
-import { existsSync } from 'node:fs';
-import { LiveSource } from '../../core/protocol/live/source.js';
+import type { Engine } from '../../core/engine.js';
+import { LiveSource, noRows } from '../../core/protocol/live/source.js';
 import type { Measurements } from '../../core/protocol/record/summary.js';
 import type { Result } from '../../core/result.js';
-import type { ProtocolSettings } from '../../core/settings/protocol.js';
 import { readingRequest } from '../../core/settings/stream.js';
-import { UserError } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import { whole } from '../../core/support/wording.js';
-import type { LiveStream } from '../../data/formats/live/parts.js';
+import type { LivePart, LiveStream } from '../../data/formats/live/parts.js';
 import { readLive } from '../../data/formats/live/read-live.js';
-import { defaultPositiveClass } from '../../data/table/classes.js';
-import { type Model, saveModel } from '../../store/model.js';
+import type { LiveState } from '../../store/formats.js';
+import { nestSnapshot, saveModel, saveWarmup, withModelLock } from '../../store/model.js';
 import { newResult } from '../../store/results.js';
-import type { RunDescription } from '../../store/run-plan.js';
 import { checkOutFolder, MODEL } from '../../system/outputs.js';
 import { withEngines } from '../engines.js';
-import { checkThreshold } from '../execution/checks.js';
 import { withExecution } from '../execution/execution.js';
-import { checkMemory, checkWidth } from '../execution/memory.js';
-import { settingsFor } from '../execution/plan.js';
-import { withStreamOptions } from '../execution/stream.js';
-import { buyingAll } from '../from-model.js';
-import type { Cell } from '../grid/request.js';
+import { checkWidth } from '../execution/memory.js';
 import { outputsBeside } from '../inputs.js';
-import { type RunRequest, singleCell } from '../single/run.js';
-import { Chore, eachPart, Waiter } from './input.js';
-import { LiveSession } from './session.js';
-
-const NAME = 'standard input';
-export const LIVE_DEFAULTS = { batchSize: 500, mostWaiting: 100_000, saveSeconds: 60, reportSeconds: 10 };
-
-export interface LiveRequest extends Omit<RunRequest, 'predictions' | 'checkpoints'> {
-  out: string;
-  /** Continue from `saveModel` if it exists. */
-  resume?: boolean;
-  mostWaiting?: number;
-  saveSeconds?: number;
-  reportSeconds?: number;
-}
+import { eachPart, PeriodicAction, untilStopped } from './input.js';
+import {
+  deadlineFor,
+  LIVE_DEFAULTS,
+  type LiveRequest,
+  type LiveStart,
+  mostWaitingFor,
+  NAME,
+  planOf,
+  startOf,
+} from './plan.js';
+import { type LiveCounts, LiveSession } from './session.js';
 
 /** The outside world of a live run. */
 export interface LivePipe {
@@ -46,100 +35,133 @@ export interface LivePipe {
   /** Resolves when the reader has taken the bytes. */
   write(bytes: Buffer): Promise<void>;
   /** Gets the measurements so far, at intervals. */
-  report(measured: Measurements): void;
+  report(measured: Measurements, counts: LiveCounts): void;
   /** Ends the run as the end of the input does. */
   stop: AbortSignal;
 }
 
-/** A resumed model has had its warm-up. */
-function startingRequest(request: LiveRequest, feedback: Feedback): LiveRequest {
-  const { saveModel: path, resume, fromModel, protocol } = request;
-  if (resume && path === undefined)
-    throw new UserError('--resume continues from the saved model.', '--save-model FILE');
-  if (path === undefined || !existsSync(path)) return request;
-  if (resume) return { ...request, fromModel: path, protocol: { ...protocol, warmup: undefined } };
-  if (fromModel === undefined) feedback.notice(`${path} will be replaced. To continue from it, add --resume.`);
-  return request;
+interface Surroundings {
+  pipe: LivePipe;
+  feedback: Feedback;
+  engine: Engine;
 }
 
-/** Every label is bought unless a budget is given. A batch is one partition, since it is predicted as it fills. */
-function liveSettings({ learner, protocol }: Cell): ProtocolSettings {
-  const everyLabel = { ...learner, variant: undefined, definition: { ...learner.definition, defaultLabels: 1 } };
-  const context = { rows: 0, labelledRows: 0, batchSizes: { default: LIVE_DEFAULTS.batchSize }, windows: 1 };
-  const settings = settingsFor(everyLabel, { ...protocol, partitions: 1, folds: 0 }, context);
-  if (settings.batchSeconds && !settings.warmup && !settings.fromModel) {
-    throw new UserError('With batches by time, live needs to know how many rows decide the columns.', '--warmup ROWS');
-  }
-  return { ...settings, window: protocol.window };
+/** The stream, unless it was stopped during its warm-up. `warmupLines` are all its lines if it ended or stopped there. */
+async function openPipe(
+  { cell, protocol, model, resumed, warmup }: LiveStart,
+  pipe: LivePipe,
+): Promise<{ live?: LiveStream; warmupLines?: Uint8Array }> {
+  const early: Buffer[] = [];
+  const known = model && { schema: resumed?.rows.schema ?? model.schema, target: model.target, labelsOptional: true };
+  const live = await readLive(pipe.input, {
+    name: NAME,
+    options: { ...readingRequest(cell.stream), known },
+    warmup: protocol.warmup || protocol.batchSize,
+    admit: (name, features) => checkWidth([cell.learner], name, features),
+    stop: pipe.stop,
+    state: resumed?.reader,
+    earlierLines: warmup?.lines,
+    onEarlyLines: (lines) => early.push(lines),
+  });
+  const lines = new Uint8Array(Buffer.concat(early.splice(0)));
+  return { live, warmupLines: model || live?.warmupIsWhole ? undefined : lines };
 }
 
-function planOf(cell: Cell, protocol: ProtocolSettings, { schema, target, header }: LiveStream): RunDescription {
-  const { classes, features } = schema;
-  const unread = { rows: Number.POSITIVE_INFINITY, labelledRows: 0, fingerprint: '' };
-  const known = { features: features.length, classes, target, header, positiveClass: defaultPositiveClass(classes) };
-  const stream = withStreamOptions(
-    { name: NAME, kind: 'stdin', ...unread, ...known, shuffled: false, partial: null, request: cell.stream },
-    cell.stream,
-  );
-  checkThreshold(stream, protocol.threshold);
-  checkMemory(cell.learner, NAME, schema, protocol);
-  return { stream, learner: cell.learner.record, protocol };
-}
+async function follow(
+  request: LiveRequest,
+  start: LiveStart,
+  { live, warmupLines }: { live: LiveStream; warmupLines?: Uint8Array },
+  { pipe, feedback, engine }: Surroundings,
+): Promise<Result> {
+  const { saveModel: path, ask = false } = request;
+  const { model, resumed } = start;
+  const plan = planOf(start, live);
+  const { has } = live;
+  const options = {
+    has,
+    ask,
+    mostWaiting: mostWaitingFor(request, plan),
+    deadline: deadlineFor(plan, has),
+    isSaved: path !== undefined,
+    printedRows: start.warmup?.printedRows ?? 0,
+    feedback,
+  };
+  const source = new LiveSource(resumed?.rows ?? noRows(model?.schema ?? live.schema, { ...has, asked: ask }));
+  const rowsBefore = resumed ? resumed.rowsBefore : model ? model.rowsSeen : 0;
+  const origin = model && { ...model, rowsSeen: rowsBefore };
+  return withExecution(plan, source, { engine, model: origin, resumed: start.execution }, async (execution) => {
+    if (path !== undefined) execution.checkCanSave('--save-model');
+    const session = new LiveSession(execution, source, options, resumed?.session);
+    let reader = live.state;
 
-function startNotice({ path, rowsSeen }: Model): string {
-  return `Continuing from ${path}, which ${rowsSeen !== undefined ? `had seen ${whole(rowsSeen)} rows` : 'does not record how many rows it had seen'}.`;
+    async function current(): Promise<{ saved: ReturnType<typeof execution.model>; state: LiveState }> {
+      const now = await execution.state();
+      const { snapshot: _, ...progress } = now;
+      const rest = { plan, asked: start.asked, rowsBefore, rows: source.kept(), session: session.state, reader };
+      return { saved: execution.model(now), state: { ...progress, ...rest } };
+    }
+
+    async function save(): Promise<void> {
+      if (path === undefined || warmupLines) return;
+      const { saved, state } = await current();
+      saveModel(path, { ...saved, live: state });
+    }
+
+    /** The model learns the last batch, full or not. A resumed run must not have, so it gets the learner from before. */
+    async function end(): Promise<void> {
+      if (path === undefined) return execution.timed(() => session.feed.end());
+      if (session.feed.isDrained && !warmupLines) return save();
+      const { saved, state } = structuredClone(await current());
+      await execution.timed(() => session.feed.end());
+      const unfinished = warmupLines
+        ? { warmup: { lines: warmupLines, printedRows: source.rows } }
+        : { live: { ...state, snapshot: nestSnapshot(saved.snapshot) } };
+      saveModel(path, { ...execution.model(await execution.state()), ...unfinished });
+    }
+
+    async function take(part: LivePart): Promise<void> {
+      try {
+        await execution.timed(() => session.take(part));
+        reader = part.state;
+      } finally {
+        await untilStopped(pipe.write(session.takeOutput()), pipe.stop);
+      }
+    }
+
+    await eachPart(live.parts, take, [
+      new PeriodicAction(request.saveSeconds ?? LIVE_DEFAULTS.saveSeconds, save),
+      new PeriodicAction(request.reportSeconds ?? LIVE_DEFAULTS.reportSeconds, () =>
+        pipe.report(execution.evaluation.measurements(), session.counts),
+      ),
+    ]);
+    await end();
+    await execution.endStream();
+    return newResult('live', engine, [await session.finish()]);
+  });
 }
 
 /** Undefined if it was stopped before the columns were known. */
 export async function runLive(given: LiveRequest, pipe: LivePipe, feedback: Feedback): Promise<Result | undefined> {
-  const request = startingRequest(given, feedback);
-  if ((request.protocol.partitions ?? 1) > 1)
-    throw new UserError('live predicts a batch as it fills, so a batch is one partition.', 'leave out --partitions');
-  const outputs = outputsBeside({ streams: [request.stream], learners: [request.learner] }, request.force);
-  const modelPath = outputs.file('--save-model', request.saveModel, MODEL);
-  const { cell, model } = await singleCell({ ...request, protocol: buyingAll(request.protocol) }, feedback);
-  const protocol = liveSettings(cell);
+  const outputs = outputsBeside({ streams: [given.stream], learners: [given.learner] }, given.force);
+  const request = { ...given, saveModel: outputs.file('--save-model', given.saveModel, MODEL) };
+  const { saveModel: path } = request;
   checkOutFolder(request.out);
-  if (model) feedback.notice(startNotice(model));
-  const { stop } = pipe;
-  const waiter = new Waiter(stop);
-  const live = await waiter.until(
-    readLive(pipe.input, {
-      name: NAME,
-      options: {
-        ...readingRequest(cell.stream),
-        known: model && { schema: model.schema, target: model.target, labelsOptional: true },
-      },
-      warmup: protocol.warmup || protocol.batchSize,
-      admit: (name, features) => checkWidth([cell.learner], name, features),
-    }),
-  );
-  if (!live) return undefined;
-  for (const notice of live.notices) feedback.notice(notice);
-  const plan = planOf(cell, protocol, live);
-  const source = new LiveSource(live.schema, live.has);
-  return withEngines(request.engine, ({ compute: engine }) =>
-    withExecution(plan, source, { engine, model }, async (execution) => {
-      if (modelPath !== undefined) execution.checkCanSave('--save-model');
-      const { mostWaiting = LIVE_DEFAULTS.mostWaiting } = request;
-      const session = new LiveSession(execution, source, live, { mostWaiting, feedback });
-      const save = async (): Promise<void> => {
-        if (modelPath !== undefined) saveModel(modelPath, execution.model(await execution.state()));
-      };
-      const chores = [
-        new Chore(request.saveSeconds ?? LIVE_DEFAULTS.saveSeconds, save),
-        new Chore(request.reportSeconds ?? LIVE_DEFAULTS.reportSeconds, () =>
-          pipe.report(execution.evaluation.measurements()),
-        ),
-      ];
-      const take: Parameters<typeof eachPart>[1] = async (part) => {
-        await execution.timed(() => session.take(part));
-        await waiter.until(pipe.write(session.takeOutput()));
-      };
-      await eachPart(live.parts, take, { chores, waiter, stop });
-      const run = await session.finish();
-      await save();
-      return newResult('live', engine, [run]);
-    }),
-  );
+  return withModelLock(path, async () => {
+    const start = await startOf(request, feedback);
+    if (start.model) {
+      const { path: from, rowsSeen } = start.model;
+      const seen = rowsSeen === undefined ? '' : `, which had seen ${whole(rowsSeen)} rows`;
+      feedback.notice(`Continuing from ${from}${seen}.`);
+    }
+    const { live, warmupLines } = await openPipe(start, pipe);
+    if (!live) {
+      const printedRows = start.warmup?.printedRows ?? 0;
+      if (path !== undefined && warmupLines?.length) saveWarmup(path, { lines: warmupLines, printedRows });
+      return undefined;
+    }
+    for (const notice of live.notices) feedback.notice(notice);
+    return withEngines(request.engine, ({ compute: engine }) =>
+      follow(request, start, { live, warmupLines }, { pipe, feedback, engine }),
+    );
+  });
 }

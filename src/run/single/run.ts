@@ -4,7 +4,7 @@ import { type ProtocolRequest, settingFor, withFallback } from '../../core/setti
 import type { StreamRequest } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { EngineRequest } from '../../engines/request.js';
-import type { Model } from '../../store/model.js';
+import { type Model, withModelLock } from '../../store/model.js';
 import { checkOutFolder, MODEL, PREDICTIONS } from '../../system/outputs.js';
 import type { LearnerRequest } from '../execution/learner.js';
 import { buyingAll, checkSameLearner, openModel, protocolLike, streamLike } from '../from-model.js';
@@ -69,5 +69,7 @@ export async function runSingle(request: RunRequest, feedback: Feedback): Promis
   const { cell, model } = await singleCell(request, feedback);
   if (checkpoints) checkOutFolder(checkpoints.folder);
   const files = { saveModel, predictions, checkpoints, model };
-  return runCells([cell], { command: 'run', view }, { engine, offline, files }, feedback);
+  return withModelLock(saveModel, () =>
+    runCells([cell], { command: 'run', view }, { engine, offline, files }, feedback),
+  );
 }

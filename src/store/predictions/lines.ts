@@ -13,24 +13,37 @@ const NO_NAME = Buffer.alloc(0);
 export interface NamedRows {
   ids?: string[];
   times?: Float64Array;
+  /** 1 for each row whose label is wanted. */
+  asked?: Uint8Array;
 }
 
-/** Builds CSV lines with a score per class, and then any id and time. */
+/** Builds CSV lines with a score per class, and then any id, time and request for the label. */
 export class PredictionLines {
   readonly header: string;
-  private readonly names: Buffer[];
-  private bytes: Buffer;
-  private readonly lineBytes: number;
+  private readonly scoreColumns: number;
+  private names: Buffer[] = [];
+  private bytes = Buffer.alloc(0);
+  private lineBytes = 0;
   private end = 0;
 
   /** `columns` are those before the scores. */
-  constructor(columns: string[], classes: string[], has: { id?: boolean; time?: boolean } = {}) {
-    const last = (['id', 'time'] as const).filter((column) => has[column]);
+  constructor(
+    private readonly columns: string[],
+    classes: string[],
+    has: { id?: boolean; time?: boolean; ask?: boolean } = {},
+  ) {
+    const last = (['id', 'time', 'ask'] as const).filter((column) => has[column]);
     this.header = `${[...columns, ...classes.map((name) => csvCell(`score_${name}`)), ...last].join(',')}\n`;
+    this.scoreColumns = classes.length;
+    this.nameClasses(classes);
+  }
+
+  /** A class that came after the header can be predicted, and has no column for its score. */
+  nameClasses(classes: string[]): void {
     this.names = classes.map((name) => Buffer.from(csvCell(name)));
     const widestCell = Math.max(NUMBER_BYTES, ...this.names.map(({ length }) => length + 1));
-    this.lineBytes = columns.length * widestCell + classes.length * NUMBER_BYTES;
-    this.bytes = Buffer.alloc(PIECE_BYTES + this.lineBytes);
+    this.lineBytes = this.columns.length * widestCell + (this.scoreColumns + 1) * NUMBER_BYTES;
+    this.bytes = Buffer.concat([this.bytes], Math.max(this.bytes.length, PIECE_BYTES + this.lineBytes));
   }
 
   /** Then `take` must be called before the next line. */
@@ -50,15 +63,16 @@ export class PredictionLines {
     this.bytes[this.end++] = COMMA;
   }
 
-  /** Adds one row of a batch's scores, or empty cells without any. */
-  endLine(scores: Float32Array | undefined, row: number, named?: NamedRows): void {
-    const { bytes, names } = this;
-    for (let label = 0; label < names.length; label++) {
-      if (scores) this.end = writeFloat(bytes, this.end, scores[row * names.length + label]);
+  /** Adds one row of a batch's scores, which has `classes` in a row, or empty cells without any. */
+  endLine(scores: Float32Array | undefined, row: number, named?: NamedRows, classes = this.scoreColumns): void {
+    const { bytes, scoreColumns } = this;
+    for (let label = 0; label < scoreColumns; label++) {
+      if (scores) this.end = writeFloat(bytes, this.end, scores[row * classes + label]);
       bytes[this.end++] = COMMA;
     }
     if (named?.ids) this.addText(csvCell(named.ids[row]));
     if (named?.times) this.addText(new Date(named.times[row]).toISOString());
+    if (named?.asked) this.addCount(named.asked[row]);
     this.bytes[this.end - 1] = NEWLINE;
   }
 
@@ -67,12 +81,13 @@ export class PredictionLines {
     batch: { start: number; rows: number; scores: Float32Array },
     rules: ScoringRules,
     named: NamedRows,
+    firstRow = 0,
   ): Generator<Buffer> {
     const predicted = predictClasses(batch.scores, rules, new Int16Array(batch.rows));
-    for (let row = 0; row < batch.rows; row++) {
+    for (let row = firstRow; row < batch.rows; row++) {
       this.addCount(batch.start + row + 1);
       this.addClass(predicted[row]);
-      this.endLine(batch.scores, row, named);
+      this.endLine(batch.scores, row, named, rules.classes);
       if (this.isFull) yield this.take();
     }
   }

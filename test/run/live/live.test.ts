@@ -4,50 +4,11 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, test, vi } from 'vitest';
 import { LEARNERS } from '../../../src/core/learners/registry.js';
 import { SILENT } from '../../../src/core/support/feedback.js';
-import { Random } from '../../../src/core/support/random.js';
 import { runLive } from '../../../src/run/live/live.js';
 import { runSingle } from '../../../src/run/single/run.js';
 import { csv, shopRows } from '../../store/support.js';
 import { workspace } from '../../support/cli.js';
-
-const HOUR = 3_600_000;
-
-function inWorkspace() {
-  const space = workspace();
-  vi.stubEnv('WESCATTER_HOME', space.home);
-  return space;
-}
-
-/** Pieces of 1 to `longest` bytes. */
-async function* cut(text, longest) {
-  const [bytes, random] = [Buffer.from(text), new Random(longest, 'cuts')];
-  for (let at = 0, size = 0; at < bytes.length; at += size) {
-    size = 1 + random.below(longest);
-    yield bytes.subarray(at, at + size);
-  }
-}
-
-async function live(text, { stream = {}, longest = 1e6, ...request }) {
-  const { folder } = inWorkspace();
-  const [pieces, notices] = [[], []];
-  const pipe = {
-    input: cut(text, longest),
-    write: async (bytes) => void pieces.push(bytes),
-    report() {},
-    stop: new AbortController().signal,
-  };
-  const common = {
-    stream: { source: '-', ...stream },
-    learner: { name: 'linear' },
-    engine: { workers: 1 },
-    out: folder,
-  };
-  const { runs } = await runLive({ ...common, ...request }, pipe, {
-    ...SILENT,
-    notice: (notice) => notices.push(notice),
-  });
-  return { ...runs[0], notices, lines: parse(Buffer.concat(pieces), { columns: true }) };
-}
+import { HOUR, inWorkspace, live } from './support.js';
 
 async function expectSameAsRun(text, { stream = {}, learner = { name: 'linear' }, protocol }) {
   const { write, folder } = inWorkspace();
@@ -72,7 +33,10 @@ async function expectSameAsRun(text, { stream = {}, learner = { name: 'linear' }
 describe('live gives the predictions and figures of run, however the pipe cuts the bytes', () => {
   test.each(LEARNERS)('with $name', ({ name, options }) => {
     const learner = { name, options: options.members ? { members: 3 } : {} };
-    return expectSameAsRun(csv(shopRows(0, 480)), { learner, protocol: { batchSize: 110, warmup: 150 } });
+    return expectSameAsRun(
+      csv(shopRows(0, 480).map((row, at) => (at % 50 === 49 ? { ...row, colour: `grey${at % 3}${at >> 7}` } : row))),
+      { learner, protocol: { batchSize: 110, warmup: 150 } },
+    );
   });
 
   const timedRows = shopRows(0, 300).map((row, at) => {
@@ -139,22 +103,12 @@ describe('a label on a later line', () => {
   });
 });
 
-test('an unseen category is missing, and an unseen class or a bad line is named, counted and skipped', async () => {
-  const later = ['1,20240101,pink,big', '1,20240101,red,huge', 'one,20240101,red,big', '1,20240101,,big'];
-  const {
-    lines,
-    notices,
-    live: counts,
-  } = await live(`${csv(shopRows(0, 60))}${later.join('\n')}\n`, { protocol: { warmup: 60 } });
-  expect(lines).toEqual([
-    { ...lines[1], row: '61' },
-    { ...lines[0], row: '62' },
-  ]);
-  expect(counts.skippedLines).toBe(2);
-  expect(notices.filter((text) => text.startsWith('Skipped'))).toEqual([
-    expect.stringMatching(/line 63.*huge/),
-    expect.stringMatching(/line 64.*one/),
-  ]);
+test('a bad line is named, counted and skipped', async () => {
+  const later = ['1,20240101,red,big', 'one,20240101,red,big', '1,20240101,,big'];
+  const text = `${csv(shopRows(0, 60))}${later.join('\n')}\n`;
+  const { lines, notices, live: counts } = await live(text, { protocol: { warmup: 60 } });
+  expect([lines.map(({ row }) => row), counts.skippedLines]).toEqual([['61', '62'], 1]);
+  expect(notices.filter((notice) => notice.startsWith('Skipped'))).toEqual([expect.stringMatching(/line 63.*one/)]);
 });
 
 test('a slow reader holds the input back', async () => {
@@ -209,20 +163,16 @@ describe('the command', () => {
     expect((await run(args, { input: csv(shopRows(61, 70)) })).stderr).toContain('had seen 61 rows');
   });
 
-  test('after a kill, continues from its last saved model and says how many rows that had seen', async () => {
+  test('after a kill, goes on from its last save as an unbroken run would', async () => {
     const { start, folder, run } = workspace();
     const { child, output, done } = start([...args, '--checkpoint-every', 0, '--report-every', 0], { keepOpen: true });
     child.stdin.write(csv(shopRows(0, 110)));
     await wait(() => existsSync(join(folder, 'm')) && output.stderr.includes('100 rows'));
     child.kill('SIGKILL');
     await done;
-    const { stdout, stderr } = await run(args, { input: csv(shopRows(100, 105)) });
+    const { stdout, stderr } = await run(args, { input: csv(shopRows(110, 115)) });
     expect(stderr).toContain('had seen 100 rows');
-    const scores = (text) =>
-      text
-        .trim()
-        .split('\n')
-        .map((line) => line.replace(/^\d+/, ''));
-    expect(scores(stdout).slice(1)).toEqual(scores(output.stdout).slice(41, 46));
+    const unbroken = await workspace().run(args, { input: csv(shopRows(0, 115)) });
+    expect(output.stdout + stdout.replace(/.*\n/, '')).toBe(unbroken.stdout);
   });
 });

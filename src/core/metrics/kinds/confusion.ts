@@ -38,6 +38,12 @@ export const confusion = defineMetric({
   empty: ({ classes }): Float64Array => new Float64Array(classes * classes),
   add: (matrix, { labels, predicted }, { classes }) => countPairs(predicted, labels, classes, matrix),
   merge: (matrix, other) => addInto(matrix, other),
+  widen(matrix, classes, wanted) {
+    const wider = new Float64Array(wanted * wanted);
+    for (let row = 0; row < classes; row++)
+      wider.set(matrix.subarray(row * classes, (row + 1) * classes), row * wanted);
+    return wider;
+  },
   /** A class that no row has is left out of the recalls, and out of macro-F1 unless it was predicted. */
   values(matrix, { classes, positive }) {
     const { support, predicted, hits } = classTotals(matrix, classes);

@@ -92,7 +92,7 @@ export class LabelDelivery {
     if (start === span.start && end - start === span.rows && state.nextIndex === span.index) return arrived;
     return {
       batch: source.batch(state.nextIndex, start, end - start, this.settings.partitions),
-      labels: source.labels(start, end - start),
+      labels: source.labelsOnOffer?.(start, end - start) ?? source.labels(start, end - start),
     };
   }
 

@@ -1,53 +1,109 @@
+/** Rows without a label that wait for a later line with their id. Each has a slot, which is reused once it has left. */
 import { copyCells } from '../../../kernels/memory/copy.js';
+import { NO_LABEL } from '../../schema.js';
 import { concatenate } from '../../support/arrays.js';
+import { resizeScores } from '../growth.js';
+
+const NONE = -1;
+
+/** What became of a row when it arrived, as bits. */
+export const ARRIVAL = { predicted: 1, scored: 2, asked: 4 };
 
 /** Rows whose labels have come after their batch was learned. */
 export interface LateRows {
   features: Float32Array;
-  labels: Int16Array;
   /** From when the rows arrived; 0 for a row that was not predicted. */
   scores: Float32Array;
-  /** The labels to score: -1 for a row that was not predicted. */
+  labels: Int16Array;
+  /** The same, with -1 for a row that is not scored, and for one whose label may not be learned. */
   scoredLabels: Int16Array;
+  labelsOnOffer: Int16Array;
+  /** How many of them were predicted before the first labels were due. */
+  rowsBeforeLabels: number;
 }
 
-/** Rows without a label that wait for a later line with their id. Beyond `most` of them, the oldest is given up. */
-export class AwaitedLabels {
-  givenUp = 0;
-  /** From an id to its slot, oldest first. */
-  private readonly slots = new Map<string, number>();
-  /** It moves on with the map. A new iterator would pass over all deleted entries again. */
-  private readonly oldest = this.slots.keys();
-  private readonly freeSlots: number[] = [];
-  /** By slot: the features and then the scores. */
-  private values: Float32Array = new Float32Array(0);
-  private readonly rows: number[] = [];
-  private readonly isPredicted: boolean[] = [];
-  private late: { slot: number; label: number }[] = [];
+/** Plain data. The arrays go by slot. */
+export interface AwaitedState {
+  ids: string[];
+  rows: number[];
+  times: number[];
+  arrivals: number[];
+  features: Float32Array;
+  scores: Float32Array;
+  classes: number;
+  /** The waiting rows form a list, linked both ways. */
+  older: number[];
+  newer: number[];
+  oldest: number;
+  newest: number;
+  freeSlots: number[];
+  /** Rows that have their label, and wait to be learned. */
+  late: { slot: number; label: number }[];
+  givenUp: number;
+}
 
+export function newAwaitedState(classes: number): AwaitedState {
+  const slots = { ids: [], rows: [], times: [], arrivals: [], older: [], newer: [], freeSlots: [], late: [] };
+  const values = { features: new Float32Array(0), scores: new Float32Array(0), classes };
+  return { ...slots, ...values, oldest: NONE, newest: NONE, givenUp: 0 };
+}
+
+function withRoom(values: Float32Array, length: number): Float32Array {
+  return length <= values.length ? values : concatenate([values, new Float32Array(length)]);
+}
+
+export class AwaitedLabels {
+  private readonly slots = new Map<string, number>();
+
+  /** `state` is changed in place. Beyond `most` waiting rows, the oldest is given up. */
   constructor(
+    readonly state: AwaitedState,
     private readonly width: number,
-    private readonly classes: number,
     private readonly most: number,
-  ) {}
+  ) {
+    for (let slot = state.oldest; slot !== NONE; slot = state.newer[slot]) this.slots.set(state.ids[slot], slot);
+  }
 
   get count(): number {
     return this.slots.size;
   }
 
-  /** Keeps row `at` of a piece, which is row `row` of the stream. An older row with the same id is given up. */
-  add(id: string, row: number, at: number, features: Float32Array, scores?: Float32Array): void {
-    const { width, classes, slots } = this;
-    if (slots.has(id)) this.giveUp(id);
-    if (slots.size === this.most) this.giveUp(this.oldest.next().value as string);
-    const slot = this.freeSlots.pop() ?? this.rows.length;
-    const first = slot * (width + classes);
-    if (first >= this.values.length)
-      this.values = concatenate([this.values, new Float32Array(first + width + classes)]);
-    copyCells(this.values, first, features, at * width, width);
-    if (scores) copyCells(this.values, first + width, scores, at * classes, classes);
-    this.rows[slot] = row;
-    this.isPredicted[slot] = scores !== undefined;
+  has(id: string): boolean {
+    return this.slots.has(id);
+  }
+
+  /** The id of the oldest waiting row, if that arrived by `time`. */
+  oldestBy(time: number): string | undefined {
+    const { oldest, times, ids } = this.state;
+    return oldest !== NONE && times[oldest] <= time ? ids[oldest] : undefined;
+  }
+
+  /** Keeps row `at` of a piece. An older row with the same id is given up. */
+  add(
+    { id, row, time, arrival }: { id: string; row: number; time: number; arrival: number },
+    at: number,
+    features: Float32Array,
+    scores?: Float32Array,
+  ): void {
+    const { state, width, slots } = this;
+    const { classes } = state;
+    const namesake = slots.get(id);
+    if (namesake !== undefined) this.giveUp(namesake);
+    while (slots.size >= this.most) this.giveUp(state.oldest);
+    const slot = state.freeSlots.pop() ?? state.rows.length;
+    state.features = withRoom(state.features, (slot + 1) * width);
+    state.scores = withRoom(state.scores, (slot + 1) * classes);
+    copyCells(state.features, slot * width, features, at * width, width);
+    if (scores) copyCells(state.scores, slot * classes, scores, at * classes, classes);
+    state.ids[slot] = id;
+    state.rows[slot] = row;
+    state.times[slot] = time;
+    state.arrivals[slot] = arrival;
+    state.older[slot] = state.newest;
+    state.newer[slot] = NONE;
+    if (state.newest === NONE) state.oldest = slot;
+    else state.newer[state.newest] = slot;
+    state.newest = slot;
     slots.set(id, slot);
   }
 
@@ -56,35 +112,57 @@ export class AwaitedLabels {
    * its batch, so it is kept for `takeLate`.
    */
   deliver(id: string, label: number, firstOpenRow: number): number | undefined {
+    const { rows, late, freeSlots } = this.state;
     const slot = this.slots.get(id);
     if (slot === undefined) return undefined;
-    this.slots.delete(id);
-    if (this.rows[slot] < firstOpenRow) this.late.push({ slot, label });
-    else this.freeSlots.push(slot);
-    return this.rows[slot];
+    this.unlink(slot);
+    if (rows[slot] < firstOpenRow) late.push({ slot, label });
+    else freeSlots.push(slot);
+    return rows[slot];
   }
 
   /** The late rows since the last call, in the order in which their labels came. */
   takeLate(): LateRows | undefined {
-    const { late, width, classes, values } = this;
+    const { state, width } = this;
+    const { late, classes, arrivals } = state;
     if (late.length === 0) return undefined;
-    this.late = [];
+    state.late = [];
     const [features, scores] = [width, classes].map((cells) => new Float32Array(late.length * cells));
-    const [labels, scoredLabels] = [new Int16Array(late.length), new Int16Array(late.length).fill(-1)];
+    const [labels, scoredLabels, labelsOnOffer] = [0, 1, 2].map(() => new Int16Array(late.length).fill(NO_LABEL));
+    let rowsBeforeLabels = 0;
     late.forEach(({ slot, label }, at) => {
-      copyCells(features, at * width, values, slot * (width + classes), width);
+      const arrival = arrivals[slot];
+      copyCells(features, at * width, state.features, slot * width, width);
+      if (arrival & ARRIVAL.predicted) copyCells(scores, at * classes, state.scores, slot * classes, classes);
       labels[at] = label;
-      this.freeSlots.push(slot);
-      if (!this.isPredicted[slot]) return;
-      copyCells(scores, at * classes, values, slot * (width + classes) + width, classes);
-      scoredLabels[at] = label;
+      if (arrival & ARRIVAL.asked) labelsOnOffer[at] = label;
+      if (arrival & ARRIVAL.scored) scoredLabels[at] = label;
+      else if (arrival & ARRIVAL.predicted) rowsBeforeLabels++;
+      state.freeSlots.push(slot);
     });
-    return { features, labels, scores, scoredLabels };
+    return { features, scores, labels, scoredLabels, labelsOnOffer, rowsBeforeLabels };
   }
 
-  private giveUp(id: string): void {
-    this.freeSlots.push(this.slots.get(id) as number);
-    this.slots.delete(id);
-    this.givenUp++;
+  addClasses(classes: number): void {
+    const { state } = this;
+    state.scores = resizeScores(state.scores, state.classes, classes);
+    state.classes = classes;
+  }
+
+  private unlink(slot: number): void {
+    const { state } = this;
+    const [older, newer] = [state.older[slot], state.newer[slot]];
+    if (older === NONE) state.oldest = newer;
+    else state.newer[older] = newer;
+    if (newer === NONE) state.newest = older;
+    else state.older[newer] = older;
+    this.slots.delete(state.ids[slot]);
+    state.ids[slot] = '';
+  }
+
+  private giveUp(slot: number): void {
+    this.unlink(slot);
+    this.state.freeSlots.push(slot);
+    this.state.givenUp++;
   }
 }

@@ -1,104 +1,162 @@
 import { copyCells } from '../../../kernels/memory/copy.js';
-import type { Schema } from '../../schema.js';
+import { NO_LABEL, type Schema } from '../../schema.js';
 import { MemoryBatch } from '../../task.js';
+import { addCategoryRows, knownCategoryRows } from '../growth.js';
 import type { LabelledSource } from '../source.js';
 
 /** Consecutive rows of a stream that is still arriving. */
 export interface ArrivingRows {
+  /** It covers these rows and all before them. */
+  schema: Schema;
   features: Float32Array;
   labels: Int16Array;
+  /** The stream's clock at each row, which never falls, and the time that the row itself gave. */
   times?: Float64Array;
+  ownTimes?: Float64Array;
   labelTimes?: Float64Array;
   ids?: string[];
 }
 
 type Cells = Float32Array | Float64Array | Int16Array;
+const COLUMNS = ['features', 'labels', 'times', 'labelTimes', 'asked'] as const;
+type ColumnName = (typeof COLUMNS)[number];
+
+/** The rows that a live source still needs, from row `first` on. Plain data. */
+export interface KeptRows {
+  schema: Schema;
+  categoryRows: number[][];
+  first: number;
+  rows: number;
+  columns: Partial<Record<ColumnName, Cells>>;
+}
+
+/** Which columns a live source has beside features and labels. */
+export interface LiveColumns {
+  time?: boolean;
+  labelTime?: boolean;
+  /** Only the labels that were asked for may be learned. */
+  asked?: boolean;
+}
 
 /** One column of the rows that are still needed, from row `first` on. */
-class Column<T extends Cells> {
-  private cells: T;
-  private first = 0;
-
+class Column {
   constructor(
-    private readonly Type: new (length: number) => T,
+    private cells: Cells,
+    private first: number,
     private readonly width = 1,
-  ) {
-    this.cells = new Type(0);
-  }
+  ) {}
 
   /** Stores rows `from` to `to` of `values` from row `start` on. The rows before `needed` may be dropped to make room. */
-  write(start: number, values: T, from: number, to: number, needed: number): void {
+  write(start: number, values: Cells, from: number, to: number, needed: number): void {
     const { width } = this;
     if ((start + to - from - this.first) * width > this.cells.length) {
       const kept = this.cells.subarray((needed - this.first) * width, (start - this.first) * width);
       const length = kept.length + (to - from) * width;
-      if (2 * length > this.cells.length) this.cells = new this.Type(4 * length);
+      if (2 * length > this.cells.length) this.cells = this.newCells(4 * length);
       this.cells.set(kept);
       this.first = needed;
     }
     copyCells(this.cells, (start - this.first) * width, values, from * width, (to - from) * width);
   }
 
-  read(start: number, rows: number): T {
-    const values = new this.Type(rows * this.width);
+  read<T extends Cells>(start: number, rows: number): T {
+    const values = this.newCells(rows * this.width);
     copyCells(values, 0, this.cells, (start - this.first) * this.width, values.length);
-    return values;
+    return values as T;
   }
 
   set(row: number, value: number): void {
     this.cells[row - this.first] = value;
   }
+
+  private newCells(length: number): Cells {
+    return new (this.cells.constructor as new (length: number) => Cells)(length);
+  }
+}
+
+/** A source before its first row. */
+export function noRows(schema: Schema, has: LiveColumns): KeptRows {
+  const columns = {
+    features: new Float32Array(0),
+    labels: new Int16Array(0),
+    times: has.time ? new Float64Array(0) : undefined,
+    labelTimes: has.labelTime ? new Float64Array(0) : undefined,
+    asked: has.asked ? new Int16Array(0) : undefined,
+  };
+  return { schema, categoryRows: knownCategoryRows(schema), first: 0, rows: 0, columns };
 }
 
 /** A stream that does not end. It keeps only the rows that the protocol has yet to finish with. */
 export class LiveSource implements LabelledSource {
-  rows = 0;
   readonly isEndless = true;
+  readonly categoryRows: number[][];
   readonly times?: LabelledSource['times'];
   readonly labelTimes?: LabelledSource['labelTimes'];
-  private readonly columns: Record<'features' | 'labels' | 'times' | 'labelTimes', Column<Cells>>;
+  readonly labelsOnOffer?: LabelledSource['labelsOnOffer'];
+  rows: number;
+  schema: Schema;
+  private readonly columns: Partial<Record<ColumnName, Column>> = {};
+  private needed: number;
   private latest?: { start: number; batch: MemoryBatch };
 
-  constructor(
-    readonly schema: Schema,
-    has: { time?: boolean; labelTime?: boolean },
-  ) {
-    const [times, labelTimes] = [new Column(Float64Array), new Column(Float64Array)];
-    this.columns = {
-      features: new Column(Float32Array, schema.features.length),
-      labels: new Column(Int16Array),
-      times,
-      labelTimes,
-    };
-    if (has.time) this.times = times.read.bind(times);
-    if (has.labelTime) this.labelTimes = labelTimes.read.bind(labelTimes);
+  constructor({ schema, categoryRows, first, rows, columns }: KeptRows) {
+    this.schema = schema;
+    this.categoryRows = categoryRows;
+    this.rows = rows;
+    this.needed = first;
+    for (const name of COLUMNS) {
+      const cells = columns[name];
+      if (cells) this.columns[name] = new Column(cells, first, name === 'features' ? schema.features.length : 1);
+    }
+    const { times, labelTimes, asked } = this.columns;
+    this.times = times && ((start, count) => times.read(start, count));
+    this.labelTimes = labelTimes && ((start, count) => labelTimes.read(start, count));
+    this.labelsOnOffer =
+      asked &&
+      ((start, count) => {
+        const marks = asked.read(start, count);
+        return this.labels(start, count).map((label, row) => (marks[row] ? label : NO_LABEL));
+      });
+  }
+
+  kept(): KeptRows {
+    const { schema, categoryRows, needed: first, rows } = this;
+    const columns = Object.fromEntries(COLUMNS.map((name) => [name, this.columns[name]?.read(first, rows - first)]));
+    return { schema, categoryRows, first, rows, columns };
   }
 
   /** Adds rows `from` to `to` of `rows`. Nothing before row `needed` of the stream will be read again. */
   append(rows: ArrivingRows, from: number, to: number, needed: number): void {
+    const { columns, rows: start } = this;
+    const width = rows.schema.features.length;
+    this.schema = rows.schema;
+    this.needed = needed;
+    addCategoryRows(this.categoryRows, rows.schema, rows.features.subarray(from * width, to * width), start);
     for (const name of ['features', 'labels', 'times', 'labelTimes'] as const) {
-      const values = rows[name];
-      if (values) this.columns[name].write(this.rows, values, from, to, needed);
+      columns[name]?.write(start, rows[name] as Cells, from, to, needed);
     }
+    columns.asked?.write(start, new Int16Array(to - from).fill(1), 0, to - from, needed);
     this.rows += to - from;
   }
 
   setLabel(row: number, label: number): void {
-    this.columns.labels.set(row, label);
+    this.columns.labels?.set(row, label);
+  }
+
+  /** A row counts as asked for until this says otherwise, as those of the warm-up do. */
+  setAsked(row: number, mark: number): void {
+    this.columns.asked?.set(row, mark);
   }
 
   labels(start: number, rows: number): Int16Array {
-    return this.columns.labels.read(start, rows) as Int16Array;
+    return (this.columns.labels as Column).read(start, rows);
   }
 
   /** A batch that arrived in one piece stays the same object, so that a learner can reuse the work of predicting it. */
   batch(index: number, start: number, rows: number): MemoryBatch {
     const { latest } = this;
     if (latest?.start === start && latest.batch.rows === rows && latest.batch.index === index) return latest.batch;
-    this.latest = {
-      start,
-      batch: new MemoryBatch(index, rows, this.columns.features.read(start, rows) as Float32Array),
-    };
+    this.latest = { start, batch: new MemoryBatch(index, rows, (this.columns.features as Column).read(start, rows)) };
     return this.latest.batch;
   }
 }

@@ -2,18 +2,17 @@ import type { Diagnostics, PseudoLabelling } from '../../learner.js';
 import { tallyPredictions } from '../../metrics/decision.js';
 import type { ScoringRules } from '../../metrics/metric.js';
 import type { ProtocolSettings } from '../../settings/protocol.js';
-import { sum } from '../../support/arrays.js';
+import { concatenate, sum } from '../../support/arrays.js';
 import { now } from '../../support/clock.js';
 import type { BatchSpan } from '../batches.js';
 import type { PseudoCounts, ScoredSlice, ScoringTerms } from '../hosted.js';
-import { earnedBy } from '../labels/budget.js';
 import type { DueRows } from '../labels/delivery.js';
 import type { LabelledSource } from '../source.js';
 import type { ProtocolState } from '../state.js';
 import { entryOf, logLearning, logPseudoLabels } from './batch-log.js';
 import { addAlarm, newDetection } from './detection.js';
 import { addToHistory, newScores, Scoreboard, type Scores } from './scoreboard.js';
-import { newEndlessWindows, newWindows, type Windows, windowSizeFor } from './windows.js';
+import { newEndlessWindows, newWindows, type Windows, widenWindows, windowSizeFor } from './windows.js';
 
 /** Without a window size, an endless stream starts with windows of this many rows, and keeps 100 to 200 of them. */
 const ENDLESS_WINDOW = { rows: 100, most: 200 };
@@ -37,14 +36,17 @@ export class Recorder {
     this.moment = now();
   }
 
-  /** Records a batch that has arrived, with its scores unless it only trains. The time since `startClock` is test time. */
+  /**
+   * Records a batch that has arrived, with its scores unless it only trains. The time since `startClock` is test time.
+   * Returns how many of its rows have a label.
+   */
   arrived(
     span: BatchSpan,
     labels: Int16Array,
     scores: Float32Array | ScoredSlice[] | undefined,
     isScored: boolean,
-  ): void {
-    const { log, budget, history } = this.state;
+  ): number {
+    const { log, history } = this.state;
     const entry = entryOf(log, span.index);
     entry.batches++;
     entry.rows += span.rows;
@@ -57,7 +59,7 @@ export class Recorder {
       scores && isScored ? this.score(span.index, span.start, scores, labels) : addToHistory(history, labels);
     if (scores && !isScored) log.rowsBeforeLabels += labelled;
     if (span.isWarmup) log.warmupBatches++;
-    else budget.arrived += earnedBy(this.settings, labelled);
+    return labelled;
   }
 
   /** Scores consecutive rows from row `start` on, in the record of batch `index`. Returns how many have a label. */
@@ -115,6 +117,14 @@ export class Recorder {
   /** Brings the state up to date. */
   flush(): void {
     this.scoreboard?.flush();
+  }
+
+  /** Makes room for further classes. Call it after `flush`, and before the rules change. */
+  addClasses(classes: number): void {
+    const { history, scores } = this.state;
+    history.classCounts = concatenate([history.classCounts, new Float64Array(classes - this.rules.classes)]);
+    if (scores) widenWindows(scores.windows, this.rules.classes, classes);
+    this.scoreboard = undefined;
   }
 
   /** Forgets all scores and alarms so far, so that only later rows count. */

@@ -1,6 +1,6 @@
 /** Every metric over consecutive windows of scored rows, and over the whole run as the sum of its windows. */
 import type { ScoringRules } from '../../metrics/metric.js';
-import { emptySums, figuresOf, type MetricSums, mergeSums } from '../../metrics/registry.js';
+import { emptySums, figuresOf, type MetricSums, mergeSums, widenSums } from '../../metrics/registry.js';
 import { MOST_RECORDS } from '../../result/constants.js';
 import type { WindowRecord } from '../../result.js';
 import { piecesOf } from '../../support/collections.js';
@@ -33,9 +33,13 @@ export function newWindows(rules: ScoringRules, size: number): Windows {
   return { size, total: emptySums(rules), records: [] };
 }
 
+/** An even number, so that full windows merge in pairs. */
+function mostWindows(classes: number, most: number): number {
+  return 2 * Math.max(1, Math.floor(Math.min(most, MOST_KEPT_CELLS / classes ** 2) / 2));
+}
+
 export function newEndlessWindows(rules: ScoringRules, size: number, most = MOST_RECORDS): Windows {
-  const pairs = Math.max(1, Math.floor(Math.min(most, MOST_KEPT_CELLS / rules.classes ** 2) / 2));
-  return { ...newWindows(rules, size), mergeable: { most: 2 * pairs, closed: [] } };
+  return { ...newWindows(rules, size), mergeable: { most: mostWindows(rules.classes, most), closed: [] } };
 }
 
 function recordOf({ sums, ...place }: OpenWindow, rules: ScoringRules): WindowRecord {
@@ -43,17 +47,33 @@ function recordOf({ sums, ...place }: OpenWindow, rules: ScoringRules): WindowRe
 }
 
 function joinPair([first, second]: OpenWindow[]): OpenWindow {
+  if (!second) return first;
   mergeSums(first.sums, second.sums);
   return { ...first, rows: first.rows + second.rows };
+}
+
+function mergeIfFull(windows: Windows): void {
+  const { mergeable } = windows;
+  while (mergeable && mergeable.closed.length >= mergeable.most) {
+    mergeable.closed = piecesOf(mergeable.closed, 2).map(joinPair);
+    windows.size *= 2;
+  }
+}
+
+/** Gives the windows of an endless stream room for further classes. */
+export function widenWindows(windows: Windows, classes: number, wanted: number): void {
+  const { total, open, mergeable } = windows;
+  if (mergeable) mergeable.most = mostWindows(wanted, mergeable.most);
+  mergeIfFull(windows);
+  for (const sums of [total, open?.sums, ...(mergeable?.closed.map((window) => window.sums) ?? [])]) {
+    if (sums) widenSums(sums, classes, wanted);
+  }
 }
 
 /** Starts a window at a row of the stream. */
 export function openWindow(windows: Windows, rules: ScoringRules, start: number, time?: number): OpenWindow {
   const { mergeable } = windows;
-  if (mergeable && mergeable.closed.length === mergeable.most) {
-    mergeable.closed = piecesOf(mergeable.closed, 2).map(joinPair);
-    windows.size *= 2;
-  }
+  mergeIfFull(windows);
   const sums = emptySums(rules, mergeable ? undefined : windows.size);
   windows.open = { start, rows: 0, ...(time !== undefined && { time: new Date(time).toISOString() }), sums };
   return windows.open;
