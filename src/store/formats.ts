@@ -2,6 +2,7 @@
 import type { LoadedCode } from '../core/learner.js';
 import type { AskerState } from '../core/protocol/labels/asker.js';
 import type { AwaitedState } from '../core/protocol/live/awaited.js';
+import type { LabelDeadline } from '../core/protocol/live/feed.js';
 import type { KeptRows } from '../core/protocol/live/source.js';
 import type { ProtocolState } from '../core/protocol/state.js';
 import type { LearnerRecord, ProtocolRecord } from '../core/result.js';
@@ -55,6 +56,7 @@ export interface LiveState extends Omit<ExecutionState, 'snapshot'> {
   asked: Identity;
   /** The rows that the learner had seen before this stream. */
   rowsBefore?: number;
+  deadline?: LabelDeadline;
   rows: KeptRows;
   session: SessionState;
   reader: LiveReaderState;

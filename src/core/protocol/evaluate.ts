@@ -232,7 +232,10 @@ export class Evaluation {
     if (nextRow >= settings.warmup) budget.arrived += earnedBy(this.terms, countLabelled(labels));
     this.countDue(labels);
     await this.known.takeClasses(labels);
-    const batch = this.readable(new MemoryBatch(index, labels.length, features), nextRow);
+    const rows = Object.assign(new MemoryBatch(index, labels.length, features, 1, late.tokens), {
+      places: late.places,
+    });
+    const batch = this.readable(rows, nextRow);
     const due = { batch, labels, places: nextRow, recordIndex: index };
     const oracle = this.openSale(due, scores);
     recorder.startClock();

@@ -81,7 +81,7 @@ async function follow(
     has,
     ask,
     mostWaiting: mostWaitingFor(request, plan),
-    deadline: deadlineFor(plan, has),
+    deadline: resumed ? resumed.deadline : deadlineFor(plan, live),
     isSaved: path !== undefined,
     printedRows: start.warmup?.printedRows ?? 0,
     feedback,
@@ -97,7 +97,15 @@ async function follow(
     async function current(): Promise<{ saved: ReturnType<typeof execution.model>; state: LiveState }> {
       const now = await execution.state();
       const { snapshot: _, ...progress } = now;
-      const rest = { plan, asked: start.asked, rowsBefore, rows: source.kept(), session: session.state, reader };
+      const rest = {
+        plan,
+        asked: start.asked,
+        rowsBefore,
+        deadline: options.deadline,
+        rows: source.kept(),
+        session: session.state,
+        reader,
+      };
       return { saved: execution.model(now), state: { ...progress, ...rest } };
     }
 

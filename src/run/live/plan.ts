@@ -6,7 +6,7 @@ import { deadlineOf, STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { UserError } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { LiveStream } from '../../data/formats/live/parts.js';
-import { defaultPositiveClass } from '../../data/table/classes.js';
+import { defaultPositiveClass, silentClass } from '../../data/table/classes.js';
 import type { ExecutionState, Identity, LiveState, UnfinishedWarmup } from '../../store/formats.js';
 import { type Model, readWarmup, unnestSnapshot } from '../../store/model.js';
 import type { RunDescription } from '../../store/run-plan.js';
@@ -14,7 +14,7 @@ import { realPath } from '../../system/files.js';
 import { checkThreshold } from '../execution/checks.js';
 import { checkMemory } from '../execution/memory.js';
 import { settingsFor } from '../execution/plan.js';
-import { positiveOf, unreadStream, withStreamOptions } from '../execution/stream.js';
+import { unreadStream, withStreamOptions } from '../execution/stream.js';
 import { buyingAll } from '../from-model.js';
 import type { Cell } from '../grid/request.js';
 import { type RunRequest, singleCell } from '../single/run.js';
@@ -139,13 +139,15 @@ export function mostWaitingFor({ mostWaiting }: LiveRequest, { stream }: RunDesc
   return mostWaiting ?? (stream.request.labelDeadline === undefined ? LIVE_DEFAULTS.mostWaiting : MOST_WAITING);
 }
 
-/** A row whose label line has not come by its deadline is of the class that is not the positive one. */
-export function deadlineFor({ stream }: RunDescription, has: LiveStream['has']): LabelDeadline | undefined {
-  const milliseconds = deadlineOf(stream.request);
-  if (milliseconds === undefined || !has.id) return undefined;
-  if (stream.classes.length === 2) return { milliseconds, label: 1 - positiveOf(stream) };
+/** A row whose label line has not come by its deadline is of the class that does not announce itself. */
+export function deadlineFor({ stream }: RunDescription, { has, classCounts }: LiveStream): LabelDeadline | undefined {
+  const { classes, request, positiveClass } = stream;
+  const milliseconds = deadlineOf(request);
+  if (milliseconds === undefined || !has.id || has.labelTime) return undefined;
+  const silent = silentClass(classes, { positive: positiveClass ?? undefined, ...request }, classCounts);
+  if (silent !== undefined && classes.includes(silent)) return { milliseconds, label: classes.indexOf(silent) };
   throw new UserError(
-    '--label-deadline needs two classes: one that announces itself, and one for the rows that stay silent.',
+    '--label-deadline needs to know the class of the rows whose label does not come.',
     '--positive LABEL --negative LABEL',
   );
 }

@@ -73,11 +73,14 @@ export class ReplayWatch {
   }
 
   /** Whether row `at` came before the restart. Otherwise it is remembered. */
-  isRepeatedRow({ schema, features, labels, ids, times, ownTimes }: ArrivingRows, at: number): boolean {
+  isRepeatedRow({ schema, features, tokens, labels, ids, times, ownTimes }: ArrivingRows, at: number): boolean {
     const { hash, seen } = this;
     const width = schema.features.length;
     const time = ownTimes?.[at] ?? Number.NaN;
     for (let cell = at * width; cell < (at + 1) * width; cell++) hash.addNumber(features[cell]);
+    for (let cell = tokens?.ends[at - 1] ?? 0; tokens && cell < tokens.ends[at]; cell++) {
+      hash.addNumber(tokens.hashes[cell] + tokens.values[cell]);
+    }
     hash.addNumber(labels[at]);
     hash.addNumber(time);
     hash.addText(ids?.[at] ?? '');

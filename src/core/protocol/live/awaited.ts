@@ -2,6 +2,7 @@
 import { copyCells } from '../../../kernels/memory/copy.js';
 import { NO_LABEL } from '../../schema.js';
 import { concatenate } from '../../support/arrays.js';
+import { keepTokens, keptTokens, type TokenSlots, type Tokens } from '../../tokens.js';
 import { resizeScores } from '../growth.js';
 
 const NONE = -1;
@@ -11,7 +12,10 @@ export const ARRIVAL = { predicted: 1, scored: 2, asked: 4 };
 
 /** Rows whose labels have come after their batch was learned. */
 export interface LateRows {
+  /** Each row's place in the stream. */
+  places: number[];
   features: Float32Array;
+  tokens?: Tokens;
   /** From when the rows arrived; 0 for a row that was not predicted. */
   scores: Float32Array;
   labels: Int16Array;
@@ -29,6 +33,7 @@ export interface AwaitedState {
   times: number[];
   arrivals: number[];
   features: Float32Array;
+  tokens: TokenSlots;
   scores: Float32Array;
   classes: number;
   /** The waiting rows form a list, linked both ways. */
@@ -44,7 +49,7 @@ export interface AwaitedState {
 
 export function newAwaitedState(classes: number): AwaitedState {
   const slots = { ids: [], rows: [], times: [], arrivals: [], older: [], newer: [], freeSlots: [], late: [] };
-  const values = { features: new Float32Array(0), scores: new Float32Array(0), classes };
+  const values = { features: new Float32Array(0), tokens: [], scores: new Float32Array(0), classes };
   return { ...slots, ...values, oldest: NONE, newest: NONE, givenUp: 0 };
 }
 
@@ -82,8 +87,7 @@ export class AwaitedLabels {
   add(
     { id, row, time, arrival }: { id: string; row: number; time: number; arrival: number },
     at: number,
-    features: Float32Array,
-    scores?: Float32Array,
+    { features, tokens, scores }: { features: Float32Array; tokens?: Tokens; scores?: Float32Array },
   ): void {
     const { state, width, slots } = this;
     const { classes } = state;
@@ -95,6 +99,7 @@ export class AwaitedLabels {
     state.scores = withRoom(state.scores, (slot + 1) * classes);
     copyCells(state.features, slot * width, features, at * width, width);
     if (scores) copyCells(state.scores, slot * classes, scores, at * classes, classes);
+    if (tokens) keepTokens(state.tokens, slot, tokens, at);
     state.ids[slot] = id;
     state.rows[slot] = row;
     state.times[slot] = time;
@@ -140,7 +145,18 @@ export class AwaitedLabels {
       else if (arrival & ARRIVAL.predicted) rowsBeforeLabels++;
       state.freeSlots.push(slot);
     });
-    return { features, scores, labels, scoredLabels, labelsOnOffer, rowsBeforeLabels };
+    const slots = late.map(({ slot }) => slot);
+    const places = slots.map((slot) => state.rows[slot]);
+    return {
+      places,
+      features,
+      tokens: keptTokens(state.tokens, slots),
+      scores,
+      labels,
+      scoredLabels,
+      labelsOnOffer,
+      rowsBeforeLabels,
+    };
   }
 
   addClasses(classes: number): void {

@@ -2,6 +2,7 @@ import { NO_LABEL } from '../../schema.js';
 import { concatenate } from '../../support/arrays.js';
 import { now } from '../../support/clock.js';
 import { andThen, MemoryBatch } from '../../task.js';
+import { sliceTokens } from '../../tokens.js';
 import { type BatchSpan, batchAt, periodStart } from '../batches.js';
 import { type Evaluation, onlyTrains } from '../evaluate.js';
 import { resizeScores } from '../growth.js';
@@ -164,7 +165,8 @@ export class LiveFeed {
     const whole = source.batch(span.index, start, rows);
     if (onlyTrains(span, evaluation.settings)) return this.announce(start, whole);
     const offset = start - span.start;
-    const piece = offset === 0 ? whole : Object.assign(new MemoryBatch(span.index, rows, whole.features()), { offset });
+    const piece = offset === 0 ? whole : new MemoryBatch(span.index, rows, whole.features(), 1, whole.tokens?.());
+    Object.assign(piece, { offset, places: start });
     const started = now();
     return andThen(evaluation.predict(piece, start + rows), (scores) => {
       this.testSeconds += (now() - started) / 1000;
@@ -189,15 +191,11 @@ export class LiveFeed {
     if (scores) onPredicted({ start, rows, scores, ids, times: added.ownTimes?.subarray(first, first + rows), asked });
     if (!awaited || !ids) return;
     const outcome = scores ? ARRIVAL.predicted | (evaluation.isScoring ? ARRIVAL.scored : 0) : 0;
+    const values = { features, tokens: added.tokens && sliceTokens(added.tokens, first, first + rows), scores };
     for (let at = 0; at < rows; at++) {
       if (added.labels[first + at] !== NO_LABEL) continue;
       const arrival = asked?.[at] === 0 ? outcome : outcome | ARRIVAL.asked;
-      awaited.add(
-        { id: ids[at], row: start + at, time: added.times?.[first + at] ?? 0, arrival },
-        at,
-        features,
-        scores,
-      );
+      awaited.add({ id: ids[at], row: start + at, time: added.times?.[first + at] ?? 0, arrival }, at, values);
     }
   }
 

@@ -1,6 +1,7 @@
 import { copyCells } from '../../../kernels/memory/copy.js';
 import { NO_LABEL, type Schema } from '../../schema.js';
 import { MemoryBatch } from '../../task.js';
+import { joinTokens, sliceTokens, type Tokens } from '../../tokens.js';
 import { addCategoryRows, knownCategoryRows } from '../growth.js';
 import type { LabelledSource } from '../source.js';
 
@@ -9,6 +10,7 @@ export interface ArrivingRows {
   /** It covers these rows and all before them. */
   schema: Schema;
   features: Float32Array;
+  tokens?: Tokens;
   labels: Int16Array;
   /** The stream's clock at each row, which never falls, and the time that the row itself gave. */
   times?: Float64Array;
@@ -28,6 +30,8 @@ export interface KeptRows {
   first: number;
   rows: number;
   columns: Partial<Record<ColumnName, Cells>>;
+  /** In the pieces in which they came, each with the place of its first row. */
+  tokens: { start: number; tokens: Tokens }[];
 }
 
 /** Which columns a live source has beside features and labels. */
@@ -83,7 +87,7 @@ export function noRows(schema: Schema, has: LiveColumns): KeptRows {
     labelTimes: has.labelTime ? new Float64Array(0) : undefined,
     asked: has.asked ? new Int16Array(0) : undefined,
   };
-  return { schema, categoryRows: knownCategoryRows(schema), first: 0, rows: 0, columns };
+  return { schema, categoryRows: knownCategoryRows(schema), first: 0, rows: 0, columns, tokens: [] };
 }
 
 /** A stream that does not end. It keeps only the rows that the protocol has yet to finish with. */
@@ -96,10 +100,12 @@ export class LiveSource implements LabelledSource {
   rows: number;
   schema: Schema;
   private readonly columns: Partial<Record<ColumnName, Column>> = {};
+  private readonly tokens: KeptRows['tokens'];
   private needed: number;
   private latest?: { start: number; batch: MemoryBatch };
 
-  constructor({ schema, categoryRows, first, rows, columns }: KeptRows) {
+  constructor({ schema, categoryRows, first, rows, columns, tokens }: KeptRows) {
+    this.tokens = tokens;
     this.schema = schema;
     this.categoryRows = categoryRows;
     this.rows = rows;
@@ -120,9 +126,9 @@ export class LiveSource implements LabelledSource {
   }
 
   kept(): KeptRows {
-    const { schema, categoryRows, needed: first, rows } = this;
+    const { schema, categoryRows, needed: first, rows, tokens } = this;
     const columns = Object.fromEntries(COLUMNS.map((name) => [name, this.columns[name]?.read(first, rows - first)]));
-    return { schema, categoryRows, first, rows, columns };
+    return { schema, categoryRows, first, rows, columns, tokens };
   }
 
   /** Adds rows `from` to `to` of `rows`. Nothing before row `needed` of the stream will be read again. */
@@ -136,6 +142,10 @@ export class LiveSource implements LabelledSource {
       columns[name]?.write(start, rows[name] as Cells, from, to, needed);
     }
     columns.asked?.write(start, new Int16Array(to - from).fill(1), 0, to - from, needed);
+    if (rows.tokens) {
+      this.tokens.splice(0, Math.max(0, this.pieceOf(needed)));
+      this.tokens.push({ start, tokens: sliceTokens(rows.tokens, from, to) });
+    }
     this.rows += to - from;
   }
 
@@ -156,7 +166,29 @@ export class LiveSource implements LabelledSource {
   batch(index: number, start: number, rows: number): MemoryBatch {
     const { latest } = this;
     if (latest?.start === start && latest.batch.rows === rows && latest.batch.index === index) return latest.batch;
-    this.latest = { start, batch: new MemoryBatch(index, rows, (this.columns.features as Column).read(start, rows)) };
+    const features = (this.columns.features as Column).read<Float32Array>(start, rows);
+    this.latest = { start, batch: new MemoryBatch(index, rows, features, 1, this.tokensOf(start, start + rows)) };
     return this.latest.batch;
+  }
+
+  private tokensOf(start: number, end: number): Tokens | undefined {
+    if (this.tokens.length === 0) return undefined;
+    const pieces = this.tokens.slice(this.pieceOf(start), this.pieceOf(end - 1) + 1);
+    return joinTokens(
+      pieces.map(({ start: first, tokens }) =>
+        sliceTokens(tokens, Math.max(0, start - first), Math.min(tokens.ends.length, end - first)),
+      ),
+    );
+  }
+
+  /** Which piece of tokens has this row. */
+  private pieceOf(row: number): number {
+    let [low, high] = [0, this.tokens.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.tokens[middle].start <= row) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
   }
 }
