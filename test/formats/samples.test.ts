@@ -72,3 +72,34 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     expect(cells(text)).toEqual(cells(predictions[name]).map(roughly));
   });
 });
+
+describe('the files of a time-stamped stream of release 0.2.0', () => {
+  const folder = resolve(SAMPLES, '0.2.0', 'timed');
+  const stored = (name) => readFileSync(join(folder, name), 'utf8');
+
+  function copy() {
+    const space = workspace();
+    cpSync(folder, space.folder, { recursive: true });
+    return space;
+  }
+
+  test('a checkpoint resumes with the budget, the positive class and the predictions that it had', async () => {
+    const { json, folder: here } = copy();
+    const stream = ['orders.csv', '--time', 'at', '--label-time', 'known', '--batch-size', 20];
+    const files = ['--predictions', 'predictions.csv', '--out', '.', '--resume'];
+    const [run] = (await json(['run', ...stream, '--learner', 'naive-bayes', ...files])).runs;
+    const { accuracy, prAuc, labelsUsed, rowsTested } = JSON.parse(stored('unbroken.json')).runs[0].summary;
+    expect(run.summary).toMatchObject({ accuracy, prAuc, labelsUsed, rowsTested });
+    expect(run.stream.positiveClass).toBe('legit');
+    expect(readFileSync(join(here, 'predictions.csv'), 'utf8')).toBe(stored('unbroken.csv'));
+  });
+
+  test('a model of live resumes, and predicts as it did', async () => {
+    const { stdout } = await copy().run(['live', '--save-model', 'live.model', '--resume'], {
+      input: stored('orders.csv'),
+    });
+    const roughly = (cell) => (typeof cell === 'number' ? expect.closeTo(cell, 3) : cell);
+    const cells = (text) => parse(text, { cast: true, to: 21 }).flat();
+    expect(cells(stdout)).toEqual(cells(stored('live.csv')).map(roughly));
+  });
+});
