@@ -5,7 +5,7 @@ import { optionsWhere } from '../core/settings/stream.js';
 import type { StreamRequest } from '../core/stream-record.js';
 import { UserError } from '../core/support/errors.js';
 import type { Feedback } from '../core/support/feedback.js';
-import { isOwnLearner } from '../plugins/find.js';
+import { changedSince, isOwnLearner } from '../plugins/find.js';
 import { type Model, readModel } from '../store/model.js';
 import { ownCodesOf, withOwnCode } from './execution/learner.js';
 import { parseLearnerList } from './grid/learner-list.js';
@@ -34,12 +34,12 @@ export async function openModel(path: string, learner?: string): Promise<Model> 
 }
 
 /** Options are part of a model, so the user may only repeat them. */
-export function checkSameLearner(
+export async function checkSameLearner(
   { path, learner: stored }: Model,
   chosen: LearnerRecord,
   given: string[],
   feedback: Feedback,
-): void {
+): Promise<void> {
   const { options } = stored;
   const changed = given.find((key) => Object.hasOwn(chosen.options, key) && chosen.options[key] !== options[key]);
   if (changed !== undefined) {
@@ -47,6 +47,10 @@ export function checkSameLearner(
     throw new UserError(`${path} was trained ${was}, and a model keeps its options.`, `leave out --set ${changed}`);
   }
   if (chosen.hash !== stored.hash) feedback.notice(`The script of ${stored.name} is not the one that saved ${path}.`);
+  else if (stored.files) {
+    const file = await changedSince(stored, { files: stored.files });
+    if (file) feedback.notice(`${file} has changed since ${path} was saved.`);
+  }
 }
 
 /** The request, with the model's stream options where it gives none. */

@@ -76,7 +76,7 @@ export async function withPredicting<T>(
 ): Promise<T> {
   const model = await openModel(request.model, request.learner);
   const { record: learner } = await chooseLearner({ ...model.learner, variant: '' });
-  checkSameLearner(model, learner, [], feedback);
+  await checkSameLearner(model, learner, [], feedback);
   const { schema, target } = model;
   const protocol = { ...model.protocol, threshold: request.threshold ?? model.protocol.threshold };
   const wanted = streamLike(model, request.stream, 'predicting');

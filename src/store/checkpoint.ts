@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { UserError } from '../core/support/errors.js';
 import type { Feedback } from '../core/support/feedback.js';
 import { namesIn } from '../data/cache/home.js';
+import { changedSince } from '../plugins/find.js';
 import { shortHash } from '../system/leftovers.js';
 import { tryLock } from '../system/locks.js';
 import type { ExecutionState, Identity, StoredCheckpoint } from './formats.js';
@@ -12,6 +13,7 @@ import type { RunPlan } from './run-plan.js';
 import { readSaved, writeSaved } from './saved-file.js';
 
 const ENDING = '.checkpoint';
+const SAME_RUN = 'the command and the data of the interrupted run, or leave out --resume to start again';
 
 /** How far a run had come. */
 export type Checkpoint = ExecutionState & Pick<StoredCheckpoint, 'predictionBytes'>;
@@ -57,6 +59,8 @@ export class CheckpointFile {
     }
     const stored = readSaved<StoredCheckpoint>(path, 'checkpoint');
     const checkpoint = stored.format < 3 ? currentCheckpoint(stored, this.run) : stored;
+    const changed = checkpoint.loaded && (await changedSince(this.plan.learner, checkpoint.loaded));
+    if (changed) throw new UserError(`Cannot resume from ${path}: ${changed} has changed.`, SAME_RUN);
     const { options, labels, positiveClass } = checkpoint.decided;
     const { learner, protocol, stream } = this.plan;
     this.plan = {
@@ -127,9 +131,6 @@ export class CheckpointFile {
       .sort((a, b) => a.changed.length - b.changed.length);
     if (!nearest?.changed.length) return nearest?.path;
     const changes = nearest.changed.map((name) => describeChange(name, nearest.settings, this.run.identity));
-    throw new UserError(
-      `Cannot resume from ${nearest.path}: ${changes.join('; ')}.`,
-      'the command and the data of the interrupted run, or leave out --resume to start again',
-    );
+    throw new UserError(`Cannot resume from ${nearest.path}: ${changes.join('; ')}.`, SAME_RUN);
   }
 }

@@ -54,7 +54,7 @@ export async function singleCell(request: RunRequest, feedback: Feedback): Promi
     feedback,
   );
   if (model)
-    checkSameLearner(model, cell.learner.record, Object.keys(learner.options ?? {}).map(optionKeyOf), feedback);
+    await checkSameLearner(model, cell.learner.record, Object.keys(learner.options ?? {}).map(optionKeyOf), feedback);
   return { cell, model };
 }
 

@@ -1,4 +1,4 @@
-import { columnName, type Result } from '../../core/result.js';
+import { columnName, type Result, type RunResult } from '../../core/result.js';
 import { distinct } from '../../core/support/collections.js';
 import type { ErrorRecord } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
@@ -7,7 +7,7 @@ import { toolVersion } from '../../store/results.js';
 import { withEngines } from '../engines.js';
 import { describeCell } from '../grid/expand.js';
 import type { Cell } from '../grid/request.js';
-import { GridRunner } from '../grid/runner.js';
+import { GridRunner, type Outcome } from '../grid/runner.js';
 import { type Difference, differencesOf } from './differences.js';
 import { type Replacements, replayCells, replayedResult } from './replay.js';
 
@@ -28,13 +28,23 @@ export interface Verdict {
   runs: { run: string; differences: Difference[]; error?: ErrorRecord }[];
 }
 
-function notesOn({ environment, runs, failures = [] }: Result, cells: Cell[]): string[] {
+/** The files and packages of a user's learner that are not those of the recorded run. */
+function changedCode({ learner }: RunResult, found: Outcome): string[] {
+  if ('error' in found) return [];
+  const now = { ...found.run.learner.files, ...found.run.learner.packages };
+  return Object.entries({ ...learner.files, ...learner.packages }).flatMap(([name, was]) =>
+    now[name] === was ? [] : name,
+  );
+}
+
+function notesOn({ environment, runs, failures = [] }: Result, cells: Cell[], outcomes: Outcome[]): string[] {
   const [made, now] = [environment, { version: toolVersion(), node: process.versions.node }];
   const changed = runs.filter(({ learner }, at) => learner.hash !== cells[at].learner.record.hash);
   return [
     ...(made.version === now.version ? [] : [`Made by wescatter version ${made.version}; this is ${now.version}.`]),
     ...(made.node === now.node ? [] : [`Made on Node version ${made.node}; this is ${now.node}.`]),
     ...distinct(changed.map(({ learner }) => `The script of ${columnName(learner)} has changed.`)),
+    ...distinct(runs.flatMap((run, at) => changedCode(run, outcomes[at]))).map((name) => `${name} has changed.`),
     ...failures.map(({ run }) => `Recorded as failed, and not run again: ${run}.`),
   ];
 }
@@ -52,7 +62,7 @@ export async function verify(request: VerifyRequest, feedback: Feedback): Promis
   );
   return replays.map(({ path, result, cells }) => ({
     path,
-    notes: notesOn(result, cells),
+    notes: notesOn(result, cells, outcomes),
     recordedFailures: (result.failures ?? []).map(({ run }) => run),
     runs: outcomes.splice(0, cells.length).map((outcome, at) => ({
       run: `runs[${at}], ${describeCell(cells[at])}`,
