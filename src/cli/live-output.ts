@@ -1,4 +1,4 @@
-import { BASELINE_RATES, findMetric, type Metric } from '../core/metrics/catalogue.js';
+import { BASELINE_RATES, findMetric, isScore, type Metric } from '../core/metrics/catalogue.js';
 import type { Measurements } from '../core/protocol/record/summary.js';
 import type { Result, RunResult } from '../core/result.js';
 import { sum } from '../core/support/arrays.js';
@@ -7,15 +7,15 @@ import { printable } from '../core/support/terminal.js';
 import { whole } from '../core/support/wording.js';
 import { buildReport } from '../report/build.js';
 import { renderMarkdown } from '../report/formats/markdown.js';
-import { counted } from '../report/numbers.js';
+import { counted, figureText, unitSign } from '../report/numbers.js';
 import type { LiveCounts } from '../run/live/session.js';
 import { saveResult } from '../store/results.js';
 import { reportError } from './errors.js';
 
 const MOST_SKIPPED_SHARE = 0.01;
 
-function percent(share: number | null | undefined): string {
-  return share === null || share === undefined ? 'n/a' : `${(100 * share).toFixed(2)}%`;
+function shown(value: number | null, { unit }: Metric): string {
+  return value === null ? 'n/a' : `${figureText(value, unit)}${unitSign(unit)}`;
 }
 
 /** Such as "12,000 rows, 11,500 scored: accuracy 81.20% (latest window 83.00%), majority 57.10%, no change 85.30%; 0 lines skipped". */
@@ -25,13 +25,13 @@ export function runningMetrics(
   metricName?: string,
 ): string {
   const chosen = findMetric(metricName);
-  const metric = chosen.unit === 'share' ? chosen : findMetric();
-  const figure = ({ heading, of }: Metric): string =>
-    `${heading.toLowerCase()} ${percent(of({ summary } as RunResult))}`;
+  const metric = isScore(chosen) ? chosen : findMetric();
+  const figure = (one: Metric): string =>
+    `${one.heading.toLowerCase()} ${shown(one.of({ summary } as RunResult), one)}`;
   const window = windows?.at(-2);
   const latest =
     window && metric.field && metric.field in window
-      ? ` (latest window ${percent(Reflect.get(window, metric.field))})`
+      ? ` (latest window ${shown(Reflect.get(window, metric.field), metric)})`
       : '';
   const rows = `${counted(sum(batches.map((batch) => batch.rows)), 'row')}, ${whole(summary.rowsTested)} scored`;
   const unmatched = labelsUnmatched > 0 ? `, ${counted(labelsUnmatched, 'label')} for no waiting row` : '';
@@ -50,7 +50,7 @@ function checkSkipped({ stream }: RunResult, { skippedLines, labelsDelivered, la
 export async function publishLive(
   measured: Result,
   { out, metric }: { out: string; metric?: string },
-  shown: Set<string>,
+  told: Set<string>,
 ): Promise<number> {
   const result = metric ? { ...measured, view: { metric } } : measured;
   const [run] = result.runs;
@@ -64,7 +64,7 @@ export async function publishLive(
   const lines = [
     runningMetrics(run, live, metric),
     ...Object.entries(counts).flatMap(([name, count]) => (count ? `${name}: ${whole(count)}` : [])),
-    ...(run.notices ?? []).filter((notice) => !shown.has(notice)).map((notice) => `Note: ${notice}`),
+    ...(run.notices ?? []).filter((notice) => !told.has(notice)).map((notice) => `Note: ${notice}`),
     `Saved ${saveResult(result, out, { md: renderMarkdown(await buildReport(result)) }).join(' and ')}`,
   ];
   process.stderr.write(`${lines.map(printable).join('\n')}\n`);

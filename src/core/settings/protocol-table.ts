@@ -121,6 +121,14 @@ export const PROTOCOL_TABLE = {
     changesFigures: true,
     axis: 'never',
   }),
+  maxDelay: setting<number | undefined>({
+    heading: 'Max delay',
+    help: 'A later drift alarm is a false one (default: a quarter of the way to the next drift or the end)',
+    placeholder: 'ROWS',
+    type: wholeNumber(0),
+    default: undefined,
+    changesFigures: true,
+  }),
   /** 0 for none. */
   folds: setting<number>({
     heading: 'Folds',

@@ -218,7 +218,7 @@ export function detectionCaption(runs: readonly RunResult[]): string[] {
   const judged = runs.filter(({ stream }) => stream.drifts);
   if (judged.length === 0) return [];
   const limit = valuesText(judged, ({ protocol, summary }) => {
-    const rows = Reflect.get(protocol, 'maxDelay');
+    const rows = protocol.maxDelay;
     if (rows !== undefined) return `within ${counted(rows, 'row')}`;
     return summary.detection.f1 === null
       ? 'before the next drift'

@@ -4,7 +4,7 @@
  */
 import type { Engine } from '../../core/engine.js';
 import type { Learner } from '../../core/learner.js';
-import { findMetric } from '../../core/metrics/catalogue.js';
+import { findMetric, goodnessOf } from '../../core/metrics/catalogue.js';
 import { batchesOf } from '../../core/protocol/batches.js';
 import { EVERY_LABEL, onlyTrains } from '../../core/protocol/evaluate.js';
 import type { SettledBatch } from '../../core/protocol/labels/unsettled.js';
@@ -102,7 +102,8 @@ export async function tunedPlan(plan: RunPlan, source: LabelledSource, engine?: 
     );
     judged.push({ options, score });
   }
-  const scoreOf = ({ score }: Candidate): number => score ?? Number.NEGATIVE_INFINITY;
+  const scoreOf = ({ score }: Candidate): number =>
+    score === null ? Number.NEGATIVE_INFINITY : goodnessOf(findMetric(metric), score);
   const { options } = judged.reduce((best, other) => (scoreOf(other) > scoreOf(best) ? other : best));
   const { learner } = withOptions(plan, options);
   return { ...plan, learner: { ...learner, tuned: { options, candidates: judged, rows, metric } } };

@@ -1,5 +1,5 @@
 /** The columns of a grid: each learner at every value of the swept keys that it follows. */
-import { findMetric, METRICS } from '../../core/metrics/catalogue.js';
+import { findMetric, isScore, METRICS } from '../../core/metrics/catalogue.js';
 import { columnName, findColumn } from '../../core/result.js';
 import type { OptionValue, OptionValues } from '../../core/settings/options.js';
 import { type ProtocolRequest, parseSetting } from '../../core/settings/protocol.js';
@@ -82,7 +82,7 @@ function checkNames(learners: GridLearner[], { view = {} }: GridRequest): void {
 /** Times and sizes differ from machine to machine, and held-out rows are scored only after the run. */
 function tuningMetric({ view }: GridRequest): string {
   const metric = findMetric(view?.metric);
-  if (metric.unit === 'share' && metric !== METRICS.holdout) return metric.name;
+  if (isScore(metric) && metric !== METRICS.holdout) return metric.name;
   throw new UserError(
     `--tune cannot choose by ${metric.name}.`,
     'a --metric that scores predictions, such as accuracy or f1',

@@ -1,4 +1,4 @@
-import { BASELINE_RATES, METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import { BASELINE_RATES, isScore, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import type { RunResult } from '../../core/result.js';
 
 /** A figure that differs between the stored run and the new one. Null stands for one that is undefined or absent. */
@@ -11,7 +11,7 @@ export interface Difference {
 
 const SHARES = [
   ...[...(Object.values(METRICS) as Metric[]), ...BASELINE_RATES].flatMap(
-    ({ unit, field }) => (unit === 'share' && field) || [],
+    (metric) => (isScore(metric) && metric.field) || [],
   ),
   ...(['accuracyStd', 'holdoutAccuracyStd', 'recall'] as const),
 ];

@@ -64,15 +64,25 @@ test('a threshold decides the positive class, and the best of the others takes t
 test('alarms are dated to when they were raised, and the first after each drift detects it', async () => {
   const learn = (batch) => ({ events: { drifts: +[0, 2, 3, 7].includes(batch.index) } });
   const stream = { ...pattern(100), drifts: [25, 50, 60, 95] };
-  const { summary, batches } = await evaluateInMemory(stream, { ...spy(), learn }, { batchSize: 10, delay: 1 });
-  expect(summary.detection).toEqual({ alarms: [19, 39, 49, 89], delay: (14 + 29) / 2, missed: 2, falseAlarms: 2 });
+  const { summary, batches } = await evaluateInMemory(
+    stream,
+    { ...spy(), learn },
+    { batchSize: 10, delay: 1, maxDelay: 30 },
+  );
+  expect(summary.detection).toEqual({
+    alarms: [19, 39, 49, 89],
+    f1: 0.5,
+    delay: (14 + 29) / 2,
+    missed: 2,
+    falseAlarms: 2,
+  });
   expect(batches.flatMap(({ events }, at) => (events.drifts ? at : []))).toEqual([0, 2, 3, 7]);
 });
 
 test('without known drifts, alarms are listed and not judged', async () => {
   const learn = () => ({ events: { drifts: 1 } });
   const { summary } = await evaluateInMemory(pattern(4), { ...spy(), learn }, { batchSize: 2 });
-  expect(summary.detection).toEqual({ alarms: [1, 3], delay: null, missed: null, falseAlarms: null });
+  expect(summary.detection).toEqual({ alarms: [1, 3], f1: null, delay: null, missed: null, falseAlarms: null });
 });
 
 test('pseudo-labels count as learned unless the learner says how many were', async () => {

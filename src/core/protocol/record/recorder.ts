@@ -104,7 +104,10 @@ export class Recorder {
     entry.labels += labelsCharged;
     logLearning(log, entry, diagnostics);
     logPseudoLabels(log, entry, diagnostics, hosted ?? due.labels);
-    if (diagnostics.events?.drifts) addAlarm(detection, start + rows - 1);
+    if (diagnostics.events?.drifts) {
+      const end = this.source.isEndless ? Number.POSITIVE_INFINITY : this.source.rows;
+      addAlarm(detection, start + rows - 1, { maxDelay: this.settings.maxDelay, rows: end });
+    }
   }
 
   /** Scores rows that were predicted again just after they were learned. */

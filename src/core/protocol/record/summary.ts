@@ -1,6 +1,7 @@
 /** From the protocol's state to the fields of a result. */
 import type { Tally } from '../../metrics/decision.js';
 import { classTotals } from '../../metrics/kinds/confusion.js';
+import { calibrationOf } from '../../metrics/kinds/probabilities.js';
 import type { ScoringRules } from '../../metrics/metric.js';
 import { defined, figuresOf } from '../../metrics/registry.js';
 import type { BatchRecord, RunResult, RunSummary } from '../../result.js';
@@ -62,6 +63,8 @@ function summarise(state: ProtocolState, scores: Scores, settings: ProtocolSetti
     rules: meanOf(log.rules),
     modelBytes: log.modelBytes ?? null,
     detection: detectionRecord(state.detection),
+    // A checkpoint of an earlier release lacks these sums.
+    ...(sums.probabilities && { calibration: calibrationOf(sums.probabilities) }),
     recall: hits.map((hit, label) => defined(hit / support[label])),
     support,
     confusion: support.map((_, label) => [...sums.confusion.subarray(label * classes, (label + 1) * classes)]),
