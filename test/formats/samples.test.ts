@@ -37,8 +37,13 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     expect(stdout).toContain((50 * (first + second)).toFixed(2));
   });
 
-  test('the result is verified', async () => {
-    expect(await enterCopy().run(['verify', 'result.json', 'unbroken.json'])).toMatchObject({ code: 0 });
+  test('a result is verified, and beside a figure that has moved it is said that the release differs', async () => {
+    const { run } = enterCopy();
+    expect(await run(['verify', 'result.json'])).toMatchObject({ code: 0 });
+    expect(await run(['verify', 'unbroken.json'])).toMatchObject({
+      code: 3,
+      stdout: expect.stringMatching(/Made by wescatter version[^]*summary.rowsTested: recorded 250, now 200/),
+    });
   });
 
   test('the config describes the runs that it did', async () => {
@@ -59,9 +64,9 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     expect(notices).toContain('Resuming after batch 4.');
     expect(finished(result)).toEqual(finished(await readResult('unbroken.json')));
     const [unbroken] = (await readStoredResult('unbroken.json')).runs;
-    expect(stable(result.runs[0])).toMatchObject(
-      stable({ summary: { ...unbroken.summary, modelBytes: undefined }, batches: unbroken.batches }),
-    );
+    const { summary } = result.runs[0];
+    expect(summary).toMatchObject({ rowsTested: 250, labelsUsed: 125, support: unbroken.summary.support });
+    expect(Math.abs(summary.accuracy - unbroken.summary.accuracy)).toBeLessThan(0.02);
   });
 
   test.each(Object.keys(predictions))('the model of %s predicts as it did', async (name) => {

@@ -86,7 +86,7 @@ async function follow(
     printedRows: start.warmup?.printedRows ?? 0,
     feedback,
   };
-  const source = new LiveSource(resumed?.rows ?? noRows(model?.schema ?? live.schema, { ...has, asked: ask }));
+  const source = new LiveSource(resumed?.rows ?? noRows(live.schema, { ...has, asked: ask }));
   const rowsBefore = resumed ? resumed.rowsBefore : model ? model.rowsSeen : 0;
   const origin = model && { ...model, rowsSeen: rowsBefore };
   return withExecution(plan, source, { engine, model: origin, resumed: start.execution }, async (execution) => {

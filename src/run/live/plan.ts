@@ -6,7 +6,7 @@ import { deadlineOf, STREAM_OPTIONS } from '../../core/settings/stream.js';
 import { UserError } from '../../core/support/errors.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { LiveStream } from '../../data/formats/live/parts.js';
-import { defaultPositiveClass, silentClass } from '../../data/table/classes.js';
+import { defaultPositiveClass } from '../../data/table/classes.js';
 import type { ExecutionState, Identity, LiveState, UnfinishedWarmup } from '../../store/formats.js';
 import { type Model, readWarmup, unnestSnapshot } from '../../store/model.js';
 import type { RunDescription } from '../../store/run-plan.js';
@@ -140,12 +140,10 @@ export function mostWaitingFor({ mostWaiting }: LiveRequest, { stream }: RunDesc
 }
 
 /** A row whose label line has not come by its deadline is of the class that does not announce itself. */
-export function deadlineFor({ stream }: RunDescription, { has, classCounts }: LiveStream): LabelDeadline | undefined {
-  const { classes, request, positiveClass } = stream;
-  const milliseconds = deadlineOf(request);
+export function deadlineFor({ stream }: RunDescription, { has, silentClass }: LiveStream): LabelDeadline | undefined {
+  const milliseconds = deadlineOf(stream.request);
   if (milliseconds === undefined || !has.id || has.labelTime) return undefined;
-  const silent = silentClass(classes, { positive: positiveClass ?? undefined, ...request }, classCounts);
-  if (silent !== undefined && classes.includes(silent)) return { milliseconds, label: classes.indexOf(silent) };
+  if (silentClass !== undefined) return { milliseconds, label: silentClass };
   throw new UserError(
     '--label-deadline needs to know the class of the rows whose label does not come.',
     '--positive LABEL --negative LABEL',
