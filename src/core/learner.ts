@@ -55,14 +55,16 @@ export interface Diagnostics {
   pseudoLabelsLearned?: number;
   /** Named counts of what happened in this batch. Charts mark `drifts`. */
   events?: Record<string, number>;
+  /** With a drift alarm: the names of the features that have moved. */
+  movedColumns?: string[];
   /** Named measurements of the learner's own, such as a loss. Each batch's record keeps the latest. */
   figures?: Record<string, number>;
   /** What the user should know about the data or the model. Each text is shown once, and stored with the run. */
   notices?: string[];
 }
 
-/** What a learner reports if it gives pseudo-labels when it observes a batch. */
-export type PseudoLabelling = Pick<Diagnostics, 'pseudoLabels' | 'pseudoLabelsLearned'>;
+/** What a learner reports if it gives pseudo-labels, or raises an alarm, when it observes a batch. */
+export type PseudoLabelling = Pick<Diagnostics, 'pseudoLabels' | 'pseudoLabelsLearned' | 'events' | 'movedColumns'>;
 
 /** The hash of each local file, by its relative path, and the version of each package. */
 export interface LoadedCode {

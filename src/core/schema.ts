@@ -29,6 +29,8 @@ export interface Schema {
   tokenColumns?: TokenColumn[];
   /** Of a learner that takes tokens: how many of each row's first tokens stand for nominal columns. */
   categoryTokens?: number;
+  /** Of a learner: how many of its last features are hashed columns. */
+  hashedColumns?: number;
 }
 
 /** Stands for "none" in an array with one label per row. */

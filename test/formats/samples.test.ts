@@ -37,13 +37,11 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     expect(stdout).toContain((50 * (first + second)).toFixed(2));
   });
 
-  test('a result is verified, and beside a figure that has moved it is said that the release differs', async () => {
-    const { run } = enterCopy();
-    expect(await run(['verify', 'result.json'])).toMatchObject({ code: 0 });
-    expect(await run(['verify', 'unbroken.json'])).toMatchObject({
-      code: 3,
-      stdout: expect.stringMatching(/Made by wescatter version[^]*summary.rowsTested: recorded 250, now 200/),
-    });
+  test('a result is run again on the same data, and beside a figure that has moved it is said that the release differs', async () => {
+    const { code, stdout } = await enterCopy().run(['verify', 'result.json', 'unbroken.json']);
+    expect(code).toBe(3);
+    expect(stdout).toMatch(/Made by wescatter version.*summary.rowsTested: recorded 250, now 200/s);
+    expect(stdout).not.toMatch(/FAILED|stream\./);
   });
 
   test('the config describes the runs that it did', async () => {

@@ -36,6 +36,8 @@ export interface EvaluationOptions {
   /** The class that two-class metrics are about, or -1. Default: the second of two. */
   positive?: number;
   drifts?: number[];
+  /** False for a learner whose scores are known not to be probabilities. */
+  givesProbabilities?: boolean;
   /** Default: all rows. */
   labelledRows?: number;
   /** The schema that the learner was made with, if that is only a part of the source's. */
@@ -104,7 +106,8 @@ export class Evaluation {
       detection: newDetection(drifts),
       log: newBatchLog(isEndless ? undefined : measureBatches(source, settings).count),
     };
-    this.rules = scoringRules(state.history.classCounts.length, settings, positive);
+    const { givesProbabilities } = options;
+    this.rules = { ...scoringRules(state.history.classCounts.length, settings, positive), givesProbabilities };
     this.current = state;
     this.terms = source.labelsOnOffer ? { ...settings, ...EVERY_LABEL } : settings;
     this.observer = observer;

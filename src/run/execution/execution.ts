@@ -22,7 +22,8 @@ import { positiveOf } from './stream.js';
 type AnyLearner = Learner<PartitionedBatch>;
 type Create = (schema: Schema, snapshot?: Snapshot) => AnyLearner | Promise<AnyLearner>;
 
-export interface ExecutionOptions extends Pick<EvaluationOptions, 'drawsUntil' | 'scoresWarmup'> {
+export interface ExecutionOptions
+  extends Pick<EvaluationOptions, 'drawsUntil' | 'scoresWarmup' | 'givesProbabilities'> {
   /** Its threads may hold parts of the learner. */
   engine?: Engine;
   observers?: Observer[];
@@ -39,19 +40,25 @@ function learnerSeed(plan: RunDescription, { model }: ExecutionOptions): number 
   return (model ?? plan).protocol.seed;
 }
 
-async function creatorOf(plan: RunDescription, options: ExecutionOptions): Promise<Create> {
+/** The options, with what the definition of the plan's learner adds to them. */
+async function withDefinition(
+  plan: RunDescription,
+  options: ExecutionOptions,
+): Promise<ExecutionOptions & { create: Create }> {
+  if (options.create) return { ...options, create: options.create };
   const definition = await definitionOf(plan.learner);
   const seed = learnerSeed(plan, options);
-  return (schema, snapshot) => definition.create(schema, plan.learner.options, seed, snapshot, options.engine?.threads);
+  const create: Create = (schema, snapshot) =>
+    definition.create(schema, plan.learner.options, seed, snapshot, options.engine?.threads);
+  return { ...options, create, givesProbabilities: definition.givesProbabilities };
 }
 
 /** An untrained learner starts with the categories of the rows that only train, or with all if it cannot grow. */
 async function startLearner(
   plan: RunDescription,
   source: LabelledSource,
-  options: ExecutionOptions,
+  { resumed, model, create }: ExecutionOptions & { create: Create },
 ): Promise<{ learner: AnyLearner; schema: Schema }> {
-  const { resumed, model, create = await creatorOf(plan, options) } = options;
   const saved = resumed ? { ...resumed, schema: schemaOfSize(source.schema, resumed.state.learnerSchema) } : model;
   if (saved) return { learner: await create(saved.schema, saved.snapshot), schema: saved.schema };
   const firstRows = source.isEndless ? 1 : plan.protocol.warmup || batchAt(source, plan.protocol, 0, 0).rows;
@@ -76,7 +83,7 @@ export class Execution {
     private readonly options: ExecutionOptions,
   ) {
     const { stream, protocol } = plan;
-    const { observers = [], resumed, drawsUntil, scoresWarmup } = options;
+    const { observers = [], resumed, drawsUntil, scoresWarmup, givesProbabilities } = options;
     this.seconds = resumed?.seconds ?? 0;
     this.evaluation = new Evaluation(source, learner, protocol, {
       schema,
@@ -88,6 +95,7 @@ export class Execution {
       resumeFrom: resumed?.state,
       drawsUntil,
       scoresWarmup,
+      givesProbabilities,
     });
   }
 
@@ -192,9 +200,10 @@ export class Execution {
 export async function withExecution<T>(
   plan: RunDescription,
   source: LabelledSource,
-  options: ExecutionOptions,
+  given: ExecutionOptions,
   use: (execution: Execution) => Promise<T>,
 ): Promise<T> {
+  const options = await withDefinition(plan, given);
   const { learner, schema } = await startLearner(plan, source, options);
   try {
     return await use(new Execution(plan, source, learner, schema, options));

@@ -8,6 +8,8 @@ const BEFORE_THE_OPTION: OptionValues = {
   distanceMembers: false,
   discountRuns: false,
   rankAllClasses: true,
+  tokenModel: false,
+  changeModel: false,
 };
 
 /** A stored learner's options, with those that its file implies by being older than they are. */

@@ -61,7 +61,7 @@ export function newBatchLog(batches = 1): BatchLog {
   };
 }
 
-function addEvents(entry: LogEntry, events: Record<string, number> | undefined): void {
+export function addEvents(entry: LogEntry, events: Record<string, number> | undefined): void {
   for (const name in events) if (events[name]) entry.events[name] = (entry.events[name] ?? 0) + events[name];
 }
 

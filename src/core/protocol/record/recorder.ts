@@ -9,7 +9,7 @@ import type { PseudoCounts, ScoredSlice, ScoringTerms } from '../hosted.js';
 import type { DueRows } from '../labels/delivery.js';
 import type { LabelledSource } from '../source.js';
 import type { ProtocolState } from '../state.js';
-import { entryOf, logLearning, logPseudoLabels } from './batch-log.js';
+import { addEvents, entryOf, logLearning, logPseudoLabels } from './batch-log.js';
 import { addAlarm, newDetection } from './detection.js';
 import { addToHistory, newScores, Scoreboard, type Scores } from './scoreboard.js';
 import { newEndlessWindows, newWindows, type Windows, widenWindows, windowSizeFor } from './windows.js';
@@ -81,33 +81,33 @@ export class Recorder {
   }
 
   /** The time since `startClock` is training time. */
-  observed({ index }: BatchSpan, report: PseudoLabelling | undefined, labels: Int16Array): void {
-    const entry = entryOf(this.state.log, index);
+  observed(span: BatchSpan, report: PseudoLabelling | undefined, labels: Int16Array): void {
+    const entry = entryOf(this.state.log, span.index);
     entry.trainSeconds += this.lap();
-    if (report) logPseudoLabels(this.state.log, entry, report, labels);
+    if (!report) return;
+    logPseudoLabels(this.state.log, entry, report, labels);
+    addEvents(entry, report.events);
+    this.noteAlarm(span, report);
   }
 
   /**
-   * The time since `startClock` is training time. An alarm is dated to the batch that has just arrived. `hosted`
+   * The time since `startClock` is training time. `hosted`
    * counts the pseudo-labels that stayed on the hosts.
    */
   learned(
-    { start, rows }: Pick<BatchSpan, 'start' | 'rows'>,
+    span: Pick<BatchSpan, 'start' | 'rows'>,
     due: DueRows,
     diagnostics: Diagnostics,
     labelsCharged: number,
     hosted?: PseudoCounts,
   ): void {
-    const { log, detection } = this.state;
+    const { log } = this.state;
     const entry = entryOf(log, due.recordIndex);
     entry.trainSeconds += this.lap();
     entry.labels += labelsCharged;
     logLearning(log, entry, diagnostics);
     logPseudoLabels(log, entry, diagnostics, hosted ?? due.labels);
-    if (diagnostics.events?.drifts) {
-      const end = this.source.isEndless ? Number.POSITIVE_INFINITY : this.source.rows;
-      addAlarm(detection, start + rows - 1, { maxDelay: this.settings.maxDelay, rows: end });
-    }
+    this.noteAlarm(span, diagnostics);
   }
 
   /** Scores rows that were predicted again just after they were learned. */
@@ -138,6 +138,17 @@ export class Recorder {
     state.detection = newDetection(state.detection.drifts, state.nextRow);
     for (const entry of state.log.entries) entry.tested = { rows: 0, correct: 0 };
     this.scoreboard = undefined;
+  }
+
+  /** An alarm is dated to the last row of the batch that has just arrived. */
+  private noteAlarm(
+    { start, rows }: Pick<BatchSpan, 'start' | 'rows'>,
+    { events, movedColumns }: PseudoLabelling,
+  ): void {
+    if (!events?.drifts) return;
+    const { source, settings, state } = this;
+    const limit = { maxDelay: settings.maxDelay, rows: source.isEndless ? Number.POSITIVE_INFINITY : source.rows };
+    addAlarm(state.detection, start + rows - 1, limit, movedColumns);
   }
 
   private board(): Scoreboard {
