@@ -45,6 +45,15 @@ describeWith(shared('data'), 'datasets from a mirror with the real files', () =>
     expect([batchSizes.default, rows()[0][0], rows()[32_561][0]]).toEqual([500, 39, 25]);
   });
 
+  test('sms-spam is one column of words, whose quotes are text', async () => {
+    const { write, open } = reader();
+    const archive = write(zipped({ readme: 'About', SMSSpamCollection: plain('sms-spam.tsv') }), 'sms.zip');
+    await addCopy(findDataset('sms-spam'), [archive], { engine: READING_ENGINE, feedback: SILENT });
+    const { record, table } = await open('sms-spam');
+    expect(record).toMatchObject({ rows: 5574, features: 1, classes: ['ham', 'spam'], partial: null });
+    expect(table.schema.tokenColumns).toMatchObject([{ kind: 'text' }]);
+  });
+
   test('letter has its label first, and magic is shuffled unless the user says no', async () => {
     const names = ['letter-recognition.data', 'magic04.data'];
     await mirror(Object.fromEntries(names.map((name) => [name, plain(name)])));
