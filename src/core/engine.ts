@@ -7,6 +7,9 @@ import type { Workers } from './workers.js';
 export interface RowSpan {
   /** Absolute path of a table's feature file. */
   file: string;
+  /** If the features are seen through a view that changes them: its name for the hosts. */
+  view?: string;
+  /** Of the features that a task gets. */
   width: number;
   /** The table row at which the batch starts. */
   batchStart: number;

@@ -1,16 +1,28 @@
+import type { RowSpan } from '../../core/engine.js';
 import type { Revealed } from '../../core/learner.js';
 import { pieceRows } from '../../core/passes.js';
 import type { LabelledRows, Rows } from '../../core/task.js';
 import { readInto } from '../../data/table/table.js';
 import { RowGather } from '../../kernels/labels/gather.js';
+import { withFile } from '../../system/files.js';
+import { viewedTableOf } from './viewed-table.js';
 
-const BYTES = Float32Array.BYTES_PER_ELEMENT;
+/** Fills `target` with a table's rows from row `start` on. */
+export type FillRows = (target: Float32Array, start: number) => void;
 
-/** One partition's rows in an open feature file. */
+/** Opens the features that a job names, until `use` returns. */
+export function withFeatures<T>({ file, view, width }: RowSpan, use: (fill: FillRows) => T): T {
+  if (view !== undefined) return use((target, start) => viewedTableOf(view).fill(target, start));
+  return withFile(file, (descriptor) =>
+    use((target, start) => readInto(descriptor, target, start * width * Float32Array.BYTES_PER_ELEMENT)),
+  );
+}
+
+/** One partition's rows in a table. */
 export class FileRows implements Rows {
-  /** `first` is the partition's first row in the file. */
+  /** `first` is the partition's first row in the table. */
   constructor(
-    private readonly descriptor: number,
+    private readonly fill: FillRows,
     private readonly first: number,
     readonly count: number,
     readonly width: number,
@@ -18,7 +30,7 @@ export class FileRows implements Rows {
 
   read(target: Float32Array, start: number, count: number): void {
     if (start < 0 || start + count > this.count) throw new RangeError('A task read rows outside its partition.');
-    readInto(this.descriptor, target.subarray(0, count * this.width), (this.first + start) * this.width * BYTES);
+    this.fill(target.subarray(0, count * this.width), this.first + start);
   }
 }
 

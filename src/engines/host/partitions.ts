@@ -1,7 +1,6 @@
 import type { RowSpan } from '../../core/engine.js';
 import type { Task } from '../../core/task.js';
-import { readInto } from '../../data/table/table.js';
-import { withFile } from '../../system/files.js';
+import { withFeatures } from './file-rows.js';
 
 /** A thread keeps this many values of the latest batch, so that training need not read what testing just read. */
 const KEPT_VALUES = 2 ** 24;
@@ -26,8 +25,9 @@ function freeSlot(length: number): Slot {
   return slot;
 }
 
-function featuresOf({ file, width, batchStart, part }: RowSpan): Float32Array {
-  const batch = `${batchStart} ${file}`;
+function featuresOf(span: RowSpan): Float32Array {
+  const { file, view, width, batchStart, part } = span;
+  const batch = `${batchStart} ${view ?? file}`;
   if (batch !== latestBatch) [latestBatch, slotsInUse] = [batch, 0];
   const key = `${part.start} ${part.rows} ${batch}`;
   const length = part.rows * width;
@@ -35,8 +35,7 @@ function featuresOf({ file, width, batchStart, part }: RowSpan): Float32Array {
   if (kept) return kept.values.subarray(0, length);
   const slot = freeSlot(length);
   const features = slot.values.subarray(0, length);
-  const position = (batchStart + part.start) * width * features.BYTES_PER_ELEMENT;
-  withFile(file, (descriptor) => readInto(descriptor, features, position));
+  withFeatures(span, (fill) => fill(features, batchStart + part.start));
   slot.key = key;
   return features;
 }

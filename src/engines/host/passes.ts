@@ -13,7 +13,7 @@ import { LabelDraw } from '../../kernels/labels/draw.js';
 import { RowGather } from '../../kernels/labels/gather.js';
 import { compareLabels } from '../../kernels/scoring/index.js';
 import { withFile } from '../../system/files.js';
-import { ChosenFileRows, FileRows, GatheringRows } from './file-rows.js';
+import { ChosenFileRows, FileRows, GatheringRows, withFeatures } from './file-rows.js';
 import { SliceScorer } from './slice-scorer.js';
 
 /** A host keeps up to this many values of labelled rows between the passes. Past that, it reads them again. */
@@ -158,9 +158,8 @@ function train(
 /** Runs a test or train pass over a host's share of a batch. */
 export function runPass(task: Task<never, unknown>, { input, rows: span, share }: Required<Job>): unknown {
   const { order } = share;
-  return withFile(span.file, (descriptor) => {
-    const rowsOf = ({ start, rows }: Range): FileRows =>
-      new FileRows(descriptor, span.batchStart + start, rows, span.width);
+  return withFeatures(span, (fill) => {
+    const rowsOf = ({ start, rows }: Range): FileRows => new FileRows(fill, span.batchStart + start, rows, span.width);
     const partitions = { share, span, rowsOf };
     return order.pass === 'test'
       ? test(task as never, input, order, partitions)
