@@ -4,23 +4,51 @@ import type { Result } from '../core/result.js';
 import { recordError, UserError } from '../core/support/errors.js';
 import { printable } from '../core/support/terminal.js';
 import type { Report } from '../report/model.js';
+import { REPEATABLE } from './values.js';
 
 const helpGroup = 'Output';
+
+/** oclif keeps only the message of an error in a flag. */
+function withRemedyInMessage(read: () => string): string {
+  try {
+    return read();
+  } catch (error) {
+    const { message, remedy } = recordError(error);
+    throw new UserError(`${message} Give ${remedy}.`);
+  }
+}
 
 export const metricFlag = Flags.custom<string>({
   helpValue: 'NAME',
   helpGroup,
+  parse: async (text) => withRemedyInMessage(() => findMetric(text).name),
+});
+
+export const requireFlag = Flags.string({
+  ...REPEATABLE,
+  helpValue: 'CONDITION',
+  helpGroup,
+  summary: "Exit 3 if a learner's mean over seeds fails this, such as 'pr-auc>=0.3'. Controls are exempt.",
   parse: async (text) => {
-    try {
-      return findMetric(text).name;
-    } catch (error) {
-      const { message, remedy } = recordError(error);
-      throw new UserError(`${message} Give ${remedy}.`);
-    }
+    const { parseRequirement } = await import('../report/requirements.js');
+    return withRemedyInMessage(() => parseRequirement(text).text);
   },
 });
 
+/** Says whether the result meets `--require`, and sets the exit code if not. */
+export async function checkRequirements(result: Result, conditions: string[] = []): Promise<void> {
+  if (conditions.length === 0) return;
+  const { parseRequirement, unmetRequirements } = await import('../report/requirements.js');
+  const unmet = unmetRequirements(result, conditions.map(parseRequirement));
+  const unjudged = (result.failures ?? []).map(({ run }) => `${run} did not end, so it meets no requirement.`);
+  const lines = [...unmet, ...unjudged];
+  if (lines.length > 0) process.exitCode = 3;
+  else lines.push(`Every learner meets ${conditions.join(' and ')}.`);
+  process.stderr.write(`${lines.map(printable).join('\n')}\n`);
+}
+
 export const outputFlags = {
+  require: requireFlag,
   metric: metricFlag({ summary: 'What tables, tests and charts use, such as macro-f1 or kappa (default: accuracy)' }),
   out: Flags.string({ default: 'results', helpValue: 'DIR', helpGroup, summary: 'Folder for the JSON and Markdown' }),
   json: Flags.boolean({ helpGroup, summary: 'Print the result as JSON instead of tables' }),
@@ -65,4 +93,5 @@ export async function publish(measured: Result, flags: Interfaces.InferredFlags<
   if (flags.json && warnings.length > 0)
     process.stderr.write(await terminalText({ title, facts: [], tables: [], warnings }, width));
   process.stderr.write(`Saved ${printable(paths.join(' and '))}\n`);
+  await checkRequirements(result, flags.require);
 }

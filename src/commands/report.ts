@@ -1,13 +1,13 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { terminalFeedback } from '../cli/feedback.js';
 import { forceFlag } from '../cli/force-flag.js';
-import { metricFlag } from '../cli/output.js';
+import { checkRequirements, metricFlag, requireFlag } from '../cli/output.js';
 import { chooseFormat, deliver, EXTENSIONS, reportOutputs } from '../cli/report-output.js';
-import { REPEATABLE } from '../cli/values.js';
+import { countFlag, REPEATABLE } from '../cli/values.js';
 import { CHART_KINDS } from '../core/result.js';
 import { joinResults } from '../report/join.js';
 import { FORMATS, render } from '../report/render.js';
-import { selectRuns } from '../report/select.js';
+import { selectRuns, withWindows } from '../report/select.js';
 import { fileStem, readResult, resultFiles } from '../store/results.js';
 
 const NAMES = { ...REPEATABLE, delimiter: ',', helpValue: 'NAME,NAME' } as const;
@@ -35,7 +35,7 @@ export default class Report extends Command {
       helpValue: 'PATH',
       summary: 'A file such as report.html, or a folder (default: standard output)',
     }),
-    force: { ...forceFlag, helpGroup: undefined },
+    force: forceFlag,
     table: Flags.string({
       ...NAMES,
       summary:
@@ -59,6 +59,15 @@ export default class Report extends Command {
     }),
     baseline: Flags.string({ helpValue: 'NAME', summary: 'The learner that the others are tested against' }),
     reference: Flags.string({ ...NAMES, summary: 'Learners that are shown, but never bold, ranked or tested' }),
+    spread: Flags.option({ options: ['ci', 'sd'] as const })({
+      summary: 'Over several seeds, ± is half the 95% confidence interval (default) or the standard deviation',
+    }),
+    window: countFlag({
+      min: 1,
+      helpValue: 'ROWS',
+      summary: 'Smooth the learning curves, with windows of about this size',
+    }),
+    require: requireFlag,
     x: Flags.string({ helpValue: 'KEY', summary: 'The swept setting of the sweep chart (default: each in turn)' }),
     y: metricFlag({ helpGroup: undefined, summary: 'The metric of the sweep and windows charts (default: --metric)' }),
     title: Flags.string({ helpValue: 'TEXT', summary: 'The heading of the report' }),
@@ -67,12 +76,12 @@ export default class Report extends Command {
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Report);
-    const { metric, baseline, reference, x, y, title, chart: charts, table: tables, font, out } = flags;
+    const { metric, baseline, reference, spread, x, y, title, chart: charts, table: tables, font, out } = flags;
     const format = chooseFormat(flags.format, out);
     const paths = resultFiles(argv.map(String));
     const results = await Promise.all(paths.map(readResult));
-    const { parts, ...joined } = joinResults(results, { metric, baseline, reference, x, y, title, charts });
-    const result = selectRuns(joined, flags.where);
+    const { parts, ...joined } = joinResults(results, { metric, baseline, reference, spread, x, y, title, charts });
+    const result = withWindows(selectRuns(joined, flags.where), flags.window);
     const { notice } = await terminalFeedback();
     if (format === 'latex' && charts && out === undefined)
       notice('LaTeX gets figures only with --out, as they are files.');
@@ -90,7 +99,14 @@ export default class Report extends Command {
       font,
       notice,
     });
-    const stem = fileStem({ ...result, command: 'report', config: undefined });
+    const stem = fileStem({
+      ...results[0],
+      runs: result.runs,
+      view: result.view,
+      command: 'report',
+      config: undefined,
+    });
     deliver(renderings, stem, reportOutputs(results, paths, font, flags.force), out);
+    await checkRequirements(result, flags.require);
   }
 }

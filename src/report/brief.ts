@@ -32,7 +32,8 @@ function withoutZeroCounts(table: Table): Table {
 /** Drops the ± of an overview that is too wide for the terminal, as a second panel would double its lines. */
 function narrowed(table: Table, width: number): Table {
   if (panelsOf(table, columnWidths(table), width).length === 1) return table;
-  const plain = (cell: Cell): Cell => (cell.spread === undefined ? cell : { ...cell, text: cell.text.split(' ± ')[0] });
+  const plain = (cell: Cell): Cell =>
+    cell.spread === undefined ? cell : { ...cell, text: cell.text.replace(/ ± \S+/, '') };
   const title = table.title.replace(/ ± (95% CI|SD over \w+)/, '');
   const note = title === table.title ? [] : ['The ± does not fit here, and is in the saved report.'];
   return { ...table, title, caption: [...note, ...table.caption], rows: table.rows.map((row) => row.map(plain)) };
@@ -49,12 +50,17 @@ function ranksAfter(ranks: Table, overview: Table): Table {
 }
 
 function briefTables({ tables }: Report, width: number): Table[] {
-  const [overview, ranks, results] = ['overview', 'average-ranks', 'results'].map((wanted) =>
-    tables.find(({ name }) => name === wanted),
-  );
+  const [overview, results] = ['overview', 'results'].map((wanted) => tables.find(({ name }) => name === wanted));
+  const ranks = tables.find(({ name, subject }) => name === 'average-ranks' && subject === overview?.subject);
   if (!overview) return results ? [firstRows(withoutZeroCounts(results), MOST_ROWS.first)] : [];
   return [
-    narrowed(firstRows(overview, MOST_ROWS.first), width),
+    narrowed(
+      firstRows(
+        { ...overview, rows: overview.rows.slice(0, overview.rows.length - (overview.footRows ?? 0)) },
+        MOST_ROWS.first,
+      ),
+      width,
+    ),
     ...(ranks ? [firstRows(ranksAfter(ranks, overview), MOST_ROWS.ranks)] : []),
   ];
 }

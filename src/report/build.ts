@@ -6,7 +6,7 @@ import type { Report, Table } from './model.js';
 import { listed } from './numbers.js';
 import { keptApart } from './prose/apart.js';
 import { dataFacts } from './prose/data.js';
-import { equalVariants } from './prose/variants.js';
+import { costliestVariant, equalVariants } from './prose/variants.js';
 import { noticesOf, warningsOf } from './prose/warnings.js';
 import { recipeOf } from './recipe/index.js';
 import { classesTable } from './tables/classes.js';
@@ -14,6 +14,9 @@ import { confusionTables } from './tables/confusion.js';
 import { detectionTable, metricsTable, tuningTable } from './tables/metrics.js';
 import { overviewTable } from './tables/overview.js';
 import { resultsTable } from './tables/results.js';
+
+/** The summary names the most confused classes of this many streams. */
+const MOST_CONFUSIONS = 4;
 
 /** Runs that failed with the same message share a warning. */
 export function failureWarnings({ failures = [] }: Result): string[] {
@@ -26,22 +29,52 @@ export function failureWarnings({ failures = [] }: Result): string[] {
   );
 }
 
-/** `answers` open a report, and `details` follow its results. A single learner loads none of the statistics. */
-async function comparisonsOf(analysis: Analysis): Promise<{ summary: string[]; answers: Table[]; details: Table[] }> {
-  if (distinct([...analysis.competitors, analysis.baseline]).length < 2 || !analysis.isOrdered)
-    return { summary: [], answers: [], details: [] };
-  const [{ summaryOf }, { averageRanksTable, ranksTables }, { bestTable, testsTable }] = await Promise.all([
-    import('./prose/summary.js'),
-    import('./tables/ranks.js'),
-    import('./tables/tests.js'),
-  ]);
-  const hasSeeds = analysis.scoring.seeds > 1;
-  const best = hasSeeds && analysis.layout.cases.length > 1 ? [bestTable(analysis)] : [];
+/** What a report says of the learners against each other. `answers` open it, and `details` follow its results. */
+interface Comparisons {
+  summary: string[];
+  findings: string[];
+  answers: Table[];
+  details: Table[];
+}
+
+/** A single learner loads none of the statistics. */
+async function comparisonsOf(analysis: Analysis): Promise<Comparisons> {
+  const { layout, scoring, competitors, baseline, isOrdered } = analysis;
+  const overviews = layout.columns.length > 1 && layout.cases.length > 1 ? [overviewTable(analysis)] : [];
+  if (distinct([...competitors, baseline]).length < 2 || !isOrdered)
+    return { summary: [], findings: [], answers: overviews, details: [] };
+  const [{ summaryOf }, { averageRanksTable, ranksTables }, { bestTable, testsTable }, { withVerdicts }] =
+    await Promise.all([
+      import('./prose/summary.js'),
+      import('./tables/ranks.js'),
+      import('./tables/tests.js'),
+      import('./tables/verdicts.js'),
+    ]);
+  const { overStreams, overSeeds, leads } = summaryOf(analysis);
+  const hasSeeds = scoring.seeds > 1;
+  const best =
+    hasSeeds && layout.cases.length > 1 ? [{ ...bestTable(analysis), supports: [...overSeeds, ...leads] }] : [];
   return {
-    summary: summaryOf(analysis),
-    answers: [averageRanksTable(analysis), ...best],
-    details: [...(hasSeeds ? [testsTable(analysis)] : []), ...ranksTables(analysis)],
+    summary: [...overStreams, ...overSeeds],
+    findings: leads,
+    answers: [
+      ...overviews.map((overview) => ({ ...withVerdicts(overview, analysis), supports: hasSeeds ? [] : overSeeds })),
+      { ...averageRanksTable(analysis), supports: overStreams },
+      ...best,
+    ],
+    details: [...(hasSeeds ? [{ ...testsTable(analysis), supports: overSeeds }] : []), ...ranksTables(analysis)],
   };
+}
+
+/** The same for the values of a swept query or detector. Its tables say which learner they are about. */
+async function methodComparisons(method: Analysis): Promise<Comparisons> {
+  const comparisons = await comparisonsOf(method);
+  const named = (table: Table): Table => ({
+    ...table,
+    title: `${table.title}: ${method.selection}`,
+    subject: `${method.selection} ${table.subject ?? ''}`,
+  });
+  return { ...comparisons, answers: comparisons.answers.map(named), details: comparisons.details.map(named) };
 }
 
 /** The analysis is undefined if every run failed. */
@@ -51,18 +84,23 @@ export async function analysedReport(result: JoinedResult): Promise<{ report: Re
   if (result.runs.length === 0) return { report: { title, facts: [], warnings: failures, tables: [] } };
   const analysis = await analyse(result);
   const { layout } = analysis;
-  const { summary, answers, details } = await comparisonsOf(analysis);
+  const comparisons = await Promise.all([comparisonsOf(analysis), ...analysis.methods.map(methodComparisons)]);
+  const ablation = [...costliestVariant(analysis), ...equalVariants(layout)];
+  const confusions = confusionTables(analysis);
   const tables = [
-    ...(layout.columns.length > 1 && layout.cases.length > 1 ? [overviewTable(analysis)] : []),
-    ...answers,
-    resultsTable(analysis),
-    ...details,
+    ...comparisons.flatMap(({ answers }) => answers),
+    { ...resultsTable(analysis), supports: ablation },
+    ...comparisons.flatMap(({ details }) => details),
     ...[tuningTable, metricsTable, detectionTable, classesTable].map((table) => table(analysis)),
-    ...confusionTables(analysis),
+    ...confusions,
   ];
   const report = {
     title,
-    summary: [...summary, ...keptApart(analysis), ...equalVariants(layout)],
+    summary: [...comparisons.flatMap(({ summary }) => summary), ...keptApart(analysis), ...ablation],
+    findings: [
+      ...comparisons.flatMap(({ findings }) => findings),
+      ...confusions.flatMap(({ supports = [] }) => supports).slice(0, MOST_CONFUSIONS),
+    ],
     facts: dataFacts(layout),
     warnings: [...failures, ...warningsOf(analysis)],
     notices: noticesOf(layout),

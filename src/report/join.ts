@@ -3,6 +3,7 @@ import { distinct } from '../core/support/collections.js';
 import { UserError, unknownName } from '../core/support/errors.js';
 import { columnsCalled, type JoinedResult } from './analysis/analysis.js';
 import { findAxis, layOut } from './analysis/layout.js';
+import { methodValues } from './analysis/methods.js';
 import { runsWithOrigin } from './analysis/origin.js';
 
 /** Refuses a view that names a learner or a setting that the runs lack. */
@@ -21,6 +22,7 @@ function checkNames(runs: Result['runs'], { baseline, reference = [], x }: View,
     runs.map(({ learner }) => learner),
     baseline,
   );
+  if (!column && methodValues(layout).includes(baseline)) return;
   if (!column) throw unknownName('baseline', baseline, distinct(runs.map(({ learner }) => columnName(learner))));
   if (allReferences.some((name) => columnsCalled(name, runs).includes(column)))
     throw new UserError(
@@ -40,13 +42,18 @@ export function joinResults(results: Result[], chosen: View): JoinedResult {
   const agreed = Object.entries(results[0].view ?? {}).filter(([key, value]) =>
     results.every(({ view }) => JSON.stringify(view?.[key as keyof View]) === JSON.stringify(value)),
   );
+  const controls = distinct(results.flatMap(({ view }) => view?.controls ?? []));
   const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
   return {
     ...results[0],
     command: results.length > 1 ? 'report' : results[0].command,
     runs,
     failures: results.flatMap(({ failures = [] }) => failures),
-    view: { ...Object.fromEntries([...agreed, ...given]), ...(reference.length > 0 && { reference }) },
+    view: {
+      ...Object.fromEntries([...agreed, ...given]),
+      ...(reference.length > 0 && { reference }),
+      ...(controls.length > 0 && { controls }),
+    },
     parts: results,
   };
 }

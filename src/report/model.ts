@@ -2,6 +2,8 @@
 import { distinct } from '../core/support/collections.js';
 import { widthOf } from '../core/support/terminal.js';
 
+export const WORSE = '↓';
+
 export interface Cell {
   text: string;
   /** The unrounded figures behind "value ± spread", for CSV. */
@@ -9,6 +11,8 @@ export interface Cell {
   spread?: number | null;
   /** The best score of its row. */
   strong?: boolean;
+  /** Significantly worse than the best of its row. Its text then ends in `WORSE`. */
+  isWorse?: boolean;
   /** Footnotes. */
   notes?: string[];
 }
@@ -32,6 +36,10 @@ export interface Table {
   title: string;
   columns: Column[];
   rows: Cell[][];
+  /** How many of the last rows sum up the others. */
+  footRows?: number;
+  /** The sentences of the summary that this table backs up. */
+  supports?: string[];
   /** Sentences that hold for the whole table. */
   caption: string[];
 }
@@ -48,6 +56,8 @@ export interface Report {
   title: string;
   /** Which learner is best, and whether its lead is significant. */
   summary?: string[];
+  /** More of the summary, which the terminal has no room for. */
+  findings?: string[];
   /** A sentence on each stream: its rows, features and classes. */
   facts: string[];
   warnings: string[];

@@ -12,6 +12,7 @@ import { listed } from './numbers.js';
 import { renderHtml } from './page/page.js';
 import { keptApart } from './prose/apart.js';
 import { namedMarks } from './prose/marks.js';
+import { withProgramNames } from './select.js';
 import { overviewTable } from './tables/overview.js';
 import { batchesTable, runsTable, windowsTable } from './tables/raw.js';
 
@@ -49,7 +50,8 @@ export interface RenderOptions {
 
 function withTables(report: Report, analysis: Analysis, names?: string[]): Report {
   const tables = names?.flatMap((name) => {
-    const found = [ON_REQUEST.get(name)?.(analysis) ?? report.tables.filter((table) => table.name === name)].flat();
+    const usual = report.tables.filter((table) => table.name === name);
+    const found = usual.length > 0 ? usual : [ON_REQUEST.get(name)?.(analysis) ?? []].flat();
     if (found.some(({ rows }) => rows.length > 0)) return found;
     const valid = distinct([...report.tables.map((table) => table.name), ...ON_REQUEST.keys()]);
     throw unknownName(
@@ -64,12 +66,14 @@ function withTables(report: Report, analysis: Analysis, names?: string[]): Repor
 
 export async function renderPage(report: Report, analysis: Analysis): Promise<string> {
   const { plotGroups } = await import('./charts/index.js');
-  const { drawHoverSvg, drawSvg } = await import('./drawing/svg.js');
+  const { numbersOf } = await import('./charts/lines.js');
+  const { BROWSER_TYPEFACE, drawHoverSvg, drawSvg } = await import('./drawing/svg.js');
   const groups = plotGroups(analysis).map(async ({ plots, ...group }) => {
     const charts = plots.map(async (plot) => ({
       ...plot,
       svg: await drawSvg(plot),
-      hoverSvg: await drawHoverSvg(plot),
+      hoverSvg: await drawHoverSvg(plot, group.isWide),
+      numbers: numbersOf(plot, BROWSER_TYPEFACE),
     }));
     return { ...group, charts: await Promise.all(charts) };
   });
@@ -130,7 +134,8 @@ async function figureFiles(
  */
 export async function render(result: JoinedResult, format: Format, options: RenderOptions = {}): Promise<Rendering[]> {
   const notice = (text: string): void => options.notice?.(oneLine(text));
-  const { report: whole, analysis } = await analysedReport(result);
+  const isForPaper = ['latex', 'svg', 'pdf'].includes(format);
+  const { report: whole, analysis } = await analysedReport(isForPaper ? withProgramNames(result) : result);
   if (!analysis) throw new UserError('No run of this result ended.', 'a result with at least one run');
   const unnamed = format === 'csv' ? ['runs'] : format === 'latex' && options.withFigures ? [] : undefined;
   const report = withTables(whole, analysis, options.tables ?? unnamed);

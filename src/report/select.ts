@@ -1,11 +1,17 @@
+/** What `report` does to a result's runs before it shows them. */
 import { sameName } from '../core/metrics/catalogue.js';
-import { answersTo, columnName, type RunResult } from '../core/result.js';
+import { kappaOver } from '../core/metrics/kinds/confusion.js';
+import { defined, FIGURES, type FigureField } from '../core/metrics/registry.js';
+import { answersTo, columnName, type RunResult, type WindowRecord } from '../core/result.js';
 import { fraction } from '../core/settings/values.js';
-import { distinct } from '../core/support/collections.js';
+import { sum } from '../core/support/arrays.js';
+import { distinct, piecesOf } from '../core/support/collections.js';
 import { UserError, unknownName } from '../core/support/errors.js';
+import { whole } from '../core/support/wording.js';
 import type { JoinedResult } from './analysis/analysis.js';
 import { placeOn } from './analysis/axes.js';
 import { type Case, type GridLayout, layOut, runsIn, settingWords, valueText } from './analysis/layout.js';
+import { programName } from './analysis/learner-options.js';
 
 interface Criterion {
   /** The values that the result has. */
@@ -63,4 +69,48 @@ export function selectRuns(result: JoinedResult, conditions: string[] = []): Joi
       values,
     ).join(', '),
   };
+}
+
+/** Each figure is the mean over the rows. For one such as F1, that is not quite the figure of the larger window. */
+function mergedWindow(windows: WindowRecord[]): WindowRecord {
+  const meanOf = (field: FigureField): number => {
+    const known = windows.filter((window) => window[field] !== null);
+    return sum(known.map((window) => window.rows * (window[field] ?? 0))) / sum(known.map(({ rows }) => rows));
+  };
+  const means = Object.keys(FIGURES).map((field) => [field, defined(meanOf(field as FigureField))]);
+  return {
+    ...windows[0],
+    ...Object.fromEntries(means),
+    rows: sum(windows.map(({ rows }) => rows)),
+    kappaM: defined(kappaOver(meanOf('majority'), meanOf('accuracy'))),
+    kappaT: defined(kappaOver(meanOf('noChange'), meanOf('accuracy'))),
+  };
+}
+
+/** Merges each run's windows into ones of about `rows` rows. */
+export function withWindows(result: JoinedResult, rows?: number): JoinedResult {
+  if (rows === undefined) return result;
+  const sizes = result.runs.flatMap(({ windows }) => windows[0]?.rows ?? []);
+  const least = sizes.reduce((a, b) => Math.min(a, b), sizes[0] ?? 0);
+  if (rows < least)
+    throw new UserError(
+      `--window ${rows} is less than the ${whole(least)} rows of the windows that were saved.`,
+      `--window ${2 * least}, or a new run with --window ${rows}`,
+    );
+  const runs = result.runs.map((run) => {
+    const count = Math.max(1, Math.round(rows / (run.windows[0]?.rows ?? rows)));
+    return count > 1 ? { ...run, windows: piecesOf(run.windows, count).map(mergedWindow) } : run;
+  });
+  return { ...result, runs, isSmoothed: true, parts: result.parts ?? [result] };
+}
+
+/** For a paper: a learner that is named by a command gets its script's name, unless another has that. */
+export function withProgramNames(result: JoinedResult): JoinedResult {
+  const names = distinct(result.runs.map(({ learner }) => learner.alias ?? learner.name));
+  const runs = result.runs.map((run) => {
+    const { name, alias = programName(name) } = run.learner;
+    const isShared = names.filter((other) => programName(other) === alias).length > 1;
+    return alias === name || isShared ? run : { ...run, learner: { ...run.learner, alias } };
+  });
+  return { ...result, runs, parts: result.parts ?? [result] };
 }

@@ -153,3 +153,15 @@ test("following a report's recipe gives the same report", async () => {
   expect(opening(again.stdout)).toBe(opening(stdout));
   expect(opening(stdout)).toContain('## Kappa');
 });
+
+test('--require holds a frozen model to a floor on fresh rows, and the result is saved either way', async () => {
+  const { run, write } = workspace();
+  write('d.csv', csvRows());
+  await run(['run', 'd.csv', '--learner', 'linear', '--save-model', 'm']);
+  const check = (floor) => run(['run', 'd.csv', '--from-model', 'm', '--labels', 0, '--require', `accuracy>=${floor}`]);
+  expect((await check(0.7)).code).toBe(0);
+  expect(await check(0.95)).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/Saved .*\nlinear on d.csv fails/),
+  });
+});

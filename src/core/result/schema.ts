@@ -252,6 +252,8 @@ export const viewSchema = z.object({
   baseline: z.string().optional(),
   /** Learners that are shown in tables, but never bold, ranked or tested. */
   reference: texts.optional(),
+  /** What ± is over several seeds: half the 95% confidence interval (the default), or the standard deviation. */
+  spread: z.enum(['ci', 'sd']).optional(),
   /** The swept setting and the metric of the sweep chart. */
   x: z.string().optional(),
   y: z.string().optional(),
@@ -283,5 +285,6 @@ export const resultSchema = z.object({
   runs: z.array(run).min(1),
   /** The runs of a grid that did not end. */
   failures: z.array(failure).optional(),
-  view: viewSchema.optional(),
+  /** `controls` are the learners that `compare` added by itself. */
+  view: viewSchema.extend({ controls: texts.optional() }).optional(),
 });

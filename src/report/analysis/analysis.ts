@@ -2,6 +2,7 @@ import { findMetric } from '../../core/metrics/catalogue.js';
 import { answersTo, columnName, findColumn, type Result, type RunResult, type View } from '../../core/result.js';
 import { hasOrder, type UnlikeLearner, unlikeLearners } from './contest.js';
 import { type GridLayout, layOut } from './layout.js';
+import { methodStudies } from './methods.js';
 import { type Scoring, scoringOf } from './scoring.js';
 
 /** The input of a report: one result or several joined ones, perhaps narrowed by `--where`. */
@@ -10,6 +11,8 @@ export interface JoinedResult extends Result {
   parts?: Result[];
   /** The values of swept settings that the runs were selected by, such as "labels 10%". */
   selection?: string;
+  /** Whether `--window` has merged the runs' windows. */
+  isSmoothed?: boolean;
   /** The flags of `report` that chose what is shown, by name. The recipe repeats them. */
   flags?: Record<string, unknown>;
 }
@@ -31,6 +34,9 @@ export interface Analysis {
    * other.
    */
   selection: string;
+  isSmoothed: boolean;
+  /** For each learner whose query or detector was swept, an analysis whose columns are those. */
+  methods: Analysis[];
 }
 
 /** The column with exactly this name, or else every column whose learner, alias or variant has it. */
@@ -43,16 +49,29 @@ function mostSeeds({ cases }: GridLayout): number {
   return cases.flatMap(({ entries }) => entries).reduce((most, entry) => Math.max(most, entry.runs.length), 1);
 }
 
-export async function analyse({ runs, view = {}, selection = '' }: JoinedResult): Promise<Analysis> {
+async function analyseLearners({
+  runs,
+  view = {},
+  selection = '',
+  isSmoothed = false,
+}: JoinedResult): Promise<Analysis> {
   const layout = layOut(runs);
   const references = (view.reference ?? []).flatMap((name) => columnsCalled(name, runs));
   const candidates = layout.columns.filter((column) => !references.includes(column));
   const unlike = unlikeLearners(layout, candidates);
   const alike = candidates.filter((column) => !unlike.some((learner) => learner.column === column));
-  const scoring = await scoringOf(findMetric(view.metric), layout.runs, mostSeeds(layout));
+  const scoring = await scoringOf(findMetric(view.metric), layout.runs, mostSeeds(layout), view.spread);
   const isOrdered = hasOrder(scoring.metric, layout, alike);
   const competitors = isOrdered ? alike : [];
   const learners = runs.map(({ learner }) => learner).filter((learner) => candidates.includes(columnName(learner)));
   const baseline = (view.baseline && findColumn(learners, view.baseline)) || competitors[0];
-  return { layout, view, competitors, unlike, isOrdered, baseline, selection, scoring };
+  return { layout, view, competitors, unlike, isOrdered, baseline, selection, isSmoothed, scoring, methods: [] };
+}
+
+export async function analyse(result: JoinedResult): Promise<Analysis> {
+  const analysis = await analyseLearners(result);
+  const methods = methodStudies(analysis.layout, analysis.view).map(({ subject, ...study }) =>
+    analyseLearners({ ...result, ...study, selection: subject }),
+  );
+  return { ...analysis, methods: await Promise.all(methods) };
 }

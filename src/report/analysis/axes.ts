@@ -128,7 +128,8 @@ function learnerAxes(runs: RunResult[]): Axis[] {
 }
 
 export function sweptAxes(runs: RunResult[]): Axis[] {
-  return [...(countValues(RELEASE, runs) > 1 ? [RELEASE] : []), ...settingAxes(runs), ...learnerAxes(runs)];
+  const axes = [...(countValues(RELEASE, runs) > 1 ? [RELEASE] : []), ...settingAxes(runs), ...learnerAxes(runs)];
+  return axes.filter((axis) => runs.some((run) => placeOn(axis, run) !== undefined));
 }
 
 /** A run's value on an axis. Undefined if its learner does not follow the axis, and so is shown at every value. */

@@ -26,3 +26,14 @@ export function changedOptions(learner: LearnerRecord): [string, OptionValue][] 
 export function optionsText(options: [string, OptionValue][], separator = ', '): string {
   return options.map(([key, value]) => `${key}=${value}`).join(separator);
 }
+
+/** A user's code as a paper would name it: "mine.py" for `exec:python3 -u /home/me/mine.py`, and no folder of an absolute path. */
+export function programName(name: string): string {
+  if (!name.startsWith('exec:')) return name.replace(/^(\/|[a-z]:\\).*[\\/]/i, '');
+  const words = name
+    .slice('exec:'.length)
+    .split(/["'\s]+/)
+    .filter(Boolean)
+    .map((word) => word.replace(/.*[\\/]/, ''));
+  return words.find((word) => /^\w.*\.[a-z]+$/i.test(word)) ?? words[words.indexOf('-m') + 1] ?? name;
+}

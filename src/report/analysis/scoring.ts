@@ -1,5 +1,5 @@
 import { METRICS, type Metric, meanOf, valuesOf } from '../../core/metrics/catalogue.js';
-import type { RunResult } from '../../core/result.js';
+import type { RunResult, View } from '../../core/result.js';
 import { sampleDeviation } from '../../core/support/arrays.js';
 import { distinct } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
@@ -54,9 +54,28 @@ function singleSeedScoring(metric: Metric, runs: RunResult[]): Scoring {
   };
 }
 
+function deviationScoring(metric: Metric, seeds: number): Scoring {
+  return {
+    metric,
+    seeds,
+    spread(shown, runs) {
+      const values = valuesOf(shown, runs);
+      return values.length > 1 ? sampleDeviation(values) : null;
+    },
+    spreadName: () => '± SD over seeds',
+    caption: [`Means over n = ${seeds} seeds, with their sample standard deviations.`],
+  };
+}
+
 /** Seeds are the only independent repeats of a run, so they alone give an interval, and load Student's distribution. */
-export async function scoringOf(metric: Metric, runs: RunResult[], seeds: number): Promise<Scoring> {
+export async function scoringOf(
+  metric: Metric,
+  runs: RunResult[],
+  seeds: number,
+  spread: View['spread'],
+): Promise<Scoring> {
   if (seeds === 1) return singleSeedScoring(metric, runs);
+  if (spread === 'sd') return deviationScoring(metric, seeds);
   const { confidenceHalfWidth } = await import('../../core/statistics/student.js');
   return {
     metric,

@@ -35,6 +35,8 @@ export interface Lead {
   isSignificant: boolean;
   /** Also after Holm's correction over the best learner's tests against all others. */
   survivesHolm: boolean;
+  /** The learners that are significantly worse than the best, after that correction. */
+  worse: string[];
 }
 
 function corrected(comparisons: Omit<Comparison, 'holmP'>[]): Comparison[] {
@@ -85,7 +87,8 @@ function leadOf(
   agrees: (test: Comparison) => boolean = () => true,
 ): Lead | undefined {
   const [first, second] = standings.toSorted((a, b) => b.goodness - a.goodness);
-  const test = second && testAgainst(first.column).find(({ column }) => column === second.column);
+  const tests = second ? testAgainst(first.column) : [];
+  const test = tests.find(({ column }) => column === second.column);
   if (!test) return undefined;
   const tied = standings.filter(({ goodness }) => goodness === first.goodness).map(({ column }) => column);
   const isAhead = tied.length === 1 && agrees(test);
@@ -97,6 +100,9 @@ function leadOf(
     test,
     isSignificant: isAhead && (test.p ?? 1) < SIGNIFICANCE_LEVEL,
     survivesHolm: isAhead && (test.holmP ?? 1) < SIGNIFICANCE_LEVEL,
+    worse: tests
+      .filter((other) => !tied.includes(other.column) && agrees(other) && (other.holmP ?? 1) < SIGNIFICANCE_LEVEL)
+      .map(({ column }) => column),
   };
 }
 

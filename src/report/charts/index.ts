@@ -31,6 +31,8 @@ const KINDS: Record<(typeof CHART_KINDS)[number], { title: string; needs: string
     structure: { title: 'Ensemble size and rules', needs: 'an ensemble or rules', plots: structurePlots },
   };
 
+const ALONG_THE_STREAM = ['windows', 'accuracy', 'structure'];
+
 /** The most charts of one kind, unless `--chart` names it. A large grid would otherwise fill a page with thousands. */
 const MOST_OF_A_KIND = 12;
 
@@ -43,6 +45,8 @@ function evenlySpaced<T>(items: T[], most: number): T[] {
 export interface PlotGroup {
   kind: string;
   title: string;
+  /** On a page, its charts take the whole width. */
+  isWide: boolean;
   plots: (Plot & { name: string })[];
   /** A sentence on the charts that are not drawn, if there are any. */
   leftOut: string[];
@@ -57,12 +61,19 @@ export function plotGroups(analysis: Analysis): PlotGroup[] {
   );
   return [...kinds].flatMap((kind) => {
     const all = KINDS[kind].plots(analysis);
-    const shown = view.charts ? all : evenlySpaced(all, MOST_OF_A_KIND);
+    const candidates = kind === 'confusion' ? all.slice(0, Math.max(MOST_OF_A_KIND, layout.cases.length)) : all;
+    const shown = view.charts ? all : evenlySpaced(candidates, MOST_OF_A_KIND);
     const names = uniqueIdentifiers(shown.map(({ subject }) => `${kind} ${subject} ${analysis.selection}`));
     const plots = shown.map((plot, at) => ({ ...plot, name: names[at] }));
     const note = `Only ${shown.length} of the ${all.length} ${kind} charts are drawn; --chart ${kind} draws all.`;
     return plots.length > 0
-      ? { kind, title: KINDS[kind].title, plots, leftOut: shown.length < all.length ? [note] : [] }
+      ? {
+          kind,
+          title: KINDS[kind].title,
+          isWide: ALONG_THE_STREAM.includes(kind),
+          plots,
+          leftOut: shown.length < all.length ? [note] : [],
+        }
       : [];
   });
 }

@@ -1,7 +1,8 @@
 /** Lines that can be told apart in greyscale, and where they overlap. */
 import type { GridLayout } from '../analysis/layout.js';
-import type { Layer, Scale } from '../drawing/plot.js';
+import type { Layer, Panel, Plot, Scale, Typeface } from '../drawing/plot.js';
 import { type SeriesStyle, seriesStyle } from '../drawing/series.js';
+import type { Table } from '../model.js';
 import type { Estimate } from './scores.js';
 
 /** A line with more points than this marks only about this many. */
@@ -47,8 +48,12 @@ export function rangeOfLines(series: Series[]): number[] {
   return [Math.max(low, least - room), Math.min(high, most + room)];
 }
 
-/** A band stops at the edge of the plot. Many bands are paler, so that the lines show where the bands overlap. */
+/** More bands than this would hide the lines. */
+export const MOST_BANDS = 4;
+
+/** A band stops at the edge of the plot. Several bands are paler, so that the lines show where the bands overlap. */
 export function bandLayers(series: Series[], { domain }: Scale): Layer[] {
+  if (series.length > MOST_BANDS) return [];
   const inside = (y = 0): number => Math.max(Number(domain[0]), Math.min(Number(domain[1]), y));
   return series
     .filter((line) => estimatesIn(line).some(({ low, high }) => low < high))
@@ -60,7 +65,7 @@ export function bandLayers(series: Series[], { domain }: Scale): Layer[] {
         y2: inside(estimate?.high),
         defined: !!estimate,
       })),
-      style: { fill: style.colour, fillOpacity: Math.min(0.14, 0.45 / series.length) },
+      style: { fill: style.colour, fillOpacity: Math.min(0.14, 0.3 / series.length) },
     }));
 }
 
@@ -82,4 +87,29 @@ export function valuesAt(series: Series[], x: number | string): string[] {
     const estimate = points.find((point) => point.x === x)?.estimate;
     return estimate ? `${name}: ${estimate.text}` : [];
   });
+}
+
+export function pointsOf(series: Series[]): Panel['points'] {
+  return series.flatMap((line) =>
+    estimatesIn(line).map(({ x, mean, low, high }) => ({ line: line.name, x, mean, low, high })),
+  );
+}
+
+/** The numbers behind a chart's lines. Undefined for a chart without lines. */
+export function numbersOf(plot: Plot, typeface: Typeface): Table | undefined {
+  const panels = plot.panels(typeface).filter(({ points }) => points);
+  const rows = panels.flatMap(({ points = [], x: across, y }) =>
+    points.map(({ line, x, mean, low, high }) => [
+      { text: line },
+      { text: String(y?.axis?.title) },
+      across?.type === 'utc'
+        ? { text: new Date(x).toISOString() }
+        : { text: String(x), value: typeof x === 'number' ? x : undefined },
+      ...[mean, low, high].map((value) => ({ text: '', value })),
+    ]),
+  );
+  const columns = ['Line', 'Figure', String(panels.at(-1)?.x?.axis?.title), 'Mean', 'Low', 'High'].map((text) => ({
+    text,
+  }));
+  return rows.length > 0 ? { name: plot.subject, title: plot.title, columns, rows, caption: [] } : undefined;
 }

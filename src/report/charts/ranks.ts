@@ -109,11 +109,11 @@ function diagram({ columns, averageRanks, criticalDifference }: Ranking, typefac
   };
 }
 
-export function rankPlots(analysis: Analysis): Plot[] {
+function diagramsOf(analysis: Analysis, subject = ''): Plot[] {
   const { metric } = analysis.scoring;
   return rankingsOf(analysis).map((ranking) => ({
-    subject: `${metric.name} ${ranking.setting}`,
-    title: `Critical-difference diagram${ranking.setting && ` at ${ranking.setting}`}`,
+    subject: `${metric.name} ${subject} ${ranking.setting}`,
+    title: `Critical-difference diagram${subject && ` of ${subject}`}${ranking.setting && ` at ${ranking.setting}`}`,
     caption: [
       ...rankingCaption(ranking, metric),
       'A bar joins learners that the Nemenyi test cannot tell apart.',
@@ -121,4 +121,8 @@ export function rankPlots(analysis: Analysis): Plot[] {
     ],
     panels: (typeface) => [diagram(ranking, typeface)],
   }));
+}
+
+export function rankPlots(analysis: Analysis): Plot[] {
+  return [...diagramsOf(analysis), ...analysis.methods.flatMap((method) => diagramsOf(method, method.selection))];
 }

@@ -9,7 +9,7 @@ import { hoverLayer, type Layer, type Panel, type Plot, type Scale, type Typefac
 import { legendPanel } from '../drawing/series.js';
 import { counted, listed } from '../numbers.js';
 import { metricCaption } from '../prose/captions.js';
-import { estimatesIn, lineLayers, type Series, seriesOf } from './lines.js';
+import { estimatesIn, lineLayers, pointsOf, type Series, seriesOf } from './lines.js';
 import { runsCaption } from './scores.js';
 
 const BINS = 10;
@@ -52,6 +52,7 @@ function reliabilityPanels(series: Series[], typeface: Typeface): Panel[] {
       gap: 38,
       x: scale('Predicted probability'),
       y: scale('Observed frequency'),
+      points: pointsOf(series),
       layers: [diagonal, ...lineLayers(series), ...markers, hoverLayer(areas)],
     },
     legendPanel([...series, { name: 'Calibrated', style: DIAGONAL }], typeface),

@@ -2,8 +2,8 @@ import { findMetric, type Metric } from '../../core/metrics/catalogue.js';
 import type { OptionValue } from '../../core/settings/options.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import type { Analysis } from '../analysis/analysis.js';
-import type { Axis } from '../analysis/axes.js';
-import { type Case, findAxis, runsIn, runsOf, settingWords } from '../analysis/layout.js';
+import { type Axis, placeOn } from '../analysis/axes.js';
+import { type Case, findAxis, type GridLayout, runsIn, runsOf, settingWords } from '../analysis/layout.js';
 import {
   HEIGHT,
   hoverLayer,
@@ -16,17 +16,20 @@ import {
   type Typeface,
   WIDTH,
 } from '../drawing/plot.js';
-import { legendPanel } from '../drawing/series.js';
+import { legendPanel, seriesStyle } from '../drawing/series.js';
 import { capitalised } from '../numbers.js';
 import { metricCaption } from '../prose/captions.js';
 import { metricWords } from '../prose/metric-names.js';
-import { estimatesIn, extremes, lineLayers, type Series, seriesOf, valuesAt } from './lines.js';
+import { estimatesIn, extremes, lineLayers, pointsOf, type Series, valuesAt } from './lines.js';
 import { estimate, metricScale, runsCaption } from './scores.js';
 
 /** Positive values that span more than this factor get a logarithmic axis. */
 const WIDE_SPAN = 20;
 /** The pixels between the markers of learners at one value, so that equal scores do not hide each other. */
 const MARKER_SHIFT = 3.5;
+
+/** A second swept option is overlaid, unless that makes more lines than this. */
+const MOST_LINES = 12;
 
 const MULTILINE_LABELS = { labels: { update: { text: { signal: "split(datum.value, '\\n')" } } } };
 
@@ -85,6 +88,7 @@ function sweepPanels(metric: Metric, title: string, named: Series[], typeface: T
       x,
       y: metricScale(metric, extremes(series)),
       layers,
+      points: pointsOf(named),
     },
     legendPanel(series, typeface),
   ];
@@ -98,7 +102,27 @@ function placesOf(axis: Axis, values: OptionValue[]): { title: string; places: (
   return { title: `${axis.heading} (%)`, places: values.map((value) => Number.parseFloat(axis.text(value))) };
 }
 
-function sweepPlot(analysis: Analysis, axis: Axis, all: Case[]): Plot[] {
+function heldFixed({ axes }: GridLayout, { values }: Case, varied: (Axis | undefined)[]): Case['values'] {
+  return values.map((value, at) => (varied.includes(axes[at]) ? undefined : value));
+}
+
+/** The cases of each line: one for each learner, and for each value of `overlaid` if the learner follows that. */
+function linesIn(
+  { columns }: GridLayout,
+  cases: Case[],
+  overlaid?: Axis,
+): { name: string; column: string; cases: Case[] }[] {
+  return columns.flatMap((column) => {
+    const own = cases.filter((where) => runsOf(where, column).length > 0);
+    const valueIn = (where: Case): OptionValue | undefined => overlaid && placeOn(overlaid, runsOf(where, column)[0]);
+    return groupBy(own, (where) => valueIn(where) ?? null).map((group) => {
+      const words = overlaid ? settingWords([overlaid], [valueIn(group[0])]) : [];
+      return { name: [column, ...words].join(', '), column, cases: group };
+    });
+  });
+}
+
+function sweepPlot(analysis: Analysis, axis: Axis, all: Case[], overlaid?: Axis): Plot[] {
   const { layout, scoring, view } = analysis;
   const metric = view.y === undefined ? scoring.metric : findMetric(view.y);
   const at = layout.axes.indexOf(axis);
@@ -107,20 +131,21 @@ function sweepPlot(analysis: Analysis, axis: Axis, all: Case[]): Plot[] {
     axis,
     cases.flatMap(({ values }) => values[at] ?? []),
   );
-  const series = layout.columns.flatMap((column) => {
-    const points = cases.map((where, index) => ({
-      x: places[index],
-      estimate: estimate(scoring, metric, runsOf(where, column)),
-    }));
-    const scored = points.filter((point) => point.estimate);
-    return seriesOf(
-      layout,
-      column,
-      scored.sort((a, b) => (typeof a.x === 'number' ? a.x - Number(b.x) : 0)),
-    );
+  const series = linesIn(layout, cases, overlaid).flatMap(({ name, column, cases: own }, line): Series[] => {
+    const points = groupBy(own, ({ values }) => values[at])
+      .map(([where]) => ({
+        x: places[cases.indexOf(where)],
+        estimate: estimate(scoring, metric, runsOf(where, column)),
+      }))
+      .filter((point) => point.estimate)
+      .sort((a, b) => (typeof a.x === 'number' ? a.x - Number(b.x) : 0));
+    const style = seriesStyle(overlaid ? line : layout.columns.indexOf(column));
+    return points.length > 0 ? [{ name, style, points }] : [];
   });
   if (distinct(series.flatMap(estimatesIn).map(({ x }) => x)).length < 2) return [];
-  const place = [cases[0].stream, ...settingWords(layout.axes, cases[0].values.with(at, undefined))].join(', ');
+  const place = [cases[0].stream, ...settingWords(layout.axes, heldFixed(layout, cases[0], [axis, overlaid]))].join(
+    ', ',
+  );
   const runs = runsIn(cases);
   return [
     {
@@ -137,13 +162,23 @@ function sweepPlot(analysis: Analysis, axis: Axis, all: Case[]): Plot[] {
   ];
 }
 
-/** A metric against the view's swept setting, or against each in turn, with all other settings held fixed. */
+/** Another axis to draw as further lines, where one of the two is a learner's option. */
+function overlaidOn(layout: GridLayout, axis: Axis): Axis | undefined {
+  const others = layout.axes.filter(
+    (other) => other !== axis && other.usual === undefined && (other.columns || axis.columns),
+  );
+  return others
+    .sort((a, b) => Number(!a.columns) - Number(!b.columns))
+    .find((other) => linesIn(layout, layout.cases, other).length <= MOST_LINES);
+}
+
+/** A metric against the view's swept setting, or against each in turn, with the other settings held fixed or overlaid. */
 export function sweepPlots(analysis: Analysis): Plot[] {
   const { layout, view } = analysis;
   const chosen = view.x === undefined ? undefined : findAxis(layout, view.x);
-  return (chosen ? [chosen] : layout.axes).flatMap((axis) =>
-    groupBy(layout.cases, ({ stream, values }) => [stream, values.with(layout.axes.indexOf(axis), undefined)]).flatMap(
-      (cases) => sweepPlot(analysis, axis, cases),
-    ),
-  );
+  return (chosen ? [chosen] : layout.axes).flatMap((axis) => {
+    const overlaid = overlaidOn(layout, axis);
+    const groups = groupBy(layout.cases, (where) => [where.stream, heldFixed(layout, where, [axis, overlaid])]);
+    return groups.flatMap((cases) => sweepPlot(analysis, axis, cases, overlaid));
+  });
 }

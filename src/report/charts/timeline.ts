@@ -5,7 +5,7 @@ import { whole } from '../../core/support/wording.js';
 import { alarmRows } from '../analysis/records.js';
 import { hoverLayer, type Layer, type Panel, type Scale, type Typeface } from '../drawing/plot.js';
 import { legendPanel, type SeriesStyle } from '../drawing/series.js';
-import { bandLayers, lineLayers, type Series, staggeredMarkers, valuesAt } from './lines.js';
+import { bandLayers, lineLayers, pointsOf, type Series, staggeredMarkers, valuesAt } from './lines.js';
 
 const DRIFT: SeriesStyle = {
   colour: '#888',
@@ -149,7 +149,7 @@ export function timelinePanels(chart: TimelineChart, typeface: Typeface): Panel[
       hoverStrips(timeline, series, height),
     ];
     const axis = isLast ? timeline.scale.axis : { ...timeline.scale.axis, title: undefined, labels: false };
-    return { height, gap: isLast ? 38 : 14, x: { ...timeline.scale, axis }, y, layers };
+    return { height, gap: isLast ? 38 : 14, x: { ...timeline.scale, axis }, y, layers, points: pointsOf(series) };
   });
   const legend = [...learners, ...(drifts.length > 0 ? [{ name: 'True drift', style: DRIFT }] : [])];
   return [...alarmPanels(chart, learners), ...plots, legendPanel(legend, typeface)];

@@ -9,9 +9,12 @@ import { HEIGHT, type Plot } from '../drawing/plot.js';
 import { capitalised, listed } from '../numbers.js';
 import { metricCaption } from '../prose/captions.js';
 import { metricWords } from '../prose/metric-names.js';
-import { rangeOfLines, seriesOf } from './lines.js';
+import { MOST_BANDS, rangeOfLines, seriesOf } from './lines.js';
 import { estimate, metricScale, runsCaption } from './scores.js';
 import { countTimeline, driftCaption, timelinePanels, timeTimeline } from './timeline.js';
+
+/** These are exact in merged windows. */
+const MEANS_OVER_ROWS = [METRICS.accuracy, METRICS.kappaM, METRICS.kappaT, METRICS.logLoss, METRICS.brier];
 
 /** The windows, with `rows` changed from the scored rows to all rows until the next window. */
 function spansOf(run: RunResult): WindowRecord[] {
@@ -28,7 +31,7 @@ function inWindow(metric: Metric, at: number): Metric {
 
 /** A window's score is drawn at its middle. */
 function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
-  const { layout, scoring } = analysis;
+  const { layout, scoring, view } = analysis;
   const runs = runsIn([where]).filter((run) => run.windows.length > 0);
   if (!runs.some((run) => comparableWindows(run).some((_, at) => inWindow(metric, at).of(run) !== null))) return [];
   const alarmRuns = new Map(where.entries.map(({ column, runs }): [string, RunResult] => [column, runs[0]]));
@@ -47,13 +50,24 @@ function windowPlot(analysis: Analysis, metric: Metric, where: Case): Plot[] {
     const y = metricScale(metric, rangeOfLines(series));
     return timelinePanels({ timeline, runs: alarmRuns, panels: [{ series, y, height: HEIGHT }] }, typeface);
   };
-  const seeds =
-    scoring.seeds > 1 ? `Means over n = ${scoring.seeds} seeds, with 95% confidence bands.` : scoring.caption;
+  const bands =
+    where.entries.length > MOST_BANDS
+      ? ''
+      : `, with ${view.spread === 'sd' ? 'bands of one standard deviation' : '95% confidence bands'}`;
+  const seeds = scoring.seeds > 1 ? `Means over n = ${scoring.seeds} seeds${bands}.` : scoring.caption;
+  const smoothing =
+    analysis.isSmoothed && !MEANS_OVER_ROWS.includes(metric) ? 'Each point is a mean over smaller windows.' : [];
   return [
     {
       subject: `${metric.name} ${caseName(layout, where)}`,
       title: `${capitalised(metricWords(metric))} over windows of ${sizes} rows on ${caseName(layout, where)}`,
-      caption: [seeds, driftCaption(alarmRuns), runsCaption(analysis, runs), metricCaption([metric], runs)].flat(),
+      caption: [
+        seeds,
+        smoothing,
+        driftCaption(alarmRuns),
+        runsCaption(analysis, runs),
+        metricCaption([metric], runs),
+      ].flat(),
       panels,
     },
   ];

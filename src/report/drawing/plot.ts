@@ -39,6 +39,8 @@ export interface Panel {
   x?: Scale;
   y?: Scale;
   layers: Layer[];
+  /** The points of its lines, for saving as numbers. */
+  points?: { line: string; x: number | string; mean: number; low: number; high: number }[];
   /** The room to leave under it, for its axis. */
   gap?: number;
 }

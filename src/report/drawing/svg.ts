@@ -94,9 +94,16 @@ export async function drawSvg(plot: Plot, typeface = BROWSER_TYPEFACE): Promise<
   return (await toSvg(panels, typeface)).replace(ARIA_ROLES, '').replace('>', () => `>${metadata}`);
 }
 
+/** Across a whole page, at which the text keeps about its size. */
+function widened(panel: Panel): Panel {
+  const { x } = panel;
+  return x ? { ...panel, width: 3.3 * WIDTH, x: { ...x, axis: x.axis && { ...x.axis, tickCount: 10 } } } : panel;
+}
+
 /** For a page. A browser shows a shape's `title` element on hover, with no script. */
-export async function drawHoverSvg(plot: Plot): Promise<string> {
-  const svg = await toSvg(plot.panels(BROWSER_TYPEFACE), BROWSER_TYPEFACE);
+export async function drawHoverSvg(plot: Plot, isWide = false): Promise<string> {
+  const panels = plot.panels(BROWSER_TYPEFACE).map((panel) => (isWide ? widened(panel) : panel));
+  const svg = await toSvg(panels, BROWSER_TYPEFACE);
   return svg
     .replace(ARIA_ROLES, '')
     .replace(/<path aria-label="([^"]*)"([^>]*)\/>/g, '<path class="hover"$2><title>$1</title></path>');

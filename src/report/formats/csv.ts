@@ -1,6 +1,6 @@
 import { distinct } from '../../core/support/collections.js';
 import { csvCell } from '../../core/support/csv-cell.js';
-import { type Cell, type Table, withoutDirectionControls } from '../model.js';
+import { type Cell, type Table, WORSE, withoutDirectionControls } from '../model.js';
 
 /** Twelve digits are more than any figure has, and hide the rounding error of percentages. */
 function figure(value: number | null = null): string {
@@ -23,9 +23,12 @@ export function renderCsv({ columns, rows, caption }: Table, notices: string[] =
     ...(hasSpread[at] ? [figure(cell.spread)] : []),
   ];
   const columnNotes = columns.flatMap(({ text, notes = [] }) => notes.map((note) => `${text}: ${note}`));
+  const worse = (row: Cell[]): string[] =>
+    row.flatMap(({ isWorse }, at) => (isWorse ? `${columns[at].text} ${WORSE}.` : []));
   const notes = (row: Cell[], at: number): string =>
     distinct([
       ...row.flatMap((cell) => cell.notes ?? []),
+      ...worse(row),
       ...columnNotes,
       ...caption,
       ...(at === 0 ? notices : []),

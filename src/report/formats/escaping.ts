@@ -18,6 +18,7 @@ const SYMBOLS: Record<string, string> = {
   '|': '\\textbar{}',
   '"': '\\texttt{\\char34}',
   '`': '\\`{}',
+  '↓': '$\\downarrow$',
   '±': '$\\pm$',
 };
 

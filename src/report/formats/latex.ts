@@ -38,13 +38,14 @@ function cellText(cell: Cell, notes: string[]): string {
 }
 
 function tabular(table: Table, rows: Cell[][], panel: number[], notes: string[]): string {
+  const firstFootRow = table.rows[table.rows.length - (table.footRows ?? 0)];
   const line = (row: Cell[]): string => `${panel.map((at) => cellText(row[at], notes)).join(' & ')} \\\\`;
   return [
     `\\wescatterfit{\\begin{tabular}{${panel.map((at) => (table.columns[at].key ? 'l' : 'r')).join('')}}`,
     '\\toprule',
     ...[table.columns, ...detailRows(table)].map(line),
     '\\midrule',
-    ...rows.map(line),
+    ...rows.map((row) => `${row === firstFootRow ? '\\midrule\n' : ''}${line(row)}`),
     '\\bottomrule',
     '\\end{tabular}}\\par\\medskip',
   ].join('\n');

@@ -42,10 +42,18 @@ function recipeBlocks({ facts, listings }: Recipe): string[] {
   ];
 }
 
-export function renderMarkdown({ title, summary = [], facts, warnings, tables, recipe }: Report): string {
+export function renderMarkdown({
+  title,
+  summary = [],
+  findings = [],
+  facts,
+  warnings,
+  tables,
+  recipe,
+}: Report): string {
   const blocks = [
     `# ${escaped(title)}`,
-    ...[...summary, ...facts].map(paragraph),
+    ...[...summary, ...findings, ...facts].map(paragraph),
     ...warnings.map((warning) => `**Warning:** ${escaped(warning)}`),
     ...tables.flatMap(tableBlocks),
     ...(recipe ? recipeBlocks(recipe) : []),

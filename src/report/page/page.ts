@@ -17,12 +17,15 @@ export interface PageChart extends Chart {
   svg: string;
   /** A copy that shows values on hover. */
   hoverSvg: string;
+  /** What its lines show. */
+  numbers?: Table;
 }
 
 /** Charts of one kind. */
 export interface ChartGroup {
   kind: string;
   title: string;
+  isWide: boolean;
   charts: PageChart[];
   /** A sentence on the charts that are not drawn, if there are any. */
   leftOut: string[];
@@ -46,21 +49,25 @@ function tableSection(table: Table, name: string, notices?: string[]): Section {
   return { id, title: table.title, elements };
 }
 
-function figure({ name, title, caption, svg, hoverSvg }: PageChart): string {
-  const link = `<span class="save">Save as ${saveLink('SVG', `${name}.svg`, 'image/svg+xml', svg)}</span>`;
+function figure({ name, title, caption, svg, hoverSvg, numbers }: PageChart): string {
+  const links = [
+    saveLink('SVG', `${name}.svg`, 'image/svg+xml', svg),
+    ...(numbers ? [saveLink('CSV', `${name}.csv`, 'text/csv', renderCsv(numbers))] : []),
+  ];
+  const link = `<span class="save">Save as ${links.join(' or ')}</span>`;
   const words = `<strong>${markupText(title)}.</strong> ${markupText(caption.join(' '))}`;
   return `<figure>${hoverSvg}<figcaption>${words} ${link}</figcaption></figure>`;
 }
 
 /** Sentences that all captions share are printed once, above the charts. */
-function chartSection({ kind, title, charts, leftOut }: ChartGroup): Section {
+function chartSection({ kind, title, isWide, charts, leftOut }: ChartGroup): Section {
   const shared = charts[0].caption.filter((sentence) => charts.every(({ caption }) => caption.includes(sentence)));
   const figures = charts.map((chart) =>
     figure({ ...chart, caption: chart.caption.filter((text) => !shared.includes(text)) }),
   );
   const elements = [
     ...paragraphs([[...shared, ...leftOut].join(' ')], 'caption'),
-    '<div class="charts">',
+    `<div class="charts${isWide ? ' wide' : ''}">`,
     ...figures,
     '</div>',
   ];
@@ -87,9 +94,15 @@ function contents(sections: Section[]): string {
   return `<nav><h2>Contents</h2><ul>${items.join('\n')}</ul></nav>`;
 }
 
+function summaryParagraph(sentence: string, tables: Table[], names: string[]): string {
+  const at = tables.findIndex(({ supports }) => supports?.includes(sentence));
+  const link = at < 0 ? '' : ` <a class="save" href="#table-${names[at]}">See the table</a>`;
+  return `<p class="summary">${markupText(sentence)}${link}</p>`;
+}
+
 /** The answer, the first table and the ranks come first. The contents, the charts and the other tables follow. */
 export function renderHtml(
-  { title, summary = [], facts, warnings, notices, tables, recipe }: Report,
+  { title, summary = [], findings = [], facts, warnings, notices, tables, recipe }: Report,
   charts: ChartGroup[],
 ): string {
   const names = tableIdentifiers(tables);
@@ -108,7 +121,7 @@ export function renderHtml(
     `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
     `<title>${markupText(title)}</title><style>${STYLE}</style></head><body>`,
     `<h1>${markupText(title)}</h1>`,
-    ...paragraphs(summary, 'summary'),
+    ...[...summary, ...findings].map((sentence) => summaryParagraph(sentence, tables, names)),
     ...opening.flatMap(sectionElements),
     ...warnings.map((warning) => `<p class="warning"><strong>Warning:</strong> ${markupText(warning)}</p>`),
     contents([...opening, ...rest]),

@@ -18,9 +18,12 @@ th.key { z-index: 2; } tbody tr:nth-child(even) td { background: #f4f6f9; } tbod
 .panels { display: none; }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 380px), 1fr)); gap: 1rem; align-items: start; }
 figure { margin: 0; padding: 0.6rem; border: 1px solid #dde2ea; } figure svg { display: block; width: 100%; height: auto; }
+.charts.wide { grid-template-columns: minmax(0, 1fr); } .wide figure { overflow-x: auto; }
+tfoot tr:first-child td { border-top: 1px solid #1c2330; }
 .hover { fill: transparent; } .hover:hover { fill: #1c233022; }
 @media screen and (max-width: 600px) {
   body { margin: 1rem auto; padding: 0 0.6rem; } h1 { font-size: 1.3rem; }
+  .wide figure svg { min-width: 760px; }
   table { font-size: 0.75rem; } th, td { padding: 0.2rem 0.25rem; }
 }
 @page { margin: 12mm; }
@@ -30,5 +33,7 @@ figure { margin: 0; padding: 0.6rem; border: 1px solid #dde2ea; } figure svg { d
   .scroll { overflow: visible; max-height: none; border: 0; }
   table { font-size: 7pt; border-block: 1pt solid; margin-bottom: 6pt; } th, td { padding: 1pt 3pt; position: static; }
   th { overflow-wrap: break-word; } .key { position: static; width: auto; min-width: 0; max-width: 26ch; overflow-wrap: break-word; }
-  .charts { grid-template-columns: 1fr 1fr; } figure, tr { break-inside: avoid; } h2 { break-after: avoid; }
+  .charts { display: block; } figure { display: inline-block; vertical-align: top; width: 49%; margin-bottom: 6pt; box-sizing: border-box; }
+  .wide figure { display: block; width: auto; overflow: visible; }
+  figure, tr, h2 + .caption { break-inside: avoid; } h2, h2 + .caption { break-after: avoid; } tfoot { display: table-row-group; }
 }`;

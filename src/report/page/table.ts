@@ -30,7 +30,7 @@ function keyStyles(table: Table, name: string): string {
   return `<style>${rules.join('\n')}</style>`;
 }
 
-function tableElement({ columns, rows }: Table, panel: number[], notes: string[]): string {
+function tableElement({ columns, rows, footRows = 0 }: Table, panel: number[], notes: string[]): string {
   const cellElement = (tag: string, cell: Cell & Column, at: number): string => {
     const marks = marksOf(cell, notes);
     const text = cell.strong ? `<strong>${markupText(cell.text)}</strong>` : markupText(cell.text);
@@ -41,7 +41,12 @@ function tableElement({ columns, rows }: Table, panel: number[], notes: string[]
   const line = (tag: string, row: Cell[]): string =>
     `<tr>${panel.map((at) => cellElement(tag, row[at], at)).join('')}</tr>`;
   const body = rows.map((row) => line('td', row));
-  return [`<table><thead>${line('th', columns)}</thead><tbody>`, ...body, '</tbody></table>'].join('\n');
+  const foot = body.splice(rows.length - footRows);
+  return [
+    `<table><thead>${line('th', columns)}</thead><tbody>`,
+    ...body,
+    `</tbody>${foot.length > 0 ? `<tfoot>${foot.join('\n')}</tfoot>` : ''}</table>`,
+  ].join('\n');
 }
 
 /** A table that scrolls on a screen, with its caption. One that is too wide for paper is printed in panels instead. */

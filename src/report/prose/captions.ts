@@ -6,7 +6,7 @@ import { distinct, groupBy } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import { type Axis, placeOn, settingText } from '../analysis/axes.js';
 import type { GridLayout } from '../analysis/layout.js';
-import { changedOptions, optionsText } from '../analysis/learner-options.js';
+import { changedOptions, optionsText, programName } from '../analysis/learner-options.js';
 import type { Ranking } from '../analysis/ranking.js';
 import type { Scoring } from '../analysis/scoring.js';
 import { streamName } from '../analysis/streams.js';
@@ -57,7 +57,7 @@ const WORDINGS: Partial<Record<NamedSetting['key'], { heading?: string; value?(v
     batchSize: { heading: 'Batch size' },
     warmup: { value: (rows) => countOrNone(rows, 'row') },
     window: { value: (rows) => countOrNone(rows, 'row') },
-    query: { value: (name) => (name === 'own' ? "the learner's own" : undefined) },
+    query: { value: (name) => (name === 'own' ? "the learner's own" : programName(String(name))) },
     delay: { heading: 'Label delay', value: (batches) => countOrNone(batches, 'batch', 'batches') },
   };
 
@@ -153,11 +153,6 @@ function isAllInColumn(axis: Axis, runs: readonly RunResult[]): boolean {
   );
 }
 
-/** An absolute path is cut down to the file's name, which is all that a paper needs. */
-function withoutFolders(name: string): string {
-  return name.replace(/^(\/|[a-z]:\\).*[\\/]/i, '');
-}
-
 /** Says which learner each alias means, and lists the changed options that were neither swept nor tuned. */
 export function learnersCaption({ runs, axes }: GridLayout): string[] {
   const learners = groupBy(runs, ({ learner }) => columnName(learner)).map(([run]) => {
@@ -165,8 +160,14 @@ export function learnersCaption({ runs, axes }: GridLayout): string[] {
     const isSwept = (key: string): boolean =>
       axes.some((axis) => axis.name === key && placeOn(axis, run) !== undefined);
     const isTuned = (key: string): boolean => Object.hasOwn(learner.tuned?.options ?? {}, key);
-    const options = optionsText(changedOptions(learner).filter(([key]) => !isSwept(key) && !isTuned(key)));
-    return { column: columnName(learner), name: withoutFolders(learner.name), hasAlias: !!learner.alias, options };
+    const options = optionsText(
+      changedOptions(learner)
+        .filter(([key]) => !isSwept(key) && !isTuned(key))
+        .map(([key, value]) => [key, programName(String(value))]),
+    );
+    // An alias such as "arf+adwin" says what it stands for.
+    const hasAlias = !!learner.alias && learner.alias.split('+')[0] !== programName(learner.name);
+    return { column: columnName(learner), name: programName(learner.name), hasAlias, options };
   });
   const aliases = learners
     .filter(({ hasAlias }) => hasAlias)
@@ -190,7 +191,7 @@ export function seedsCaption({ seeds }: Scoring): string[] {
 
 export function timingCaption(runs: readonly RunResult[]): string[] {
   if (!runs.some(({ timing }) => timing.contended)) return [];
-  return ['Times are contended, as several runs shared the machine; --timed runs them one at a time.'];
+  return ['Times are contended, as several runs shared the machine.'];
 }
 
 function positiveCaption(metrics: Metric[], runs: RunResult[]): string[] {

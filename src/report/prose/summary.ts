@@ -112,7 +112,28 @@ function unranked(analysis: Analysis, rankings: Ranking[]): string[] {
   ];
 }
 
-export function summaryOf(analysis: Analysis): string[] {
+/** Such as "The lead is significant for a on s1 and s2; b on s3." */
+function significantLeads(analysis: Analysis): string[] {
+  const { layout } = analysis;
+  const found = layout.cases.flatMap((where) => {
+    const lead = leadInCase(analysis, where);
+    const settings = settingWords(layout.axes, where.values).join(', ');
+    return lead?.survivesHolm ? { best: lead.best, place: `${where.stream}${settings && ` (${settings})`}` } : [];
+  });
+  const parts = groupBy(found, ({ best }) => best).map(
+    (wins) => `${wins[0].best} on ${listed(wins.map(({ place }) => place))}`,
+  );
+  return parts.length > 0 ? [`Significant leads, after Holm's correction: ${parts.join('; ')}.`] : [];
+}
+
+export interface Summary {
+  overStreams: string[];
+  overSeeds: string[];
+  /** Where `overSeeds` only counts the significant leads, this names them. */
+  leads: string[];
+}
+
+export function summaryOf(analysis: Analysis): Summary {
   const { layout, scoring } = analysis;
   const rankings = rankingsOf(analysis);
   const overStreams =
@@ -126,13 +147,17 @@ export function summaryOf(analysis: Analysis): string[] {
   const leads = layout.cases.flatMap((where) => leadInCase(analysis, where) ?? []);
   const unit =
     layout.axes.length === 0 ? 'streams' : layout.streams.length > 1 ? 'pairs of stream and setting' : 'settings';
-  const overSeeds =
-    rankings.length === 0 && leads.length <= MOST_PARAGRAPHS
-      ? layout.cases.flatMap((where) => caseParagraph(analysis, where))
-      : winCounts(
-          leads,
-          `Of ${counted(leads.length, unit, unit)}`,
-          scoring.seeds > 1 ? `paired t-tests over ${scoring.seeds} seeds` : undefined,
-        );
-  return [...overStreams, ...overSeeds, ...unranked(analysis, rankings)];
+  const hasParagraphs = rankings.length === 0 && leads.length <= MOST_PARAGRAPHS;
+  const overSeeds = hasParagraphs
+    ? layout.cases.flatMap((where) => caseParagraph(analysis, where))
+    : winCounts(
+        leads,
+        `Of ${counted(leads.length, unit, unit)}`,
+        scoring.seeds > 1 ? `paired t-tests over ${scoring.seeds} seeds` : undefined,
+      );
+  return {
+    overStreams,
+    overSeeds: [...overSeeds, ...unranked(analysis, rankings)],
+    leads: hasParagraphs ? [] : significantLeads(analysis),
+  };
 }

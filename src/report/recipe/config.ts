@@ -116,7 +116,7 @@ function configLines(runs: RunResult[], view: Result['view'] = {}): string[] {
   ];
   const topLevel = [
     ...shared.filter(isTopLevel).map(({ setting, values }) => [setting.name, values.length > 1 ? values : values[0]]),
-    ...Object.entries({ ...seedsOf(runs), ...view }).filter(([, value]) => value !== undefined),
+    ...Object.entries({ ...seedsOf(runs), ...view, controls: undefined }).filter(([, value]) => value !== undefined),
   ];
   const listItem = (entry: unknown): string => `- ${flow(entry)}`;
   const mappingItem = ([key, value]: unknown[]): string => `${flow(key)}: ${flow(value)}`;
