@@ -157,7 +157,7 @@ export function viewSchema(view: RowView, schema: Schema): Schema {
     return isCut ? { ...feature, categories: feature.categories.slice(0, view.limits[at]) } : feature;
   });
   for (let at = 1; at <= view.width; at++) features.push({ name: `hashed ${at}`, kind: 'numeric', offset: 0 });
-  const viewed = { features, classes: schema.classes };
+  const viewed = { features, classes: schema.classes, ...(view.width > 0 && { hashedColumns: view.width }) };
   return hasTokens(view, schema) ? { ...viewed, categoryTokens: schema.features.filter(isNominal).length } : viewed;
 }
 

@@ -1,0 +1,179 @@
+// Softmax regression on hashed tokens, learned row by row with AdaGrad.
+//
+// The table has blocks of four float32: the weights of two classes, then their sums of squared gradients. A token's
+// classes lie in consecutive blocks, from the one that its hash names.
+
+/** Pairs are made among this many of a row's column tokens. */
+const PAIRED: usize = 12;
+const PAIR_VALUE: f32 = 0.5;
+/** A standardised number falls in one of these bins to either side of 0, each half a deviation wide. */
+const BINS: f32 = 10;
+/** A row whose class has a probability this near to 1 is not learned: its step would be under 3e-5. */
+const LEAST_ERROR: f32 = 1e-4;
+
+@unmanaged
+class Model {
+  table: usize;
+  /** The number of blocks, less 1. */
+  mask: usize;
+  classes: usize;
+  /** Float32: the step size, the sum of squared gradients at the start, and a weight for each class's labels. */
+  learning: usize;
+  /** Features in a row, and the tokens at the start of each row that stand for nominal columns. */
+  width: usize;
+  categoryTokens: usize;
+  /** The numeric columns that are binned: for each an int32 column, and a float32 mean and scale. */
+  binned: usize;
+  binnedCount: usize;
+  /** Room for the tokens that are made of one row, and for a float32 per class and one more. */
+  madeHashes: usize;
+  madeValues: usize;
+  errors: usize;
+  /** The rows. `ends` begins with the end of the row before the first, which is where `hashes` and `values` begin. */
+  features: usize;
+  ends: usize;
+  hashes: usize;
+  values: usize;
+}
+
+/** Murmur3's finaliser. */
+function finalise(hash: u32): u32 {
+  let mixed = (hash ^ (hash >> 16)) * 0x85ebca6b;
+  mixed = (mixed ^ (mixed >> 13)) * 0xc2b2ae35;
+  return mixed ^ (mixed >> 16);
+}
+
+function combine(first: u32, second: u32): u32 {
+  return inline.always(finalise((first * 0x9e3779b1) ^ second));
+}
+
+/** Where a row's tokens begin, in bytes. */
+function startOf(model: Model, row: usize): usize {
+  return (load<u32>(model.ends + row * 4) - load<u32>(model.ends)) * 4;
+}
+
+/** Makes a row's constant, bins and pairs, and tells their size in bytes. A missing number has a bin of its own. */
+function makeTokens(model: Model, row: usize): usize {
+  const hashes = model.madeHashes;
+  const values = model.madeValues;
+  let size: usize = 0;
+  for (let at = startOf(model, row), end = at + model.categoryTokens * 4; at < end; at += 4) {
+    store<u32>(hashes + size, load<u32>(model.hashes + at));
+    store<f32>(values + size, 1);
+    if (load<f32>(model.values + at) !== 0) size += 4;
+  }
+  const features = model.features + row * model.width * 4;
+  for (let at = model.binned, end = at + model.binnedCount * 12; at < end; at += 12, size += 4) {
+    const column = load<u32>(at);
+    const gap = load<f32>(features + column * 4) - load<f32>(at, 4);
+    let bin = gap === 0 ? f32(0) : max(-BINS, min(BINS, floor<f32>(gap * 2 * load<f32>(at, 8))));
+    if (!(bin <= BINS)) bin = BINS + 1;
+    store<u32>(hashes + size, inline.always(combine(column + 1, reinterpret<u32>(bin + 2 * BINS))));
+    store<f32>(values + size, 1);
+  }
+  for (let second: usize = 4, end = min(size, PAIRED * 4); second < end; second += 4) {
+    for (let first: usize = 0; first < second; first += 4, size += 4) {
+      store<u32>(hashes + size, inline.always(combine(load<u32>(hashes + first), load<u32>(hashes + second))));
+      store<f32>(values + size, PAIR_VALUE);
+    }
+  }
+  store<u32>(hashes + size, 0);
+  store<f32>(values + size, 1);
+  return size + 4;
+}
+
+function blockOf(table: usize, mask: usize, hash: usize, block: usize): usize {
+  return table + (((load<usize>(hash) + block) & mask) << 4);
+}
+
+/** The sum of value x block over some tokens. Two sums in turn keep more loads under way. */
+function sumBlocks(model: Model, hashes: usize, values: usize, size: usize, block: usize): v128 {
+  const table = model.table;
+  const mask = model.mask;
+  let even = f32x4.splat(0);
+  let odd = even;
+  let at: usize = 0;
+  for (; at + 4 < size; at += 8) {
+    const first = v128.load64_zero(inline.always(blockOf(table, mask, hashes + at, block)));
+    const second = v128.load64_zero(inline.always(blockOf(table, mask, hashes + at + 4, block)));
+    even = f32x4.add(even, f32x4.mul(first, v128.load32_splat(values + at)));
+    odd = f32x4.add(odd, f32x4.mul(second, v128.load32_splat(values + at, 4)));
+  }
+  if (at < size) {
+    const last = v128.load64_zero(inline.always(blockOf(table, mask, hashes + at, block)));
+    even = f32x4.add(even, f32x4.mul(last, v128.load32_splat(values + at)));
+  }
+  return f32x4.add(even, odd);
+}
+
+/** Writes a float32 per class, and one more if they are odd. `made` is what `makeTokens` gave for the row. */
+function scoreRow(model: Model, row: usize, made: usize, scores: usize): void {
+  const start = startOf(model, row) + model.categoryTokens * 4;
+  const size = startOf(model, row + 1) - start;
+  for (let block: usize = 0; block * 2 < model.classes; block++) {
+    const ofMade = sumBlocks(model, model.madeHashes, model.madeValues, made, block);
+    const ofWords = sumBlocks(model, model.hashes + start, model.values + start, size, block);
+    v128.store64_lane(scores + block * 8, f32x4.add(ofMade, ofWords), 0);
+  }
+}
+
+function softmax(scores: usize, classes: usize): void {
+  const end = scores + classes * 4;
+  let largest = load<f32>(scores);
+  for (let at = scores + 4; at < end; at += 4) largest = max(largest, load<f32>(at));
+  let total: f32 = 0;
+  for (let at = scores; at < end; at += 4) {
+    const gap = load<f32>(at) - largest;
+    const power = gap < 0 ? Mathf.exp(max<f32>(gap, -30)) : f32(1);
+    store<f32>(at, power);
+    total += power;
+  }
+  for (let at = scores; at < end; at += 4) store<f32>(at, load<f32>(at) / total);
+}
+
+/** One AdaGrad step for two classes of some tokens. `errors` has the two errors twice. */
+function stepBlocks(model: Model, hashes: usize, values: usize, size: usize, block: usize, errors: v128): void {
+  const table = model.table;
+  const mask = model.mask;
+  const firstSquares = v128.load32_splat(model.learning, 4);
+  const rate = v128.load32_splat(model.learning);
+  for (let at: usize = 0; at < size; at += 4) {
+    const address = inline.always(blockOf(table, mask, hashes + at, block));
+    const gradient = f32x4.mul(errors, v128.load32_splat(values + at));
+    const squares = f32x4.add(v128.load64_splat(address, 8), f32x4.mul(gradient, gradient));
+    const step = f32x4.div(f32x4.mul(rate, gradient), f32x4.sqrt(f32x4.add(firstSquares, squares)));
+    v128.store(address, v128.shuffle<f64>(f32x4.sub(v128.load(address), step), squares, 0, 2));
+  }
+}
+
+/** Writes rows x classes scores, or their softmax. It may write one float32 past their end. */
+export function score(model: Model, rows: usize, asProbabilities: bool, scores: usize): void {
+  for (let row: usize = 0, at = scores; row < rows; row++, at += model.classes * 4) {
+    scoreRow(model, row, makeTokens(model, row), at);
+    if (asProbabilities) softmax(at, model.classes);
+  }
+}
+
+/** Learns `count` rows in turn. `rows` has their uint32 numbers, which count from `firstRow`, and `labels` is uint16. */
+export function learn(model: Model, rows: usize, firstRow: usize, labels: usize, count: usize): void {
+  const errors = model.errors;
+  for (let at: usize = 0; at < count; at++) {
+    const row = load<usize>(rows + at * 4) - firstRow;
+    const made = makeTokens(model, row);
+    scoreRow(model, row, made, errors);
+    softmax(errors, model.classes);
+    store<f32>(errors + model.classes * 4, 0);
+    const label = usize(load<u16>(labels + at * 2));
+    const weight = v128.load32_splat(model.learning + label * 4, 8);
+    const own = errors + label * 4;
+    store<f32>(own, load<f32>(own) - 1);
+    if (load<f32>(own) > -LEAST_ERROR) continue;
+    const start = startOf(model, row) + model.categoryTokens * 4;
+    const size = startOf(model, row + 1) - start;
+    for (let block: usize = 0; block * 2 < model.classes; block++) {
+      const pair = f32x4.mul(v128.load64_splat(errors + block * 8), weight);
+      stepBlocks(model, model.madeHashes, model.madeValues, made, block, pair);
+      stepBlocks(model, model.hashes + start, model.values + start, size, block, pair);
+    }
+  }
+}
