@@ -3,6 +3,7 @@ import { findMetric, type Metric, meanOf } from '../core/metrics/catalogue.js';
 import type { Result } from '../core/result.js';
 import { anyNumber } from '../core/settings/values.js';
 import { UserError } from '../core/support/errors.js';
+import { isControl } from './analysis/contest.js';
 import { caseName, distinctEntries, layOut } from './analysis/layout.js';
 
 const RELATIONS: Record<string, (value: number, limit: number) => boolean> = {
@@ -40,9 +41,7 @@ function rounded(value: number): number {
 export function unmetRequirements({ runs, view }: Result, requirements: Requirement[]): string[] {
   const layout = layOut(runs);
   const entries = distinctEntries(layout);
-  const judged = entries.filter(
-    ({ entry }) => !view?.controls?.includes(entry.column) && entry.runs[0].learner.name !== 'majority',
-  );
+  const judged = entries.filter(({ entry }) => !isControl(entry.runs[0], layout, view));
   return (judged.length > 0 ? judged : entries).flatMap(({ where, entry }) =>
     requirements.flatMap(({ text, metric, isMet }) => {
       const value = meanOf(metric, entry.runs);

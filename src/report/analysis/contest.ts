@@ -1,6 +1,6 @@
 /** Which learners can be ranked against each other. */
 import { METRICS, type Metric, meanOf } from '../../core/metrics/catalogue.js';
-import type { RunResult } from '../../core/result.js';
+import { columnName, type RunResult, type View } from '../../core/result.js';
 import { mean } from '../../core/support/arrays.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { type Axis, CONDITIONS } from './axes.js';
@@ -11,6 +11,11 @@ import { originOf } from './origin.js';
 export interface UnlikeLearner {
   column: string;
   conditions: Axis[];
+}
+
+/** A learner that `compare` added, or `majority` beside others. */
+export function isControl({ learner }: RunResult, { columns }: GridLayout, view: View = {}): boolean {
+  return columns.length > 1 && (learner.name === 'majority' || (view.controls ?? []).includes(columnName(learner)));
 }
 
 /** The conditions that count are those of the learners that follow the sweep, or else of most learners. */

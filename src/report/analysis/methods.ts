@@ -2,6 +2,7 @@
 import { columnName, type RunResult, type View } from '../../core/result.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { type Axis, placeOn } from './axes.js';
+import { isControl } from './contest.js';
 import type { GridLayout } from './layout.js';
 import { programName } from './learner-options.js';
 
@@ -45,7 +46,7 @@ function studyOf(axis: Axis, runs: RunResult[], view: View): MethodStudy[] {
 
 export function methodStudies(layout: GridLayout, view: View): MethodStudy[] {
   return methodAxes(layout).flatMap((axis) => {
-    const following = layout.runs.filter((run) => placeOn(axis, run) !== undefined);
+    const following = layout.runs.filter((run) => placeOn(axis, run) !== undefined && !isControl(run, layout, view));
     return groupBy(following, ({ learner }) => columnName(learner)).flatMap((runs) => studyOf(axis, runs, view));
   });
 }

@@ -35,5 +35,5 @@ tfoot tr:first-child td { border-top: 1px solid #1c2330; }
   th { overflow-wrap: break-word; } .key { position: static; width: auto; min-width: 0; max-width: 26ch; overflow-wrap: break-word; }
   .charts { display: block; } figure { display: inline-block; vertical-align: top; width: 49%; margin-bottom: 6pt; box-sizing: border-box; }
   .wide figure { display: block; width: auto; overflow: visible; }
-  figure, tr, h2 + .caption { break-inside: avoid; } h2, h2 + .caption { break-after: avoid; } tfoot { display: table-row-group; }
+  figure, tr, h2, h2 + .caption { break-inside: avoid; } h2, h2 + .caption { break-after: avoid; } tfoot { display: table-row-group; }
 }`;
