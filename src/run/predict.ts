@@ -1,6 +1,7 @@
 /** Applies a saved model to a stream, and learns nothing. */
 import { scoringRules } from '../core/protocol/evaluate.js';
 import type { LabelledSource } from '../core/protocol/source.js';
+import type { Schema } from '../core/schema.js';
 import { readingRequest } from '../core/settings/stream.js';
 import type { StreamRequest } from '../core/stream-record.js';
 import type { Feedback } from '../core/support/feedback.js';
@@ -17,6 +18,7 @@ import { withEngines } from './engines.js';
 import { checkThreshold } from './execution/checks.js';
 import { type Execution, withExecution } from './execution/execution.js';
 import { chooseLearner } from './execution/learner.js';
+import { modelView } from './execution/memory.js';
 import { unseenNotices } from './execution/result.js';
 import { positiveOf, withStreamOptions } from './execution/stream.js';
 import { checkSameLearner, openModel, streamLike } from './from-model.js';
@@ -49,6 +51,8 @@ export interface Predicting {
   model: Model;
   plan: RunPlan;
   source: LabelledSource;
+  /** The learner's, which the batches follow. */
+  schema: Schema;
   /** Each call is one pass over the stream. */
   batches(): AsyncIterable<PredictedBatch>;
 }
@@ -75,10 +79,12 @@ export async function withPredicting<T>(
   use: (predicting: Predicting) => Promise<T>,
 ): Promise<T> {
   const model = await openModel(request.model, request.learner);
-  const { record: learner } = await chooseLearner({ ...model.learner, variant: '' });
+  const chosen = await chooseLearner({ ...model.learner, variant: '' });
+  const { record: learner } = chosen;
+  const rowView = modelView(chosen, model);
   await checkSameLearner(model, learner, [], feedback);
   const { schema, target } = model;
-  const protocol = { ...model.protocol, threshold: request.threshold ?? model.protocol.threshold };
+  const protocol = { ...model.protocol, query: 'random', threshold: request.threshold ?? model.protocol.threshold };
   const wanted = streamLike(model, request.stream, 'predicting');
   return withEngines(request.engine, async ({ local, compute: engine }) => {
     const purpose = { known: { schema, target, labelsOptional: true }, offline: request.offline };
@@ -86,13 +92,23 @@ export async function withPredicting<T>(
     try {
       const { table, record } = await opened.table(request.seed);
       const stream = withStreamOptions({ ...record, classes: schema.classes }, wanted, model);
-      const plan = { table, stream, learner, protocol };
+      const plan = { table, stream, learner, protocol, rowView };
       checkThreshold(stream, protocol.threshold);
       for (const notice of unseenNotices(schema, table.schema)) feedback.notice(notice);
-      return await withSource(table, engine, (source) =>
-        withExecution(plan, source, { engine, model }, (execution) =>
-          use({ model, plan, source, batches: () => predictedBatches(execution, source) }),
-        ),
+      return await withSource(
+        table,
+        engine,
+        (source) =>
+          withExecution(plan, source, { engine, model }, (execution) =>
+            use({
+              model,
+              plan,
+              source,
+              schema: execution.evaluation.learnerSchema,
+              batches: () => predictedBatches(execution, source),
+            }),
+          ),
+        rowView,
       );
     } finally {
       await opened.close();

@@ -27,8 +27,8 @@ export async function selectRows(request: SelectRequest, feedback: Feedback): Pr
   const { count, query, seed } = request;
   const id = request.stream.id ?? (await openModel(request.model, request.learner)).reading.id;
   const withId = { ...request, stream: { ...request.stream, id } };
-  return withPredicting(withId, feedback, async ({ model, plan, source, batches }) => {
-    const selection = new Selection(model.schema, query, count, seed);
+  return withPredicting(withId, feedback, async ({ schema, plan, source, batches }) => {
+    const selection = new Selection(schema, query, count, seed);
     for await (const { start, batch, scores } of batches()) {
       selection.add(start, batch, scores, source.labels(start, batch.rows));
     }

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import type { StreamOptions } from '../core/settings/stream.js';
 import { UserError } from '../core/support/errors.js';
 import type { Feedback } from '../core/support/feedback.js';
 import { namesIn } from '../data/cache/home.js';
@@ -9,8 +10,9 @@ import { tryLock } from '../system/locks.js';
 import type { ExecutionState, Identity, StoredCheckpoint } from './formats.js';
 import { changesSince, DATA, describeChange } from './identity.js';
 import { currentCheckpoint, currentIdentity, type ResumingRun } from './migrations/checkpoint.js';
+import { READING_OF_FORMAT_1 } from './migrations/request.js';
 import type { RunPlan } from './run-plan.js';
-import { readSaved, writeSaved } from './saved-file.js';
+import { readSaved, type Saved, writeSaved } from './saved-file.js';
 
 const ENDING = '.checkpoint';
 const SAME_RUN = 'the command and the data of the interrupted run, or leave out --resume to start again';
@@ -25,6 +27,27 @@ interface Found {
   changed: string[];
 }
 
+function readIfWhole(path: string): Saved<StoredCheckpoint>[] {
+  try {
+    return [readSaved<StoredCheckpoint>(path, 'checkpoint')];
+  } catch {
+    // Another run's checkpoint may be damaged, or be removed at this moment. That is not this run's concern.
+    return [];
+  }
+}
+
+function checkpointsIn(folder: string): string[] {
+  return namesIn(folder).flatMap((name) => (name.endsWith(ENDING) ? join(folder, name) : []));
+}
+
+/** The options with which a stream was read when its checkpoint's run began, where today's defaults differ. */
+export function readingToResume(folder: string, source: string): StreamOptions {
+  const isOfSource = (stored: StoredCheckpoint): boolean => resolve(stored.source) === resolve(source);
+  const [stored] = existsSync(source) ? checkpointsIn(folder).flatMap(readIfWhole).filter(isOfSource) : [];
+  if (!stored) return {};
+  return stored.format < 3 ? READING_OF_FORMAT_1 : stored.decided.reading;
+}
+
 /**
  * The checkpoint of one run. Runs that differ in anything have different files, so they can share a folder. Of two
  * equal runs, only the one that holds the file's lock reads, writes or removes it and its predictions so far.
@@ -34,6 +57,7 @@ export class CheckpointFile {
   key: string;
   /** After `load`, it has what the checkpoint had decided. */
   plan: RunPlan;
+  private reading: StreamOptions = {};
   private unlock?: () => void;
   private claimed?: Promise<boolean>;
 
@@ -61,13 +85,15 @@ export class CheckpointFile {
     const checkpoint = stored.format < 3 ? currentCheckpoint(stored, this.run) : stored;
     const changed = checkpoint.loaded && (await changedSince(this.plan.learner, checkpoint.loaded));
     if (changed) throw new UserError(`Cannot resume from ${path}: ${changed} has changed.`, SAME_RUN);
-    const { options, labels, positiveClass } = checkpoint.decided;
+    const { options, labels, positiveClass, rowView } = checkpoint.decided;
     const { learner, protocol, stream } = this.plan;
+    this.reading = checkpoint.decided.reading;
     this.plan = {
       ...this.plan,
       learner: { ...learner, options },
       protocol: { ...protocol, labels },
       stream: { ...stream, positiveClass },
+      rowView,
     };
     return checkpoint;
   }
@@ -87,7 +113,13 @@ export class CheckpointFile {
     writeSaved<StoredCheckpoint>(this.path, 'checkpoint', {
       source: stream.request.source,
       settings: this.run.identity,
-      decided: { options: learner.options, labels: protocol.labels, positiveClass: stream.positiveClass },
+      decided: {
+        options: learner.options,
+        labels: protocol.labels,
+        positiveClass: stream.positiveClass,
+        rowView: this.plan.rowView,
+        reading: this.reading,
+      },
       ...checkpoint,
     });
   }
@@ -110,23 +142,18 @@ export class CheckpointFile {
     return this.unlock !== undefined;
   }
 
-  /** Another run's checkpoint may be damaged, or be removed at this moment. That is not this run's concern. */
   private compareWith(path: string): Found[] {
-    try {
-      const stored = readSaved<StoredCheckpoint>(path, 'checkpoint');
+    return readIfWhole(path).map((stored) => {
       const settings = stored.format < 3 ? currentIdentity(stored.settings, this.run) : stored.settings;
-      return [{ path, source: stored.source, settings, changed: changesSince(settings, this.run.identity) }];
-    } catch {
-      return [];
-    }
+      return { path, source: stored.source, settings, changed: changesSince(settings, this.run.identity) };
+    });
   }
 
   /** Among the checkpoints of the same stream or the same settings, the one that differs least. It must not differ at all. */
   private nearestPath(): string | undefined {
     const { source } = this.plan.stream.request;
-    const [nearest] = namesIn(this.folder)
-      .filter((name) => name.endsWith(ENDING))
-      .flatMap((name) => this.compareWith(join(this.folder, name)))
+    const [nearest] = checkpointsIn(this.folder)
+      .flatMap((path) => this.compareWith(path))
       .filter(({ source: own, changed }) => own === source || !changed.includes(DATA) || changed.length === 1)
       .sort((a, b) => a.changed.length - b.changed.length);
     if (!nearest?.changed.length) return nearest?.path;

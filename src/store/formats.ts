@@ -1,4 +1,5 @@
 /** What models and checkpoints hold today. A change here needs a new format in `saved-file.ts`, and a migration. */
+import type { RowView } from '../core/features/view.js';
 import type { LoadedCode } from '../core/learner.js';
 import type { AskerState } from '../core/protocol/labels/asker.js';
 import type { AwaitedState } from '../core/protocol/live/awaited.js';
@@ -6,7 +7,7 @@ import type { LabelDeadline } from '../core/protocol/live/feed.js';
 import type { KeptRows } from '../core/protocol/live/source.js';
 import type { ProtocolState } from '../core/protocol/state.js';
 import type { LearnerRecord, ProtocolRecord } from '../core/result.js';
-import type { Schema } from '../core/schema.js';
+import type { Schema, SchemaSize } from '../core/schema.js';
 import type { OptionValue, OptionValues } from '../core/settings/options.js';
 import type { StreamOptions } from '../core/settings/stream.js';
 import type { Snapshot } from '../core/support/snapshot.js';
@@ -19,6 +20,8 @@ export interface ExecutionState {
   snapshot: Snapshot;
   /** The time that it has worked. */
   seconds: number;
+  /** Of a user's query. */
+  query?: NestedSnapshot;
   loaded?: LoadedCode;
 }
 
@@ -38,7 +41,7 @@ export interface SeenLines {
 /** What `live` remembers of the lines that it has taken. */
 export interface SessionState {
   counts: Record<'skippedLines' | 'labelsDelivered' | 'labelsUnmatched' | 'rowsRepeated', number>;
-  checksums: Record<'features' | 'labels', Uint8Array>;
+  checksums: Record<'features' | 'labels' | 'words', Uint8Array>;
   awaited?: AwaitedState;
   asker?: AskerState;
   seen?: SeenLines;
@@ -72,7 +75,10 @@ export interface StoredModel {
   learner: LearnerRecord;
   /** Its seed is the one that the learner was first made with. */
   protocol: ProtocolRecord;
+  /** By which further rows are read. The learner sees them through `rowView`, and has so much of that view's schema. */
   schema: Schema;
+  rowView?: RowView;
+  learnerSchema: SchemaSize;
   /** A description of the label column, for messages. */
   target: string;
   /** The class that `--threshold` and the two-class metrics are about. */
@@ -95,7 +101,13 @@ export interface StoredCheckpoint extends ExecutionState {
   /** Of the command that resumes it. */
   settings: Identity;
   /** What the run goes on with. If an earlier release began it, these are that release's defaults. */
-  decided: { options: OptionValues; labels: number; positiveClass: string | null };
+  decided: {
+    options: OptionValues;
+    labels: number;
+    positiveClass: string | null;
+    rowView?: RowView;
+    reading: StreamOptions;
+  };
   /** How much of `--predictions` had been written. */
   predictionBytes: number;
 }

@@ -14,7 +14,7 @@ export interface Model extends StoredModel {
 
 export function modelOf(
   { learner, protocol, stream }: RunDescription,
-  trained: Pick<StoredModel, 'schema' | 'snapshot' | 'rowsSeen'>,
+  trained: Pick<StoredModel, 'schema' | 'rowView' | 'learnerSchema' | 'snapshot' | 'rowsSeen'>,
 ): StoredModel {
   const { target, positiveClass, request } = stream;
   return {

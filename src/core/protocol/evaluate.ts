@@ -1,4 +1,6 @@
+import type { Revealed } from '../learner.js';
 import type { ScoringRules } from '../metrics/metric.js';
+import type { OwnQuery } from '../own-parts.js';
 import { NO_LABEL, type Schema, sizeOf } from '../schema.js';
 import type { ProtocolSettings } from '../settings/protocol.js';
 import { andThen, MemoryBatch, type PartitionedBatch, type PartitionedLearner } from '../task.js';
@@ -46,6 +48,8 @@ export interface EvaluationOptions {
   drawsUntil?: number;
   /** The warm-up's batches after the first are predicted and scored before they are learned. */
   scoresWarmup?: boolean;
+  /** A user's query, which decides what is bought. */
+  query?: OwnQuery;
   observer?: Observer;
   resumeFrom?: ProtocolState;
 }
@@ -80,6 +84,9 @@ export class Evaluation {
   /** Infinite if the run needs more of single rows than hosts can return. */
   private readonly fewestHostedRows: number;
   private readonly isImmediate: boolean;
+  private readonly query?: OwnQuery;
+  /** Whether a query reads the scores that rows got on arrival. */
+  private readonly hasQuery: boolean;
   private readonly drawsUntil: number;
   private readonly scoresWarmup: boolean;
 
@@ -114,17 +121,20 @@ export class Evaluation {
     this.drawsUntil = options.drawsUntil ?? 0;
     this.scoresWarmup = options.scoresWarmup ?? false;
     this.recorder = new Recorder(state, source, settings, this.rules, isEndless ? undefined : labelledRows);
-    this.known = new LearnerSchema(source, learner, state.learnerSchema, (wider) => {
+    this.known = new LearnerSchema(source, learner, state.learnerSchema, async (wider) => {
       this.sale.grow(wider);
       this.onGrown?.(wider);
+      await this.query?.grow?.(wider);
     });
     this.delivery = new LabelDelivery(source, settings, state.delivery, (row) => this.unsettled?.close(row, 1));
     this.sale = new LabelSale(schema, this.terms, state.budget, state.queryMemory);
-    if (observer.onSettled || (this.sale.strategy && !isImmediate(settings, source))) {
+    this.query = options.query;
+    this.hasQuery = Boolean(this.query ?? this.sale.strategy);
+    if (observer.onSettled || (this.hasQuery && !isImmediate(settings, source))) {
       this.unsettled = new UnsettledBatches(state.unsettled, source, this.rules, observer.onSettled?.bind(observer));
     }
     this.isImmediate = isImmediate(settings, source);
-    const canHost = source.hostsOf && !this.sale.strategy && !settings.sameChunk;
+    const canHost = source.hostsOf && !this.hasQuery && !settings.sameChunk;
     this.fewestHostedRows = canHost ? Math.max(FEWEST_HOSTED_ROWS, classes ** 2) : Number.POSITIVE_INFINITY;
   }
 
@@ -170,7 +180,7 @@ export class Evaluation {
       unsettled?.add(span, hosted ? hosted.rowScores(scores) : scores, isScoring);
       if (span.index === 0 && !isScoring) current.labelsBeforeScoring = Math.max(1, this.labelsToCome(span, labels));
       // A query reads the scores during `learn`, by when the learner may have reused its array.
-      if (sale.strategy && !unsettled) scores = scores?.slice();
+      if (this.hasQuery && !unsettled) scores = scores?.slice();
 
       if (!known.knowsRows(endRow)) await known.takeCategories(endRow);
       if (learner.observe) {
@@ -183,14 +193,15 @@ export class Evaluation {
       if (due) {
         this.countDue(due.labels);
         if (known.lacksClasses) await known.takeClasses(due.labels);
-        if (sale.strategy && unsettled) scores = unsettled.scoresOf(due.places, due.batch.rows);
+        if (this.hasQuery && unsettled) scores = unsettled.scoresOf(due.places, due.batch.rows);
         const learning = hosted && this.isImmediate ? hosted : this.hostDue(due, span, hosted && batch);
         due.batch.places = due.places;
         due.batch = this.readable(due.batch, endRow);
         const isDrawn = span.start < this.drawsUntil;
         const oracle = this.openSale(due, isDrawn ? undefined : scores);
+        const offered = isDrawn || this.query ? await this.resale(due, oracle, isDrawn ? undefined : scores) : oracle;
         recorder.startClock();
-        const learned = learner.learn(due.batch, isDrawn ? this.resale(due, oracle) : oracle);
+        const learned = learner.learn(due.batch, offered);
         const diagnostics = learned instanceof Promise ? await learned : learned;
         recorder.learned(span, due, diagnostics, sale.close(due, oracle), learning?.pseudoCounts);
         unsettled?.close(due.places, due.batch.rows, BatchOracle.revealed(oracle));
@@ -241,8 +252,9 @@ export class Evaluation {
     const batch = this.readable(rows, nextRow);
     const due = { batch, labels, places: nextRow, recordIndex: index };
     const oracle = this.openSale(due, scores);
+    const offered = this.query ? await this.resale(due, oracle, scores) : oracle;
     recorder.startClock();
-    const diagnostics = await this.learner.learn(due.batch, oracle);
+    const diagnostics = await this.learner.learn(due.batch, offered);
     recorder.learned({ start: nextRow, rows: 0 }, due, diagnostics, sale.close(due, oracle));
   }
 
@@ -293,9 +305,19 @@ export class Evaluation {
     return this.sale.open(due, this.sale.strategy && scores && this.learnerScores(scores));
   }
 
-  /** Buys the whole random draw, and gives an oracle that sells only those labels. */
-  private resale({ batch }: DueRows, oracle: BatchOracle): BatchOracle {
-    const drawn = oracle.draw();
+  /** Buys what a user's query chooses by the scores. Without either, and in the warm-up, it buys the random draw. */
+  private async buy(due: DueRows, oracle: BatchOracle, scores?: Float32Array): Promise<Revealed> {
+    const { query, settings } = this;
+    if (!query || !scores || warmupRows(due, settings.warmup)) return oracle.draw();
+    const offer = { scores: this.learnerScores(scores), candidates: oracle.available(), allowance: oracle.remaining };
+    return oracle.ask((await query.choose(due.batch, offer)).toSorted());
+  }
+
+  /** Buys in the learner's place, and gives it an oracle that sells only those labels. */
+  private async resale(due: DueRows, oracle: BatchOracle, scores?: Float32Array): Promise<BatchOracle> {
+    const { batch } = due;
+    const drawn = await this.buy(due, oracle, scores);
+    await this.query?.learn?.(batch, drawn);
     const labels = new Int16Array(batch.rows).fill(NO_LABEL);
     drawn.rows.forEach((row, at) => {
       labels[row] = drawn.labels[at];

@@ -54,7 +54,7 @@ export class LearnerSchema {
     private readonly source: LabelledSource,
     private readonly learner: Pick<Learner, 'grow'>,
     readonly size: SchemaSize,
-    private readonly onGrown: (schema: Schema) => void,
+    private readonly onGrown: (schema: Schema) => Promise<void>,
   ) {}
 
   get schema(): Schema {
@@ -111,6 +111,6 @@ export class LearnerSchema {
     Object.assign(this.size, wider);
     const { schema } = this;
     await this.learner.grow?.(schema);
-    this.onGrown(schema);
+    await this.onGrown(schema);
   }
 }

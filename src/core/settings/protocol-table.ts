@@ -1,3 +1,4 @@
+import { isOwnCode } from '../own-parts.js';
 import { QUERY_STRATEGIES } from '../protocol/queries/index.js';
 import { defaultBatchSize, defaultLabels, defaultPartitions, defaultWindow } from './defaults.js';
 import { setting } from './setting.js';
@@ -12,6 +13,8 @@ import {
   trueOrFalse,
   wholeNumber,
 } from './values.js';
+
+const BUILT_IN_QUERY = oneOf(['random', ...Object.keys(QUERY_STRATEGIES)]);
 
 /** Every setting of the protocol: how a stream is fed to a learner, and how it is scored. Defaults are filled in from the top. */
 export const PROTOCOL_TABLE = {
@@ -77,9 +80,12 @@ export const PROTOCOL_TABLE = {
   /** "own" for a learner that chooses the rows to label itself. */
   query: setting<string>({
     heading: 'Query',
-    help: `Which rows the budget is spent on: random (default), ${Object.keys(QUERY_STRATEGIES).join(', ')}`,
+    help: `Which rows the budget is spent on: random (default), ${Object.keys(QUERY_STRATEGIES).join(', ')}, or your own`,
     placeholder: 'NAME',
-    type: oneOf(['random', ...Object.keys(QUERY_STRATEGIES)]),
+    type: {
+      expects: `${BUILT_IN_QUERY.expects}, or a module or program`,
+      parse: (text) => (isOwnCode(text) ? text : BUILT_IN_QUERY.parse(text)),
+    },
     default: 'random',
     alsoRecorded: ['own'],
     changesFigures: true,

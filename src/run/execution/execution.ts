@@ -1,6 +1,7 @@
 /** The one place that assembles a run: a learner, the protocol around it, its observers, its state and its result. */
 import type { Engine } from '../../core/engine.js';
-import type { Learner } from '../../core/learner.js';
+import type { Learner, LoadedCode } from '../../core/learner.js';
+import { isOwnCode, type OwnQuery } from '../../core/own-parts.js';
 import { batchAt, batchesOf } from '../../core/protocol/batches.js';
 import { Evaluation, type EvaluationOptions, type Observer } from '../../core/protocol/evaluate.js';
 import { sizeBefore } from '../../core/protocol/growth.js';
@@ -11,8 +12,9 @@ import { now } from '../../core/support/clock.js';
 import { UserError } from '../../core/support/errors.js';
 import { type Snapshot, snapshotBytes } from '../../core/support/snapshot.js';
 import type { PartitionedBatch } from '../../core/task.js';
+import { ownQuery } from '../../plugins/find.js';
 import type { ExecutionState, StoredModel } from '../../store/formats.js';
-import { modelOf } from '../../store/model.js';
+import { modelOf, nestSnapshot, unnestSnapshot } from '../../store/model.js';
 import type { RunDescription } from '../../store/run-plan.js';
 import { definitionOf } from './learner.js';
 import { joinObservers, pausingObserver } from './observers.js';
@@ -28,11 +30,13 @@ export interface ExecutionOptions
   engine?: Engine;
   observers?: Observer[];
   /** The saved model that the learner starts from. */
-  model?: Pick<StoredModel, 'schema' | 'snapshot' | 'protocol' | 'rowsSeen'>;
+  model?: Pick<StoredModel, 'learnerSchema' | 'snapshot' | 'protocol' | 'rowsSeen'>;
   /** Where an interrupted execution of the same plan stood. */
   resumed?: ExecutionState;
   /** Makes the learner in place of the one that the plan names. */
   create?: Create;
+  /** Set by `withExecution`, if the plan names a user's query. */
+  query?: OwnQuery;
 }
 
 /** A learner may derive part of itself from its seed, so it keeps the one that it was first made with. */
@@ -59,8 +63,11 @@ async function startLearner(
   source: LabelledSource,
   { resumed, model, create }: ExecutionOptions & { create: Create },
 ): Promise<{ learner: AnyLearner; schema: Schema }> {
-  const saved = resumed ? { ...resumed, schema: schemaOfSize(source.schema, resumed.state.learnerSchema) } : model;
-  if (saved) return { learner: await create(saved.schema, saved.snapshot), schema: saved.schema };
+  const saved = resumed ? { snapshot: resumed.snapshot, learnerSchema: resumed.state.learnerSchema } : model;
+  if (saved) {
+    const schema = schemaOfSize(source.schema, saved.learnerSchema);
+    return { learner: await create(schema, saved.snapshot), schema };
+  }
   const firstRows = source.isEndless ? 1 : plan.protocol.warmup || batchAt(source, plan.protocol, 0, 0).rows;
   const schema = schemaOfSize(source.schema, sizeBefore(source, firstRows));
   const learner = await create(schema);
@@ -83,7 +90,7 @@ export class Execution {
     private readonly options: ExecutionOptions,
   ) {
     const { stream, protocol } = plan;
-    const { observers = [], resumed, drawsUntil, scoresWarmup, givesProbabilities } = options;
+    const { observers = [], resumed, drawsUntil, scoresWarmup, givesProbabilities, query } = options;
     this.seconds = resumed?.seconds ?? 0;
     this.evaluation = new Evaluation(source, learner, protocol, {
       schema,
@@ -96,20 +103,22 @@ export class Execution {
       drawsUntil,
       scoresWarmup,
       givesProbabilities,
+      query,
     });
   }
 
-  get canSave(): boolean {
-    return this.learner.snapshot !== undefined;
+  /** The learner, or else a query that learns, if it has no snapshot. */
+  get unsaved(): string | undefined {
+    const { learner, plan, options } = this;
+    if (!learner.snapshot) return plan.learner.name;
+    return options.query?.learn && !options.query.snapshot ? plan.protocol.query : undefined;
   }
 
-  /** Refuses a flag that saves the learner, if it cannot be saved. */
+  /** Refuses a flag that saves the execution, if that cannot be done. */
   checkCanSave(flag: string): void {
-    if (this.canSave) return;
-    throw new UserError(
-      `${this.plan.learner.name} has no snapshot, which ${flag} needs.`,
-      `add one, or leave out ${flag}`,
-    );
+    const { unsaved } = this;
+    if (unsaved)
+      throw new UserError(`${unsaved} has no snapshot, which ${flag} needs.`, `add one, or leave out ${flag}`);
   }
 
   /** Does some work that counts as the run's time. */
@@ -130,12 +139,9 @@ export class Execution {
   /** Between two batches: all that `resumed` needs. It is valid until the execution goes on. */
   async state(): Promise<ExecutionState> {
     const snapshot = (await this.learner.snapshot?.()) as Snapshot;
-    return {
-      state: this.evaluation.state,
-      snapshot,
-      seconds: this.secondsSoFar(),
-      loaded: await this.learner.loaded?.(),
-    };
+    const ofQuery = await this.options.query?.snapshot?.();
+    const own = { query: ofQuery && nestSnapshot(ofQuery), loaded: await this.loaded() };
+    return { state: this.evaluation.state, snapshot, seconds: this.secondsSoFar(), ...own };
   }
 
   /** The learner as a model, from a state that it has just given. */
@@ -144,14 +150,16 @@ export class Execution {
     const protocol = { ...plan.protocol, seed: learnerSeed(plan, options) };
     const before = options.model ? options.model.rowsSeen : 0;
     const rowsSeen = before === undefined ? undefined : before + state.nextRow;
-    const schema = schemaOfSize(this.source.schema, state.learnerSchema);
+    const { learnerSchema } = state;
+    const read = this.source.rawSchema ?? this.source.schema;
+    const schema = { ...read, classes: read.classes.slice(0, learnerSchema.classes) };
     return modelOf(
       {
         stream: { ...plan.stream, positiveClass: this.positiveClass },
         protocol,
         learner: { ...plan.learner, ...loaded },
       },
-      { schema, snapshot, rowsSeen },
+      { schema, rowView: plan.rowView, learnerSchema, snapshot, rowsSeen },
     );
   }
 
@@ -168,14 +176,22 @@ export class Execution {
     const ended = {
       ...plan,
       stream: { ...plan.stream, ...stream, positiveClass: this.positiveClass },
-      learner: { ...plan.learner, ...(await learner.loaded?.()) },
+      learner: { ...plan.learner, ...(await this.loaded()) },
     };
     return runResult(ended, measured, {
       schema: source.schema,
+      rawSchema: source.rawSchema,
       fixedSchema: learner.grow ? undefined : evaluation.learnerSchema,
-      choseRows: evaluation.state.budget.choseRows,
+      choseRows: evaluation.state.budget.choseRows && !this.options.query,
       timing: { seconds, parallelSeconds: source.parallelSeconds ?? 0, learnerPeakBytes: await learner.peakBytes?.() },
     });
+  }
+
+  /** The code that a user's learner and query have loaded. */
+  private async loaded(): Promise<LoadedCode | undefined> {
+    const [first, second] = [await this.learner.loaded?.(), await this.options.query?.loaded?.()];
+    if (!first || !second) return first ?? second;
+    return { files: { ...first.files, ...second.files }, packages: { ...first.packages, ...second.packages } };
   }
 
   private get positiveClass(): string | null {
@@ -205,9 +221,13 @@ export async function withExecution<T>(
 ): Promise<T> {
   const options = await withDefinition(plan, given);
   const { learner, schema } = await startLearner(plan, source, options);
+  const { query: name, seed } = plan.protocol;
+  const saved = options.resumed?.query;
+  let query: OwnQuery | undefined;
   try {
-    return await use(new Execution(plan, source, learner, schema, options));
+    if (isOwnCode(name)) query = await (await ownQuery(name))(schema, seed, saved && unnestSnapshot(saved));
+    return await use(new Execution(plan, source, learner, schema, { ...options, query }));
   } finally {
-    await learner.close?.();
+    await Promise.all([learner.close?.(), query?.close?.()]);
   }
 }

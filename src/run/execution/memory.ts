@@ -1,18 +1,19 @@
-/** Refuses a learner that could run out of memory, before it starts. */
+/** Chooses how a learner sees a stream's rows, and refuses one that could run out of memory even so. */
+import {
+  boundedView,
+  LEARNER_BYTES_LIMIT,
+  type Load,
+  type RowView,
+  viewFor,
+  viewSchema,
+} from '../../core/features/view.js';
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import { LEARNERS } from '../../core/learners/registry.js';
-import { type Feature, oneHotWidth, type Schema } from '../../core/schema.js';
+import { oneHotWidth, type Schema } from '../../core/schema.js';
 import { type OptionValues, resolveOptions } from '../../core/settings/options.js';
 import { UserError } from '../../core/support/errors.js';
-import type { ChosenLearner } from './learner.js';
-
-/** WebAssembly addresses 4 GB, and half of that leaves room for a batch and for copies. */
-const LEARNER_BYTES_LIMIT = 2 * 2 ** 30;
-
-interface Load {
-  batchSize: number;
-  partitions: number;
-}
+import type { StoredModel } from '../../store/formats.js';
+import { type ChosenLearner, definitionOf } from './learner.js';
 
 const gigabytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GB`;
 
@@ -26,7 +27,7 @@ function learnersThatFit(schema: Schema, load: Load): string[] {
   return LEARNERS.filter(fits).map(({ name }) => name);
 }
 
-export function checkMemory({ definition, record }: ChosenLearner, stream: string, schema: Schema, load: Load): void {
+function checkMemory({ definition, record }: ChosenLearner, stream: string, schema: Schema, load: Load): void {
   const bytes = bytesOf(definition, record.options, schema, load);
   if (bytes <= LEARNER_BYTES_LIMIT) return;
   throw new UserError(
@@ -36,11 +37,24 @@ export function checkMemory({ definition, record }: ChosenLearner, stream: strin
   );
 }
 
-/** Refuses features that are too many for every one of the learners, even with two classes and the smallest batches. */
-export function checkWidth(learners: ChosenLearner[], stream: string, features: Feature[]): void {
-  const schema = { features, classes: ['0', '1'] };
-  const load = { batchSize: 1, partitions: 1 };
-  const fits = ({ definition, record }: ChosenLearner): boolean =>
-    bytesOf(definition, record.options, schema, load) <= LEARNER_BYTES_LIMIT;
-  if (!learners.some(fits)) checkMemory(learners[0], stream, schema, load);
+/** A model keeps the view that it was made with. If it had none, it gets one that only bounds further categories. */
+export function modelView(
+  { definition, record }: ChosenLearner,
+  model: Pick<StoredModel, 'schema' | 'rowView'>,
+): RowView {
+  return model.rowView ?? boundedView(model.schema, definition, record.options);
+}
+
+export async function chooseView(
+  learner: ChosenLearner,
+  { name, schema, isEndless = false }: { name: string; schema: Schema; isEndless?: boolean },
+  load: Load,
+  model?: Pick<StoredModel, 'schema' | 'rowView'>,
+): Promise<RowView | undefined> {
+  const { record } = learner;
+  const withTokens = Boolean(schema.tokenColumns?.length) || schema.features.some(({ kind }) => kind === 'nominal');
+  const definition = await definitionOf(record, { withTokens });
+  const view = model ? modelView(learner, model) : viewFor(schema, definition, record.options, isEndless, load);
+  checkMemory(learner, name, view ? viewSchema(view, schema) : schema, load);
+  return view;
 }

@@ -4,10 +4,11 @@ import type { DefaultContext } from '../../core/settings/setting.js';
 import { UserError } from '../../core/support/errors.js';
 import type { StreamTable } from '../../data/stream.js';
 import { withSource } from '../../engines/table-source.js';
+import type { StoredModel } from '../../store/formats.js';
 import type { RunPlan } from '../../store/run-plan.js';
 import { checkLength, checkThreshold } from './checks.js';
 import type { ChosenLearner } from './learner.js';
-import { checkMemory } from './memory.js';
+import { chooseView } from './memory.js';
 
 export { chooseLearner } from './learner.js';
 export type { RunPlan };
@@ -42,6 +43,7 @@ export async function planRun(
   chosen: ChosenLearner,
   request: ProtocolRequest,
   windows = USUAL_WINDOWS,
+  model?: StoredModel,
 ): Promise<RunPlan> {
   const { rows, labelledRows } = table;
   const context = { rows, labelledRows, batchSizes, windows };
@@ -51,6 +53,7 @@ export async function planRun(
   const protocol = request.batchSeconds ? settingsFor(chosen, { ...request, batchSize }, context) : first;
   checkLength(stream, protocol, count);
   checkThreshold(stream, protocol.threshold);
-  checkMemory(chosen, stream.name, table.schema, { batchSize: largest, partitions: protocol.partitions });
-  return { table, stream, learner: chosen.record, protocol, notices };
+  const load = { batchSize: largest, partitions: protocol.partitions };
+  const rowView = await chooseView(chosen, { name: stream.name, schema: table.schema }, load, model);
+  return { table, stream, learner: chosen.record, protocol, notices, rowView };
 }

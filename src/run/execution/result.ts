@@ -1,4 +1,5 @@
 /** Turns what the protocol measured into a run's result. */
+import { hashedNames } from '../../core/features/view.js';
 import type { Measurements } from '../../core/protocol/record/summary.js';
 import { MOST_RECORDS } from '../../core/result/constants.js';
 import type { RunResult, RunSummary } from '../../core/result.js';
@@ -15,6 +16,7 @@ import type { RunDescription } from '../../store/run-plan.js';
 export interface Ending {
   /** The stream's, with its classes in the order of their scores. */
   schema: Schema;
+  rawSchema?: Schema;
   /** Present if the learner could not take the categories that the stream added to this schema. */
   fixedSchema?: Schema;
   /** Whether the learner chose rows to label itself. */
@@ -57,7 +59,7 @@ function windowNotices({ protocol: { window } }: RunDescription, { windows }: Me
 }
 
 export function runResult(described: RunDescription, measured: Measurements, ending: Ending): RunResult {
-  const { stream, learner } = described;
+  const { stream, learner, rowView } = described;
   const { batches, windows } = measured;
   const { schema, fixedSchema } = ending;
   const isOwnQuery = ending.choseRows && [learner.name, String(learner.options.base)].some(isOwnLearner);
@@ -79,6 +81,9 @@ export function runResult(described: RunDescription, measured: Measurements, end
   const classes =
     protocol.fromModel || schema.classes.length > stream.classes.length ? schema.classes.toSorted() : stream.classes;
   const summary = inClassOrder(measured.summary, schema.classes, classes);
-  const run = { stream: { ...stream, classes }, learner, protocol, summary, batches, windows, timing };
+  const hashed = rowView?.width && {
+    hashed: { columns: hashedNames(rowView, ending.rawSchema ?? schema), width: rowView.width },
+  };
+  const run = { stream: { ...stream, classes }, learner, protocol, summary, batches, windows, timing, ...hashed };
   return notices.length > 0 ? { ...run, notices } : run;
 }

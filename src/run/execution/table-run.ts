@@ -36,23 +36,28 @@ async function crossValidate(
 }
 
 export function performRun(given: RunPlan, options: RunOptions = {}): Promise<RunResult> {
-  return withSource(given.table, options.engine, async (source) => {
-    const plan = given.protocol.tune === undefined ? given : await tunedPlan(given, source, options.engine);
-    const tuningRows = plan.learner.tuned?.rows;
-    const drawsUntil = plan.protocol.tuneLabels === 'all' ? 0 : tuningRows;
-    const run = await withExecution(plan, source, { ...options, drawsUntil }, async (execution) => {
-      options.onStart?.(execution);
-      if (tuningRows) {
-        await execution.advance(tuningRows);
-        execution.evaluation.restartScoring();
-      }
-      await execution.advance();
-      await execution.endStream();
-      await options.onEnd?.(execution);
-      return execution.finish();
-    });
-    return { ...run, summary: { ...run.summary, ...(await crossValidate(plan, source)) } };
-  });
+  return withSource(
+    given.table,
+    options.engine,
+    async (source) => {
+      const plan = given.protocol.tune === undefined ? given : await tunedPlan(given, source, options.engine);
+      const tuningRows = plan.learner.tuned?.rows;
+      const drawsUntil = plan.protocol.tuneLabels === 'all' ? 0 : tuningRows;
+      const run = await withExecution(plan, source, { ...options, drawsUntil }, async (execution) => {
+        options.onStart?.(execution);
+        if (tuningRows) {
+          await execution.advance(tuningRows);
+          execution.evaluation.restartScoring();
+        }
+        await execution.advance();
+        await execution.endStream();
+        await options.onEnd?.(execution);
+        return execution.finish();
+      });
+      return { ...run, summary: { ...run.summary, ...(await crossValidate(plan, source)) } };
+    },
+    given.rowView,
+  );
 }
 
 /** One whole run of a grid, on whichever thread or executor gets it. */

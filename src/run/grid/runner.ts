@@ -8,7 +8,6 @@ import { type Feedback, SILENT } from '../../core/support/feedback.js';
 import { openStream, type Stream } from '../../data/stream.js';
 import type { FinishedRuns } from '../../store/finished-runs.js';
 import type { Engines } from '../engines.js';
-import { checkWidth } from '../execution/memory.js';
 import { planRun, type RunPlan } from '../execution/plan.js';
 import { withStreamOptions } from '../execution/stream.js';
 import { performRun, wholeRun } from '../execution/table-run.js';
@@ -89,10 +88,8 @@ export class GridRunner {
   private open(cells: Cell[]): Promise<Stream> {
     const { offline, files } = this.options;
     const model = files?.model;
-    const learners = cells.map(({ learner }) => learner);
     return openStream(readingRequest(cells[0].stream), this.engines.local, this.feedback, {
       known: model && { schema: model.schema, target: model.target },
-      admit: (name, features) => checkWidth(learners, name, features),
       offline: offline || cells.some((cell) => cell.offline),
     });
   }
@@ -120,7 +117,13 @@ export class GridRunner {
       const rows = await (await source.stream).table(cell.protocol.seed);
       const described = { ...rows, record: withStreamOptions(rows.record, cell.stream, this.options.files?.model) };
       const plan = {
-        ...(await planRun(described, cell.learner, cell.protocol, defaultWindows(this.cells.length))),
+        ...(await planRun(
+          described,
+          cell.learner,
+          cell.protocol,
+          defaultWindows(this.cells.length),
+          this.options.files?.model,
+        )),
         tuning: cell.tuning,
       };
       const run = (await this.stored(plan)) ?? (await this.execute(plan));

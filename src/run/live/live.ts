@@ -14,7 +14,6 @@ import { newResult } from '../../store/results.js';
 import { checkOutFolder, MODEL } from '../../system/outputs.js';
 import { withEngines } from '../engines.js';
 import { withExecution } from '../execution/execution.js';
-import { checkWidth } from '../execution/memory.js';
 import { outputsBeside } from '../inputs.js';
 import { eachPart, PeriodicAction, untilStopped } from './input.js';
 import {
@@ -57,7 +56,6 @@ async function openPipe(
     name: NAME,
     options: { ...readingRequest(cell.stream), known },
     warmup: protocol.warmup || protocol.batchSize,
-    admit: (name, features) => checkWidth([cell.learner], name, features),
     stop: pipe.stop,
     state: resumed?.reader,
     earlierLines: warmup?.lines,
@@ -75,7 +73,7 @@ async function follow(
 ): Promise<Result> {
   const { saveModel: path, ask = false } = request;
   const { model, resumed } = start;
-  const plan = planOf(start, live);
+  const plan = await planOf(start, live);
   const { has } = live;
   const options = {
     has,
@@ -86,7 +84,10 @@ async function follow(
     printedRows: start.warmup?.printedRows ?? 0,
     feedback,
   };
-  const source = new LiveSource(resumed?.rows ?? noRows(live.schema, { ...has, asked: ask }));
+  const source = new LiveSource(
+    resumed?.rows ?? noRows(live.schema, { ...has, asked: ask }, plan.rowView),
+    plan.rowView,
+  );
   const rowsBefore = resumed ? resumed.rowsBefore : model ? model.rowsSeen : 0;
   const origin = model && { ...model, rowsSeen: rowsBefore };
   return withExecution(plan, source, { engine, model: origin, resumed: start.execution }, async (execution) => {

@@ -1,5 +1,6 @@
 /** What a live run starts from, and what it settles before its first row. */
 import { statSync } from 'node:fs';
+import { isOwnCode } from '../../core/own-parts.js';
 import type { LabelDeadline } from '../../core/protocol/live/feed.js';
 import { type ProtocolSettings, settingValue, USER_SETTINGS } from '../../core/settings/protocol.js';
 import { deadlineOf, STREAM_OPTIONS } from '../../core/settings/stream.js';
@@ -12,7 +13,7 @@ import { type Model, readWarmup, unnestSnapshot } from '../../store/model.js';
 import type { RunDescription } from '../../store/run-plan.js';
 import { realPath } from '../../system/files.js';
 import { checkThreshold } from '../execution/checks.js';
-import { checkMemory } from '../execution/memory.js';
+import { chooseView } from '../execution/memory.js';
 import { settingsFor } from '../execution/plan.js';
 import { unreadStream, withStreamOptions } from '../execution/stream.js';
 import { buyingAll } from '../from-model.js';
@@ -66,6 +67,12 @@ function checkSameFlags(path: string, request: LiveRequest, { asked, plan, sessi
   const remedy = `the flags that it was started with; or, to start a new stream with this model, --from-model ${path} in place of --resume`;
   if (session.asker && !request.ask)
     throw new UserError(`Cannot resume from ${path}: it was started with --ask.`, remedy);
+  if (isOwnCode(plan.protocol.query) && request.protocol.query === undefined) {
+    throw new UserError(
+      `${path} was made with the query ${JSON.stringify(plan.protocol.query)}, and a file never starts code by itself.`,
+      'if you trust it, name it again with --query',
+    );
+  }
   if (!changed) return;
   const [name, value] = changed;
   const was = asked[name] ?? inForce[name] ?? 'not given';
@@ -82,6 +89,9 @@ function liveSettings({ learner, protocol }: Cell, ask?: boolean): ProtocolSetti
   }
   if (ask && batchSeconds && labelsPerBatch !== undefined) {
     throw new UserError('--ask decides row by row, and cannot know how many rows a period will have.', '--labels 5%');
+  }
+  if (ask && isOwnCode(settings.query)) {
+    throw new UserError('--ask decides row by row, and your own query chooses within a batch.', 'a built-in --query');
   }
   const warmup = settings.warmup || (ask && !fromModel ? batchSize : 0);
   return { ...settings, warmup, window: protocol.window, ...(ask && { query: protocol.query ?? 'random' }) };
@@ -124,14 +134,14 @@ export async function startOf(request: LiveRequest, feedback: Feedback): Promise
   };
 }
 
-export function planOf({ cell, protocol, model, resumed }: LiveStart, live: LiveStream): RunDescription {
+export async function planOf({ cell, protocol, model, resumed }: LiveStart, live: LiveStream): Promise<RunDescription> {
   const { schema, target, header, classCounts, notices } = live;
   const positiveClass = defaultPositiveClass(schema.classes, classCounts);
   const record = { ...unreadStream(NAME, cell.stream, schema), target, header, positiveClass };
   const plan = resumed?.plan ?? { stream: withStreamOptions(record, cell.stream, model), notices };
   checkThreshold(plan.stream, protocol.threshold);
-  checkMemory(cell.learner, NAME, schema, protocol);
-  return { ...plan, learner: cell.learner.record, protocol };
+  const rowView = await chooseView(cell.learner, { name: NAME, schema, isEndless: true }, protocol, model);
+  return { ...plan, rowView, learner: cell.learner.record, protocol };
 }
 
 /** With a deadline every row leaves in time, and one that was given up before it would be a lost label. */

@@ -1,10 +1,11 @@
 import { LabelAsker, newAskerState } from '../../core/protocol/labels/asker.js';
 import { AwaitedLabels, newAwaitedState } from '../../core/protocol/live/awaited.js';
 import { type LabelDeadline, LiveFeed, type PredictedRows } from '../../core/protocol/live/feed.js';
-import type { LiveSource } from '../../core/protocol/live/source.js';
+import type { ArrivingRows, LiveSource } from '../../core/protocol/live/source.js';
 import type { RunResult } from '../../core/result.js';
 import { sum } from '../../core/support/arrays.js';
 import type { Feedback } from '../../core/support/feedback.js';
+import { sliceTokens } from '../../core/tokens.js';
 import type { Delivery, LivePart, LiveStream } from '../../data/formats/live/parts.js';
 import { quoted } from '../../data/wording.js';
 import { addToChecksum, CHECKSUM_BYTES, finishChecksum, startChecksum } from '../../kernels/reading/checksum.js';
@@ -40,7 +41,7 @@ function newChecksum(): Uint8Array {
 function newSession(classes: number, { has, ask, isSaved }: SessionOptions): SessionState {
   return {
     counts: { skippedLines: 0, labelsDelivered: 0, labelsUnmatched: 0, rowsRepeated: 0 },
-    checksums: { features: newChecksum(), labels: newChecksum() },
+    checksums: { features: newChecksum(), labels: newChecksum(), words: newChecksum() },
     awaited: has.id ? newAwaitedState(classes) : undefined,
     asker: ask ? newAskerState() : undefined,
     seen: isSaved && (has.id || has.time) ? noSeenLines() : undefined,
@@ -94,12 +95,13 @@ export class LiveSession {
     const { labels, deliveries } = part;
     const { rules } = this.execution.evaluation;
     for (const notice of part.notices) this.note(notice);
-    this.takeSchema(part);
+    this.nameNewClasses(part);
+    const viewed = this.source.viewed(part);
     let from = 0;
     const addUpTo = (to: number): Promise<void> | undefined => {
       const first = from;
       from = to;
-      return to > first ? this.addRows(part, first, to) : undefined;
+      return to > first ? this.addRows(part, viewed, first, to) : undefined;
     };
     for (let row = 0, next = 0; row <= labels.length; row++) {
       for (; next < deliveries.length && deliveries[next].before === row; next++) {
@@ -142,9 +144,8 @@ export class LiveSession {
     return { ...run, live: this.counts };
   }
 
-  private takeSchema({ schema }: LivePart): void {
+  private nameNewClasses({ schema }: LivePart): void {
     const added = schema.classes.slice(this.source.schema.classes.length);
-    this.source.schema = schema;
     if (added.length > 0) this.lines.nameClasses(schema.classes);
     for (const name of added)
       this.options.feedback.notice(
@@ -152,12 +153,13 @@ export class LiveSession {
       );
   }
 
-  private addRows(part: LivePart, from: number, to: number): Promise<void> {
+  private addRows(part: LivePart, viewed: ArrivingRows, from: number, to: number): Promise<void> {
     const { checksums } = this.state;
     const width = part.schema.features.length;
     addToChecksum(checksums.features, part.features.subarray(from * width, to * width));
     addToChecksum(checksums.labels, part.labels.subarray(from, to));
-    return this.feed.add(part, from, to);
+    if (part.tokens) addToChecksum(checksums.words, sliceTokens(part.tokens, from, to).hashes);
+    return this.feed.add(viewed, from, to);
   }
 
   private deliver({ id, label, line }: Delivery): void {

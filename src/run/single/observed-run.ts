@@ -73,7 +73,7 @@ async function runWithFiles(
     if (everySeconds === undefined && (execution.evaluation.state.log.modelBytes ?? 0) > LARGE_MODEL_BYTES) {
       if (!isLarge) feedback.notice(LARGE_MODEL_NOTICE);
       isLarge = true;
-    } else if (execution.canSave && (await file?.claim(feedback))) {
+    } else if (!execution.unsaved && (await file?.claim(feedback))) {
       file?.save({ ...(await execution.state()), predictionBytes: writer?.keep() ?? 0 });
     }
   }

@@ -1,9 +1,11 @@
 import { DEFAULT_LEARNER } from '../../core/learners/registry.js';
 import type { Result, View } from '../../core/result.js';
 import { type ProtocolRequest, settingFor, withFallback } from '../../core/settings/protocol.js';
+import { optionsWhere } from '../../core/settings/stream.js';
 import type { StreamRequest } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
 import type { EngineRequest } from '../../engines/request.js';
+import { readingToResume } from '../../store/checkpoint.js';
 import { type Model, withModelLock } from '../../store/model.js';
 import { checkOutFolder, MODEL, PREDICTIONS } from '../../system/outputs.js';
 import type { LearnerRequest } from '../execution/learner.js';
@@ -66,7 +68,9 @@ export async function runSingle(request: RunRequest, feedback: Feedback): Promis
   const saveModel = outputs.file('--save-model', request.saveModel, MODEL);
   outputsBeside({ files: [fromModel] }, true).file('--predictions', request.predictions, PREDICTIONS);
   const predictions = outputs.file('--predictions', request.predictions, PREDICTIONS);
-  const { cell, model } = await singleCell(request, feedback);
+  const earlier = checkpoints?.resume ? readingToResume(checkpoints.folder, request.stream.source) : {};
+  const stream = { source: request.stream.source, ...earlier, ...optionsWhere(request.stream, () => true) };
+  const { cell, model } = await singleCell({ ...request, stream }, feedback);
   if (checkpoints) checkOutFolder(checkpoints.folder);
   const files = { saveModel, predictions, checkpoints, model };
   return withModelLock(saveModel, () =>

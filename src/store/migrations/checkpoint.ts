@@ -10,6 +10,7 @@ import type { RunPlan } from '../run-plan.js';
 import { stateOfFormat1 } from './checkpoint-1.js';
 import { fromCoarseBins } from './coarse-bins.js';
 import { withImpliedOptions } from './options.js';
+import { READING_OF_FORMAT_1 } from './request.js';
 import { currentSnapshot } from './snapshots/index.js';
 
 /** The run that may resume a checkpoint. */
@@ -72,7 +73,12 @@ export function currentCheckpoint(old: OlderCheckpoint, run: ResumingRun): Store
   return {
     ...old,
     settings: identity,
-    decided: { options, labels: tookEveryLabel(old.settings, run) ? 1 : protocol.labels, positiveClass },
+    decided: {
+      options,
+      labels: tookEveryLabel(old.settings, run) ? 1 : protocol.labels,
+      reading: READING_OF_FORMAT_1,
+      positiveClass,
+    },
     state,
     snapshot,
   };

@@ -1,3 +1,4 @@
+import { sizeOf } from '../../core/schema.js';
 import { defaultPositiveClass } from '../../data/table/classes.js';
 import type { StoredModel } from '../formats.js';
 import { withImpliedOptions, withImpliedSettings } from './options.js';
@@ -8,5 +9,12 @@ export function modelOfFormat1(old: StoredModel): StoredModel {
   const protocol = withImpliedSettings(old.protocol);
   const learner = { ...old.learner, options: withImpliedOptions(old.learner) };
   const snapshot = currentSnapshot({ ...learner, schema: old.schema, seed: protocol.seed, snapshot: old.snapshot });
-  return { ...old, positiveClass: defaultPositiveClass(old.schema.classes), learner, protocol, snapshot };
+  return {
+    ...old,
+    learnerSchema: sizeOf(old.schema),
+    positiveClass: defaultPositiveClass(old.schema.classes),
+    learner,
+    protocol,
+    snapshot,
+  };
 }

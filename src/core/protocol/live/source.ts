@@ -1,4 +1,6 @@
 import { copyCells } from '../../../kernels/memory/copy.js';
+import { type RowView, viewSchema } from '../../features/view.js';
+import { viewRows } from '../../features/view-rows.js';
 import { NO_LABEL, type Schema } from '../../schema.js';
 import { MemoryBatch } from '../../task.js';
 import { joinTokens, sliceTokens, type Tokens } from '../../tokens.js';
@@ -25,6 +27,7 @@ type ColumnName = (typeof COLUMNS)[number];
 
 /** The rows that a live source still needs, from row `first` on. Plain data. */
 export interface KeptRows {
+  /** As the rows were read. The rest is as the learner sees them. */
   schema: Schema;
   categoryRows: number[][];
   first: number;
@@ -79,7 +82,7 @@ class Column {
 }
 
 /** A source before its first row. */
-export function noRows(schema: Schema, has: LiveColumns): KeptRows {
+export function noRows(schema: Schema, has: LiveColumns, view?: RowView): KeptRows {
   const columns = {
     features: new Float32Array(0),
     labels: new Int16Array(0),
@@ -87,7 +90,14 @@ export function noRows(schema: Schema, has: LiveColumns): KeptRows {
     labelTimes: has.labelTime ? new Float64Array(0) : undefined,
     asked: has.asked ? new Int16Array(0) : undefined,
   };
-  return { schema, categoryRows: knownCategoryRows(schema), first: 0, rows: 0, columns, tokens: [] };
+  return {
+    schema,
+    categoryRows: knownCategoryRows(view ? viewSchema(view, schema) : schema),
+    first: 0,
+    rows: 0,
+    columns,
+    tokens: [],
+  };
 }
 
 /** A stream that does not end. It keeps only the rows that the protocol has yet to finish with. */
@@ -99,20 +109,25 @@ export class LiveSource implements LabelledSource {
   readonly labelsOnOffer?: LabelledSource['labelsOnOffer'];
   rows: number;
   schema: Schema;
+  rawSchema: Schema;
   private readonly columns: Partial<Record<ColumnName, Column>> = {};
   private readonly tokens: KeptRows['tokens'];
   private needed: number;
   private latest?: { start: number; batch: MemoryBatch };
 
-  constructor({ schema, categoryRows, first, rows, columns, tokens }: KeptRows) {
+  constructor(
+    { schema, categoryRows, first, rows, columns, tokens }: KeptRows,
+    private readonly view?: RowView,
+  ) {
     this.tokens = tokens;
-    this.schema = schema;
+    this.rawSchema = schema;
+    this.schema = view ? viewSchema(view, schema) : schema;
     this.categoryRows = categoryRows;
     this.rows = rows;
     this.needed = first;
     for (const name of COLUMNS) {
       const cells = columns[name];
-      if (cells) this.columns[name] = new Column(cells, first, name === 'features' ? schema.features.length : 1);
+      if (cells) this.columns[name] = new Column(cells, first, name === 'features' ? this.schema.features.length : 1);
     }
     const { times, labelTimes, asked } = this.columns;
     this.times = times && ((start, count) => times.read(start, count));
@@ -126,16 +141,24 @@ export class LiveSource implements LabelledSource {
   }
 
   kept(): KeptRows {
-    const { schema, categoryRows, needed: first, rows, tokens } = this;
+    const { rawSchema: schema, categoryRows, needed: first, rows, tokens } = this;
     const columns = Object.fromEntries(COLUMNS.map((name) => [name, this.columns[name]?.read(first, rows - first)]));
     return { schema, categoryRows, first, rows, columns, tokens };
   }
 
-  /** Adds rows `from` to `to` of `rows`. Nothing before row `needed` of the stream will be read again. */
+  /** Takes the schema of rows that have been read, and gives them as the learner sees them. */
+  viewed(rows: ArrivingRows): ArrivingRows {
+    const { view } = this;
+    const { schema, labels, features, tokens } = rows;
+    if (schema !== this.rawSchema) this.schema = view ? viewSchema(view, schema) : schema;
+    this.rawSchema = schema;
+    return { ...rows, schema: this.schema, ...(view && viewRows(view, schema, labels.length, features, tokens)) };
+  }
+
+  /** Adds rows `from` to `to` of viewed `rows`. Nothing before row `needed` of the stream will be read again. */
   append(rows: ArrivingRows, from: number, to: number, needed: number): void {
     const { columns, rows: start } = this;
     const width = rows.schema.features.length;
-    this.schema = rows.schema;
     this.needed = needed;
     addCategoryRows(this.categoryRows, rows.schema, rows.features.subarray(from * width, to * width), start);
     for (const name of ['features', 'labels', 'times', 'labelTimes'] as const) {
