@@ -4,7 +4,7 @@ import { terminalFeedback } from '../cli/feedback.js';
 import { forceFlag } from '../cli/force-flag.js';
 import { learnerFlags } from '../cli/learner-flags.js';
 import { publishLive, runningMetrics } from '../cli/live-output.js';
-import { outputFlags } from '../cli/output.js';
+import { checkRequirements, outputFlags } from '../cli/output.js';
 import { protocolFlags } from '../cli/protocol-flags.js';
 import { streamFlags, streamRequest } from '../cli/stream-flags.js';
 import { countFlag, parseAssignments } from '../cli/values.js';
@@ -71,6 +71,7 @@ export default class Live extends Command {
     ...protocolFlags('setting', 'tune', 'tune-labels', 'folds'),
     workers: engineFlags.workers,
     metric: outputFlags.metric,
+    require: outputFlags.require,
     out: outputFlags.out,
     force: forceFlag,
   };
@@ -101,6 +102,7 @@ export default class Live extends Command {
     };
     const result = await runLive(request, pipe, { ...terminal, notice }).finally(() => process.stdin.destroy());
     if (result) process.exitCode = await publishLive(result, flags, shown);
+    if (result && !process.exitCode) await checkRequirements(result, flags.require);
     // Predictions that a stalled reader has not taken would keep the process alive.
     if (pipe.stop.aborted) process.stderr.write('', () => process.exit());
   }
