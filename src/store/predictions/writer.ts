@@ -2,7 +2,6 @@ import { closeSync, fstatSync, openSync, renameSync, statSync, truncateSync, wri
 import { predictClasses } from '../../core/metrics/decision.js';
 import type { ScoringRules } from '../../core/metrics/metric.js';
 import type { SettledBatch } from '../../core/protocol/labels/unsettled.js';
-import { NO_LABEL } from '../../core/schema.js';
 import { UserError } from '../../core/support/errors.js';
 import { RowReader, sourceRowFile, type Table } from '../../data/table/table.js';
 import { draftOf, writing } from '../../system/files.js';
@@ -53,20 +52,12 @@ export class PredictionWriter {
     if (table.reordered) this.sourceRows = new RowReader(sourceRowFile(table), Uint32Array, 1, table.rows);
   }
 
-  add({ index, start, scores, labels, revealed }: SettledBatch): void {
-    const { lines } = this;
+  add(settled: SettledBatch): void {
+    const { start, scores, labels } = settled;
     const sourceRows = this.sourceRows?.read(start, labels.length);
-    const names = this.names.read(start, labels.length);
     const predicted = scores && predictClasses(scores, this.rules, new Int16Array(labels.length));
-    for (let row = 0; row < labels.length; row++) {
-      lines.addCount((sourceRows?.[row] ?? start + row) + 1);
-      lines.addCount(index + 1);
-      lines.addClass(predicted ? predicted[row] : NO_LABEL);
-      lines.addClass(labels[row]);
-      lines.addCount(revealed[row]);
-      lines.endLine(scores, row, names);
-      if (lines.isFull) this.write(lines.take());
-    }
+    const rows = { start, sourceRows, predicted, scores, classes: this.rules.classes, settled };
+    this.lines.add(rows, this.names.read(start, labels.length), 0, labels.length, (piece) => this.write(piece));
   }
 
   /** Writes the lines so far to disk for a later resume, and returns their size in bytes. */
@@ -91,7 +82,7 @@ export class PredictionWriter {
     this.draft = path;
   }
 
-  private write(text: string | Buffer): void {
+  private write(text: string | Uint8Array): void {
     writing(this.path, () => writeFileSync(this.descriptor, text));
   }
 }
