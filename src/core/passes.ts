@@ -157,6 +157,11 @@ export function testBatch<I, O>(
   );
 }
 
+/** Takes these rows' pseudo-labels away. */
+export function clearLabels(pseudoLabels: Int16Array, rows: Uint32Array): void {
+  for (let at = 0; at < rows.length; at++) pseudoLabels[rows[at]] = NO_LABEL;
+}
+
 /** Buys all the labels that the oracle allows. The bought rows lose their pseudo-labels in `tested`. */
 export function buyLabels(batch: PartitionedBatch, oracle: LabelOracle, tested?: Tested<unknown>): Purchase {
   const count = tested?.pseudoLabels ? undefined : batch.hosts?.buy(oracle);
@@ -164,8 +169,24 @@ export function buyLabels(batch: PartitionedBatch, oracle: LabelOracle, tested?:
   const revealed = oracle.draw();
   const { rows } = revealed;
   const pseudoLabels = tested?.pseudoLabels;
-  if (pseudoLabels) for (let at = 0; at < rows.length; at++) pseudoLabels[rows[at]] = NO_LABEL;
+  if (pseudoLabels) clearLabels(pseudoLabels, rows);
   return { count: rows.length, revealed, pseudoLabels };
+}
+
+/**
+ * Fills `rows` and `labels` from their ends with the last rows that have a pseudo-label, and returns where they begin. The
+ * loop stands alone, as V8 would otherwise compile its callers with it, several times over.
+ */
+function listLast(pseudoLabels: Int16Array, rows: Uint32Array, labels: Uint16Array): number {
+  let first = rows.length;
+  for (let row = pseudoLabels.length - 1; row >= 0 && first > 0; row--) {
+    const label = pseudoLabels[row];
+    rows[first - 1] = row;
+    labels[first - 1] = label;
+    // Without a branch, which would be taken at random. The next row overwrites one that has no pseudo-label.
+    first -= 1 + (label >> 15);
+  }
+  return first;
 }
 
 /** The last `most` rows of a partition that have a pseudo-label, counted from the partition's start. */
@@ -173,12 +194,7 @@ export function lastPseudoLabelled(pseudoLabels: Int16Array | undefined, part: R
   const room = pseudoLabels ? Math.min(most, part.rows) : 0;
   const rows = new Uint32Array(room);
   const labels = new Uint16Array(room);
-  let first = room;
-  for (let row = part.rows - 1; pseudoLabels && row >= 0 && first > 0; row--) {
-    if (pseudoLabels[part.start + row] === NO_LABEL) continue;
-    rows[--first] = row;
-    labels[first] = pseudoLabels[part.start + row];
-  }
+  const first = pseudoLabels ? listLast(pseudoLabels.subarray(part.start, part.start + part.rows), rows, labels) : 0;
   return first === 0 ? { rows, labels } : { rows: rows.slice(first), labels: labels.slice(first) };
 }
 

@@ -2,9 +2,8 @@
 // learner's task gets its partition's features and, in the train pass, the bought labels: nothing else.
 import type { HostedShare, Job, RowSpan } from '../../core/engine.js';
 import type { Revealed } from '../../core/learner.js';
-import { lastPseudoLabelled, type TestTask, type TrainTask } from '../../core/passes.js';
+import { clearLabels, lastPseudoLabelled, type TestTask, type TrainTask } from '../../core/passes.js';
 import type { DrawTerms, TestOrder, TestReply, TrainOrder } from '../../core/protocol/hosted.js';
-import { NO_LABEL } from '../../core/schema.js';
 import { Failure } from '../../core/support/errors.js';
 import { Random } from '../../core/support/random.js';
 import type { LabelledRows, Predictions, Range, Task } from '../../core/task.js';
@@ -97,8 +96,7 @@ class SharePredictions implements Predictions {
 
 /** Counts the pseudo-labels of the rows that are not bought, and notes the last of them for the train pass. */
 function addPseudoLabels(reply: TestReply, labels: Int16Array, bought: Revealed, part: Range, most: number): void {
-  const { rows } = bought;
-  for (let at = 0; at < rows.length; at++) pseudoLabels[rows[at]] = NO_LABEL;
+  clearLabels(pseudoLabels, bought.rows);
   const counts = compareLabels(pseudoLabels, labels.subarray(part.start, part.start + part.rows));
   for (const field of ['given', 'checked', 'correct'] as const) reply.pseudoCounts[field] += counts[field];
   reply.pseudoLabelled[part.index] = lastPseudoLabelled(pseudoLabels, { ...part, start: 0 }, most);

@@ -28,6 +28,11 @@ export function mailboxEnds(spins: boolean): [MailboxEnd, MailboxEnd] {
   ];
 }
 
+/** Returns when the counter has left `value`, or at the time `until`. */
+function spin(counters: Int32Array, counter: number, value: number, until: number): void {
+  while (Atomics.load(counters, counter) === value && performance.now() < until);
+}
+
 /** Messages between two threads, which wait for each other on shared counters and need no event loop. */
 export class Mailbox<Out, In> {
   private readonly own: number;
@@ -54,7 +59,7 @@ export class Mailbox<Out, In> {
     const { own, received } = this;
     if (timeoutMs > 0) {
       const until = performance.now() + SPIN_MS;
-      if (spins && this.waitsAreShort) while (Atomics.load(counters, own) === received && performance.now() < until);
+      if (spins && this.waitsAreShort) spin(counters, own, received, until);
       Atomics.wait(counters, own, received, timeoutMs);
       this.waitsAreShort = performance.now() < until;
     }
