@@ -15,10 +15,8 @@ test('lines read back as the counts, names and float32 scores that were written'
     const lines = new PredictionLines(['row', 'predicted'], classes);
     const pieces = [Buffer.from(lines.header)];
     for (const [count, label, ...scores] of rows) {
-      lines.addCount(count);
-      lines.addClass(label);
-      lines.endLine(Float32Array.from(scores), 0);
-      if (lines.isFull) pieces.push(lines.take());
+      const row = { start: count - 1, predicted: Int16Array.of(label), scores: Float32Array.from(scores), classes: 3 };
+      lines.add(row, {}, 0, 1, (piece) => pieces.push(Buffer.from(piece)));
     }
     const [header, ...read] = parse(Buffer.concat([...pieces, lines.take()]));
     expect(header.slice(2)).toEqual(classes.map((name) => `score_${name}`));
@@ -39,7 +37,9 @@ test('--predictions has every source row once, and gives back the accuracy and t
   expect(lines.toSorted((a, b) => a.row - b.row).map(({ row, actual }) => [+row, actual])).toEqual(
     source.map(({ kind }, at) => [at + 1, kind]),
   );
-  expect(lines.filter(({ predicted }) => predicted === '').map(({ batch }) => batch)).toEqual(Array(100).fill('1'));
+  expect(lines.filter(({ predicted }) => predicted === '').map(({ batch }) => batch)).toEqual(
+    ['1', '2', '3'].flatMap((batch) => Array(100).fill(batch)),
+  );
   const tested = lines.filter(({ predicted, actual }) => predicted && actual);
   expect(tested.filter(({ predicted, actual }) => predicted === actual).length / tested.length).toBe(summary.accuracy);
   expect(lines.filter(({ revealed }) => revealed === '1')).toHaveLength(summary.labelsUsed);
