@@ -33,7 +33,8 @@ export interface TestOrder {
   pass: 'test';
   /** Absent if the rows have been scored before, or are not to be. */
   scoring?: ScoringTerms;
-  returnsScores: boolean;
+  /** Whether the reply has each row's scores, with `scoring`, and whether it is drawn, with `training`. */
+  returnsRows: boolean;
   /** Present if a train pass will follow. */
   training?: { draw: DrawTerms; pseudoRows: number };
 }
@@ -74,8 +75,9 @@ export interface TestReply<O = unknown> {
   /** The task's, one for each partition. */
   outputs: O[];
   slices: ScoredSlice[];
-  /** With `returnsScores`: those of its rows. */
+  /** With `returnsRows`: its rows' scores, and a 1 for each that is drawn. */
   scores?: Float32Array;
+  drawn?: Uint8Array;
   /** With `training`: the rows that each partition will learn by their pseudo-labels, and the counts over all rows. */
   pseudoLabelled: Revealed[];
   pseudoCounts: PseudoCounts;
@@ -122,8 +124,8 @@ export class HostedBatch {
     const training = draw && pseudoRows !== undefined && !this.isBought ? { draw, pseudoRows } : undefined;
     if (!scoring && !training) return undefined;
     this.scoring = undefined;
-    const returnsScores = this.needsRows && scoring !== undefined;
-    return andThen(this.send(task, input, { pass: 'test', scoring, returnsScores, training }), (replies) => {
+    const order: TestOrder = { pass: 'test', scoring, returnsRows: this.needsRows, training };
+    return andThen(this.send(task, input, order), (replies) => {
       this.replies = replies as TestReply[];
       return this.replies.flatMap(({ outputs }) => outputs);
     });
@@ -132,7 +134,9 @@ export class HostedBatch {
   private buy(oracle: LabelOracle): number | undefined {
     const count = this.draw?.count;
     if (!(oracle instanceof BatchOracle) || oracle.remaining !== count || this.isBought) return undefined;
-    if (this.needsRows) oracle.draw();
+    const drawn = this.replies.flatMap((reply) => reply.drawn ?? []);
+    if (drawn.length > 0) BatchOracle.revealed(oracle).set(concatenate(drawn));
+    if (this.needsRows && drawn.length === 0) oracle.draw();
     else BatchOracle.sellAll(oracle);
     this.isBought = true;
     const total = (field: keyof PseudoCounts): number =>

@@ -4,6 +4,7 @@ import type { HostedShare, Job, RowSpan } from '../../core/engine.js';
 import type { Revealed } from '../../core/learner.js';
 import { clearLabels, lastPseudoLabelled, type TestTask, type TrainTask } from '../../core/passes.js';
 import type { DrawTerms, TestOrder, TestReply, TrainOrder } from '../../core/protocol/hosted.js';
+import { concatenate } from '../../core/support/arrays.js';
 import { Failure } from '../../core/support/errors.js';
 import { Random } from '../../core/support/random.js';
 import type { LabelledRows, Predictions, Range, Task } from '../../core/task.js';
@@ -102,16 +103,22 @@ function addPseudoLabels(reply: TestReply, labels: Int16Array, bought: Revealed,
   reply.pseudoLabelled[part.index] = lastPseudoLabelled(pseudoLabels, { ...part, start: 0 }, most);
 }
 
+function marksOf({ rows }: Revealed, count: number): Uint8Array {
+  const marks = new Uint8Array(count);
+  for (let at = 0; at < rows.length; at++) marks[rows[at]] = 1;
+  return marks;
+}
+
 type Partitions = { share: HostedShare; span: RowSpan; rowsOf(part: Range): FileRows };
 
 function test(task: TestTask<unknown, unknown>, input: unknown, order: TestOrder, partitions: Partitions): TestReply {
   const { share, span, rowsOf } = partitions;
-  const { scoring, returnsScores, training } = order;
+  const { scoring, returnsRows, training } = order;
   const { labels, bought, gathered } = openShare(span, share, training?.draw);
   const scorer = scoring && new SliceScorer(scoring, labels, span.part.start);
   const pseudoCounts = { given: 0, checked: 0, correct: 0 };
   const classes = scoring?.rules.classes ?? 0;
-  const kept = returnsScores ? new Float32Array(span.part.rows * classes) : undefined;
+  const kept = returnsRows && scoring ? new Float32Array(span.part.rows * classes) : undefined;
   const reply: TestReply = {
     outputs: [],
     slices: scorer?.slices ?? [],
@@ -133,6 +140,7 @@ function test(task: TestTask<unknown, unknown>, input: unknown, order: TestOrder
     if (training && predictions.hasPseudoLabels) addPseudoLabels(reply, labels, bought[at], part, training.pseudoRows);
   }
   predictions.flush();
+  if (returnsRows && training) reply.drawn = concatenate(share.parts.map(({ rows }, at) => marksOf(bought[at], rows)));
   return reply;
 }
 
