@@ -24,7 +24,8 @@ test('the page loads nothing, and can save every table and every kind of chart',
   expect(parse(downloads.get('overview.csv'))[0]).toContain('a|b');
   expect(downloads.get('overview.tex')).toContain('\\label{tab:overview}');
   const tables = html.match(/class="scroll/g).length;
-  expect([...downloads.keys()].filter((name) => /\.(csv|tex)$/.test(name))).toHaveLength(2 * tables);
+  const saved = [...downloads.keys()].filter((name) => name.endsWith('.tex'));
+  expect(saved.filter((name) => downloads.has(name.replace(/tex$/, 'csv')))).toHaveLength(tables);
 });
 
 describeWith(CHROMIUM, 'in Chromium', () => {
