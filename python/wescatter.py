@@ -59,7 +59,8 @@ class Schema:
     classes: list[str]
     features: list[dict[str, Any]]
     # For a learner that takes tokens: how many of each row's first tokens stand for the source's nominal columns.
-    category_tokens: int = 0
+    # None if the batches have no tokens.
+    category_tokens: int | None = None
 
     @cached_property
     def _names(self) -> list[str]:
@@ -298,7 +299,12 @@ def _peak_bytes() -> int:
 
 
 def _describe(channel: _Channel, create: Any) -> None:
-    attributes = {"variants": "variants", "options": "declared_options", "tuning": "tuning_grid"}
+    attributes = {
+        "variants": "variants",
+        "options": "declared_options",
+        "tuning": "tuning_grid",
+        "tokens": "takes_tokens",
+    }
     declared = {field: getattr(create, name, None) for field, name in attributes.items()}
     declared["packages"] = _loaded_code()["packages"]
     channel.send({"type": "description", **{field: value for field, value in declared.items() if value is not None}})
@@ -342,7 +348,7 @@ def _answer_orders(channel: _Channel, create: Any) -> None:
     start = channel.receive()
     if start["type"] == "describe":
         return _describe(channel, create)
-    schema = Schema(start["classes"], start["features"], start.get("categoryTokens", 0))
+    schema = Schema(start["classes"], start["features"], start.get("categoryTokens"))
     learner = _start(channel, create, schema, start)
     batch: Any = None
     while True:

@@ -39,6 +39,8 @@ from wescatter_sklearn import SklearnAdapter, sklearn_adapter
 
 STANDARDIZE = {"default": False, "help": "Scale numeric features by the mean and deviation of the labelled rows so far"}
 REFIT_ROWS = {"default": 10_000, "type": "integer", "min": 1, "help": "The latest labelled rows that each fit uses"}
+TOKENS = {"default": False, "help": "Give it categories, words and sparse cells as hashed tokens, in sparse rows"}
+TOKEN_WIDTH = {"default": 2**18, "type": "integer", "min": 1, "max": 2**24, "help": "The columns that tokens share"}
 
 
 def find_class(name: str) -> type:
@@ -108,7 +110,9 @@ def learner_class(found: Any) -> type:
             'a classifier, or a script of your own with exec:"python mine.py"',
         )
     is_river = hasattr(found, "learn_one")
-    own_options = {"standardize": STANDARDIZE} if is_river else {"standardize": STANDARDIZE, "refit_rows": REFIT_ROWS}
+    own_options: dict[str, Any] = {"standardize": STANDARDIZE, "tokens": TOKENS}
+    if not is_river:
+        own_options.update(refit_rows=REFIT_ROWS, token_width=TOKEN_WIDTH)
     parameters = declare(found)
 
     class Classifier:
@@ -122,7 +126,11 @@ def learner_class(found: Any) -> type:
             own: dict[str, Any] = {key: options.get(key, option["default"]) for key, option in own_options.items()}
             arguments = {key: value for key, value in options.items() if key not in own}
             blueprint = Blueprint(found, arguments, seed, list(schema.classes))
-            inputs = Inputs(schema, bool(own["standardize"]))
+            self.takes_tokens = bool(own["tokens"])
+            token_width = (
+                int(own.get("token_width", 1)) if self.takes_tokens and schema.category_tokens is not None else 0
+            )
+            inputs = Inputs(schema, bool(own["standardize"]), token_width)
             self.schema = schema
             self.is_checked = False
             self.adapter: RiverAdapter | SklearnAdapter

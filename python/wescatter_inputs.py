@@ -2,28 +2,55 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
-from wescatter import Schema
+from wescatter import Batch, Schema
 
 # One-hot rows are predicted in pieces of at most this many values.
 PIECE_VALUES = 2**23
 
 
-class Inputs:
-    """The numeric features, scaled on request, and then a column for each category. A new category's column comes last."""
+@dataclass
+class Rows:
+    """Features, and for a classifier that takes tokens, those as a SciPy matrix."""
 
-    def __init__(self, schema: Schema, standardize: bool) -> None:
+    features: np.ndarray
+    tokens: Any = None
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Rows:
+        return Rows(self.features[rows], None if self.tokens is None else self.tokens[rows])
+
+    def joined(self, later: Rows) -> Rows:
+        features = np.concatenate([self.features, later.features])
+        if self.tokens is None:
+            return Rows(features)
+        from scipy import sparse
+
+        return Rows(features, sparse.vstack([self.tokens, later.tokens], format="csr"))
+
+
+class Inputs:
+    """The numeric features, scaled on request, and then a column for each category. A new category's column comes last.
+
+    With a `token_width`, the tokens take that many columns, and the categories are among them.
+    """
+
+    def __init__(self, schema: Schema, standardize: bool, token_width: int = 0) -> None:
+        self.token_width = token_width
         self.standardize = standardize
         self.numeric = [at for at, feature in enumerate(schema.features) if feature["kind"] == "numeric"]
         self.names = [schema.features[at]["name"] for at in self.numeric]
         # For each nominal feature, the column of each of its categories.
-        self.columns = {at: np.empty(0, int) for at, f in enumerate(schema.features) if f["kind"] == "nominal"}
+        nominal = [at for at, feature in enumerate(schema.features) if feature["kind"] == "nominal"]
+        self.columns = {} if token_width else {at: np.empty(0, int) for at in nominal}
         self.counts, self.means, self.squares = np.zeros((3, len(self.numeric)))
         self.grow(schema)
 
     @property
     def width(self) -> int:
-        return len(self.names)
+        return len(self.names) + self.token_width
 
     def grow(self, schema: Schema) -> None:
         for at, columns in self.columns.items():
@@ -33,7 +60,7 @@ class Inputs:
             self.names += [f"{feature['name']}={category}" for category in added]
 
     def _raw_numbers(self, features: np.ndarray) -> np.ndarray:
-        return (features[:, self.numeric] if self.columns else features).astype(float)
+        return (features if len(self.numeric) == features.shape[1] else features[:, self.numeric]).astype(float)
 
     def update(self, features: np.ndarray) -> None:
         """Welford's update of the means and the sums of squared deviations, for many rows at once."""
@@ -63,14 +90,25 @@ class Inputs:
             columns.append(places[features[rows[-1], at].astype(int)])
         return np.concatenate(rows), np.concatenate(columns)
 
-    def matrix(self, features: np.ndarray) -> np.ndarray:
-        if not self.columns:
-            return self.numbers(features)
-        matrix = np.zeros((len(features), self.width))
-        matrix[:, : len(self.numeric)] = self.numbers(features)
-        matrix[self.set_cells(features)] = 1
-        return matrix
+    def rows_of(self, batch: Batch) -> Rows:
+        return Rows(
+            batch.features, batch.tokens.matrix(self.token_width) if batch.tokens and self.token_width else None
+        )
 
-    def pieces(self, features: np.ndarray) -> list[np.ndarray]:
-        rows = max(1, PIECE_VALUES // max(1, self.width))
-        return [features[start : start + rows] for start in range(0, len(features), rows)]
+    def matrix(self, rows: Rows, width: int | None = None) -> Any:
+        """With a `width`, it leaves out the categories that have come since there were that many inputs."""
+        numbers = self.numbers(rows.features)
+        if rows.tokens is not None:
+            from scipy import sparse
+
+            return sparse.hstack([sparse.csr_matrix(numbers), rows.tokens], format="csr")
+        if not self.columns:
+            return numbers
+        matrix = np.zeros((len(numbers), self.width))
+        matrix[:, : len(self.numeric)] = numbers
+        matrix[self.set_cells(rows.features)] = 1
+        return matrix[:, :width]
+
+    def pieces(self, rows: Rows) -> list[Rows]:
+        size = max(1, PIECE_VALUES // max(1, len(self.names)))
+        return [rows[start : start + size] for start in range(0, len(rows.features), size)]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from wescatter import Schema
+from wescatter_inputs import Rows
 from wescatter_river import RiverAdapter
 from wescatter_sklearn import RefittingAdapter, ReplayingAdapter, SklearnAdapter
 
@@ -38,7 +39,7 @@ def _fill_sklearn(adapter: SklearnAdapter, stored: Any) -> None:
         # It has kept no rows to start again from.
         adapter.rows_to_wait = min(adapter.kept.limit, int(stored.counts.sum()))
     if isinstance(adapter, RefittingAdapter) and stored.kept:
-        adapter.kept.add(*stored.kept)
+        adapter.kept.add(Rows(stored.kept[0]), stored.kept[1])
         adapter.was_fitted = stored.is_fitted
 
 

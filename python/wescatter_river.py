@@ -92,6 +92,12 @@ class RiverAdapter:
 
     def _dicts(self, batch: Batch, rows: np.ndarray | slice) -> Iterator[dict[str, Any]]:
         inputs, features = self.inputs, batch.features[rows]
+        if batch.tokens and inputs.token_width:
+            pairs = zip(inputs.numbers(features).tolist(), batch.tokens.dicts(rows))
+            return (
+                {**dict(zip(inputs.names, numbers)), **{f"#{key}": value for key, value in tokens.items()}}
+                for numbers, tokens in pairs
+            )
         as_in_source = self.category_form == "text" or not inputs.columns
         if as_in_source and not inputs.standardize:
             return iter(batch.dicts(rows))
@@ -114,7 +120,7 @@ class RiverAdapter:
         return [[row.get(label, 0.0) for label in labels] for row in rows]
 
     def learn(self, batch: Batch, rows: np.ndarray, labels: np.ndarray) -> list[str]:
-        if self.inputs.standardize or self.inputs.columns:
+        if self.inputs.standardize or self.inputs.columns or batch.tokens:
             self.inputs.update(batch.features[rows])
         for row, label in zip(self._dicts(batch, rows), labels.tolist()):
             self.model.learn_one(row, self.labels[label])

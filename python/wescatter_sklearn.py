@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from wescatter import Batch, Schema, UsageError
-from wescatter_inputs import Inputs
+from wescatter_inputs import Inputs, Rows
 from wescatter_parameters import PARAMETERS_REMEDY, Blueprint
 from wescatter_widening import can_widen, widen
 
@@ -15,7 +15,7 @@ FEW_ROWS = 1000
 LARGEST_SCORE = 1e38
 
 
-def _scores_of(model: Any, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray | float]:
+def _scores_of(model: Any, matrix: Any) -> tuple[np.ndarray, np.ndarray | float]:
     """Probabilities, else decision values, else 1 for the predicted class. Also the score of a class that it lacks."""
     if hasattr(model, "predict_proba"):
         return model.predict_proba(matrix), 0
@@ -29,11 +29,11 @@ def _scores_of(model: Any, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray |
 class LatestRows:
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self.features = np.empty((0, 0), np.float32)
+        self.rows = Rows(np.empty((0, 0), np.float32))
         self.labels = np.empty(0, np.int64)
 
-    def add(self, features: np.ndarray, labels: np.ndarray) -> None:
-        self.features = np.concatenate([self.features.reshape(-1, features.shape[1]), features])[-self.limit :]
+    def add(self, rows: Rows, labels: np.ndarray) -> None:
+        self.rows = (self.rows.joined(rows) if len(self.labels) else rows)[-self.limit :]
         self.labels = np.concatenate([self.labels, labels])[-self.limit :]
 
 
@@ -55,9 +55,9 @@ class SklearnAdapter:
     def _frequencies(self) -> np.ndarray:
         return self.counts / max(1, self.counts.sum())
 
-    def _scores(self, features: np.ndarray) -> np.ndarray:
-        known, lowest = _scores_of(self.model, self.inputs.matrix(features)[:, : self.width])
-        scores = np.zeros((len(features), len(self.counts))) + lowest
+    def _scores(self, rows: Rows) -> np.ndarray:
+        known, lowest = _scores_of(self.model, self.inputs.matrix(rows, self.width))
+        scores = np.zeros((len(rows.features), len(self.counts))) + lowest
         scores[:, self.classes[self.model.classes_]] = known
         scores[~np.isfinite(scores).all(axis=1)] = self._frequencies()
         return scores
@@ -66,16 +66,16 @@ class SklearnAdapter:
         if self.model is None or len(self.counts) == 1:
             return np.tile(self._frequencies(), (batch.rows, 1))
         with np.errstate(all="ignore"):
-            return np.concatenate([self._scores(piece) for piece in self.inputs.pieces(batch.features)])
+            return np.concatenate([self._scores(piece) for piece in self.inputs.pieces(self.inputs.rows_of(batch))])
 
-    def learn(self, batch: Batch, rows: np.ndarray, labels: np.ndarray) -> list[str]:
+    def learn(self, batch: Batch, bought: np.ndarray, labels: np.ndarray) -> list[str]:
         """Gives notices for the user."""
-        features = batch.features[rows]
-        self.inputs.update(features)
+        rows = self.inputs.rows_of(batch)[bought]
+        self.inputs.update(rows.features)
         self.counts += np.bincount(labels, minlength=len(self.counts))
-        return self._fit(features, labels) if self.inputs.width > 0 else []
+        return self._fit(rows, labels) if self.inputs.width > 0 else []
 
-    def _fit(self, features: np.ndarray, labels: np.ndarray) -> list[str]:
+    def _fit(self, rows: Rows, labels: np.ndarray) -> list[str]:
         raise NotImplementedError
 
     def finish(self) -> None:
@@ -85,19 +85,19 @@ class SklearnAdapter:
 class WideningAdapter(SklearnAdapter):
     """One call of `partial_fit` for each batch. A stream of one class is fitted as two, since a second may come."""
 
-    def _fit(self, features: np.ndarray, labels: np.ndarray) -> list[str]:
+    def _fit(self, rows: Rows, labels: np.ndarray) -> list[str]:
         classes = max(2, len(self.counts))
         if self.model is not None and (self.width, len(self.classes)) != (self.inputs.width, classes):
             widen(self.model, self.inputs.width, classes)
-        self._partial_fit(features, labels, self.inputs.width)
+        self._partial_fit(rows, labels, self.inputs.width)
         return []
 
-    def _partial_fit(self, features: np.ndarray, labels: np.ndarray, width: int) -> None:
+    def _partial_fit(self, rows: Rows, labels: np.ndarray, width: int) -> None:
         model = self.blueprint.make() if self.model is None else self.model
         classes = np.arange(max(2, len(self.counts)))
         try:
-            model.partial_fit(self.inputs.matrix(features)[:, :width], labels, classes=classes)
-        except ValueError as error:
+            model.partial_fit(self.inputs.matrix(rows, width), labels, classes=classes)
+        except (TypeError, ValueError) as error:
             if self.model is not None:
                 raise
             raise UsageError(f"{type(model).__name__} could not be fitted: {error}", PARAMETERS_REMEDY) from error
@@ -115,17 +115,17 @@ class ReplayingAdapter(WideningAdapter):
         self.kept = LatestRows(kept_rows)
         self.rows_to_wait = 0
 
-    def _fit(self, features: np.ndarray, labels: np.ndarray) -> list[str]:
-        self.kept.add(features, labels)
+    def _fit(self, rows: Rows, labels: np.ndarray) -> list[str]:
+        self.kept.add(rows, labels)
         self.rows_to_wait -= len(labels)
         takes_categories = self.inputs.width > self.width and self.rows_to_wait <= 0
         if self.model is None:
-            self._partial_fit(features, labels, self.inputs.width)
+            self._partial_fit(rows, labels, self.inputs.width)
         elif len(self.counts) <= len(self.classes) and not takes_categories:
-            self._partial_fit(features, labels, self.width)
+            self._partial_fit(rows, labels, self.width)
         else:
             self.model = None
-            self._partial_fit(self.kept.features, self.kept.labels, self.inputs.width)
+            self._partial_fit(self.kept.rows, self.kept.labels, self.inputs.width)
             self.rows_to_wait = len(self.kept.labels) // 2
             if len(self.kept.labels) < self.counts.sum():
                 name = type(self.model).__name__
@@ -143,18 +143,20 @@ class RefittingAdapter(SklearnAdapter):
         # The library's latest reason for refusing a fit.
         self.refusal = ""
 
-    def _fit(self, features: np.ndarray, labels: np.ndarray) -> list[str]:
-        self.kept.add(features, labels)
+    def _fit(self, rows: Rows, labels: np.ndarray) -> list[str]:
+        self.kept.add(rows, labels)
         self.counts = np.bincount(self.kept.labels, minlength=len(self.counts)).astype(float)
         # XGBoost takes only labels that count from 0 without a gap.
         classes, ranks = np.unique(self.kept.labels, return_inverse=True)
         if len(classes) < 2:
             self.model = None
             return []
-        model, matrix = self.blueprint.make(classes.tolist()), self.inputs.matrix(self.kept.features)
+        model, matrix = self.blueprint.make(classes.tolist()), self.inputs.matrix(self.kept.rows)
         try:
             model.fit(matrix, ranks)
             _scores_of(model, matrix[:1])
+        except TypeError as error:
+            raise UsageError(f"{type(model).__name__} could not be fitted: {error}", PARAMETERS_REMEDY) from error
         except ValueError as error:
             return self._refused(type(model).__name__, str(error))
         self.model, self.width, self.classes, self.was_fitted = model, self.inputs.width, classes, True

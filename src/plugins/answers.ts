@@ -39,6 +39,7 @@ export const answers = {
     variants: z.record(z.string().min(1), z.record(z.string(), optionValue)).default({}),
     options: declaredOptions.optional(),
     tuning: z.record(z.string().min(1), z.array(optionValue).min(1)).optional(),
+    tokens: z.boolean().optional(),
     packages,
   }),
   declare: z.object({ options: declaredOptions }),

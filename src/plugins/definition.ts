@@ -1,6 +1,7 @@
 import type { LearnerDefinition } from '../core/learners/definition.js';
 import type { CreatePart } from '../core/own-parts.js';
 import { inferOptions, type OptionValues, resolveOptions } from '../core/settings/options.js';
+import { trueOrFalse } from '../core/settings/values.js';
 import type { Description } from './answers.js';
 import { type Command, commandOf, hashOf } from './command.js';
 import { inferKeepingFloats, optionSchemaOf } from './declared-options.js';
@@ -20,6 +21,10 @@ const SUMMARIES: Record<Command['kind'], string> = {
 async function startProgram(role: Role, name: string, command: Command): Promise<Program> {
   const { Program } = await import('./program.js');
   return new Program(role, name, command);
+}
+
+function asksForTokens({ tokens }: OptionValues): boolean {
+  return trueOrFalse.parse(String(tokens)) ?? false;
 }
 
 function optionReader({ kind }: Command): (given: OptionValues) => OptionValues {
@@ -46,6 +51,7 @@ export function ownLearner(name: string): OwnDefinition {
     defaultLabels: 0.25,
     hash: hashOf(command),
     readOptions: optionReader(command),
+    ...(command.kind === 'class' && { view: 'one-hot', takesTokens: asksForTokens }),
     async create(schema, options, seed, snapshot) {
       const program = await startProgram('learner', name, command);
       const [{ startPart }, { ProgramLearner }] = [
@@ -96,7 +102,15 @@ export async function withDeclarations(
     if (options) resolveOptions(definition.name, options, given);
     return definition.readOptions(given);
   };
-  return { ...definition, options, readOptions, tuning: description.tuning, variants: variantsOf(description) };
+  const takesTokens = description.tokens ? () => true : definition.takesTokens;
+  return {
+    ...definition,
+    options,
+    readOptions,
+    takesTokens,
+    tuning: description.tuning,
+    variants: variantsOf(description),
+  };
 }
 
 /** The first of the packages that the learner loads in another version now. It is started to tell them. */

@@ -6,23 +6,29 @@ import type { OptionValues } from '../core/settings/options.js';
 
 export { isOwnCode as isOwnLearner };
 
+/** These take tokens by an option, so they need not be started to tell. */
+const LIBRARY_CLASS = /^py:(river|sklearn|lightgbm|xgboost)\./;
+
 /** A user's learner has to be started to tell what it declares, so that is done only on request. */
 export interface Wanted {
   /** Its `options`, `tuning` and `variants`. A program that cannot tell them declares none. */
   withOptions?: boolean;
   /** The same, but a program that cannot tell them is an error. */
   withVariants?: boolean;
+  /** Whether it takes tokens. */
+  withTokens?: boolean;
 }
 
 /** The learner that the user named. */
 export async function findLearner(
   name: string,
-  { withOptions, withVariants }: Wanted = {},
+  { withOptions, withVariants, withTokens }: Wanted = {},
 ): Promise<LearnerDefinition> {
   if (!isOwnCode(name)) return builtInLearner(name);
   const { ownLearner, withDeclarations } = await import('./definition.js');
   const definition = ownLearner(name);
-  return withOptions || withVariants ? withDeclarations(definition, { mustTell: Boolean(withVariants) }) : definition;
+  const mustAsk = withOptions || withVariants || (withTokens && !LIBRARY_CLASS.test(name));
+  return mustAsk ? withDeclarations(definition, { mustTell: Boolean(withVariants) }) : definition;
 }
 
 export async function ownDetector(name: string): Promise<CreatePart<OwnDetector>> {

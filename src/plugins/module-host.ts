@@ -2,14 +2,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
-import type {
-  Learner as BaseLearner,
-  Batch,
-  CreateLearner,
-  Diagnostics,
-  LabelOracle,
-  Revealed,
-} from '../core/learner.js';
+import type { Batch, CreateLearner, Diagnostics, LabelOracle, Learner, Revealed } from '../core/learner.js';
 import type { Offer, OwnAlarm } from '../core/own-parts.js';
 import type { Schema } from '../core/schema.js';
 import type { OptionValues } from '../core/settings/options.js';
@@ -64,7 +57,6 @@ function remoteOracle(allowance: number, drawn?: Revealed): LabelOracle {
   };
 }
 
-type Learner = BaseLearner & { finish?(): Promise<void> };
 type Start = Schema &
   Pick<Snapshot, 'arrays'> & {
     type: string;
@@ -239,8 +231,9 @@ async function serve(path: string): Promise<void> {
   const exported = await load(path);
   const start = receive<Start>();
   if (start?.type === 'start') return answerOrders(exported, start);
-  const { variants, declaredOptions: options, tuningGrid: tuning } = exported;
-  if (start) send({ type: 'description', variants, options, tuning, packages: loadedModules().packages });
+  const { variants, declaredOptions: options, tuningGrid: tuning, takesTokens } = exported;
+  const tokens = takesTokens === true;
+  if (start) send({ type: 'description', variants, options, tuning, tokens, packages: loadedModules().packages });
 }
 
 function exitWith(error: unknown): never {

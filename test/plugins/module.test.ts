@@ -122,3 +122,19 @@ test('the example module keeps the contract', async () => {
   expect(stdout).toContain('ok       going on from a snapshot');
   expect(code).toBe(0);
 });
+
+test('only a module that asks for tokens gets them', async () => {
+  const { json, write } = workspace();
+  write('shops.csv', `shop,y\n${'a,0\nb,1\n'.repeat(4)}`);
+  const figures = async (takesTokens) => {
+    write(
+      'mine.mjs',
+      `export const takesTokens = ${takesTokens}, create = ({ categoryTokens = -1 }) => ({
+        predict: ({ rows }) => new Float32Array(2 * rows),
+        learn: (batch) => ({ figures: { categoryTokens, distinct: new Set(batch.tokens?.().hashes).size } }) });`,
+    );
+    return (await json(['run', 'shops.csv', '--batch-size', 4, '--learner', './mine.mjs'])).runs[0].batches[1].figures;
+  };
+  expect(await figures(true)).toEqual({ categoryTokens: 1, distinct: 2 });
+  expect(await figures(false)).toEqual({ categoryTokens: -1, distinct: 0 });
+});

@@ -93,6 +93,31 @@ predict, learn = model.predict, lambda _x, _y, end: model.fit(X[:end][-250:], y[
     });
   });
 
+  test.each(['sklearn.naive_bayes.MultinomialNB', 'sklearn.svm.LinearSVC', 'river.naive_bayes.MultinomialNB'])(
+    '%s learns words and categories as tokens',
+    async (name) => {
+      const { json, write } = space();
+      const rows = Array.from({ length: 400 }, (_, at) => {
+        const [word, shop] = [at % 4 === 0 ? 'prize' : 'lunch', at % 4 === 1 ? 'shady' : 'plain'];
+        return `hello there your ${word} is ready,${shop},${at % 4 < 2 ? 'spam' : 'ham'}`;
+      });
+      write('sms.csv', `message,shop,label\n${rows.join('\n')}\n`);
+      const learner = ['--learner', `py:${name}`, '--set', 'tokens=true'];
+      const { runs } = await json([
+        'run',
+        'sms.csv',
+        '--text',
+        'message',
+        '--batch-size',
+        100,
+        '--labels',
+        1,
+        ...learner,
+      ]);
+      expect(runs[0].summary.accuracy).toBe(1);
+    },
+  );
+
   test('a refusal of the first few rows is only a notice', async () => {
     const learner = ['--learner', 'py:sklearn.neighbors.KNeighborsClassifier', '--set', 'n_neighbors=30'];
     const { runs } = await space().json([...RUN, ...learner]);

@@ -52,7 +52,8 @@ export async function chooseView(
   model?: Pick<StoredModel, 'schema' | 'rowView'>,
 ): Promise<RowView | undefined> {
   const { record } = learner;
-  const definition = await definitionOf(record);
+  const mayHaveTokens = Boolean(schema.tokenColumns?.length) || schema.features.some(({ kind }) => kind === 'nominal');
+  const definition = await definitionOf(record, { withTokens: mayHaveTokens && !model });
   const view = model ? modelView(learner, model) : viewFor(schema, definition, record.options, isEndless, load);
   checkMemory(learner, name, view ? viewSchema(view, schema) : schema, load);
   return view;
