@@ -8,6 +8,7 @@ import type { LearnerRequest } from '../run/execution/learner.js';
 import { parseLearnerList } from '../run/grid/learner-list.js';
 import { type BatchChoice, type GridRequest, MOST_SEEDS } from '../run/grid/request.js';
 import { engineFlags } from './engine-flags.js';
+import { forceFlag } from './force-flag.js';
 import { outputFlags } from './output.js';
 import { checkedSetting, protocolFlags, settingFlag } from './protocol-flags.js';
 import { offlineFlag, streamFlags, streamRequest } from './stream-flags.js';
@@ -59,7 +60,15 @@ export const commonGridFlags = {
   }),
   timed: Flags.boolean({ allowNo: true, summary: 'One run at a time on all workers, so that times are not contended' }),
   resume: Flags.boolean({ summary: 'Keep the runs that already finished into --out, and do only the rest' }),
-  'dry-run': Flags.boolean({ summary: 'List the runs and downloads, and do nothing' }),
+  'dry-run': Flags.boolean({
+    summary: 'List the runs and downloads, and do nothing; with --resume, those that remain',
+  }),
+  predictions: Flags.string({
+    helpValue: 'FOLDER',
+    helpGroup: 'Output',
+    summary: "Write each run's predictions into this folder",
+  }),
+  force: forceFlag,
   ...protocolFlags('labels', 'batch-size', 'setting'),
   ...offlineFlag,
   ...engineFlags,

@@ -28,7 +28,9 @@ export default class Compare extends Command {
     const missing = CONTROLS.filter(
       (control) => !chosen.some(({ name, alias }) => (alias ?? name).toLowerCase() === control),
     );
-    const learners = [...chosen, ...(flags.controls ? missing.map((name) => ({ name })) : [])];
-    await performGrid({ ...gridRequest('compare', argv, flags, learners), defaultLabels: COMMON_BUDGET }, flags);
+    const controls = flags.controls ? missing : [];
+    const request = gridRequest('compare', argv, flags, [...chosen, ...controls.map((name) => ({ name }))]);
+    const view = { ...request.view, ...(controls.length > 0 && { controls }) };
+    await performGrid({ ...request, view, defaultLabels: COMMON_BUDGET }, flags);
   }
 }

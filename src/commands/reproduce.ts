@@ -1,3 +1,4 @@
+import { join, parse } from 'node:path';
 import { Args, Command, Flags } from '@oclif/core';
 import { batchChoices, commonGridFlags, parseSettings } from '../cli/grid-flags.js';
 import { runAndPublish, throwIfAnyFailed } from '../cli/grid-output.js';
@@ -63,7 +64,9 @@ export default class Reproduce extends Command {
     if (grids.length > 1) for (const grid of grids) await expandGrid(grid);
     const results: Result[] = [];
     for (const grid of grids) {
-      const result = await runAndPublish(grid, flags);
+      // Each config's predictions have an index of their own.
+      const own = grids.length > 1 && flags.predictions && join(flags.predictions, parse(String(grid.config)).name);
+      const result = await runAndPublish(grid, own ? { ...flags, predictions: own } : flags);
       if (result) results.push(result);
     }
     if (flags.check !== undefined) {

@@ -10,11 +10,12 @@ import { countFlag, parseAssignments } from '../cli/values.js';
 import { settingsIn } from '../core/settings/protocol.js';
 import { UserError } from '../core/support/errors.js';
 import { DEFAULT_STREAM } from '../data/generators/index.js';
+import { parseLearner } from '../run/grid/learner-list.js';
 import { MOST_SEEDS } from '../run/grid/request.js';
 import { runSingle, singleGrid } from '../run/single/run.js';
 
 const helpGroup = 'Model';
-const FLAGS_OF_ONE_RUN = ['predictions', 'save-model', 'from-model', 'checkpoint-every'] as const;
+const FLAGS_OF_ONE_RUN = ['save-model', 'from-model', 'checkpoint-every'] as const;
 
 export default class Run extends Command {
   static override summary = 'Test, then train, one learner on one stream';
@@ -42,7 +43,11 @@ export default class Run extends Command {
       exclusive: [...FLAGS_OF_ONE_RUN],
       summary: 'Repeat the run with this many consecutive seeds, and show the means',
     }),
-    predictions: Flags.string({ helpValue: 'FILE', helpGroup: 'Output', summary: 'Write a CSV line for every row' }),
+    predictions: Flags.string({
+      helpValue: 'FILE',
+      helpGroup: 'Output',
+      summary: 'Write a CSV line for every row; with --seeds, a folder of such files',
+    }),
     'save-model': Flags.string({ helpValue: 'FILE', helpGroup, summary: 'Save the learner when the stream ends' }),
     resume: Flags.boolean({ helpGroup, summary: 'Continue from the checkpoint that the same command left in --out' }),
     'checkpoint-every': countFlag({
@@ -63,7 +68,10 @@ export default class Run extends Command {
     const { args, flags } = await this.parse(Run);
     const request = {
       stream: streamRequest(args.stream, flags),
-      learner: { name: flags.learner, options: parseAssignments(flags.set) },
+      learner: {
+        ...(flags.learner !== undefined && parseLearner(flags.learner)),
+        options: parseAssignments(flags.set),
+      },
       protocol: settingsIn(flags),
       engine: engineRequest(flags),
       offline: flags.offline,
@@ -74,7 +82,8 @@ export default class Run extends Command {
       checkpoints: { folder: flags.out, resume: flags.resume, everySeconds: flags['checkpoint-every'] },
     };
     if (flags.seeds || request.protocol.tune) {
-      const file = FLAGS_OF_ONE_RUN.find((name) => flags[name] !== undefined);
+      const refused = [...FLAGS_OF_ONE_RUN, ...(flags.seeds ? [] : (['predictions'] as const))];
+      const file = refused.find((name) => flags[name] !== undefined);
       if (file)
         throw new UserError(`--${file} cannot be used with --tune.`, 'a second run with the options that --tune chose');
       const { performGrid } = await import('../cli/grid-output.js');

@@ -12,17 +12,12 @@ import { configSchema, validKeys, withFlagNames } from './grid/config-schema.js'
 import { runGrid } from './grid/run-grid.js';
 
 type OneOrMore<T> = T | T[];
+type ListedSettings = { [Name in keyof SettingsByName]?: OneOrMore<NonNullable<SettingsByName[Name]>> };
 
 /** A config as an object, with the keys of the YAML file. */
-export interface Experiment
-  extends Omit<View, 'reference'>,
-    Omit<SettingsByName, 'labels' | 'setting' | 'batch-size'>,
-    Omit<StreamOptions, 'alias'> {
+export interface Experiment extends Omit<View, 'reference'>, ListedSettings, Omit<StreamOptions, 'alias'> {
   streams: OneOrMore<string | StreamRequest>;
   learners: OneOrMore<string | { name: string; alias?: string; variant?: string; set?: OptionValues }>;
-  labels?: OneOrMore<number | string>;
-  setting?: OneOrMore<'large' | 'small'>;
-  'batch-size'?: OneOrMore<number | string>;
   'label-time'?: string;
   set?: OptionValues;
   sweep?: Record<string, OptionValue[]>;
@@ -39,6 +34,8 @@ export interface ExperimentOptions {
   out?: string;
   /** Do only the runs that `out` does not hold. */
   resume?: boolean;
+  /** The folder for a file of each run's predictions. */
+  predictions?: string;
   /** Never download a dataset. */
   offline?: boolean;
   /** Gets what the command line would print after "Note:". */
@@ -50,6 +47,7 @@ const optionsSchema = z
     workers: z.int().min(1).max(256).optional(),
     out: z.string().min(1).optional(),
     resume: z.boolean().optional(),
+    predictions: z.string().min(1).optional(),
     offline: z.boolean().optional(),
     onNotice: z
       .custom<(text: string) => void>((value) => typeof value === 'function', 'Expected a function')
@@ -76,13 +74,18 @@ export async function runExperiment(experiment: Experiment | string, options: Ex
     out,
     resume,
     offline,
+    predictions,
     onNotice: notice = SILENT.notice,
   } = checked('these options', optionsSchema, options);
   const request =
     typeof experiment === 'string'
       ? readConfig(experiment)
       : gridOf(checked('this experiment', configSchema, withFlagNames(experiment, validKeys())));
-  const result = await runGrid(request, { engine: { workers }, out, resume, offline }, { ...SILENT, notice });
+  const result = await runGrid(
+    request,
+    { engine: { workers }, out, resume, offline, predictions },
+    { ...SILENT, notice },
+  );
   if (out !== undefined) saveResult(result, out);
   return result;
 }

@@ -1,5 +1,4 @@
 /** A whole run on a table: its tuning, its pass through the stream, and its folds. */
-import type { Routine } from '../../core/engine.js';
 import { defined } from '../../core/metrics/registry.js';
 import { Fold, scoreHeldOut } from '../../core/protocol/holdout.js';
 import type { LabelledSource } from '../../core/protocol/source.js';
@@ -59,6 +58,3 @@ export function performRun(given: RunPlan, options: RunOptions = {}): Promise<Ru
     given.rowView,
   );
 }
-
-/** One whole run of a grid, on whichever thread or executor gets it. */
-export const wholeRun: Routine<RunPlan, RunResult> = { name: 'run', run: (plan) => performRun(plan) };

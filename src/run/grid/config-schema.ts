@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sameName } from '../../core/metrics/catalogue.js';
 import { optionValue, viewSchema } from '../../core/result/schema.js';
+import type { OptionValue } from '../../core/settings/options.js';
 import { expected, type NamedSetting, readSetting, USER_SETTINGS } from '../../core/settings/protocol.js';
 import { flagName } from '../../core/settings/setting.js';
 import { type NamedStreamOption, STREAM_OPTIONS } from '../../core/settings/stream.js';
@@ -8,8 +9,8 @@ import { MOST_SEEDS } from './request.js';
 
 export const CONFIG_FORMAT = 1;
 
-/** These settings take a list, and give a run for each value. */
-export const LISTED_SETTINGS: readonly string[] = ['labels', 'batch-size', 'setting'];
+/** These are axes of every grid, so one value is a list too. Any other setting's list is swept. */
+const AXES: readonly string[] = ['labels', 'batch-size', 'setting'];
 
 /** YAML reads `alias: 3` as a number, and nobody means it differently from "3". */
 const text = z.union([z.string(), z.number()], { error: 'Expected text' }).transform(String);
@@ -43,7 +44,9 @@ function named<S extends z.ZodRawShape>(key: string, shape: S) {
 
 function settingField(setting: NamedSetting): [string, z.ZodType] {
   const value = optionValue.refine((given) => readSetting(setting, given), `Expected ${expected(setting)}`);
-  return [setting.name, (LISTED_SETTINGS.includes(setting.name) ? list(value) : value).optional()];
+  if (setting.key === 'tune') return [setting.name, value.optional()];
+  const alone = (values: unknown[]): unknown => (values.length > 1 || AXES.includes(setting.name) ? values : values[0]);
+  return [setting.name, list(value).transform(alone).optional()];
 }
 
 function streamField({ name, type, list: isList }: NamedStreamOption): [string, z.ZodType] {
@@ -80,6 +83,12 @@ const CONFIG_FIELDS = {
   ...Object.fromEntries(STREAM_OPTIONS.filter(({ affects }) => affects !== 'display').map(streamField)),
 };
 
+/** The other settings that a config lists, as a sweep. */
+export function listedSettings(config: Record<string, unknown>): Record<string, OptionValue[]> {
+  const listed = USER_SETTINGS.filter(({ name }) => Array.isArray(config[name]) && !AXES.includes(name));
+  return Object.fromEntries(listed.map(({ name }) => [`protocol.${name}`, config[name] as OptionValue[]]));
+}
+
 function isSweepable(name: string, sweep: string[]): boolean {
   return ['labels', 'batch-size', ...sweep].some((key) => sameName(key.slice(key.lastIndexOf('.') + 1), name));
 }
@@ -90,10 +99,14 @@ export const configSchema = z
     path: ['setting'],
     error: 'Give this or batch-size, not both',
   })
-  .refine(({ x, sweep = {} }) => x === undefined || isSweepable(x, Object.keys(sweep)), {
-    path: ['x'],
-    error: 'Expected labels, batch-size or a key of sweep',
-  });
+  .refine(
+    (config) =>
+      config.x === undefined || isSweepable(config.x, Object.keys({ ...listedSettings(config), ...config.sweep })),
+    {
+      path: ['x'],
+      error: 'Expected labels, batch-size, a listed setting or a key of sweep',
+    },
+  );
 
 /** Settings and stream options are there under their names too. */
 export type Config = z.infer<typeof configSchema> & Record<string, unknown>;

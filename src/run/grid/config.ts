@@ -11,13 +11,16 @@ import { findDataset } from '../../data/datasets/definitions.js';
 import { GENERATORS } from '../../data/generators/index.js';
 import { streamFiles } from '../../data/stream-files.js';
 import { isOwnLearner } from '../../plugins/find.js';
+import { parseCall } from '../../plugins/names.js';
 import { checkFormat } from '../../store/result-schema.js';
 import { packageFile } from '../../system/files.js';
-import { CONFIG_FORMAT, type Config, configSchema, validKeys } from './config-schema.js';
+import { CONFIG_FORMAT, type Config, configSchema, listedSettings, validKeys } from './config-schema.js';
 import { parseLearner } from './learner-list.js';
 import type { GridRequest } from './request.js';
 
 const MOST_CONFIG_BYTES = 250_000;
+/** The keys whose value may be the path of a module. */
+const NAMES_CODE = /(^|\.)(base|detector|query)$/;
 const REMEDY = 'docs/guide/configs.md lists the keys, and configs/ has examples';
 
 export function shippedConfigs(): string[] {
@@ -104,6 +107,19 @@ function streamBeside(config: string, stream: StreamRequest): StreamRequest {
   };
 }
 
+function codeBeside<T>(config: string, value: T): T {
+  if (Array.isArray(value)) return value.map((item) => codeBeside(config, item)) as T;
+  if (typeof value !== 'string' || !isOwnLearner(value)) return value;
+  return beside(config, value, (path) => [parseCall(path).name]) as T;
+}
+
+function withCodeBeside<T>(config: string, values: Record<string, T>): Record<string, T> {
+  const entries = Object.entries(values);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, NAMES_CODE.test(key) ? codeBeside(config, value) : value]),
+  );
+}
+
 /** The grid that a YAML file, or the name of a shipped one, describes. */
 export function readConfig(name: string): GridRequest {
   const path = locate(name);
@@ -112,7 +128,7 @@ export function readConfig(name: string): GridRequest {
 
 /** `path` is the config's file, if it has one. */
 export function gridOf(config: Config, path = ''): GridRequest {
-  const { title = basename(path) || undefined, metric, baseline, reference, x, y, charts } = config;
+  const { title = basename(path) || undefined, metric, baseline, reference, x, y, charts, spread } = config;
   const listed = (name: string): OptionValue[] | undefined => config[name] as OptionValue[] | undefined;
   const labels = listed('labels');
   return {
@@ -122,15 +138,19 @@ export function gridOf(config: Config, path = ''): GridRequest {
     ),
     learners: config.learners.map(({ name: text, alias, variant, set }) => {
       const learner = parseLearner(text);
-      const name = isOwnLearner(learner.name) ? beside(path, learner.name) : learner.name;
-      return { name, alias: alias ?? learner.alias, variant, options: set };
+      return {
+        name: codeBeside(path, learner.name),
+        alias: alias ?? learner.alias,
+        variant,
+        options: set && withCodeBeside(path, set),
+      };
     }),
-    set: config.set,
-    sweep: { ...(labels && { labels }), ...config.sweep },
+    set: config.set && withCodeBeside(path, config.set),
+    sweep: withCodeBeside(path, { ...(labels && { labels }), ...listedSettings(config), ...config.sweep }),
     batches: (listed('batch-size') ?? listed('setting'))?.map(String),
-    protocol: settingsIn(config),
+    protocol: settingsIn(withCodeBeside(path, config)),
     seeds: config.seeds,
     timed: config.timed,
-    view: { title, metric, baseline, reference, x, y, charts },
+    view: { title, metric, baseline, reference, x, y, charts, spread },
   };
 }

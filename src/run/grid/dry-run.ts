@@ -5,6 +5,7 @@ import { findDataset } from '../../data/datasets/definitions.js';
 import { sizeText } from '../../data/wording.js';
 import { describeCell, expandGrid } from './expand.js';
 import type { GridRequest } from './request.js';
+import { type GridExecution, remainingCells } from './run-grid.js';
 
 function downloadsOf({ source, limit }: StreamRequest): string[] {
   const dataset = findDataset(source);
@@ -15,8 +16,18 @@ function downloadsOf({ source, limit }: StreamRequest): string[] {
   );
 }
 
-/** What a grid would run and download, in words. It reads no data. */
-export async function dryRun(request: GridRequest): Promise<{ runs: string[]; downloads: string[] }> {
+export interface DryRun {
+  runs: string[];
+  /** With `resume`: how many further runs are done already. */
+  done?: number;
+  downloads: string[];
+}
+
+/** What a grid would run and download, in words. Only with `resume` does it read data, to recognise the finished runs. */
+export async function dryRun(request: GridRequest, execution: GridExecution = {}): Promise<DryRun> {
   const streams = groupBy(request.streams, ({ source }) => source.toLowerCase()).map(([first]) => first);
-  return { runs: (await expandGrid(request)).map(describeCell), downloads: streams.flatMap(downloadsOf) };
+  const all = await expandGrid(request);
+  const cells = execution.resume ? await remainingCells(all, request, execution) : all;
+  const done = execution.resume ? all.length - cells.length : undefined;
+  return { runs: cells.map(describeCell), done, downloads: streams.flatMap(downloadsOf) };
 }

@@ -1,4 +1,4 @@
-import { findMetric, METRICS, type Metric } from '../../core/metrics/catalogue.js';
+import { findMetric, isAboutDetection, METRICS, type Metric } from '../../core/metrics/catalogue.js';
 import { columnName } from '../../core/result.js';
 import {
   type ProtocolRequest,
@@ -32,9 +32,20 @@ function batchProtocol(batch: BatchChoice): ProtocolRequest {
   return readSetting(settingFor('setting'), batch) ?? parseSetting(BATCH_SIZE, batch);
 }
 
+/** In a batch, every detector would seem to have the batch's delay. */
+function defaultBatch({ sweep = {}, view = {} }: GridRequest, shared: ProtocolRequest): ProtocolRequest {
+  const studiesDetectors =
+    Object.keys(sweep).some((key) => /(^|\.)detector$/.test(key)) ||
+    [view.metric, view.y].map(findMetric).some(isAboutDetection);
+  return studiesDetectors && !hasBatchSize(shared) ? { batchSize: 1 } : {};
+}
+
+function hasBatchSize(request: ProtocolRequest): boolean {
+  return Boolean(request.setting ?? settingValue(BATCH_SIZE, request));
+}
+
 /** Later requests override earlier ones. A batch size in any form replaces one in another form. */
 function combined(requests: ProtocolRequest[]): ProtocolRequest {
-  const hasBatchSize = (request: ProtocolRequest): unknown => request.setting ?? settingValue(BATCH_SIZE, request);
   return Object.assign(
     {},
     ...requests.flatMap((request) => (hasBatchSize(request) ? [NO_BATCH_SIZE, request] : request)),
@@ -47,7 +58,9 @@ export async function expandGrid(request: GridRequest, feedback: Feedback = SILE
   const shared = sharedProtocol(request);
   const unique = <T>(items: T[]): T[] => groupBy(items, (item) => item).map(([first]) => first);
   const streams = unique(request.streams);
-  const batches = request.batches?.length ? unique(request.batches.map(batchProtocol)) : [{}];
+  const batches = request.batches?.length
+    ? unique(request.batches.map(batchProtocol))
+    : [defaultBatch(request, shared)];
   const { seeds = 1 } = request;
   checkRuns(streams.length * batches.length * columns.length * seeds);
   const cells = streams.flatMap((stream) =>

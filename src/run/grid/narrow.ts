@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { answersTo, columnName } from '../../core/result.js';
 import type { OptionValues } from '../../core/settings/options.js';
-import type { ProtocolRequest } from '../../core/settings/protocol.js';
+import { type ProtocolRequest, settingValue, USER_SETTINGS } from '../../core/settings/protocol.js';
 import type { StreamRequest } from '../../core/stream-record.js';
 import { distinct } from '../../core/support/collections.js';
 import { UserError, unknownName } from '../../core/support/errors.js';
@@ -35,9 +35,12 @@ function narrow(request: GridRequest, changes: Narrowing): GridRequest {
   const streams = only(request.streams, changes.streams, isStream);
   const learners = only(request.learners, changes.learners, answersTo);
   const isKept = (name: string): boolean => !changes.learners || learners.some((learner) => answersTo(learner, name));
+  const flagged = USER_SETTINGS.filter((one) => settingValue(one, changes.protocol ?? {}) !== undefined).map(
+    ({ name }) => `protocol.${name}`,
+  );
   const stillMeant = ([key]: [string, unknown]): boolean => {
     const { address } = splitAddress(key, request.learners);
-    return !Object.hasOwn(changes.set, key) && (address === undefined || isKept(address));
+    return !Object.hasOwn(changes.set, key) && !flagged.includes(key) && (address === undefined || isKept(address));
   };
   const { metric, baseline, reference } = request.view ?? {};
   return {

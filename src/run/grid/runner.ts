@@ -5,22 +5,27 @@ import { sum } from '../../core/support/arrays.js';
 import { groupBy } from '../../core/support/collections.js';
 import { type ErrorRecord, recordError, reviveError, UserError } from '../../core/support/errors.js';
 import { type Feedback, SILENT } from '../../core/support/feedback.js';
+import { findDataset } from '../../data/datasets/definitions.js';
 import { openStream, type Stream } from '../../data/stream.js';
 import type { FinishedRuns } from '../../store/finished-runs.js';
+import type { PredictionFolder } from '../../store/predictions/folder.js';
+import type { GridLog } from '../../store/unfinished-grids.js';
 import type { Engines } from '../engines.js';
 import { planRun, type RunPlan } from '../execution/plan.js';
 import { withStreamOptions } from '../execution/stream.js';
-import { performRun, wholeRun } from '../execution/table-run.js';
 import { observedRun, type RunFiles } from '../single/observed-run.js';
 import { describeCell } from './expand.js';
 import { batchRecordsOf, checkRecords, defaultWindows } from './limits.js';
 import type { Cell } from './request.js';
+import { performGridRun, wholeRun } from './whole-run.js';
 
 export type Outcome = { run: RunResult } | { error: ErrorRecord };
 
 export interface RunnerOptions {
   timed?: boolean;
   store?: FinishedRuns;
+  log?: GridLog;
+  predictions?: PredictionFolder;
   /** Take finished runs from the store. */
   resume?: boolean;
   offline?: boolean;
@@ -68,6 +73,23 @@ export class GridRunner {
     return this.cells.flatMap((cell) => this.outcomes.get(cell) ?? []);
   }
 
+  /** The cells that a resumed grid would still run. It reads their streams, and runs nothing. */
+  async remaining(): Promise<Cell[]> {
+    const done = new Set<Cell>();
+    for (const cells of groupBy(this.cells, (cell) => readingRequest(cell.stream))) {
+      const source = { stream: this.open(cells), unfinished: new Set(cells) };
+      try {
+        for (const cell of cells) if (await this.stored(await this.planOf(cell, source))) done.add(cell);
+      } catch (error) {
+        // A dataset that has yet to be downloaded has all its runs to do.
+        if (!findDataset(cells[0].stream.source)) throw error;
+      } finally {
+        await closeSource(source);
+      }
+    }
+    return this.cells.filter((cell) => !done.has(cell));
+  }
+
   /** Called before any run, so that a mistyped stream is found at once. Other failures affect only that stream's runs. */
   private async readStreams(): Promise<void> {
     let records = 0;
@@ -112,21 +134,20 @@ export class GridRunner {
     }
   }
 
+  private async planOf(cell: Cell, source: Source): Promise<RunPlan> {
+    const rows = await (await source.stream).table(cell.protocol.seed);
+    const model = this.options.files?.model;
+    const described = { ...rows, record: withStreamOptions(rows.record, cell.stream, model) };
+    const plan = await planRun(described, cell.learner, cell.protocol, defaultWindows(this.cells.length), model);
+    return { ...plan, tuning: cell.tuning };
+  }
+
   private async attempt(cell: Cell, source: Source): Promise<Outcome> {
     try {
-      const rows = await (await source.stream).table(cell.protocol.seed);
-      const described = { ...rows, record: withStreamOptions(rows.record, cell.stream, this.options.files?.model) };
-      const plan = {
-        ...(await planRun(
-          described,
-          cell.learner,
-          cell.protocol,
-          defaultWindows(this.cells.length),
-          this.options.files?.model,
-        )),
-        tuning: cell.tuning,
-      };
+      const plan = await this.planOf(cell, source);
       const run = (await this.stored(plan)) ?? (await this.execute(plan));
+      const { log, store } = this.options;
+      if (store) log?.add(this.cells.indexOf(cell), store.pathOf(plan));
       return { run: cell.pinned.length > 0 ? { ...run, pinned: cell.pinned } : run };
     } catch (thrown) {
       if (this.options.files) throw thrown;
@@ -139,18 +160,20 @@ export class GridRunner {
 
   private async stored(plan: RunPlan): Promise<RunResult | undefined> {
     const run = this.options.resume ? await this.options.store?.load(plan) : undefined;
-    if (run) this.resumed++;
+    if (!run || this.options.predictions?.has(run) === false) return undefined;
+    this.resumed++;
     return run;
   }
 
   private async execute(plan: RunPlan): Promise<RunResult> {
     const engine = this.engines.compute;
     const { feedback, options } = this;
-    const perform = (): Promise<RunResult> => {
-      if (this.cells.length === 1) return observedRun(plan, options.files ?? {}, { engine, feedback });
-      return this.alone ? performRun(plan, { engine }) : call(engine, wholeRun, plan);
+    const perform = (predictions?: string): Promise<RunResult> => {
+      if (this.cells.length === 1) return observedRun(plan, options.files ?? { predictions }, { engine, feedback });
+      const run = { ...plan, predictions };
+      return this.alone ? performGridRun(run, engine) : call(engine, wholeRun, run);
     };
-    const run = await perform();
+    const run = await (options.predictions?.keep(perform) ?? perform());
     run.timing.contended = !this.alone && engine.workers > 1;
     this.options.store?.save(plan, run, engine);
     return run;

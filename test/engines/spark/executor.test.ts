@@ -14,7 +14,8 @@ import { deserialize, MessageReader, writeMessage } from '../../../src/engines/s
 import { executorProgram } from '../../../src/engines/spark/submission.js';
 import { performJobs } from '../../../src/run/engines.js';
 import { chooseLearner, planRun } from '../../../src/run/execution/plan.js';
-import { executePlan, wholeRun, withLearner } from '../../../src/run/execution/table-run.js';
+import { executePlan, withLearner } from '../../../src/run/execution/table-run.js';
+import { wholeRun } from '../../../src/run/grid/whole-run.js';
 import { stable } from '../../support/cli.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'wescatter-test-'));

@@ -5,6 +5,7 @@ import { splitList } from '../../../src/plugins/names.js';
 import { readConfig, shippedConfigs } from '../../../src/run/grid/config.js';
 import { describeCell, expandGrid } from '../../../src/run/grid/expand.js';
 import { parseLearnerList } from '../../../src/run/grid/learner-list.js';
+import { narrowAll } from '../../../src/run/grid/narrow.js';
 import { scratchFolder } from '../../support/cli.js';
 
 const grid = (request) => expandGrid({ streams: [{ source: 'sea' }], protocol: { seed: 1 }, ...request });
@@ -43,6 +44,34 @@ test("a config takes every option of a stream, with paths beside it, and YAML's 
     protocol: { tuneLabels: 'all' },
     sweep: { C: [1, 'inf'] },
   });
+});
+
+test('any setting may be a list in a config, and its flag replaces the list', async () => {
+  const path = join(scratchFolder(), 'c.yaml');
+  writeFileSync(path, 'streams: sea\nlearners: linear\ndelay: [0, 50rows]\nwarmup: [10, 20]\nx: delay');
+  const settings = async (request) =>
+    (await expandGrid(request)).map(({ protocol }) => [protocol.delayRows, protocol.warmup]);
+  expect(await settings(readConfig(path))).toEqual(
+    [
+      [undefined, 10],
+      [undefined, 20],
+      [50, 10],
+      [50, 20],
+    ].sort((a, b) => a[1] - b[1]),
+  );
+  expect(await settings(narrowAll([readConfig(path)], { set: {}, protocol: { warmup: 5 } })[0])).toEqual([
+    [undefined, 5],
+    [50, 5],
+  ]);
+});
+
+test('a study of detectors runs row by row, unless it is given a batch size', async () => {
+  const learners = [{ name: 'reset-on-drift' }];
+  const size = async (request) => (await grid({ learners, ...request }))[0].protocol.batchSize;
+  expect(await size({})).toBeUndefined();
+  expect(await size({ sweep: { detector: ['adwin', 'ddm'] } })).toBe(1);
+  expect(await size({ view: { metric: 'detection-delay' } })).toBe(1);
+  expect(await size({ view: { metric: 'detection-f1' }, batches: [50] })).toBe(50);
 });
 
 describe('a grid', () => {
@@ -137,12 +166,15 @@ describe('a config', () => {
     ['streams: sea\nlearners: linear\nsedes: 3', 'line 3, sedes: Unknown key'],
     ['streams: sea\nlearners:\n  - name: linear\n    sett: {}', 'line 4, learners[0].sett: Unknown key'],
     ['streams: sea\nlearners: linear\nseeds: many', 'line 3, seeds'],
-    ['streams: sea\nlearners: linear\nx: beta', 'line 3, x: Expected labels, batch-size or a key of sweep'],
+    [
+      'streams: sea\nlearners: linear\nx: beta',
+      'line 3, x: Expected labels, batch-size, a listed setting or a key of sweep',
+    ],
     ['streams: [sea\nlearners: linear', 'line 2'],
     ['streams: sea', 'learners: Missing'],
     ['format: 2', 'has format 2'],
     ['streams: sea\nlearners: linear\nstreams: rbf', 'line 3: The key streams is given twice'],
-    ['streams: sea\nlearners: linear\ndelay: soon', 'line 3, delay: Expected a whole number'],
+    ['streams: sea\nlearners: linear\ndelay: soon', 'line 3, delay[0]: Expected a whole number'],
   ])('%j is refused with its line and cause', (text, message) => {
     expect(() => readConfig(written(text))).toThrow(message);
   });
