@@ -117,7 +117,8 @@ async function* textSources(
       for await (const bytes of unpacked(file, options, watch)) {
         for await (const source of openFormat(bytes, later ?? options, engine)) {
           if (source.sample.length === 0) continue;
-          later ??= source.header === false ? { ...options, header: false } : { ...options, headings: source.names };
+          const heading = source.header === false ? { header: false } : { headings: source.names };
+          later ??= { ...options, ...heading, isSparse: source.sparse !== undefined };
           yield source;
         }
       }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { wasm } from '../generated/scanner.js';
 import { Heap } from '../memory/heap.js';
 
@@ -41,15 +42,30 @@ export interface Scan {
   oddCells: Uint32Array;
   /** The line of each row, from 0. */
   rowLines: Uint32Array;
-  /** The cell of a text column, as it is written. */
-  textAt(row: number, slot: number): string;
+  /** The cells of a text column, as they are written. */
+  texts(slot: number): string[];
   visitLargeCells(visit: LargeCellVisitor): void;
+}
+
+/** Lines of sparse rows. It shares no memory with the scanner. */
+export interface SparseScan {
+  lines: number;
+  tokens: { ends: Uint32Array; hashes: Uint32Array; values: Float32Array };
+  /** The distinct texts that come before the tag and the features, and an index into them for each row. */
+  starts: string[];
+  labels: Int32Array;
+  rowLines: Uint32Array;
+  tags?: string[];
 }
 
 interface Kernels {
   setColumns(roles: number, slots: number, offsets: number, runs: number, listSkipped: boolean): void;
   setSyntax(delimiter: number, mark: number, powers: number, sentinels: number, count: number): void;
-  setDictionary(buckets: number, words: number): void;
+  setDictionary(buckets: number, words: number, mostWords: number): void;
+  joinTexts(spans: number, stride: number, count: number, target: number): number;
+  setTokenLists(hashes: number, values: number): void;
+  scanSparse(text: number, end: number, hasNamespaces: boolean, records: number): number;
+  sparseLinesFound(): number;
   scanRows(
     text: number,
     end: number,
@@ -68,7 +84,10 @@ interface Kernels {
 }
 
 const MAX_EXPONENT = 64;
-const MAX_WORDS = 32_768;
+/** How many distinct texts a dictionary takes: without nominal columns, and with them. */
+const FEW_WORDS = 2 ** 15;
+const MANY_WORDS = 2 ** 20;
+const RECORD_INTEGERS = 5;
 const LARGE_CELL_BYTES = 24;
 const LINE_FEED = 10;
 const POWERS = Float64Array.from({ length: 2 * MAX_EXPONENT + 1 }, (_, at) => Number(`1e${at - MAX_EXPONENT}`));
@@ -88,11 +107,14 @@ export class Scanner {
   private readonly heap = new Heap<Kernels>(wasm);
   private text = 0;
   private bytes = 0;
+  /** Where texts are joined to be decoded at once. */
+  private joined = 0;
 
   /** Where to put the next text, which saves a copy. `scan` detaches it. */
   reserve(bytes: number): Buffer {
     this.heap.reset();
     this.text = this.heap.allocate(bytes + 2);
+    this.joined = this.heap.allocate(bytes + 64);
     this.bytes = bytes;
     return this.view(this.text, this.text + bytes);
   }
@@ -103,8 +125,7 @@ export class Scanner {
     const { roles, width } = columns;
     const end = this.endLastLine();
     this.describe(columns, syntax);
-    const words = heap.allocate(MAX_WORDS * 12);
-    heap.kernels.setDictionary(heap.allocateZeros(2 * MAX_WORDS * 2), words);
+    const words = this.newDictionary(roles.includes(ROLE.word) ? MANY_WORDS : FEW_WORDS);
     const mostRows = Math.floor((end - this.text) / roles.length) + 1;
     const [features, odd] = [heap.allocate(mostRows * width * 4), heap.allocate(mostRows * width * 4)];
     const [labels, rowLines] = [heap.allocate(mostRows * 4), heap.allocate(mostRows * 4)];
@@ -114,7 +135,7 @@ export class Scanner {
     heap.kernels.setLists(rowLines, spansAt, textColumns, largeCells);
     const rows = heap.kernels.scanRows(this.text, end, roles.length, width, features, labels, odd);
     if (rows < 0) return undefined;
-    const [memory, spans] = [this.view(0, end), heap.u32(spansAt, rows * textColumns * 2)];
+    const memory = this.view(0, end);
     return {
       lines: heap.kernels.linesFound(),
       wideText: heap.kernels.wideBytesFound() ? memory.subarray(this.text) : undefined,
@@ -123,12 +144,53 @@ export class Scanner {
       words: this.wordsAt(words),
       oddCells: heap.u32(odd, heap.kernels.oddCellsFound()),
       rowLines: heap.u32(rowLines, rows),
-      textAt(row: number, slot: number): string {
-        const at = 2 * (row * textColumns + slot);
-        return memory.toString('utf8', spans[at], spans[at + 1]);
-      },
+      texts: (slot) => this.textsAt(spansAt + 8 * slot, 8 * textColumns, rows),
       visitLargeCells: (visit) => this.visitLargeCells(largeCells, memory, visit),
     };
+  }
+
+  /** Undefined when the text has a line that is not plain. With `hasNamespaces` it is Vowpal Wabbit's, and else LIBSVM. */
+  scanSparse(hasNamespaces: boolean, wantsTags: boolean): SparseScan | undefined {
+    const { heap } = this;
+    const end = this.endLastLine();
+    const most = Math.ceil((end - this.text) / 2) + 1;
+    this.setSyntax({ delimiter: ' ', decimalMark: '.', sentinels: [] });
+    const words = this.newDictionary(FEW_WORDS);
+    const [hashes, values] = [heap.allocate(4 * most), heap.allocate(4 * most)];
+    const recordsAt = heap.allocate(4 * RECORD_INTEGERS * most);
+    heap.kernels.setTokenLists(hashes, values);
+    const rows = heap.kernels.scanSparse(this.text, end, hasNamespaces, recordsAt);
+    if (rows < 0 || (hasNamespaces && !isUtf8(this.view(this.text, end)))) return undefined;
+    const records = heap.u32(recordsAt, RECORD_INTEGERS * rows);
+    const [labels, rowLines, ends] = [new Int32Array(rows), new Uint32Array(rows), new Uint32Array(rows)];
+    for (let row = 0, at = 0; row < rows; row++, at += RECORD_INTEGERS) {
+      labels[row] = records[at + 2];
+      rowLines[row] = records[at + 3];
+      ends[row] = records[at + 4];
+    }
+    const count = ends[rows - 1] ?? 0;
+    return {
+      lines: heap.kernels.sparseLinesFound(),
+      tokens: { ends, hashes: heap.u32(hashes, count).slice(), values: heap.f32(values, count).slice() },
+      starts: this.wordsAt(words).map(({ text }) => text),
+      labels,
+      rowLines,
+      tags: wantsTags ? this.textsAt(recordsAt, 4 * RECORD_INTEGERS, rows) : undefined,
+    };
+  }
+
+  /** A short text gets a small dictionary, which is quick to empty. Returns the address of its words. */
+  private newDictionary(limit: number): number {
+    const { heap } = this;
+    const most = Math.min(limit, 2 ** Math.ceil(Math.log2(Math.max(1024, this.bytes / 4))));
+    const words = heap.allocate(most * 12);
+    heap.kernels.setDictionary(heap.allocateZeros(2 * most * 4), words, most);
+    return words;
+  }
+
+  private textsAt(spans: number, stride: number, count: number): string[] {
+    const end = this.heap.kernels.joinTexts(spans, stride, count, this.joined);
+    return this.view(this.joined, end).toString().split('\n', count);
   }
 
   private visitLargeCells(address: number, memory: Buffer, visit: LargeCellVisitor): void {
@@ -152,21 +214,23 @@ export class Scanner {
   }
 
   private describe(columns: ColumnMap, syntax: ScanSyntax): void {
-    const { delimiter, decimalMark, sentinels, listSkipped = false } = syntax;
+    const { sentinels, listSkipped = false } = syntax;
     const { heap } = this;
     const { roles, slots, offsets } = columns;
     const runs = sentinels.length > 0 ? new Uint32Array(roles.length) : runLengths(columns);
     heap.kernels.setColumns(heap.put(roles), heap.put(slots), heap.put(offsets), heap.put(runs), listSkipped);
+    this.setSyntax(syntax);
+  }
+
+  private setSyntax({ delimiter, decimalMark, sentinels }: ScanSyntax): void {
+    const { heap } = this;
     const numbers = [heap.put(POWERS), heap.put(Float64Array.from(sentinels)), sentinels.length] as const;
     heap.kernels.setSyntax(delimiter.charCodeAt(0), decimalMark.charCodeAt(0), ...numbers);
   }
 
   private wordsAt(address: number): Scan['words'] {
-    const entries = this.heap.u32(address, this.heap.kernels.wordsFound() * 3);
-    const memory = this.view(0, this.heap.top);
-    return Array.from({ length: entries.length / 3 }, (_, word) => ({
-      column: entries[3 * word],
-      text: memory.toString('utf8', entries[3 * word + 1], entries[3 * word + 2]),
-    }));
+    const count = this.heap.kernels.wordsFound();
+    const entries = this.heap.u32(address, 3 * count);
+    return this.textsAt(address, 12, count).map((text, word) => ({ column: entries[3 * word + 2], text }));
   }
 }

@@ -10,7 +10,7 @@ import type { ReadOptions } from '../../table/reading.js';
 import { quoted } from '../../wording.js';
 import { labelHasNoColumn } from '../text/label-lines.js';
 import type { PlacedLabel } from '../text/parsing/routine.js';
-import { GrowingSchema } from './growing-schema.js';
+import { copyOf, GrowingSchema } from './growing-schema.js';
 import type { ParsedLines } from './line-parser.js';
 import type { LivePart, LiveReaderState } from './parts.js';
 import { type PartTimes, RowTimes } from './row-times.js';
@@ -18,6 +18,8 @@ import { type PartTimes, RowTimes } from './row-times.js';
 type Rows = Omit<LivePart, 'schema' | 'state' | 'notices'>;
 
 const UNNUMBERED = -2;
+/** V8 copies a part of a text up to this length. A longer id of a row that waits would keep its whole piece in memory. */
+const SHORT_TEXT = 12;
 /** Limits the memory for notices, even if every row causes a new one. */
 const MOST_NOTICES = 100;
 
@@ -90,6 +92,7 @@ export class Encoder {
       if (word >= 0 && codes[word] === UNNUMBERED) codes[word] = this.schema.label(words[word].name);
       labels[rows] = word < 0 ? NO_LABEL : codes[word];
       if (labels[rows] === NO_LABEL) this.rowsWait = true;
+      if (labels[rows] === NO_LABEL && ids && ids[row].length > SHORT_TEXT) ids[row] = copyOf(ids[row]);
       for (let at = 0; at < nominal.length; at++) {
         const cell = row * width + nominal[at];
         const index = features[cell];

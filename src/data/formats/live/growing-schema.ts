@@ -6,7 +6,7 @@ import { mergedName, negativeAmong } from '../../table/classes.js';
 import { MAX_CLASSES } from '../../table/limits.js';
 
 /** A name that is kept is copied, since a part of a text keeps all of it in memory. */
-const copyOf = (name: string): string => Buffer.from(name).toString();
+export const copyOf = (name: string): string => Buffer.from(name).toString();
 
 /** Gives each new category and class of a stream the next code. */
 export class GrowingSchema {

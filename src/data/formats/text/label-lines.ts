@@ -7,7 +7,7 @@ import { CellReader } from '../../table/cells/cell-reader.js';
 import { type Cell, isBlank } from '../../table/cells/cells.js';
 import { nameFinder } from '../../table/columns/names.js';
 import type { ReadOptions } from '../../table/reading.js';
-import type { TextStart } from './parsing/syntax.js';
+import type { Syntax, TextStart } from './parsing/syntax.js';
 
 type Label = Pick<LabelLine, 'id' | 'name'>;
 
@@ -32,7 +32,8 @@ export class LabelLineReader {
   private readonly names = new Map<Cell, string | null>();
 
   /** Undefined where there can be none. */
-  static for(layout: Layout): LabelLineReader | undefined {
+  static for(layout: Layout, { format }: Syntax): LabelLineReader | undefined {
+    if (format !== 'delimited' && format !== 'json-lines') return undefined;
     return layout.extras.id !== undefined && (layout.texts.size > 0 || layout.roles.some(isFeature))
       ? new LabelLineReader(layout)
       : undefined;

@@ -46,10 +46,10 @@ export function checkNotMarkup(name: string, text: string): void {
 }
 
 /** Undefined unless the text is in a format that lists only the features that a row has. */
-export function surveyFor(text: string, { delimiter }: ReadOptions): Survey | undefined {
+export function surveyFor(text: string, { delimiter }: ReadOptions): (() => Survey) | undefined {
   if (delimiter !== undefined) return undefined;
-  if (isVowpalWabbit(text)) return new VowpalSurvey();
-  return isLibsvm(text) ? new LibsvmSurvey() : undefined;
+  if (isVowpalWabbit(text)) return () => new VowpalSurvey();
+  return isLibsvm(text) ? () => new LibsvmSurvey() : undefined;
 }
 
 export class EmptyText extends UserError {
@@ -68,7 +68,7 @@ export async function* openText(raw: Bytes, options: TextOptions, engine: Engine
     return yield* textSources(bytes, describeJsonLines(name, head, options, !head.whole), options, engine);
   }
   checkNotMarkup(name, head.text);
-  if (isArff(head.text)) return yield* textSources(bytes, await describeArff(bytes), options, engine);
+  if (isArff(head.text)) return yield* textSources(bytes, await describeArff(bytes, options), options, engine);
   const survey = surveyFor(head.text, options);
   if (survey) yield* openSparse(bytes, head, survey, { options, engine });
   else yield* textSources(bytes, describeDelimited(name, head, options), options, engine);

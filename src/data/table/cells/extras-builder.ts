@@ -7,6 +7,9 @@ import { tokensOfWords, wordHashes } from './words.js';
 
 /** The last time that a Date can hold. */
 const LATEST = 8.64e15;
+const ISO_SECOND = /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\dZ?$/;
+
+const twoDigits = (text: string, at: number): number => 10 * (text.charCodeAt(at) - 48) + text.charCodeAt(at + 1) - 48;
 
 /** Collects the times of a block's rows, or of their labels. */
 class TimesBuilder {
@@ -15,6 +18,9 @@ class TimesBuilder {
   private readonly missing: Placeholders;
   /** By row: the day or the clock, whichever came first. */
   private readonly halves: Cell[] = [];
+  /** The last day that `isoTime` read, as 20240131, and when it starts. */
+  private day = Number.NaN;
+  private midnight = Number.NaN;
 
   constructor(
     private readonly layout: Layout,
@@ -51,6 +57,11 @@ class TimesBuilder {
 
   private setTime(row: number, cell: Cell): void {
     const { dayFirst, monthFirst } = this.times;
+    const iso = this.format === undefined ? this.isoTime(cell) : Number.NaN;
+    if (!Number.isNaN(iso)) {
+      dayFirst[row] = monthFirst[row] = iso;
+      return;
+    }
     if (this.ofLabels && this.isAbsent(cell)) {
       dayFirst[row] = monthFirst[row] = Number.POSITIVE_INFINITY;
       return;
@@ -59,6 +70,17 @@ class TimesBuilder {
     dayFirst[row] = readings[0];
     monthFirst[row] = readings[1];
     if (!(Math.abs(readings[0]) <= LATEST || Math.abs(readings[1]) <= LATEST)) throw this.notATime(cell);
+  }
+
+  /** The commonest spelling, 2024-01-31 09:30:00, without a search among the others. Otherwise NaN. */
+  private isoTime(cell: Cell): number {
+    if (typeof cell !== 'string' || !ISO_SECOND.test(cell) || this.layout.missing.length > 0) return Number.NaN;
+    const day = twoDigits(cell, 0) * 1e6 + twoDigits(cell, 2) * 1e4 + twoDigits(cell, 5) * 100 + twoDigits(cell, 8);
+    if (day !== this.day) {
+      this.day = day;
+      this.midnight = timeIn(cell.slice(0, 10))[0];
+    }
+    return this.midnight + 1000 * (3600 * twoDigits(cell, 11) + 60 * twoDigits(cell, 14) + twoDigits(cell, 17));
   }
 
   private notATime(cell: Cell): RowFault {
@@ -96,7 +118,7 @@ export class ExtrasBuilder {
   /** Takes the cell of a column that holds words, or that is the time, the label time or the id. */
   set(row: number, column: number, cell: Cell): void {
     if (column === this.layout.extras.id) this.ids[row] = Number.isNaN(cell) ? '' : String(cell);
-    const words = this.words.get(column);
+    const words = this.words.size > 0 ? this.words.get(column) : undefined;
     if (words && !isBlank(cell) && !this.missing.has(cell)) {
       words[row] = wordHashes(this.layout.texts.get(column) as string, String(cell));
     }

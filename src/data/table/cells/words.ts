@@ -21,9 +21,38 @@ export function hashText(text: string): number {
   return finalise(fnv(FNV_START, text));
 }
 
+/** Places in the list of kinds below. */
+const [BLANK, SIGN, DIGIT] = [0, 1, 3];
+const KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
+  [/\s/, /[^\da-z]/, /[a-z]/, /\d/].findIndex((kind) => kind.test(String.fromCharCode(code))),
+);
+/** Up to this many words, looking through them is faster than a set. */
+const FEW_WORDS = 64;
+
+/** What `WORD` gives for lower-case ASCII, several times faster. */
+function asciiHashes(start: number, text: string): number[] {
+  const hashes: number[] = [];
+  const add = (hash: number): void => {
+    if (hashes.length > FEW_WORDS || !hashes.includes(hash)) hashes.push(hash);
+  };
+  for (let at = 0; at < text.length; ) {
+    const first = at;
+    const kind = KINDS[text.charCodeAt(at)];
+    let hash = Math.imul(start ^ text.charCodeAt(at++), FNV_PRIME);
+    if (kind === BLANK) continue;
+    while (kind !== SIGN && at < text.length && KINDS[text.charCodeAt(at)] === kind) {
+      hash = Math.imul(hash ^ text.charCodeAt(at++), FNV_PRIME);
+    }
+    add(finalise(hash));
+    if (kind === DIGIT) add(finalise(fnv(start, `#${at - first}`)));
+  }
+  return hashes.length > FEW_WORDS ? [...new Set(hashes)] : hashes;
+}
+
 /** The hashes of the distinct words of a text, each as "column=word". A run of digits also gives "#" and its length. */
 export function wordHashes(column: string, text: string): number[] {
   const start = fnv(FNV_START, `${column}=`);
+  if (!/[^\0-\x7f]/.test(text)) return asciiHashes(start, text.toLowerCase());
   const hashes = new Set<number>();
   for (const word of text.normalize('NFC').toLowerCase().match(WORD) ?? []) {
     hashes.add(finalise(fnv(start, word)));

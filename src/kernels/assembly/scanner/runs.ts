@@ -1,8 +1,11 @@
 import { countDigits, digitAt, fractionAt, LARGE, MARGIN, MINUS, ZERO } from './digits';
 import { hasSavedForm, readSaved, savedCells } from './saved';
+import { readShort, shortCells } from './short';
 
 /** Up to here float32 holds every whole number. */
 const EXACT_WHOLE: i64 = 16777216;
+/** A number with fewer decimals is likely to be followed by more short ones. */
+const SHORT_DIGITS = 13;
 
 /** How many cells the last call of `readRun` read. */
 export let cellsRead: u32 = 0;
@@ -24,6 +27,7 @@ export function readRun(start: usize, target: usize, count: u32, separator: u8, 
   }
   let end = start - 1;
   let done: u32 = 0;
+  let mayBeShort = true;
   while (done < count) {
     const negative = <u32>(load<u8>(end, 1) === MINUS);
     const first = end + 1 + negative;
@@ -55,6 +59,13 @@ export function readRun(start: usize, target: usize, count: u32, separator: u8, 
       stored = <f32>(<i32>whole);
     } else {
       const digits = inline.always(countDigits(++at));
+      if (digits < SHORT_DIGITS && count - done > 1 && mayBeShort) {
+        end = readShort(end + 1, target + 4 * done, count - done, separator);
+        done += shortCells;
+        mayBeShort = shortCells > 1;
+        if (shortCells > 0 && load<u8>(end) !== separator) break;
+        continue;
+      }
       const value = <f64>whole + inline.always(fractionAt(at, digits));
       at += digits;
       if (digits === 16 && value >= 1e-3) while (digitAt(at) < 10) at++;

@@ -96,7 +96,7 @@ test('input past a limit is refused', async () => {
     /line 3001: .*limit of 16 MB/,
   );
   expect(await refusal(read(lines(9000, (row) => `1,c${row % 1001}`)))).toMatch(/over 1,000 distinct values.*--target/);
-  expect(await refusal(read('1 1:1 2000000000:1\n0 2:1\n'))).toMatch(/The limit is 100,000/);
+  expect(await refusal(read('1 1:1 2000000000:1\n0 2:1\n'))).toMatch(/line 1: .*limit of 16,777,216/);
 });
 
 test.each([

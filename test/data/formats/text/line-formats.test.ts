@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { workspace } from '../../../support/cli.js';
 import { lines, reader, refusal } from '../../../support/reading.js';
 
 const HEADER = `% A comment
@@ -54,22 +53,6 @@ test.each([
   ['a repeated LIBSVM index', '1 1:1\n0 2:1 2:3\n', /line 2: the index 2 occurs twice/],
 ])('%s is refused with its cause', async (_, text, message) => {
   expect(await refusal(reader().read(text))).toMatch(message);
-});
-
-test('a file too wide for the learner is refused before its rows are stored', async () => {
-  const { run, write } = workspace();
-  const { code, stderr } = await run([
-    'run',
-    write(
-      'wide.libsvm',
-      lines(20, (row) => `${row % 2} 1:1 40000:1`),
-    ),
-  ]);
-  expect([code, stderr]).toEqual([
-    2,
-    expect.stringMatching(/could need .* GB .* 40,?000 inputs.*The limit is.*\nTry this.*\n$/),
-  ]);
-  expect((await run(['cache'])).stdout).not.toContain('wide.libsvm');
 });
 
 const SMALL =

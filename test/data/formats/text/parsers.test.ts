@@ -13,6 +13,7 @@ const plainNumber = fc.oneof(
   fc.double({ noNaN: true, min: -1e6, max: 1e6 }).map((value) => value.toExponential(18).replace(/(?<=e.)\d$/, '0$&')),
   fc.stringMatching(/^[+-]?[0-9]{1,18}(\.[0-9]{0,20})?([eE][+-]?[0-9]{1,2})?$/),
 );
+const shortNumber = fc.stringMatching(/^-?[0-9]{0,5}(\.[0-9]{0,11})?$/);
 const oddNumber = fc.constantFrom(
   '',
   '?',
@@ -29,7 +30,26 @@ const oddNumber = fc.constantFrom(
   ' 3',
   '3 ',
 );
-const word = fc.constantFrom('a', 'b', 'übel', '"c"', '1', '1.0', '007', '', '?', ' a', 'a-rather-long-category');
+const word = fc.constantFrom(
+  'a',
+  'b',
+  'übel',
+  '"c"',
+  '1',
+  '1.0',
+  '007',
+  '',
+  '?',
+  ' a',
+  'a-rather-long-category',
+  '1e5',
+  '-0',
+  'NaN',
+  'inf',
+  '0x1f',
+  '1_0',
+  '12345678901234567',
+);
 const trouble = fc.constantFrom(
   '"',
   '""',
@@ -109,6 +129,33 @@ function spelledOut(
     ids,
   };
 }
+
+test('runs of short numbers have the bits that Number gives', () => {
+  const cell = rarely(shortNumber, fc.constantFrom('1.2.3', '-', '1e-3', '--1', '1-', 'é', '0.12345678901234567'), 40);
+  const agree = fc.property(
+    fc.array(cell, { minLength: 2, maxLength: 9 }),
+    fc.constantFrom(...',;\t'),
+    (cells, delimiter) => {
+      const row = ['0.125', ...cells];
+      const text = Buffer.from(`${row.join(delimiter)}\n`.repeat(2));
+      text.copy(scanner.reserve(text.length));
+      const columns = {
+        roles: Uint8Array.from(row, () => ROLE.number),
+        slots: Uint32Array.from(row.keys()),
+        offsets: new Float64Array(row.length),
+        width: row.length,
+      };
+      const { features, oddCells, words } = scanner.scan(columns, { delimiter, decimalMark: '.', sentinels: [] });
+      const read = Array.from(features, (value, at) => (oddCells.includes(at) ? words[value].text : value));
+      expect(read).toEqual(
+        [...row, ...row].map((written, at) =>
+          oddCells.includes(at) ? written : Math.fround(Number(written || 'none')),
+        ),
+      );
+    },
+  );
+  fc.assert(agree, { numRuns: 2000, seed: 1 });
+});
 
 test('whatever the scanner kernel reads, papaparse reads the same', () => {
   const numRuns = 15_000;

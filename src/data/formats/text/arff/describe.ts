@@ -1,12 +1,16 @@
+import { sum } from '../../../../core/support/arrays.js';
 import { UserError } from '../../../../core/support/errors.js';
 import { type Cell, PLAIN_NUMBERS } from '../../../table/cells/cells.js';
 import { faultAt, RowFault } from '../../../table/cells/fault.js';
+import { hashText } from '../../../table/cells/words.js';
+import { columnFinder } from '../../../table/columns/names.js';
 import { type Declaration, SAMPLE_ROWS, type SourceStart } from '../../../table/columns/row-source.js';
 import { quoted, weightsNotice } from '../../../wording.js';
 import type { Bytes } from '../../bytes/bytes.js';
 import { fits } from '../delimited/records.js';
 import { Head } from '../head.js';
-import type { TextStart } from '../parsing/syntax.js';
+import type { TextOptions, TextStart } from '../parsing/syntax.js';
+import { isWide, mustBeSparse, SPARSE_CELLS } from '../sparse/tokens.js';
 import { arffGroups, arffRow, arffTokens, isMark, wordOf } from './rows.js';
 
 const DATA_LINE = /^[ \t]*@data\b/im;
@@ -73,26 +77,65 @@ function categoriesOf(groups: string[][], used: Cell[], padded: boolean): string
   return [...new Set(areApart ? words.flat() : phrases)];
 }
 
-/** The first rows, dense. Bad rows are left for the parser to report. */
-function sampleOf(lines: string[], attributes: Attribute[], padded: boolean): Cell[][] {
+type Row = ReturnType<typeof arffRow>;
+
+/** Bad rows are left for the parser to report. */
+function firstRows(lines: string[], attributes: Attribute[], padded: boolean): Row[] {
   const columns = attributes.length;
   const isOpen = ({ type, groups }: Attribute): boolean =>
     type === 'text' || !!groups?.some(({ length }) => length > 1);
-  const wanted = Math.max(2, Math.min(attributes.some(isOpen) ? SAMPLE_ROWS : FEW_ROWS, SAMPLE_CELLS / columns));
-  const sample: Cell[][] = [];
-  for (let at = 0; at < lines.length && sample.length < wanted; at++) {
+  const wanted = attributes.some(isOpen) ? SAMPLE_ROWS : FEW_ROWS;
+  const rows: Row[] = [];
+  for (
+    let at = 0, cells = 0;
+    at < lines.length && rows.length < wanted && (cells < SAMPLE_CELLS || rows.length < 2);
+    at++
+  ) {
     try {
       const row = arffRow(lines[at], columns, padded);
-      if (!Array.isArray(row)) sample.push(attributes.map((_, column) => row.get(column) ?? '0'));
-      else if (fits(row, columns)) sample.push(row);
+      if (!Array.isArray(row) || fits(row, columns)) rows.push(row);
+      cells += cellsIn(row);
     } catch {
       break;
     }
   }
-  return sample;
+  return rows;
 }
 
-export async function describeArff(bytes: Bytes): Promise<TextStart> {
+const cellsIn = (row: Row): number => (Array.isArray(row) ? row.length : row.size);
+
+/**
+ * Undefined unless the rows are wide and sparse. Then numbers and attributes of {0,1} become tokens, and the others are
+ * `kept` as columns, as are those that flags name. The label is the last nominal attribute.
+ */
+function sparseColumns(
+  name: string,
+  attributes: Attribute[],
+  rows: Row[],
+  options: TextOptions,
+): { kept: number[]; label: number } | undefined {
+  const size = { rows: rows.length, cells: sum(rows.map(cellsIn)) };
+  if (!(mustBeSparse(options) ?? isWide({ features: attributes.length, size }))) return undefined;
+  const { known, target = known?.target, id, time, labelTime, ignore = [], nominal = [], numeric = [] } = options;
+  const find = columnFinder(
+    name,
+    attributes.map((attribute) => attribute.name),
+  );
+  const flagged = [id, time, labelTime, ...ignore, ...nominal, ...numeric].filter(
+    (text) => text !== undefined && text !== 'all',
+  ) as string[];
+  if (options.text || flagged.some((text) => /^(\d+|first|last)$/i.test(text))) {
+    throw new UserError(`The sparse rows of ${name} take columns only by name, and no --text.`, 'name the attribute');
+  }
+  const isToken = ({ type, groups }: Attribute): boolean => type === 'numeric' || groups?.join() === '0,1';
+  const lastNominal = attributes.findLastIndex(({ groups }) => groups);
+  const label = target === undefined && lastNominal >= 0 ? lastNominal : find(target ?? 'last', '--target');
+  const features = known?.schema.features.map((feature) => feature.name) ?? [];
+  const named = new Set([label, ...[...flagged, ...features].map((text) => find(text, 'The column'))]);
+  return { kept: [...attributes.keys()].filter((at) => named.has(at) || !isToken(attributes[at])), label };
+}
+
+export async function describeArff(bytes: Bytes, options: TextOptions): Promise<TextStart> {
   const { name } = bytes;
   const head = await Head.of(bytes, (text) => DATA_LINE.test(text.slice(0, text.length / 2)));
   const lines = head.text.split('\n');
@@ -111,12 +154,18 @@ export async function describeArff(bytes: Bytes): Promise<TextStart> {
   });
   if (attributes.length === 0) throw new UserError(`${name} declares no attributes.`);
   const padded = attributes.some(needsPadding);
-  const sample = sampleOf(lines.slice(data + 1), attributes, padded);
+  const rows = firstRows(lines.slice(data + 1), attributes, padded);
+  const sparse = sparseColumns(name, attributes, rows, options);
+  const kept = sparse?.kept ?? [...attributes.keys()];
+  const columns = kept.map((at) => attributes[at]);
+  const sample = rows
+    .slice(0, Math.max(2, SAMPLE_CELLS / kept.length))
+    .map((row) => kept.map((at) => (Array.isArray(row) ? row[at] : (row.get(at) ?? '0'))));
   const source: SourceStart = {
     name,
-    names: attributes.map((attribute) => attribute.name),
+    names: columns.map((attribute) => attribute.name),
     header: null,
-    declarations: attributes.map(({ type, groups }, column) =>
+    declarations: columns.map(({ type, groups }, column) =>
       groups
         ? categoriesOf(
             groups,
@@ -125,12 +174,18 @@ export async function describeArff(bytes: Bytes): Promise<TextStart> {
           )
         : type,
     ),
-    timePatterns: new Map(
-      attributes.flatMap(({ timePattern }, column) => (timePattern ? [[column, timePattern]] : [])),
-    ),
+    timePatterns: new Map(columns.flatMap(({ timePattern }, column) => (timePattern ? [[column, timePattern]] : []))),
     sample,
     numbers: PLAIN_NUMBERS,
     notices: lines.slice(data + 1).some((line) => WEIGHT.test(line)) ? [weightsNotice(name)] : [],
   };
-  return { source, syntax: { format: 'arff', padded }, start };
+  if (!sparse) return { source, syntax: { format: 'arff', padded }, start };
+  const places = new Int32Array(attributes.length).fill(-1);
+  for (const [column, at] of kept.entries()) places[at] = column;
+  const hashes = Uint32Array.from(attributes, (attribute) => hashText(attribute.name));
+  return {
+    source: { ...source, sparse: SPARSE_CELLS, labelColumn: places[sparse.label] },
+    syntax: { format: 'sparse', dialect: 'arff', padded, columns: places, hashes },
+    start,
+  };
 }

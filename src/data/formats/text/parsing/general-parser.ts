@@ -10,9 +10,11 @@ import { jsonRowReader } from '../json-lines/rows.js';
 import { LabelLineReader } from '../label-lines.js';
 import { afterLines, countLines, linesOf, notUtf8, textOf, validLines } from '../lines.js';
 import { libsvmRow } from '../sparse/libsvm.js';
+import { sparseRow } from '../sparse/rows.js';
+import { TokenList } from '../sparse/tokens.js';
 import { vowpalRowReader } from '../sparse/vowpal-wabbit.js';
 import type { ParsedPiece, PlacedLabel, Surroundings } from './routine.js';
-import type { DelimitedSyntax, Syntax } from './syntax.js';
+import type { DelimitedSyntax, SparseSyntax, Syntax } from './syntax.js';
 
 type Row = Cell[] | Map<number, Cell>;
 
@@ -25,6 +27,7 @@ class GeneralParser {
   fields: ParsedPiece['fields'];
   readonly labelLines: PlacedLabel[] = [];
   readonly notices = new Set<string>();
+  readonly tokens = new TokenList((notice) => this.notices.add(notice));
   private readonly columns: number;
   private readonly labelReader?: LabelLineReader;
 
@@ -35,13 +38,17 @@ class GeneralParser {
     private rowsWait: boolean,
   ) {
     this.columns = layout.roles.length;
-    if (syntax.format === 'delimited' || syntax.format === 'json-lines') this.labelReader = LabelLineReader.for(layout);
+    this.labelReader = LabelLineReader.for(layout, syntax);
   }
 
   parse(text: string, isLast: boolean): void {
     const { syntax } = this;
     if (syntax.format === 'delimited') {
       this.parseDelimited(text, syntax, isLast);
+      return;
+    }
+    if (syntax.format === 'sparse') {
+      this.parseSparse(text, syntax);
       return;
     }
     const rowOf = this.lineReader(syntax);
@@ -52,11 +59,20 @@ class GeneralParser {
   }
 
   /** For the formats that have one row on each line. */
-  private lineReader(syntax: Exclude<Syntax, DelimitedSyntax>): (line: string) => Row {
+  private lineReader(syntax: Exclude<Syntax, DelimitedSyntax | SparseSyntax>): (line: string) => Row {
     if (syntax.format === 'arff') return (line) => arffRow(line, this.columns, syntax.padded);
     if (syntax.format === 'libsvm') return (line) => libsvmRow(line, this.columns, syntax);
     if (syntax.format === 'vowpal-wabbit') return vowpalRowReader(syntax.features);
     return jsonRowReader(syntax.keys, (notice) => this.notices.add(notice));
+  }
+
+  private parseSparse(text: string, syntax: SparseSyntax): void {
+    for (const line of linesOf(text)) {
+      const row = sparseRow(line, syntax, this.tokens);
+      if (row && !this.add(row)) return;
+      if (row) this.tokens.endRow();
+      this.lines++;
+    }
   }
 
   private parseDelimited(text: string, syntax: DelimitedSyntax, isLast: boolean): void {
@@ -124,7 +140,7 @@ function inColumns(cells: string[], fields: number[], columns: number): string[]
   return row;
 }
 
-const COMMENT_SIGNS: Partial<Record<Syntax['format'], string>> = { arff: '%', libsvm: '#' };
+const COMMENT_SIGNS: Record<string, string | undefined> = { arff: '%', libsvm: '#' };
 
 /** Reads up to `mostRows` rows of any text. A fault is returned, with the rows before it. */
 export function parseGenerally(
@@ -134,7 +150,7 @@ export function parseGenerally(
   mostRows: number,
   { isLast = false, rowsWait = false }: Surroundings = {},
 ): ParsedPiece {
-  const valid = validLines(bytes, COMMENT_SIGNS[syntax.format]);
+  const valid = validLines(bytes, COMMENT_SIGNS[syntax.format === 'sparse' ? syntax.dialect : syntax.format]);
   const text = textOf(valid);
   const builder = new BlockBuilder(layout, Math.min(mostRows, countLines(text)));
   const parser = new GeneralParser(builder, layout, syntax, rowsWait);
@@ -148,6 +164,7 @@ export function parseGenerally(
   }
   const { lines, stop, fields, labelLines } = parser;
   const block = builder.finish();
+  if (syntax.format === 'sparse') block.tokens = parser.tokens.finish();
   block.notices.push(...parser.notices);
   if (fault) return { block, labelLines, lines, bytes: afterLines(bytes, lines), fault, fields };
   return { block, labelLines, lines, bytes: stop ? afterLines(bytes, lines) : bytes.length, stop, fields };

@@ -5,6 +5,7 @@ import { changedWhileRead } from '../../bytes/bytes.js';
 import { HeaderFinder } from '../delimited/other-lines.js';
 import { flattened } from '../json-lines/rows.js';
 import { LabelLineReader, splitPairs } from '../label-lines.js';
+import { scanSparse } from '../sparse/rows.js';
 import { type Piece, sizeOf } from './pieces.js';
 import { detached, parsePlainly, plainDelimiter } from './plain-parser.js';
 import type { ParsedPiece, PieceJob } from './routine.js';
@@ -28,8 +29,14 @@ export function loadPiece(piece: Piece, target: Buffer = Buffer.allocUnsafe(size
 /** Undefined unless the scanner kernel can read the piece. The block lies in its memory until the next call. */
 function scanRows(piece: Piece, syntax: Syntax, layout: Layout): ParsedPiece | undefined {
   const [delimiter, bytes] = [plainDelimiter(syntax, layout), sizeOf(piece)];
-  if (delimiter === undefined || bytes === 0) return undefined;
+  if (bytes === 0) return undefined;
   scanner ??= new Scanner();
+  if (syntax.format === 'sparse') {
+    loadPiece(piece, scanner.reserve(bytes));
+    const parsed = scanSparse(scanner, syntax, layout);
+    return parsed && { ...parsed, bytes, labelLines: [] };
+  }
+  if (delimiter === undefined) return undefined;
   const flat = syntax.format === 'json-lines' ? flattened(loadPiece(piece), syntax.keys) : null;
   if (flat === undefined) return undefined;
   loadPiece(flat ? { bytes: flat } : piece, scanner.reserve(flat?.length ?? bytes));
@@ -64,7 +71,7 @@ function scanBesidePairs(
  * scanner's memory until the next call.
  */
 export function scanPiece({ piece, syntax, layout, mostRows }: PieceJob): ParsedPiece | undefined {
-  const reader = LabelLineReader.for(layout);
+  const reader = LabelLineReader.for(layout, syntax);
   const scanned = scanRows(piece, syntax, layout) ?? (reader && scanBesidePairs(piece, syntax, layout, reader));
   return scanned && scanned.block.labels.length < mostRows && !reader?.mayBeIn(scanned.block) ? scanned : undefined;
 }
@@ -74,7 +81,7 @@ export async function parsePiece(job: PieceJob): Promise<ParsedPiece> {
   const { piece, syntax, layout, mostRows, storing } = job;
   const scanned = scanPiece(job);
   if (scanned) {
-    const stored = storing && storeFeatures(scanned.block, layout.width, storing);
+    const stored = storing && layout.width > 0 ? storeFeatures(scanned.block, layout.width, storing) : undefined;
     return { ...scanned, block: detached(stored ?? scanned.block) };
   }
   const { parseGenerally } = await import('./general-parser.js');

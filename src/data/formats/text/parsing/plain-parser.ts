@@ -16,6 +16,12 @@ import { HeaderFinder } from '../delimited/other-lines.js';
 import { flatCell } from '../json-lines/rows.js';
 import type { Syntax } from './syntax.js';
 
+/**
+ * A whole number in its one spelling, a code with a leading zero, or a word that is no number and no missing value. Each
+ * is its own name, which saves much time where nearly every cell is new.
+ */
+const PLAIN_ID = /^(?:\d{1,15}|(?!(?:nan?|null|inf|infinity)$)(?=[\w.:@-]*[a-df-z_])\w[\w.:@-]*)$/i;
+
 /** The cell that a general parser would make of this text, or undefined if that depends on the cells beside it. */
 function cellOf(text: string, syntax: Syntax): Cell | undefined {
   if (syntax.format === 'json-lines') return flatCell(text);
@@ -25,7 +31,7 @@ function cellOf(text: string, syntax: Syntax): Cell | undefined {
 }
 
 /** A row with only missing values may be a line of bare delimiters, which has to be skipped. */
-function hasEmptyRow({ features, labels, words }: Block, { roles, slots, width }: Layout): boolean {
+function hasEmptyRow({ features, labels, words, tokens, ids, times }: Block, { roles, slots, width }: Layout): boolean {
   const labelColumn = roles.indexOf(ROLE.label);
   if (labelColumn >= 0 && !words.some(({ column, name }) => column === labelColumn && name === null)) return false;
   const isMissing = (row: number, column: number): boolean => {
@@ -35,6 +41,7 @@ function hasEmptyRow({ features, labels, words }: Block, { roles, slots, width }
   };
   for (let row = 0; row < labels.length; row++) {
     if (labels[row] >= 0 && words[labels[row]].name !== null) continue;
+    if (times || ids?.[row] || (tokens && tokens.ends[row] > (tokens.ends[row - 1] ?? 0))) continue;
     if (roles.every((_, column) => isMissing(row, column))) return true;
   }
   return false;
@@ -53,8 +60,9 @@ function extrasIn(scan: Scan, syntax: Syntax, layout: Layout): Extras | undefine
   const rows = scan.labels.length;
   const builder = new ExtrasBuilder(layout, rows);
   for (const column of verbatimColumns(layout)) {
+    const texts = scan.texts(layout.slots[column]);
     for (let row = 0; row < rows; row++) {
-      const cell = cellOf(scan.textAt(row, layout.slots[column]), syntax);
+      const cell = cellOf(texts[row], syntax);
       if (cell === undefined) return undefined;
       builder.set(row, column, cell);
     }
@@ -66,7 +74,12 @@ function blockOf(scan: Scan, syntax: Syntax, layout: Layout, reader: CellReader)
   const { features, labels, oddCells, rowLines } = scan;
   const numbers = new Float64Array(scan.words.length);
   const words: Word[] = [];
+  const takesIds = syntax.format === 'delimited' && layout.missing.length === 0;
   for (const { column, text } of scan.words) {
+    if (takesIds && layout.roles[column] === ROLE.word && PLAIN_ID.test(text)) {
+      words.push({ column, name: text });
+      continue;
+    }
     const cell = cellOf(text, syntax);
     if (cell === undefined) return undefined;
     const role = layout.roles[column];

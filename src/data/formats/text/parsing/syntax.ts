@@ -6,6 +6,8 @@ import type { ReadOptions } from '../../../table/reading.js';
 export interface TextOptions extends ReadOptions {
   /** The header of an earlier file of the same stream. */
   headings?: string[];
+  /** Whether an earlier file of the same stream was read as sparse rows. */
+  isSparse?: boolean;
 }
 
 export interface DelimitedSyntax {
@@ -17,6 +19,14 @@ export interface DelimitedSyntax {
   fields?: number[];
 }
 
+/** Rows whose cells become tokens. The columns of LIBSVM and Vowpal Wabbit are the label, and then the latter's tag. */
+export type SparseSyntax = { format: 'sparse' } & (
+  | { dialect: 'libsvm'; weighted: boolean }
+  | { dialect: 'vowpal-wabbit' }
+  /** By attribute: its column or, if that is -1, the hash of its tokens. */
+  | { dialect: 'arff'; padded: boolean; columns: Int32Array; hashes: Uint32Array }
+);
+
 /** How the lines of a text become cells. Plain data. */
 export type Syntax =
   | DelimitedSyntax
@@ -26,6 +36,7 @@ export type Syntax =
   | { format: 'libsvm'; firstIndex: number; weighted?: boolean }
   /** Each feature's name. The label's column follows theirs, and then the tag's. */
   | { format: 'vowpal-wabbit'; features: string[] }
+  | SparseSyntax
   /** Each column's key. The keys of a nested object follow its own key and a full stop. */
   | { format: 'json-lines'; keys: string[] };
 
@@ -49,11 +60,15 @@ export interface TextStart extends Body {
 export interface Survey {
   /** How many have been found, at least. */
   readonly features: number;
+  /** How many rows and cells have been seen. */
+  readonly size: { rows: number; cells: number };
   isRow(line: string): boolean;
   /** Takes the next line, and returns whether it is a row. */
   add(line: string): boolean;
   /** The `expected` features, a model's, are columns even if no row has them. */
   describe(name: string, expected: string[]): Omit<TextStart, 'start'>;
+  /** The same, with the features as tokens. */
+  describeSparse(name: string): Omit<TextStart, 'start'>;
 }
 
 /** Adds a cell to a sparse row. `index` is the column as the file wrote it. */

@@ -4,6 +4,7 @@ import type { SourceStart } from '../../../table/columns/row-source.js';
 import { checkColumns, MAX_CLASSES } from '../../../table/limits.js';
 import { quoted, weightsNotice } from '../../../wording.js';
 import { type Survey, setOnce, type TextStart } from '../parsing/syntax.js';
+import { hashOfIndex, SPARSE_CELLS, type TokenList } from './tokens.js';
 
 const PAIR = /^\d+:[^,;:|]+$/;
 
@@ -30,6 +31,15 @@ function takeLabel(tokens: string[], weighted = false): string {
   return tokens[0].includes(':') && !weighted ? '' : (tokens.shift() as string).split(':')[0];
 }
 
+function pairIn(token: string): [index: string, value: string] {
+  const [, index, value] = /^(\d+):(.+)$/.exec(token) ?? [];
+  if (index) return [index, value];
+  throw new RowFault(
+    `${quoted(token)} is not an index:value pair.`,
+    'complete or remove it; a line has one label, and then only pairs',
+  );
+}
+
 export function libsvmRow(
   line: string,
   columns: number,
@@ -38,16 +48,17 @@ export function libsvmRow(
   const tokens = libsvmTokens(line);
   if (tokens.length === 0) return [];
   const row = new Map<number, Cell>([[columns - 1, takeLabel(tokens, weighted)]]);
-  for (const token of tokens) {
-    const [, index, value] = /^(\d+):(.+)$/.exec(token) ?? [];
-    if (!index)
-      throw new RowFault(
-        `${quoted(token)} is not an index:value pair.`,
-        'complete or remove it; a line has one label, and then only pairs',
-      );
-    setOnce(row, Number(index) - firstIndex, value, index);
-  }
+  for (const [index, value] of tokens.map(pairIn)) setOnce(row, Number(index) - firstIndex, value, index);
   return row;
+}
+
+/** Adds a line's pairs to the list, and returns its label. Undefined for a line that is no row. */
+export function libsvmCells(line: string, weighted: boolean, list: TokenList): [label: string] | undefined {
+  const tokens = libsvmTokens(line);
+  if (tokens.length === 0) return undefined;
+  const label = takeLabel(tokens, weighted);
+  for (const [index, value] of tokens.map(pairIn)) list.add(hashOfIndex(Number(index)), value);
+  return [label];
 }
 
 export function isLibsvm(text: string): boolean {
@@ -67,6 +78,7 @@ function sampleRow(tokens: string[], indices: number[], weighted: boolean): stri
 
 /** Features are called x1, x2 and so on after their index, and the label comes last. */
 export class LibsvmSurvey implements Survey {
+  readonly size = { rows: 0, cells: 0 };
   /** The tokens of the first two rows. */
   private readonly sample: string[][] = [];
   /** The lowest and highest index, among the first tokens of the lines and among the others. */
@@ -95,6 +107,8 @@ export class LibsvmSurvey implements Survey {
   add(line: string): boolean {
     const tokens = libsvmTokens(line);
     if (tokens.length === 0) return false;
+    this.size.rows++;
+    this.size.cells += tokens.length - 1;
     this.hasClearWeight ||= showsWeight(tokens);
     tokens.forEach((token, at) => {
       const [index, isPair] = [Number.parseInt(token, 10), token.includes(':')];
@@ -113,17 +127,29 @@ export class LibsvmSurvey implements Survey {
     const lastIndex = weighted ? later.last : Math.max(leading.last, later.last);
     checkColumns(name, lastIndex);
     const indices = Array.from({ length: lastIndex - firstIndex + 1 }, (_, at) => firstIndex + at);
-    const source: SourceStart = {
-      name,
-      names: [...indices.map((index) => `x${index}`), 'class'],
-      header: null,
-      declarations: new Array(indices.length + 1).fill('numeric'),
-      sample: this.sample.map((tokens) => sampleRow(tokens, indices, weighted)),
-      numbers: PLAIN_NUMBERS,
-      notices: weighted ? [weightsNotice(name)] : [],
-      labelColumn: indices.length,
-    };
+    const sample = this.sample.map((tokens) => sampleRow(tokens, indices, weighted));
+    const source = this.sourceOf(name, [...indices.map((index) => `x${index}`), 'class'], sample);
     return { source, syntax: { format: 'libsvm', firstIndex, weighted } };
+  }
+
+  describeSparse(name: string): Omit<TextStart, 'start'> {
+    const { weighted } = this;
+    const sample = this.sample.map((tokens) => [takeLabel(tokens, weighted)]);
+    const source = { ...this.sourceOf(name, ['class'], sample), sparse: SPARSE_CELLS };
+    return { source, syntax: { format: 'sparse', dialect: 'libsvm', weighted } };
+  }
+
+  private sourceOf(name: string, names: string[], sample: Cell[][]): SourceStart {
+    return {
+      name,
+      names,
+      header: null,
+      declarations: names.map(() => 'numeric'),
+      sample,
+      numbers: PLAIN_NUMBERS,
+      notices: this.weighted ? [weightsNotice(name)] : [],
+      labelColumn: names.length - 1,
+    };
   }
 
   private include(index: number, range = this.later): void {

@@ -4,9 +4,12 @@
  */
 import { type Cell, PLAIN_NUMBERS } from '../../../table/cells/cells.js';
 import { RowFault } from '../../../table/cells/fault.js';
+import { hashText } from '../../../table/cells/words.js';
 import type { Declaration, SourceStart } from '../../../table/columns/row-source.js';
+import { checkColumns } from '../../../table/limits.js';
 import { quoted, weightsNotice } from '../../../wording.js';
 import type { Survey, TextStart } from '../parsing/syntax.js';
+import { SPARSE_CELLS, type TokenList } from './tokens.js';
 
 const NUMBER = /^([+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan)$/i;
 const NO_ROW = /^\s*($|#[^|]*$)/;
@@ -50,9 +53,9 @@ export function isVowpalWabbit(text: string): boolean {
 }
 
 /** A tag touches the first bar, or starts with an apostrophe. */
-function startOf(text: string): Omit<Example, 'values'> {
+export function startOf(text: string): Omit<Example, 'values'> {
   const words = wordsOf(text);
-  const hasTag = /\S$/.test(text) || words.at(-1)?.startsWith("'");
+  const hasTag = /[^ \t]$/.test(text) || words.at(-1)?.startsWith("'");
   const tag = hasTag ? (words.pop() as string).replace(/^'/, '') : '';
   const [label = '', ...numbers] = words;
   if (/[:,]/.test(label) || label === 'shared') {
@@ -70,34 +73,51 @@ function startOf(text: string): Omit<Example, 'values'> {
   return { label, tag, isWeighted: Number(numbers[0] ?? 1) !== 1 };
 }
 
-/** A feature without a value is 1, and so is one whose value is text, which becomes part of its name. Repeats add up. */
-function addNamespace(section: string, values: Map<string, number>): void {
+type FeatureVisitor = (namespace: string, name: string, value: number) => void;
+
+/** A feature without a value is 1, and so is one whose value is text, which becomes part of its name. */
+function visitNamespace(section: string, visit: FeatureVisitor): void {
   const words = wordsOf(section);
-  const [namespace, scale = '1'] = /^\S/.test(section) ? (words.shift() as string).split(':') : [''];
+  const [namespace, scale = '1'] = /^[^ \t]/.test(section) ? (words.shift() as string).split(':') : [''];
   if (!NUMBER.test(scale)) {
     throw new RowFault(`the scale of the namespace ${quoted(namespace)} is not a number.`, 'a blank after the |');
   }
   let unnamed = 0;
   for (const word of words) {
     const colon = word.indexOf(':');
-    const value = colon < 0 ? '' : word.slice(colon + 1);
-    const hasNumber = NUMBER.test(value);
-    const name = hasNumber ? word.slice(0, colon) || String(unnamed++) : word;
-    const key = namespace !== '' || name === TAG || name === LABEL ? `${namespace}^${name}` : name;
-    const number = hasNumber ? Number(value) : 1;
-    values.set(key, (values.get(key) ?? 0) + (value === '' || hasNumber ? number * Number(scale) : number));
+    const value = word.slice(colon + 1);
+    if (colon < 0) visit(namespace, word, Number(scale));
+    else if (NUMBER.test(value))
+      visit(namespace, word.slice(0, colon) || String(unnamed++), Number(value) * Number(scale));
+    else visit(namespace, word, 1);
   }
 }
 
-function exampleIn(line: string): Example | undefined {
+/** Undefined for a line that is no row. */
+function visitLine(line: string, visit: FeatureVisitor): Omit<Example, 'values'> | undefined {
   if (NO_ROW.test(line)) return undefined;
   const [start, ...sections] = line.split('|');
   if (sections.length === 0) {
     throw new RowFault('the line has no |.', 'complete or remove it; if it is the last, the file may be cut off');
   }
+  for (const section of sections) visitNamespace(section, visit);
+  return startOf(start);
+}
+
+/** Repeats of a feature add up. */
+function exampleIn(line: string): Example | undefined {
   const values = new Map<string, number>();
-  for (const section of sections) addNamespace(section, values);
-  return { ...startOf(start), values };
+  const start = visitLine(line, (namespace, name, value) => {
+    const key = namespace !== '' || name === TAG || name === LABEL ? `${namespace}^${name}` : name;
+    values.set(key, (values.get(key) ?? 0) + value);
+  });
+  return start && { ...start, values };
+}
+
+/** Adds a line's features to the list, and returns its label and tag. Undefined for a line that is no row. */
+export function vowpalCells(line: string, list: TokenList): [label: string, tag: string] | undefined {
+  const start = visitLine(line, (namespace, name, value) => list.add(hashText(`${namespace}^${name}`), value));
+  return start && [start.label, start.tag];
 }
 
 export function vowpalRowReader(features: string[]): (line: string) => Cell[] | Map<number, Cell> {
@@ -116,6 +136,7 @@ export function vowpalRowReader(features: string[]): (line: string) => Cell[] | 
 
 /** The features are in order of first appearance. The label follows them, and then the tag if any line has one. */
 export class VowpalSurvey implements Survey {
+  readonly size = { rows: 0, cells: 0 };
   private readonly names = new Set<string>();
   private readonly sample: Example[] = [];
   private isWeighted = false;
@@ -135,6 +156,8 @@ export class VowpalSurvey implements Survey {
     // A copy, since a part of a text keeps all of it in memory.
     for (const name of example.values.keys()) if (!this.names.has(name)) this.names.add(Buffer.from(name).toString());
     if (this.sample.length < 2) this.sample.push(example);
+    this.size.rows++;
+    this.size.cells += example.values.size;
     this.isWeighted ||= example.isWeighted;
     this.hasTags ||= example.tag !== '';
     return true;
@@ -142,8 +165,18 @@ export class VowpalSurvey implements Survey {
 
   describe(name: string, expected: string[]): Omit<TextStart, 'start'> {
     const features = [...new Set([...expected, ...this.names])];
+    checkColumns(name, features.length);
+    return { source: this.sourceOf(name, features), syntax: { format: 'vowpal-wabbit', features } };
+  }
+
+  describeSparse(name: string): Omit<TextStart, 'start'> {
+    const source = { ...this.sourceOf(name, []), sparse: SPARSE_CELLS };
+    return { source, syntax: { format: 'sparse', dialect: 'vowpal-wabbit' } };
+  }
+
+  private sourceOf(name: string, features: string[]): SourceStart {
     const declarations: Declaration[] = new Array(features.length + 1).fill('numeric');
-    const source: SourceStart = {
+    return {
       name,
       names: [...features, LABEL, ...(this.hasTags ? [TAG] : [])],
       header: null,
@@ -153,6 +186,5 @@ export class VowpalSurvey implements Survey {
       notices: this.isWeighted ? [weightsNotice(name)] : [],
       labelColumn: features.length,
     };
-    return { source, syntax: { format: 'vowpal-wabbit', features } };
   }
 }
