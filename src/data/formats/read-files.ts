@@ -6,7 +6,7 @@ import type { Feedback } from '../../core/support/feedback.js';
 import { whole } from '../../core/support/wording.js';
 import { readRows } from '../table/building/read-rows.js';
 import type { RowSource } from '../table/columns/row-source.js';
-import type { Admit, Reading, ReadOptions } from '../table/reading.js';
+import type { Reading, ReadOptions } from '../table/reading.js';
 import { removeTable } from '../table/writer.js';
 import { asFile, type Bytes, changeCheck, fileBytes, type Meter, statusOf } from './bytes/bytes.js';
 import { unpack } from './bytes/unpack.js';
@@ -14,10 +14,11 @@ import { isParquet, type Part, partsOf, startsAsParquet } from './files.js';
 import { EmptyText, openText } from './text/open.js';
 import type { TextOptions } from './text/parsing/syntax.js';
 
+const ARRAYS_MARK = Buffer.from('\x93WESCOL\x01', 'latin1');
+
 interface Context {
   engine: Engine;
   feedback: Feedback;
-  admit?: Admit;
 }
 
 /** What is collected beside the rows while files are read. */
@@ -50,10 +51,13 @@ async function* parquetSources(name: string, parts: Part[], meter: Meter): Async
 }
 
 async function* openFormat(bytes: Bytes, options: TextOptions, engine: Engine): AsyncGenerator<RowSource> {
-  if (!startsAsParquet(await bytes.peek(5))) return yield* openText(bytes, options, engine);
+  const start = await bytes.peek(ARRAYS_MARK.length);
+  const isArrays = start.equals(ARRAYS_MARK);
+  if (!isArrays && !startsAsParquet(start)) return yield* openText(bytes, options, engine);
   const { path, release } = await asFile(bytes);
   try {
-    yield* parquetSources(bytes.name, [{ name: bytes.name, path, partition: new Map() }], bytes.meter);
+    if (isArrays) yield* (await import('./arrays/open.js')).openArrays(bytes.name, path, bytes.meter);
+    else yield* parquetSources(bytes.name, [{ name: bytes.name, path, partition: new Map() }], bytes.meter);
   } finally {
     release();
   }
@@ -81,12 +85,12 @@ export async function* openSources(
 async function readWatched(
   sources: (watch: Watch) => AsyncIterable<RowSource>,
   options: ReadOptions,
-  { feedback, admit }: Context,
+  { feedback }: Context,
 ): Promise<Reading> {
   const watch = new Watch(feedback);
   let reading: Reading | undefined;
   try {
-    reading = await readRows(sources(watch), options, { admit, onBlock: () => watch.showProgress() });
+    reading = await readRows(sources(watch), options, { onBlock: () => watch.showProgress() });
     watch.checkUnchanged();
     return { ...reading, notices: [...watch.notices, ...reading.notices] };
   } catch (error) {

@@ -61,10 +61,10 @@ test.each([
 ])('a file that is written again %s while it is read is an error', async (_, change) => {
   const text = lines(40_000, (row) => `${row % 7},1,${'pq'[row % 2]}`);
   const path = reader().write(text);
-  const admit = () => writeFileSync(path, change(text));
-  expect(await refusal(readFiles([() => fileBytes('rows.csv', path)], {}, { ...CONTEXT, admit }))).toMatch(
-    /rows.csv changed while it was being read/,
-  );
+  const progress = () => ({ update: () => writeFileSync(path, change(text)), finish() {} });
+  expect(
+    await refusal(readFiles([() => fileBytes('rows.csv', path)], {}, { ...CONTEXT, feedback: { progress } })),
+  ).toMatch(/rows.csv changed while it was being read/);
 });
 
 describeWith(ZIP, 'a zip archive whose name does not say so', () => {

@@ -8,7 +8,7 @@ import { classesOf, mergedName, negativeAmong, silentClass } from '../../table/c
 import type { Columns } from '../../table/columns/columns.js';
 import { layoutOf } from '../../table/columns/layout.js';
 import type { BlockTaker } from '../../table/columns/row-source.js';
-import type { Admit, ReadOptions } from '../../table/reading.js';
+import type { ReadOptions } from '../../table/reading.js';
 import { removeTable } from '../../table/writer.js';
 import { Bytes } from '../bytes/bytes.js';
 import { decoded } from '../text/open.js';
@@ -29,7 +29,6 @@ export interface LiveRequest {
   options: ReadOptions;
   /** How many rows decide the columns, offsets and first categories and classes, unless `options.known` gives them. */
   warmup: number;
-  admit?: Admit;
   /** Ends the input. A last line that is unfinished is dropped. */
   stop?: AbortSignal;
   /** Goes on after the part that had this state. `options.known` must have that part's schema. */
@@ -53,7 +52,7 @@ interface Warmup extends Omit<Opening, 'state'> {
 
 /** Makes a temporary table of the warm-up rows, so that they are judged exactly as a file of them would be. */
 async function readWarmup(text: TextStart, columns: Columns, input: LineInput, request: LiveRequest): Promise<Warmup> {
-  const { name, options, warmup, admit } = request;
+  const { name, options, warmup } = request;
   const { source, syntax, start } = text;
   const clock = new Clock().state;
   const labels: string[] = [];
@@ -79,7 +78,7 @@ async function readWarmup(text: TextStart, columns: Columns, input: LineInput, r
     units = taker.layout.units;
     return true;
   }
-  const { table, notices } = await readRows([{ ...source, blocks }], { ...options, limit: warmup }, { admit });
+  const { table, notices } = await readRows([{ ...source, blocks }], { ...options, limit: warmup });
   removeTable(table);
   const { schema, rows } = table;
   return { schema, notices, clock, units, classCounts: countsOf(labels, schema), warmupIsWhole: rows === warmup };

@@ -100,7 +100,7 @@ function blockOf(scan: Scan, syntax: Syntax, layout: Layout, reader: CellReader)
 }
 
 /** Sorts pairs of a cell and a number by the cell. */
-function inOrder(pairs: number[]): Float64Array {
+export function inOrder(pairs: number[]): Float64Array {
   const starts = Array.from({ length: pairs.length / 2 }, (_, at) => 2 * at).sort((a, b) => pairs[a] - pairs[b]);
   return Float64Array.from(starts.flatMap((at) => [pairs[at], pairs[at + 1]]));
 }

@@ -51,9 +51,9 @@ export function scanSparse(
   const { lines, starts, tags, ...rows } = scan;
   const reader = new CellReader(layout);
   const plainLabel = syntax.dialect === 'libsvm' && syntax.weighted ? /^[\w.+-]+(:[\d.]+)?$/ : /^[\w.+-]+$/;
-  if (!hasNamespaces && !starts.every((start) => plainLabel.test(start))) return undefined;
+  if (!starts.every((start) => (hasNamespaces ? !start.includes("'") : plainLabel.test(start)))) return undefined;
   try {
-    const labels = starts.map((start) => (hasNamespaces ? startOf(start).label : start.split(':')[0]));
+    const labels = starts.map((start) => (hasNamespaces ? startOf(`${start} `).label : start.split(':')[0]));
     const words = labels.map((label) => reader.word(label, 0));
     const empty = { features: new Float32Array(0), rounded: new Float64Array(0), notices: [] };
     return { lines, block: { ...empty, ...rows, words, ...(tags && { ids: tags }) } };
