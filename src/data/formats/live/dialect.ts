@@ -88,6 +88,7 @@ export function afterRaggedRow(
  */
 export function afterRestart(line: string, { syntax }: Dialect, layout: Layout): Change | undefined {
   const { names, roles, texts } = layout;
+  if (syntax.format !== 'delimited' && syntax.format !== 'json-lines') return undefined;
   if (isJsonLines(line)) {
     return syntax.format === 'json-lines'
       ? undefined

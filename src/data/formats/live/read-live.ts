@@ -199,7 +199,7 @@ function streamOf({ start, ...opening }: Opening, input: LineInput, { name, opti
 }
 
 /**
- * Reads CSV or JSON Lines from a pipe that stays open, and keeps none of it beyond the warm-up. The chunks may be cut
+ * Reads CSV, JSON Lines or sparse rows from a pipe that stays open, and keeps none of it beyond the warm-up. The chunks may be cut
  * anywhere. It resolves once the warm-up rows have come, for a saved model at the first row, and with a `state` at once.
  * Undefined if it is stopped before that.
  */

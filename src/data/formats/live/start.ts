@@ -14,6 +14,8 @@ import { Head } from '../text/head.js';
 import { describeJsonLines, isJsonLines } from '../text/json-lines/describe.js';
 import { checkNotMarkup, surveyFor } from '../text/open.js';
 import type { TextStart } from '../text/parsing/syntax.js';
+import { surveyHead } from '../text/sparse/open.js';
+import { mustBeSparse } from '../text/sparse/tokens.js';
 import type { LineInput } from './line-input.js';
 
 /** How many further lines are waited for while the start may be only a title or a header. */
@@ -27,13 +29,15 @@ function checkNotCompressed(name: string, start: Buffer): void {
 function describe(name: string, head: Head, options: ReadOptions): TextStart {
   if (isJsonLines(head.text)) return describeJsonLines(name, head, options, true);
   checkNotMarkup(name, head.text);
-  if (isArff(head.text) || surveyFor(head.text, options)) {
-    throw new UserError(
-      `${name} is ARFF, LIBSVM or Vowpal Wabbit's text, which cannot be read live.`,
-      'CSV or JSON Lines, or wescatter run -',
-    );
+  if (isArff(head.text)) {
+    throw new UserError(`${name} is ARFF, which cannot be read live.`, 'CSV or JSON Lines, or wescatter run -');
   }
-  return describeDelimited(name, head, options);
+  const newSurvey = surveyFor(head.text, options);
+  if (!newSurvey) return describeDelimited(name, head, options);
+  // More features may follow, so they are tokens unless a model has them as columns.
+  const survey = surveyHead(newSurvey(), head);
+  const columns = mustBeSparse(options) === false && options.known?.schema.features.map((feature) => feature.name);
+  return { ...(columns ? survey.describe(name, columns) : survey.describeSparse(name)), start: head.after(0) };
 }
 
 /**

@@ -11,6 +11,7 @@ import type { Survey, TextOptions } from './parsing/syntax.js';
 import { textSources } from './parsing/text-blocks.js';
 import { isLibsvm, LibsvmSurvey } from './sparse/libsvm.js';
 import { openSparse } from './sparse/open.js';
+import { mustBeSparse } from './sparse/tokens.js';
 import { isVowpalWabbit, VowpalSurvey } from './sparse/vowpal-wabbit.js';
 
 function decoderFor(encoding: string): TextDecoder {
@@ -46,9 +47,9 @@ export function checkNotMarkup(name: string, text: string): void {
 }
 
 /** Undefined unless the text is in a format that lists only the features that a row has. */
-export function surveyFor(text: string, { delimiter }: ReadOptions): (() => Survey) | undefined {
-  if (delimiter !== undefined) return undefined;
-  if (isVowpalWabbit(text)) return () => new VowpalSurvey();
+export function surveyFor(text: string, options: ReadOptions): (() => Survey) | undefined {
+  if (options.delimiter !== undefined) return undefined;
+  if (isVowpalWabbit(text) || (mustBeSparse(options) && /^[^#\n]*\|/.test(text))) return () => new VowpalSurvey();
   return isLibsvm(text) ? () => new LibsvmSurvey() : undefined;
 }
 

@@ -95,6 +95,25 @@ test('text gives the tokens of the file, and a row with only text is no label li
   expect(joinTokens([...first.tokens, ...rest.tokens])).toEqual(readTokens(table).read(0, 12));
 });
 
+test.each([
+  ['LIBSVM', (row) => `${row % 2} ${row + 1}:1 9000:0.5`],
+  ["Vowpal Wabbit's text", (row) => `${row % 2} |user u${row} | price:0.5`],
+])('%s gives the tokens of a wide file, also after a restart', async (_, line) => {
+  const { table } = await reader().read(lines(1200, line));
+  const first = await live(lines(5, line), { step: 9 });
+  const rest = await resumed(
+    first,
+    lines(5, (row) => line(row + 5)),
+  );
+  expect(joinTokens([...first.tokens, ...rest.tokens])).toEqual(readTokens(table).read(0, 10));
+});
+
+test('a model of narrow LIBSVM reads its own columns', async () => {
+  const { table } = await reader().read('0 1:1\n1 2:1\n');
+  const known = { schema: table.schema, target: 'class' };
+  expect(await live('1 2:5\n0 1:4 3:9\n', { known })).toMatchObject({ features: [0, 5, 4, 0], labels: [1, 0] });
+});
+
 const clockOf = (hours) => {
   const clock = new Clock();
   return hours.map((hour) => clock.tick(hour * HOUR) / HOUR);

@@ -48,7 +48,11 @@ export function libsvmRow(
   const tokens = libsvmTokens(line);
   if (tokens.length === 0) return [];
   const row = new Map<number, Cell>([[columns - 1, takeLabel(tokens, weighted)]]);
-  for (const [index, value] of tokens.map(pairIn)) setOnce(row, Number(index) - firstIndex, value, index);
+  for (const [index, value] of tokens.map(pairIn)) {
+    const column = Number(index) - firstIndex;
+    // In a live stream, an index may lie beyond a model's columns.
+    if (column >= 0 && column < columns - 1) setOnce(row, column, value, index);
+  }
   return row;
 }
 

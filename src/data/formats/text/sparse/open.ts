@@ -46,7 +46,7 @@ async function* surveyed(source: Bytes, start: Body['start'], survey: Survey, li
 }
 
 /** Bad lines are left for the parser to report. */
-function surveyHead(survey: Survey, { text }: Head): Survey {
+export function surveyHead(survey: Survey, { text }: Head): Survey {
   try {
     for (const line of linesOf(text)) survey.add(line);
   } catch (error) {
