@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import type { Result } from '../core/result.js';
 import { groupBy } from '../core/support/collections.js';
@@ -7,6 +7,8 @@ import { printable } from '../core/support/terminal.js';
 import { listed } from '../report/numbers.js';
 import { FORMATS, type Format, type Rendering } from '../report/render.js';
 import { outputsBeside } from '../run/inputs.js';
+import { readResult, resultFiles } from '../store/results.js';
+import { unfinishedResults } from '../store/unfinished-grids.js';
 import { writeWhole } from '../system/files.js';
 import { checkOutFolder, type OutputKind, type Outputs } from '../system/outputs.js';
 
@@ -51,6 +53,24 @@ function fileName({ name, format }: Rendering, stem: string): string {
   return `${isChart ? name : [stem, name].filter(Boolean).join('-')}${EXTENSIONS[format]}`;
 }
 
+/** A result, and the path from whose folder its sources are looked for. */
+export interface FoundResult {
+  path: string;
+  result: Result;
+}
+
+/** The results in files and folders. A folder also gives the finished runs of each grid that was interrupted in it. */
+export async function findResults(paths: string[]): Promise<FoundResult[]> {
+  const found: FoundResult[] = [];
+  for (const given of paths) {
+    const unfinished = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? await unfinishedResults(given) : [];
+    const hasOnlyThose = unfinished.length > 0 && !readdirSync(given).some((name) => name.endsWith('.json'));
+    for (const path of hasOnlyThose ? [] : resultFiles([given])) found.push({ path, result: await readResult(path) });
+    found.push(...unfinished.map((result) => ({ path: join(given, '.runs'), result })));
+  }
+  return found;
+}
+
 /** A larger file is not searched for the signs of a report. */
 const LARGEST_REPORT = 256e6;
 
@@ -75,21 +95,21 @@ function kindOf({ format, contents }: Rendering): OutputKind {
 }
 
 /**
- * The outputs of a report on the results at `paths`. All that those were made from counts as an input. A recorded path is
+ * The outputs of a report on these results. All that those were made from counts as an input. A recorded path is
  * relative to where its command ran: here, or else beside the result or above it.
  */
-export function reportOutputs(results: Result[], paths: string[], font?: string, force?: boolean): Outputs {
-  const sources = results.flatMap(({ runs }, at) => {
-    const folders = [dirname(paths[at]), join(dirname(paths[at]), '..')];
+export function reportOutputs(found: FoundResult[], font?: string, force?: boolean): Outputs {
+  const sources = found.flatMap(({ path, result: { runs } }) => {
+    const folders = [dirname(path), join(dirname(path), '..')];
     const requests = runs.filter(({ stream }) => stream.kind !== 'stdin').map(({ stream }) => stream.request);
     return requests.flatMap((request) => [
       request,
       ...folders.map((folder) => ({ ...request, source: join(folder, request.source) })),
     ]);
   });
-  const learners = results.flatMap(({ runs }) => runs.map(({ learner }) => learner));
+  const learners = found.flatMap(({ result }) => result.runs.map(({ learner }) => learner));
   const once = <T>(items: T[]): T[] => groupBy(items, (item) => item).map(([first]) => first);
-  const files = [...paths, font, ...results.map(({ config }) => config)];
+  const files = [font, ...found.flatMap(({ path, result }) => [path, result.config])];
   return outputsBeside({ streams: once(sources), learners: once(learners), files }, force);
 }
 

@@ -2,13 +2,13 @@ import { Args, Command, Flags } from '@oclif/core';
 import { terminalFeedback } from '../cli/feedback.js';
 import { forceFlag } from '../cli/force-flag.js';
 import { checkRequirements, metricFlag, requireFlag } from '../cli/output.js';
-import { chooseFormat, deliver, EXTENSIONS, reportOutputs } from '../cli/report-output.js';
+import { chooseFormat, deliver, EXTENSIONS, findResults, reportOutputs } from '../cli/report-output.js';
 import { countFlag, REPEATABLE } from '../cli/values.js';
 import { CHART_KINDS } from '../core/result.js';
 import { joinResults } from '../report/join.js';
 import { FORMATS, render } from '../report/render.js';
 import { selectRuns, withWindows } from '../report/select.js';
-import { fileStem, readResult, resultFiles } from '../store/results.js';
+import { fileStem } from '../store/results.js';
 
 const NAMES = { ...REPEATABLE, delimiter: ',', helpValue: 'NAME,NAME' } as const;
 
@@ -78,8 +78,8 @@ export default class Report extends Command {
     const { argv, flags } = await this.parse(Report);
     const { metric, baseline, reference, spread, x, y, title, chart: charts, table: tables, font, out } = flags;
     const format = chooseFormat(flags.format, out);
-    const paths = resultFiles(argv.map(String));
-    const results = await Promise.all(paths.map(readResult));
+    const found = await findResults(argv.map(String));
+    const results = found.map(({ result }) => result);
     const { parts, ...joined } = joinResults(results, { metric, baseline, reference, spread, x, y, title, charts });
     const result = withWindows(selectRuns(joined, flags.where), flags.window);
     const { notice } = await terminalFeedback();
@@ -106,7 +106,7 @@ export default class Report extends Command {
       command: 'report',
       config: undefined,
     });
-    deliver(renderings, stem, reportOutputs(results, paths, font, flags.force), out);
+    deliver(renderings, stem, reportOutputs(found, font, flags.force), out);
     await checkRequirements(result, flags.require);
   }
 }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/cli.js';
-import { csvRows, smallGrid } from '../support/runs.js';
+import { constantLearner, csvRows, smallGrid } from '../support/runs.js';
 
 const learners = [{ name: 'linear' }, { name: 'majority' }];
 const results = await Promise.all([0.1, 0.25].map((labels) => smallGrid({ learners, set: { labels } })));
@@ -164,4 +164,22 @@ test('--require holds a frozen model to a floor on fresh rows, and the result is
     code: 3,
     stderr: expect.stringMatching(/Saved .*\nlinear on d.csv fails/),
   });
+});
+
+test('a folder gives the finished runs of a grid that was killed', async () => {
+  const { run, write } = workspace();
+  write('kills.mjs', constantLearner(0, "process.kill(process.ppid, 'SIGKILL');"));
+  await run([
+    'compare',
+    'sea:rows=600',
+    '--learners',
+    'linear,./kills.mjs',
+    '--no-controls',
+    '--timed',
+    '--workers',
+    1,
+  ]);
+  const { code, stdout } = await run(['report', 'results', '--table', 'results']);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/kills.mjs on sea.*not finished.*\n\| linear \| \d/s);
 });
