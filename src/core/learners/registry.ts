@@ -4,6 +4,7 @@ import { clusterAndLabel } from './cluster-and-label/index.js';
 import type { LearnerDefinition } from './definition.js';
 import { dsesalLearners } from './dsesal/index.js';
 import { evolvingLearners } from './evolving/index.js';
+import { hashedLinear } from './hashed-linear/index.js';
 import { knn } from './knn/index.js';
 import { linear } from './linear/index.js';
 import { majority } from './majority/index.js';
@@ -23,6 +24,7 @@ export const LEARNERS: readonly LearnerDefinition[] = [
   knn,
   clusterAndLabel,
   ...wrapperLearners,
+  hashedLinear,
   linear,
   majority,
 ];
