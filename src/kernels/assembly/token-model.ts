@@ -52,7 +52,10 @@ function startOf(model: Model, row: usize): usize {
   return (load<u32>(model.ends + row * 4) - load<u32>(model.ends)) * 4;
 }
 
-/** Makes a row's constant, bins and pairs, and tells their size in bytes. A missing number has a bin of its own. */
+/**
+ * Makes a row's constant, bins and pairs, and tells their size in bytes. A missing number has a bin of its own. Bins that
+ * are not paired are like words: they count less the more there are, and the usual ones, next to the mean, are left out.
+ */
 function makeTokens(model: Model, row: usize): usize {
   const hashes = model.madeHashes;
   const values = model.madeValues;
@@ -62,14 +65,17 @@ function makeTokens(model: Model, row: usize): usize {
     store<f32>(values + size, 1);
     if (load<f32>(model.values + at) !== 0) size += 4;
   }
+  const unpairedValue = min<f32>(1, 2 / sqrt<f32>(sqrt<f32>(f32(model.binnedCount))));
   const features = model.features + row * model.width * 4;
-  for (let at = model.binned, end = at + model.binnedCount * 12; at < end; at += 12, size += 4) {
+  for (let at = model.binned, end = at + model.binnedCount * 12; at < end; at += 12) {
     const column = load<u32>(at);
     const gap = load<f32>(features + column * 4) - load<f32>(at, 4);
     let bin = gap === 0 ? f32(0) : max(-BINS, min(BINS, floor<f32>(gap * 2 * load<f32>(at, 8))));
     if (!(bin <= BINS)) bin = BINS + 1;
     store<u32>(hashes + size, inline.always(combine(column + 1, reinterpret<u32>(bin + 2 * BINS))));
-    store<f32>(values + size, 1);
+    const isPaired = size < PAIRED * 4;
+    store<f32>(values + size, isPaired ? 1 : unpairedValue);
+    size += usize(isPaired || bin < -1 || bin > 0) * 4;
   }
   for (let second: usize = 4, end = min(size, PAIRED * 4); second < end; second += 4) {
     for (let first: usize = 0; first < second; first += 4, size += 4) {
