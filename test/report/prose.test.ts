@@ -122,6 +122,16 @@ describe('warnings', () => {
     ]);
   });
 
+  test('name --positive if a class that the user did not choose has nearly all rows', async () => {
+    const about = async (positiveClass, request = {}) =>
+      (
+        await warningsOf([run({ summary: skewed, stream: { positiveClass, request: { source: 's', ...request } } })])
+      ).join();
+    expect(await about('1')).toMatch(/PR-AUC are about "1", which has 99.00% .* --positive 0/);
+    expect(await about('0')).not.toContain('--positive');
+    expect(await about('1', { positive: '1' })).not.toContain('--positive');
+  });
+
   test('judge the chosen metric', async () => {
     const beaten = async (metric, changes = {}) =>
       (await warningsOf([run({ summary: { ...skewed, ...changes } })], { metric })).filter((text) =>

@@ -40,18 +40,6 @@ test.each(['0.1.0', '0.2.0'])('a report of %s still says that an untrained model
   ]);
 });
 
-test('an old result says if its two-class metrics are about a class that has nearly all rows', async () => {
-  const noticesWith = async (positiveClass) => {
-    const path = changedCopy('0.2.0', ({ stream, summary }) => {
-      Object.assign(stream, { classes: ['fraud', 'legit'], positiveClass });
-      Object.assign(summary, { support: [5, 245], rowsBeforeLabels: 0 });
-    });
-    return (await readResult(path)).runs[0].notices;
-  };
-  expect(await noticesWith('legit')).toEqual([expect.stringContaining('about "legit", which has 98.0%')]);
-  expect(await noticesWith('fraud')).toBeUndefined();
-});
-
 test('an old tuned result is marked as reading hidden labels, and is repeated in the same way', async () => {
   const result = await readResult(changedCopy('0.2.0', ({ protocol }) => Object.assign(protocol, { tune: 0.2 })));
   const { tables, recipe } = await buildReport(result);

@@ -20,7 +20,7 @@ export function isAccuracy({ field = '' }: { field?: string }): boolean {
 }
 
 /** The fraction of the scored rows that are of the positive class. Null if there is no such class, or no scored row. */
-function positiveFraction({ stream, summary }: RunResult): number | null {
+export function positiveFraction({ stream, summary }: RunResult): number | null {
   if (stream.positiveClass === null || summary.rowsTested === 0) return null;
   return summary.support[stream.classes.indexOf(stream.positiveClass)] / sum(summary.support);
 }

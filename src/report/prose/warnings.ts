@@ -7,9 +7,13 @@ import type { Analysis } from '../analysis/analysis.js';
 import { type Case, type GridLayout, runsIn, settingWords } from '../analysis/layout.js';
 import { reasonsForNone } from '../analysis/scoring.js';
 import { streamName } from '../analysis/streams.js';
-import { isAboutPositiveClass, trivialScore } from '../analysis/trivial-scores.js';
+import { isAboutPositiveClass, positiveFraction, trivialScore } from '../analysis/trivial-scores.js';
 import { figureText, listed, unitSign } from '../numbers.js';
+import { shellWord } from '../recipe/command.js';
 import { metricWords } from './metric-names.js';
+
+/** From this fraction of the rows on, a class is so common that a metric about it says little. */
+const NEARLY_ALL = 0.9;
 
 /** Checks one learner's runs in one case. It gives the words that follow the learner's name, in singular and plural. */
 type LearnerCheck = (runs: RunResult[], withFigures: boolean) => [one: string, many: string] | undefined;
@@ -98,6 +102,21 @@ function oneClassWarning({ cases }: GridLayout): string[] {
   ];
 }
 
+/** The default is the rare class, but a live run or a saved model may have settled on the other before that showed. */
+function commonClassWarning({ cases }: GridLayout): string[] {
+  return groupBy(cases, ({ stream }) => stream).flatMap(([{ stream, entries }]) => {
+    const [run] = entries[0].runs;
+    const { classes, positiveClass, request } = run.stream;
+    const fraction = positiveFraction(run) ?? 0;
+    if ((request.positive ?? request.negative) !== undefined || fraction < NEARLY_ALL || fraction === 1) return [];
+    return (
+      `On ${stream}, precision, recall, F1 and PR-AUC are about "${positiveClass}", which has ` +
+      `${figureText(fraction, 'share')}% of the scored rows. ` +
+      `To judge the rare class, use --positive ${shellWord(classes.find((name) => name !== positiveClass) ?? '')}.`
+    );
+  });
+}
+
 function unmeasuredWarning({ runs }: GridLayout, metric: Metric): string[] {
   if (meanOf(metric, runs) !== null) return [];
   const [reason] = reasonsForNone(metric, runs);
@@ -152,6 +171,7 @@ export function warningsOf({ layout, scoring }: Analysis, mostClauses = Number.P
   return [
     ...noticesOf(layout, mostClauses),
     ...oneClassWarning(layout),
+    ...commonClassWarning(layout),
     ...checks.flatMap((check) => warningAbout(layout, check, mostClauses)),
     ...unmeasuredWarning(layout, scoring.metric),
     ...conflictWarning(layout),

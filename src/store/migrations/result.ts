@@ -13,14 +13,13 @@ export const storedOutline = z.object({
   environment: z.object({}),
   runs: z.array(
     z.object({
-      stream: z.object({ rows: z.number(), classes: z.array(z.string()), request: z.object({}) }),
+      stream: z.object({ rows: z.number() }),
       learner: z.object({ options: z.object({}) }),
       protocol: z.object({ batchSize: z.number() }),
       summary: z.object({
         accuracy: z.number().nullable(),
         batches: z.number(),
         rowsTested: z.number(),
-        support: z.array(z.number()),
       }),
       batches: z.array(z.object({ rows: z.number(), events: z.object({}) })),
       windows: z.array(z.object({})).optional(),
@@ -81,17 +80,6 @@ function untrainedNotices({ rowsBeforeLabels, rowsTested }: RunSummary): string[
   ];
 }
 
-/** The second of two classes was the default positive one, even if it had nearly all rows. */
-function commonClassNotices({ stream: { classes, positiveClass, request }, summary }: RunResult): string[] {
-  if (positiveClass === null || (request.positive ?? request.negative) !== undefined) return [];
-  const share = summary.support[classes.indexOf(positiveClass)] / summary.rowsTested;
-  if (!(share >= 0.9 && share < 1)) return [];
-  return [
-    `Precision, recall, F1 and PR-AUC are about "${positiveClass}", which has ${(100 * share).toFixed(1)}% of the scored ` +
-      'rows. A new run judges the rare class.',
-  ];
-}
-
 /**
  * Format 1 scored the rows before the first labels, and `rowsBeforeLabels` counted those. A notice now does. It judged
  * tuning on all labels.
@@ -99,7 +87,7 @@ function commonClassNotices({ stream: { classes, positiveClass, request }, summa
 function fromFormat1(run: RunResult): RunResult {
   const recorded = Object.entries(run.summary).filter(([, value]) => value !== null);
   const summary: RunSummary = { ...run.summary, ...impliedFigures(run), ...Object.fromEntries(recorded) };
-  const notices = [...(run.notices ?? []), ...untrainedNotices(summary), ...commonClassNotices(run)];
+  const notices = [...(run.notices ?? []), ...untrainedNotices(summary)];
   const caveat = run.learner.caveat ?? LEARNERS.find(({ name }) => name === run.learner.name)?.caveat;
   return {
     ...run,
