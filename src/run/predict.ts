@@ -7,6 +7,7 @@ import type { StreamRequest } from '../core/stream-record.js';
 import type { Feedback } from '../core/support/feedback.js';
 import type { PartitionedBatch } from '../core/task.js';
 import { openStream } from '../data/stream.js';
+import { defaultPositiveClass } from '../data/table/classes.js';
 import type { EngineRequest } from '../engines/request.js';
 import { withSource } from '../engines/table-source.js';
 import type { Model } from '../store/model.js';
@@ -91,7 +92,11 @@ export async function withPredicting<T>(
     const opened = await openStream(readingRequest(wanted), local, feedback, purpose);
     try {
       const { table, record } = await opened.table(request.seed);
-      const stream = withStreamOptions({ ...record, classes: schema.classes }, wanted, model);
+      const stream = withStreamOptions(
+        { ...record, classes: schema.classes, positiveClass: defaultPositiveClass(schema.classes) },
+        wanted,
+        model,
+      );
       const plan = { table, stream, learner, protocol, rowView };
       checkThreshold(stream, protocol.threshold);
       for (const notice of unseenNotices(schema, table.schema)) feedback.notice(notice);

@@ -7,6 +7,8 @@ import type { Table } from '../data/table/table.js';
 export interface RunDescription extends Pick<RunResult, 'stream' | 'learner' | 'protocol' | 'notices'> {
   /** Absent if the learner gets the rows as they are. */
   rowView?: RowView;
+  /** Nobody has chosen the positive class, and the rows that decide it are still to come. */
+  findsPositive?: boolean;
 }
 
 /** A run with nothing left open. Plain data, so it can travel to a worker, and identify what is stored of the run. */

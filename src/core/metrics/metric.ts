@@ -45,6 +45,8 @@ export interface MetricKind<Sums, Field extends string> {
   merge(sums: Sums, other: Sums): void;
   /** For sums that depend on the number of classes: the same sums with room for more. */
   widen?(sums: Sums, classes: number, wanted: number): Sums;
+  /** For sums that depend on which of two classes is positive: new sums for the other. */
+  mirror?(sums: Sums): Sums;
   /** NaN stands for a figure that is undefined. */
   values(sums: Sums, rules: ScoringRules): Record<Field, number>;
 }

@@ -42,6 +42,10 @@ export function widenSums(sums: MetricSums, classes: number, wanted: number): vo
   for (const [name, { widen }] of ALL) if (widen) Object.assign(sums, { [name]: widen(sums[name], classes, wanted) });
 }
 
+export function mirroredSums(sums: MetricSums): MetricSums {
+  return Object.fromEntries(ALL.map(([name, { mirror }]) => [name, mirror?.(sums[name]) ?? sums[name]])) as MetricSums;
+}
+
 export function figuresOf(sums: MetricSums, rules: ScoringRules): Record<FigureField, number | null> {
   const values = Object.assign({}, ...ALL.map(([name, metric]) => name in sums && metric.values(sums[name], rules)));
   return Object.fromEntries(Object.keys(FIGURES).map((field) => [field, defined(values[field])])) as Record<

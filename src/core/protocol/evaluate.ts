@@ -37,6 +37,8 @@ export interface Observer {
 export interface EvaluationOptions {
   /** The class that two-class metrics are about, or -1. Default: the second of two. */
   positive?: number;
+  /** For an endless stream without a chosen positive class: that class, from the rows of each of two classes so far. */
+  findPositive?: (classCounts: Float64Array) => number;
   drifts?: number[];
   /** False for a learner whose scores are known not to be probabilities. */
   givesProbabilities?: boolean;
@@ -94,7 +96,7 @@ export class Evaluation {
     private readonly source: LabelledSource,
     readonly learner: PartitionedLearner,
     readonly settings: ProtocolSettings,
-    options: EvaluationOptions = {},
+    private readonly options: EvaluationOptions = {},
   ) {
     const { positive, drifts, labelledRows = source.rows, schema = source.schema, observer = {} } = options;
     const { isEndless } = source;
@@ -145,6 +147,13 @@ export class Evaluation {
   /** An untrained learner is not scored until as many labels have been due as its first batch has. */
   get isScoring(): boolean {
     return this.current.labelsBeforeScoring <= 0;
+  }
+
+  /** The class that the measurements are about. */
+  get positive(): number {
+    const { rules, options, current } = this;
+    const isOpen = rules.classes === 2 && rules.threshold === undefined;
+    return isOpen && options.findPositive ? options.findPositive(current.history.classCounts) : rules.positive;
   }
 
   /** For a checkpoint. It is the live state, not a copy. */
@@ -242,6 +251,7 @@ export class Evaluation {
       history,
       late.labels.filter((_, row) => scoredLabels[row] < 0),
     );
+    history.isOutOfOrder = true;
     log.rowsBeforeLabels += late.rowsBeforeLabels;
     if (nextRow >= settings.warmup) budget.arrived += earnedBy(this.terms, countLabelled(labels));
     this.countDue(labels);
@@ -278,7 +288,7 @@ export class Evaluation {
 
   /** What has been measured so far. */
   measurements(): Measurements {
-    return measurementsOf(this.state, this.terms, this.rules);
+    return measurementsOf(this.state, this.terms, this.rules, this.positive);
   }
 
   /** Ends the stream: the labels that are still delayed never arrive. */

@@ -1,7 +1,7 @@
 // Labels are int16, with -1 for none. Nothing here branches on a class, which mixed classes would mispredict.
 
 export { areasUnderCurves } from './scoring/areas';
-export { countExactKeys, countWideKeys, mergeCounts, scoreKeys, widenBins } from './scoring/histogram';
+export { countExactKeys, countWideKeys, mergeCounts, mirroredKey, scoreKeys, widenBins } from './scoring/histogram';
 export { sumProbabilities } from './scoring/probabilities';
 
 /** `bestClasses` for two classes and a multiple of four rows. */

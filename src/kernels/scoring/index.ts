@@ -10,6 +10,7 @@ interface ScoringKernels {
   scoreKeys(scores: number, labels: number, rows: number, classes: number, positive: number, keys: number): number;
   countExactKeys(keys: number, spare: number, count: number, counts: number): number;
   countWideKeys(keys: number, table: number, count: number, counts: number): number;
+  mirroredKey(key: number, exact: boolean): number;
   widenBins(keys: number, counts: number, size: number): number;
   mergeCounts(
     firstKeys: number,
@@ -124,6 +125,11 @@ export function mergeHistograms(first: Histogram, second: Histogram, exact: bool
     counts,
   );
   return readHistogram(keys, counts, size);
+}
+
+/** The key that a row of two classes has when the other class is the positive one. */
+export function mirroredKey(key: number, exact: boolean): number {
+  return heap.kernels.mirroredKey(key, exact);
 }
 
 /** ROC-AUC and average precision. Both are NaN unless there are rows of both sides. */

@@ -12,6 +12,7 @@ import { now } from '../../core/support/clock.js';
 import { UserError } from '../../core/support/errors.js';
 import { type Snapshot, snapshotBytes } from '../../core/support/snapshot.js';
 import type { PartitionedBatch } from '../../core/task.js';
+import { defaultPositiveClass } from '../../data/table/classes.js';
 import { ownQuery } from '../../plugins/find.js';
 import type { ExecutionState, StoredModel } from '../../store/formats.js';
 import { modelOf, nestSnapshot, unnestSnapshot } from '../../store/model.js';
@@ -96,6 +97,7 @@ export class Execution {
       schema,
       // The second class of an endless stream that starts with one is the rare one.
       positive: source.isEndless && stream.classes.length === 1 && !stream.positiveClass ? 1 : positiveOf(stream),
+      findPositive: plan.findsPositive ? (counts) => this.rareClass(counts) : undefined,
       drifts: stream.drifts,
       labelledRows: stream.labelledRows,
       observer: joinObservers([...observers, pausingObserver()]),
@@ -194,8 +196,14 @@ export class Execution {
     return { files: { ...first.files, ...second.files }, packages: { ...first.packages, ...second.packages } };
   }
 
+  private rareClass(counts: Float64Array): number {
+    const classes = this.source.schema.classes.slice(0, 2);
+    const name = defaultPositiveClass(classes, counts);
+    return name === null ? 1 : classes.indexOf(name);
+  }
+
   private get positiveClass(): string | null {
-    return this.source.schema.classes[this.evaluation.rules.positive] ?? null;
+    return this.source.schema.classes[this.evaluation.positive] ?? null;
   }
 
   private secondsSoFar(): number {

@@ -138,7 +138,8 @@ export async function planOf({ cell, protocol, model, resumed }: LiveStart, live
   const { schema, target, header, classCounts, notices } = live;
   const positiveClass = defaultPositiveClass(schema.classes, classCounts);
   const record = { ...unreadStream(NAME, cell.stream, schema), target, header, positiveClass };
-  const plan = resumed?.plan ?? { stream: withStreamOptions(record, cell.stream, model), notices };
+  const findsPositive = cell.stream.positive === undefined && !model?.positiveClass;
+  const plan = resumed?.plan ?? { stream: withStreamOptions(record, cell.stream, model), notices, findsPositive };
   checkThreshold(plan.stream, protocol.threshold);
   const rowView = await chooseView(cell.learner, { name: NAME, schema, isEndless: true }, protocol, model);
   return { ...plan, rowView, learner: cell.learner.record, protocol };

@@ -94,7 +94,7 @@ export class LiveSession {
   async take(part: LivePart): Promise<void> {
     const { labels, deliveries } = part;
     const { rules } = this.execution.evaluation;
-    for (const notice of part.notices) this.note(notice);
+    const { rowsRepeated } = this.state.counts;
     this.nameNewClasses(part);
     const viewed = this.source.viewed(part);
     let from = 0;
@@ -119,6 +119,8 @@ export class LiveSession {
       }
     }
     await addUpTo(labels.length);
+    // To the reader, repeated rows look as if they were out of order.
+    if (this.state.counts.rowsRepeated === rowsRepeated) for (const notice of part.notices) this.note(notice);
     for (const { message } of part.skipped) {
       if (this.replay?.isRepeatedLine(message.replace(/line \d+/, ''), true)) this.state.counts.rowsRepeated++;
       else this.name('skippedLines', `Skipped: ${message}`);

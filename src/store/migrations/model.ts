@@ -4,7 +4,7 @@ import type { StoredModel } from '../formats.js';
 import { withImpliedOptions, withImpliedSettings } from './options.js';
 import { currentSnapshot } from './snapshots/index.js';
 
-/** A model of format 1 lacks the options and settings that came later. Its positive class did not depend on how rare it was. */
+/** A model of format 1 lacks the options and settings that came later. Its positive class did not depend on how rare it was, so it keeps that only for its threshold. */
 export function modelOfFormat1(old: StoredModel): StoredModel {
   const protocol = withImpliedSettings(old.protocol);
   const learner = { ...old.learner, options: withImpliedOptions(old.learner) };
@@ -12,7 +12,7 @@ export function modelOfFormat1(old: StoredModel): StoredModel {
   return {
     ...old,
     learnerSchema: sizeOf(old.schema),
-    positiveClass: defaultPositiveClass(old.schema.classes),
+    positiveClass: protocol.threshold === undefined ? null : defaultPositiveClass(old.schema.classes),
     learner,
     protocol,
     snapshot,

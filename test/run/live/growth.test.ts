@@ -157,3 +157,27 @@ describeWith(shared('inputs'), 'the small streams that change', () => {
     expect((await live(input(name), { stream, protocol: { batchSize: 20 } })).lines).toHaveLength(180);
   });
 });
+
+test('without a label in the warm-up, the figures are still about the rare class', async () => {
+  const rows = changingOrders(7, 400).map(({ id, amount }, at) => ({
+    id,
+    amount,
+    outcome: amount > 14 - (at % 7) ? 'fraud' : 'legit',
+  }));
+  const lines = rows.flatMap(({ id, amount }, at) => [
+    { id, amount },
+    ...(at < 50 ? [] : [{ id: rows[at - 50].id, outcome: rows[at - 50].outcome }]),
+  ]);
+  const run = (more) =>
+    live(jsonLines(lines), {
+      stream: { id: 'id', target: 'outcome', classes: ['fraud', 'legit'], ...more },
+      learner: { name: 'naive-bayes' },
+      protocol: { batchSize: 20 },
+    });
+  const [found, chosen] = [await run(), await run({ positive: 'fraud' })];
+  expect(found.stream.positiveClass).toBe('fraud');
+  for (const figure of ['precision', 'f1', 'rocAuc', 'prAuc', 'calibrationError']) {
+    expect(found.summary[figure], figure).toBeCloseTo(chosen.summary[figure], 3);
+  }
+  expect(found.summary.noChange).toBeNull();
+});

@@ -49,6 +49,14 @@ export const probabilities = defineMetric({
     sums.valid &&= other.valid;
     if (sums.valid) addInto(sums.cells, other.cells);
   },
+  mirror({ valid, cells }) {
+    const mirrored = cells.slice();
+    for (let bin = 0; valid && bin < PROBABILITY_SUMS.bins; bin++) {
+      const [rows, claimed, hits] = cells.subarray(2 + 3 * (PROBABILITY_SUMS.bins - 1 - bin));
+      mirrored.set([rows, rows * PROBABILITY_SUMS.units - claimed, rows - hits], 2 + 3 * bin);
+    }
+    return { valid, cells: mirrored };
+  },
   values(sums, { classes }) {
     const bins = calibrationOf(sums) ?? [];
     const rows = sum(bins.map((bin) => bin.rows)) || Number.NaN;

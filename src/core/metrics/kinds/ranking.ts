@@ -1,4 +1,10 @@
-import { areasUnderCurves, type Histogram, mergeHistograms, scoreHistogram } from '../../../kernels/scoring/index.js';
+import {
+  areasUnderCurves,
+  type Histogram,
+  mergeHistograms,
+  mirroredKey,
+  scoreHistogram,
+} from '../../../kernels/scoring/index.js';
 import { defineMetric } from '../metric.js';
 
 /** Up to this many rows, scores are kept almost exactly: one tie could move a small window's PR-AUC by points. */
@@ -30,5 +36,10 @@ export const ranking = defineMetric({
   merge(sums, other) {
     Object.assign(sums, mergeHistograms(sums, other, sums.exact));
   },
+  mirror: ({ keys, counts, exact }) => ({
+    keys: keys.map((key) => mirroredKey(key, exact)).reverse(),
+    counts: counts.toReversed(),
+    exact,
+  }),
   values: (sums) => areasUnderCurves(sums),
 });

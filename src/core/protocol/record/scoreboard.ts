@@ -16,6 +16,8 @@ const BLOCK_SCORES = 2 ** 16;
 export interface History {
   classCounts: Float64Array;
   previousLabel: number;
+  /** Labels have come after their batch, so the label of a row's predecessor was not known when the row was scored. */
+  isOutOfOrder?: boolean;
 }
 
 /** The scores of a run so far. Plain data. */

@@ -13,7 +13,7 @@ import type { ProtocolState } from '../state.js';
 import type { LogEntry } from './batch-log.js';
 import { detectionRecord } from './detection.js';
 import { newScores, type Scores } from './scoreboard.js';
-import { newWindows, sumsSoFar, windowRecords } from './windows.js';
+import { mirroredWindows, newWindows, sumsSoFar, windowRecords } from './windows.js';
 
 /** What the protocol measured in one run. */
 export type Measurements = Required<Pick<RunResult, 'summary' | 'batches' | 'windows'>> & Pick<RunResult, 'notices'>;
@@ -90,12 +90,21 @@ function batchRecord(entry: LogEntry): BatchRecord {
   };
 }
 
-export function measurementsOf(state: ProtocolState, settings: ProtocolSettings, rules: ScoringRules): Measurements {
-  const { scores = newScores(newWindows(rules, 1)), log } = state;
+/** The figures about `positive`, which in an endless stream of two classes may be the other one than that of the rules. */
+export function measurementsOf(
+  state: ProtocolState,
+  settings: ProtocolSettings,
+  scored: ScoringRules,
+  positive: number,
+): Measurements {
+  const { scores: kept = newScores(newWindows(scored, 1)), log, history } = state;
+  const scores = positive === scored.positive ? kept : { ...kept, windows: mirroredWindows(kept.windows) };
+  const rules = { ...scored, positive };
+  const undefinedRates = history.isOutOfOrder && { noChange: null, kappaT: null };
   return {
-    summary: summarise(state, scores, settings, rules),
+    summary: { ...summarise(state, scores, settings, rules), ...undefinedRates },
     batches: log.entries.map(batchRecord),
-    windows: windowRecords(scores.windows, rules),
+    windows: windowRecords(scores.windows, rules).map((window) => ({ ...window, ...undefinedRates })),
     ...(log.notices.length > 0 && { notices: log.notices }),
   };
 }

@@ -1,6 +1,6 @@
 /** Every metric over consecutive windows of scored rows, and over the whole run as the sum of its windows. */
 import type { ScoringRules } from '../../metrics/metric.js';
-import { emptySums, figuresOf, type MetricSums, mergeSums, widenSums } from '../../metrics/registry.js';
+import { emptySums, figuresOf, type MetricSums, mergeSums, mirroredSums, widenSums } from '../../metrics/registry.js';
 import { MOST_RECORDS } from '../../result/constants.js';
 import type { WindowRecord } from '../../result.js';
 import { piecesOf } from '../../support/collections.js';
@@ -86,6 +86,17 @@ export function closeWindow(windows: Windows, rules: ScoringRules): void {
   if (mergeable) mergeable.closed.push(open);
   else windows.records.push(recordOf(open, rules));
   windows.open = undefined;
+}
+
+/** The windows of an endless stream of two classes, for the other positive class. */
+export function mirroredWindows({ total, open, mergeable, ...rest }: Windows): Windows {
+  const mirrored = (window: OpenWindow): OpenWindow => ({ ...window, sums: mirroredSums(window.sums) });
+  return {
+    ...rest,
+    total: mirroredSums(total),
+    open: open && mirrored(open),
+    mergeable: mergeable && { ...mergeable, closed: mergeable.closed.map(mirrored) },
+  };
 }
 
 /** The sums of all rows so far. */

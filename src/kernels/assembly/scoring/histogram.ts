@@ -25,6 +25,12 @@ function marginBin(margin: f64, fromOne: f64): i32 {
   return SIDE + (bin ^ -i32(margin < 0));
 }
 
+/** The key of a row of two classes when the other class is the positive one. */
+export function mirroredKey(key: i32, exact: bool): i32 {
+  const mirrored = 4 * SIDE - 1 - key;
+  return exact ? mirrored : mirrored & ~DROPPED_MASK;
+}
+
 function binOf(scores: usize, classes: i32, positive: i32): i32 {
   const own = f64(load<f32>(scores + positive * 4));
   const other = classes === 2 ? f64(load<f32>(scores + (1 - positive) * 4)) : 0;
