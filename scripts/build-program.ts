@@ -1,4 +1,4 @@
-/** Builds the command line as one script with saved bytecode, which `bin/program.cjs` loads. */
+/** Builds the command line, and its worker threads' code, as one script with saved bytecode, which `bin/program.cjs` loads. */
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -56,7 +56,9 @@ export async function buildProgram(common: BuildOptions): Promise<Metafile[]> {
   const program = build({
     ...common,
     stdin: {
-      contents: `export { main } from './src/cli/main.ts'; export const commands = { ${commands.join()} };`,
+      contents: `export { main } from './src/cli/main.ts';
+        export const commands = { ${commands.join()} };
+        export const workerEntry = () => require('./src/run/entries/worker.ts').default;`,
       resolveDir: '.',
     },
     outfile: PROGRAM,

@@ -39,11 +39,11 @@ const BUNDLING: BuildOptions = {
   target: 'node20',
 };
 
-/** The library, the entry of a worker thread, and the program that runs a user's module. */
+/** The library, and the program that runs a user's module. */
 async function bundleModules(): Promise<Metafile> {
   const { metafile } = await build({
     ...BUNDLING,
-    entryPoints: ['src/index.ts', 'src/run/entries/worker.ts', 'src/plugins/module-host.ts'],
+    entryPoints: ['src/index.ts', 'src/plugins/module-host.ts'],
     outdir: 'dist',
     outbase: 'src',
     chunkNames: 'chunks/[name]-[hash]',

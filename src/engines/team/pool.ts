@@ -5,7 +5,7 @@ import { packageFile } from '../../system/files.js';
 
 /** The built entry of a pool thread. */
 export function workerEntry(): URL {
-  return pathToFileURL(packageFile('dist', 'run', 'entries', 'worker.js'));
+  return pathToFileURL(packageFile('bin', 'worker.cjs'));
 }
 
 let startedEarly: { workerUrl: URL; pool: Piscina } | undefined;
