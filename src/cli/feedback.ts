@@ -5,6 +5,9 @@ import { printable } from '../core/support/terminal.js';
 /** Without a terminal, a line of progress is printed this often. */
 const PLAIN_EVERY_MS = 10_000;
 
+/** The notices that the user has seen, which a summary need not repeat. */
+export const noticesShown = new Set<string>();
+
 type Unit = Parameters<Feedback['progress']>[2];
 
 function amount(count: number, unit: Unit): string {
@@ -38,7 +41,10 @@ export async function terminalFeedback(): Promise<Feedback> {
   const bars = process.stderr.isTTY ? (await import('cli-progress')).default : undefined;
   const label = bars && !process.env.NO_COLOR ? chalkStderr.yellow('Note:') : 'Note:';
   return {
-    notice: (text) => void process.stderr.write(`${bars ? '\r\x1b[K' : ''}${label} ${printable(text)}\n`),
+    notice(text) {
+      noticesShown.add(text);
+      process.stderr.write(`${bars ? '\r\x1b[K' : ''}${label} ${printable(text)}\n`);
+    },
     progress(name, total, unit) {
       const title = printable(name);
       const started = performance.now();
