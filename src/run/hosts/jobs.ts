@@ -1,1 +1,0 @@
-export { performJobs } from '../engines.js';
