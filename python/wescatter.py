@@ -1,4 +1,6 @@
-"""Runs a Python learner under wescatter: `wescatter run --learner exec:"python mine.py"`.
+"""wescatter from Python. `run`, `compare`, `label_sweep`, `ablate` and `read` call the command: see `help(compare)`.
+
+The rest runs a Python learner under wescatter: `wescatter run --learner exec:"python mine.py"`.
 
 A learner is a class that is made as `Mine(schema, options, seed)`, with these methods:
 
@@ -20,7 +22,7 @@ The class may have these attributes:
 
 A drift detector and a query are classes too: see wescatter_parts.py.
 
-The script ends with `wescatter.serve(Mine)`. This file needs only NumPy.
+The script ends with `wescatter.serve(Mine)`. That needs only NumPy.
 """
 
 from __future__ import annotations
@@ -33,10 +35,15 @@ import sys
 import sysconfig
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, BinaryIO, Callable, Dict, Tuple, Union
+from typing import TYPE_CHECKING, Any, BinaryIO, Callable, Dict, Tuple, Union
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from wescatter_client import Chart, Error, Result, ablate, compare, label_sweep, read, run  # noqa: F401
+
+_CLIENT_NAMES = ("Chart", "Error", "Result", "ablate", "compare", "label_sweep", "read", "run")
 
 __all__ = ["Batch", "Oracle", "Options", "Refused", "Schema", "Tokens", "UsageError", "refuse", "serve"]
 
@@ -392,3 +399,16 @@ def refuse(error: UsageError) -> None:
     if _channel is None:
         sys.exit(str(error))
     _channel.send({"type": "error", "message": str(error), "remedy": error.remedy})
+
+
+def __getattr__(name: str) -> Any:
+    """The client is loaded on first use, since a learner's process needs neither it nor pandas."""
+    if name not in _CLIENT_NAMES:
+        raise AttributeError(f"module 'wescatter' has no attribute {name!r}")
+    import wescatter_client
+
+    return getattr(wescatter_client, name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_CLIENT_NAMES]
