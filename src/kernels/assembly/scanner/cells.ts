@@ -29,7 +29,7 @@ export function setSyntax(delimiter: u8, mark: u8, powersAt: usize, sentinelsAt:
   otherBlank = delimiter === SPACE ? TAB : SPACE;
   decimalMark = mark;
   prepareSaved(mark, powersAt);
-  prepareShort(delimiter, mark, powersAt);
+  prepareShort(delimiter, mark);
   powers = powersAt;
   sentinels = sentinelsAt;
   sentinelCount = count;

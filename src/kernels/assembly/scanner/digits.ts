@@ -15,8 +15,6 @@ export const NINES = memory.data<u8>([9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 
 const TENS = memory.data<u16>([2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561], 16);
 const TEN_THOUSANDS = memory.data<u16>([10000, 1, 10000, 1, 10000, 1, 10000, 1], 16);
 export const HUNDREDS = memory.data<u16>([100, 1, 100, 1, 100, 1, 100, 1], 16);
-const EIGHT_DIGITS = memory.data<f64>([1e8, 1e8], 16);
-export const BOTH_LARGE = memory.data<f64>([LARGE, LARGE], 16);
 /** Sixteen bytes of ones, then sixteen of zeros. */
 const MASKS = memory.data<i64>([-1, -1, 0, 0], 16);
 
@@ -30,16 +28,8 @@ export function joinFours(digits: v128, weights: usize): v128 {
 }
 
 /** Two results of `joinFours` as two numbers of eight digits each. */
-function joinEights(first: v128, second: v128): v128 {
+export function joinEights(first: v128, second: v128): v128 {
   return i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(first, second), v128.load(TEN_THOUSANDS));
-}
-
-/** Two results of `joinFours` as two float64 numbers. */
-export function bothNumbers(first: v128, second: v128): v128 {
-  const eights = inline.always(joinEights(first, second));
-  const high = f64x2.convert_low_i32x4_s(v128.shuffle<u32>(eights, eights, 0, 2, 0, 2));
-  const low = f64x2.convert_low_i32x4_s(v128.shuffle<u32>(eights, eights, 1, 3, 1, 3));
-  return f64x2.add(f64x2.mul(high, v128.load(EIGHT_DIGITS)), low);
 }
 
 /** How many digits there are from `at` on, up to sixteen. */

@@ -5,7 +5,7 @@ import { readShort, shortCells } from './short';
 /** Up to here float32 holds every whole number. */
 const EXACT_WHOLE: i64 = 16777216;
 /** A number with fewer decimals is likely to be followed by more short ones. */
-const SHORT_DIGITS = 13;
+const SHORT_DIGITS = 8;
 
 /** How many cells the last call of `readRun` read. */
 export let cellsRead: u32 = 0;
@@ -59,11 +59,10 @@ export function readRun(start: usize, target: usize, count: u32, separator: u8, 
       stored = <f32>(<i32>whole);
     } else {
       const digits = inline.always(countDigits(++at));
-      if (digits < SHORT_DIGITS && count - done > 1 && mayBeShort) {
-        end = readShort(end + 1, target + 4 * done, count - done, separator);
+      if (digits < SHORT_DIGITS && count - done > 2 && mayBeShort) {
+        end = readShort(end + 1, target + 4 * done, count - done);
         done += shortCells;
-        mayBeShort = shortCells > 1;
-        if (shortCells > 0 && load<u8>(end) !== separator) break;
+        mayBeShort = shortCells > 2;
         continue;
       }
       const value = <f64>whole + inline.always(fractionAt(at, digits));

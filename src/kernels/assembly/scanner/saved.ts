@@ -1,4 +1,4 @@
-import { BOTH_LARGE, bothNumbers, joinFours, MARGIN, MAX_EXPONENT, MINUS } from './digits';
+import { joinEights, joinFours, LARGE, MARGIN, MAX_EXPONENT, MINUS } from './digits';
 
 /**
  * NumPy saves every number as 1.234567890123456789e+01. These hold the lowest byte allowed in each of its 24 places,
@@ -19,7 +19,9 @@ const EXPONENT_BITS: u32 = 0x0f0307;
 /** The power of ten that a number's first fifteen digits need, by `exponentKey`. NaN where there is no sign. */
 const SCALES = memory.data(512 * 8, 16);
 /** The limits that `readSaved` holds both of its numbers to. They are kept in memory, as other vector constants are. */
+const EIGHT_DIGITS = memory.data<f64>([1e8, 1e8], 16);
 const FIFTEEN_DIGITS = memory.data<f64>([1e14, 1e14], 16);
+const BOTH_LARGE = memory.data<f64>([LARGE, LARGE], 16);
 const HALFWAY = memory.data<u32>([MARGIN - 0x10000000, 0, MARGIN - 0x10000000, 0], 16);
 const DROPPED_BITS = memory.data<u32>([0x1fffffff, 0, 0x1fffffff, 0], 16);
 const DOUBT = memory.data<u32>([2 * MARGIN, 0, 2 * MARGIN, 0], 16);
@@ -77,7 +79,10 @@ export function readSaved(start: usize, target: usize, count: u32, separator: u8
     );
     const firstFours = inline.always(joinFours(firstFront, SAVED_WEIGHTS));
     const secondFours = inline.always(joinFours(secondFront, SAVED_WEIGHTS));
-    const digits = inline.always(bothNumbers(firstFours, secondFours));
+    const eights = inline.always(joinEights(firstFours, secondFours));
+    const high = f64x2.convert_low_i32x4_s(v128.shuffle<u32>(eights, eights, 0, 2, 0, 2));
+    const low = f64x2.convert_low_i32x4_s(v128.shuffle<u32>(eights, eights, 1, 3, 1, 3));
+    const digits = f64x2.add(f64x2.mul(high, v128.load(EIGHT_DIGITS)), low);
     const firstScale = v128.load64_zero(SCALES + inline.always(exponentKey(load<u32>(first, 21))) * 8);
     const scales = v128.load64_lane(SCALES + inline.always(exponentKey(load<u32>(second, 21))) * 8, firstScale, 1);
     const values = f64x2.mul(digits, scales);
