@@ -20,15 +20,14 @@ export interface Dialect {
 export interface Change {
   dialect: Dialect;
   notices: string[];
-  /** The dialect holds only for the next row. */
-  isForOneRow?: boolean;
+  /** Replaces it for the next row alone. */
+  trial?: Dialect;
 }
 
 const LONGER_NOTICE =
-  'Some rows have more fields than the first ones. The new fields are left out. They are taken to stand at the end or ' +
-  'just before the label; if they stand elsewhere, send a header line above those rows.';
-const UNCLEAR_LABEL_NOTICE =
-  'Longer rows count as unlabelled until one of them shows which of its fields is the label.';
+  'Some rows have more fields than the first ones. The new fields are left out, and are taken to stand at the end or just ' +
+  'before the label; if they do not, send a header line. The first such row may only have a stray delimiter, so it is ' +
+  'predicted and counts as unlabelled.';
 
 export function syntaxOf({ syntax, longer }: Dialect): Syntax {
   return longer && syntax.format === 'delimited' ? { ...syntax, fields: longer } : syntax;
@@ -58,7 +57,8 @@ export function afterHeader(header: string[], delimiter: string, { names, roles 
 
 /**
  * What a row with the wrong number of fields shows, if it is not simply bad. The new fields of a longer row stand at its
- * end or just before its label. The label is whichever of the two possible fields holds a class.
+ * end or just before its label. The label is whichever of the two possible fields holds a class. The first longer row
+ * is read without its label, as its values may have been shifted by a stray delimiter.
  */
 export function afterRaggedRow(
   cells: string[],
@@ -73,13 +73,12 @@ export function afterRaggedRow(
   const added: number[] = new Array(cells.length - usual.length).fill(-1);
   const atEnd = [...usual, ...added];
   const label = usual.findIndex((column) => layout.roles[column] === ROLE.label);
-  if (label <= 0) return { dialect: { syntax, longer: atEnd }, notices: [LONGER_NOTICE] };
+  if (label < 0) return { dialect: { syntax, longer: atEnd }, notices: [LONGER_NOTICE] };
+  const trial = { syntax, longer: atEnd.with(label, -1) };
   const [stays, moves] = [label, label + added.length].map((field) => isClass(nameIn(cells[field], layout.numbers)));
-  if (stays === moves) {
-    const notices = [LONGER_NOTICE, UNCLEAR_LABEL_NOTICE];
-    return { dialect: { syntax, longer: atEnd.with(label, -1) }, notices, isForOneRow: true };
-  }
-  return { dialect: { syntax, longer: stays ? atEnd : usual.toSpliced(label, 0, ...added) }, notices: [LONGER_NOTICE] };
+  if (label > 0 && stays === moves) return { dialect: { syntax }, trial, notices: [LONGER_NOTICE] };
+  const fields = label === 0 || stays ? atEnd : usual.toSpliced(label, 0, ...added);
+  return { dialect: { syntax, longer: fields }, trial, notices: [LONGER_NOTICE] };
 }
 
 /**

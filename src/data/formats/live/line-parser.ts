@@ -127,10 +127,10 @@ export class LineParser {
 
   private apply(change: Change | undefined): boolean {
     if (!change) return false;
-    if (change.isForOneRow) this.trial = change.dialect;
-    else this.dialect = change.dialect;
+    this.trial = change.trial;
+    this.dialect = change.dialect;
     this.notices.push(...change.notices);
-    this.pieceBytes = change.isForOneRow ? 0 : SMALLEST_PIECE_BYTES;
+    this.pieceBytes = change.trial ? 0 : SMALLEST_PIECE_BYTES;
     return true;
   }
 

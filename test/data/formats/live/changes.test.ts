@@ -49,16 +49,16 @@ test.each([
   ['a header with a new column', 'a,risk,b,y\n3,9,u,q\n4,9,v,p\n'],
   ['a header in another order', 'y,b,a\nq,u,3\np,v,4\n'],
   ['the same header', 'a,b,y\n3,u,q\n4,v,p\n'],
-  ['a field after the label', '3,u,q,9\n4,v,p,9\n'],
-  ['a field before the label', '3,u,9,q\n4,v,9,p\n'],
-  ['one longer row', '3,u,9,q\n4,v,p\n'],
-])('rows go on after %s', async (_, rest) => {
+  ['a field after the label', '3,u,q,9\n4,v,p,9\n', -1],
+  ['a field before the label', '3,u,9,q\n4,v,9,p\n', -1],
+  ['one longer row', '3,u,9,q\n4,v,p\n', -1],
+])('rows go on after %s', async (_, rest, third = 1) => {
   reader();
   for (const step of STEPS) {
     for (const warmup of [2, 4]) {
       expect(await live(`a,b,y\n1,u,p\n2,v,q\n${rest}`, { step, warmup })).toMatchObject({
         features: [1, 0, 2, 1, 3, 0, 4, 1],
-        labels: [0, 1, 1, 0],
+        labels: [0, 1, third, 0],
         skipped: [],
       });
     }
@@ -77,7 +77,7 @@ test('a column that a later header lacks is missing, and a header of categories 
 
 test('a longer row is unlabelled while its label could be either of two fields', async () => {
   reader();
-  expect((await live('a,y\n1,0\n2,1\n3,0,1\n4,5,1\n5,1,0\n')).labels).toEqual([0, 1, -1, 1, 0]);
+  expect((await live('a,y\n1,0\n2,1\n3,0,1\n4,5,1\n5,1,0\n')).labels).toEqual([0, 1, -1, -1, 0]);
 });
 
 test('a new key leaves the other values as they are', async () => {
