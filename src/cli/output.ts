@@ -1,9 +1,11 @@
+import { fstatSync } from 'node:fs';
 import { Flags, type Interfaces } from '@oclif/core';
 import { findMetric } from '../core/metrics/catalogue.js';
 import type { Result } from '../core/result.js';
 import { recordError, UserError } from '../core/support/errors.js';
 import { printable } from '../core/support/terminal.js';
 import type { Report } from '../report/model.js';
+import { noticesShown } from './feedback.js';
 import { REPEATABLE } from './values.js';
 
 const helpGroup = 'Output';
@@ -54,6 +56,18 @@ export const outputFlags = {
   json: Flags.boolean({ helpGroup, summary: 'Print the result as JSON instead of tables' }),
 };
 
+/** The warnings that standard error has not already shown as notices. A warning may start with the stream's name. */
+function unsaid(warnings: string[]): string[] {
+  return warnings.filter((warning) => ![...noticesShown].some((notice) => warning.endsWith(notice)));
+}
+
+/** Output that is kept apart from standard error must have all warnings. */
+function withoutRepeats(report: Report): Report {
+  const [output, errors] = [1, 2].map((descriptor) => fstatSync(descriptor));
+  const isOnePlace = output.ino === errors.ino && output.dev === errors.dev;
+  return isOnePlace ? { ...report, warnings: unsaid(report.warnings) } : report;
+}
+
 async function terminalText(report: Report, width: number): Promise<string> {
   const [{ renderText }, { default: chalk }] = await Promise.all([
     import('../report/formats/text.js'),
@@ -86,10 +100,11 @@ export async function publish(measured: Result, flags: Interfaces.InferredFlags<
     const saved = paths && { json: paths[0], markdown: paths[1] };
     const text = flags.json
       ? `${JSON.stringify(result)}\n`
-      : await terminalText(briefReport(result, { report, analysis }, width, saved), width);
+      : await terminalText(withoutRepeats(briefReport(result, { report, analysis }, width, saved)), width);
     process.stdout.write(text);
   }
-  const { title, warnings } = report;
+  const { title } = report;
+  const warnings = unsaid(report.warnings);
   if (flags.json && warnings.length > 0)
     process.stderr.write(await terminalText({ title, facts: [], tables: [], warnings }, width));
   process.stderr.write(`Saved ${printable(paths.join(' and '))}\n`);

@@ -183,3 +183,16 @@ test('a folder gives the finished runs of a grid that was killed', async () => {
   expect(code).toBe(0);
   expect(stdout).toMatch(/kills.mjs on sea.*not finished.*\n\| linear \| \d/s);
 });
+
+test('a notice from reading is said once on standard error, and is in output that is kept apart', async () => {
+  const { run, write } = workspace();
+  write('d.csv', `${csvRows(60)}1,1,\n`);
+  const said = async (...flags) => {
+    const { stdout, stderr } = await run(['run', 'd.csv', '--learner', 'majority', ...flags]);
+    return [stdout, stderr].map((text) => text.match(/counts as missing/g).length);
+  };
+  expect([await said(), await said('--json')]).toEqual([
+    [1, 1],
+    [1, 1],
+  ]);
+});
