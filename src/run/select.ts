@@ -32,7 +32,7 @@ export async function selectRows(request: SelectRequest, feedback: Feedback): Pr
     for await (const { start, batch, scores } of batches()) {
       selection.add(start, batch, scores, source.labels(start, batch.rows));
     }
-    if (selection.offered < count) {
+    if (selection.offered < Math.min(count, source.rows)) {
       feedback.notice(`Rows that have a label are not offered. That leaves ${selection.offered} of ${source.rows}.`);
     }
     return csvOf(plan.table, selection.finish());

@@ -1,5 +1,5 @@
 import { factorKernel, type KernelFactor, solveKernel } from '../../kernels/distances/kernel-ridge.js';
-import type { DistanceModel } from '../../kernels/distances/members.js';
+import { type DistanceModel, storeRow } from '../../kernels/distances/members.js';
 import { asPoints, type EmbeddedRows, type Embedding, embed, pitchFor } from '../../kernels/distances/space.js';
 import { padded } from '../../kernels/memory/heap.js';
 import type { Schema } from '../schema.js';
@@ -11,6 +11,8 @@ import type { RecentLabels } from './recent-labels.js';
 export const DISTANCE_SHARES = [0.6, 0.2, 0.2];
 /** Added to the diagonal of the kernel matrix. */
 const RIDGE = 0.1;
+/** The coefficient that an unsolved row gets for each unit of error in its probabilities. */
+const STEP = 1.5;
 /** Taken from the ridge score of a class without a stored row. */
 const ABSENT_PENALTY = 5;
 /** The score of a class that cannot be predicted. */
@@ -18,8 +20,6 @@ const NO_CLASS = -1e30;
 
 /** What stays from one change of the rows to the next, until the metric is learned again. */
 interface Fit {
-  /** The rows that are embedded and factored. */
-  source: RecentLabels;
   embedding: Embedding;
   rows: EmbeddedRows;
   points: Float32Array;
@@ -30,21 +30,22 @@ interface Fit {
 
 function refit(schema: Schema, recent: RecentLabels): Fit {
   const { fitted } = recent;
-  const source = { rows: recent.rows.slice(0, fitted), labels: recent.labels.slice(0, fitted), fitted };
+  const source = { rows: recent.rows.slice(0, fitted), labels: recent.labels.slice(0, fitted) };
   const features = concatenate(source.rows);
   const embedding = learnMetric(schema, features, Uint16Array.from(source.labels), recent.continuous);
   const rows = embed(embedding, features);
   const points = asPoints(rows);
   const factor = factorKernel(rows, points, RIDGE, (meanDistance) => 2 / (meanDistance + 1e-9));
-  return { source, embedding, rows, points, factor, sharpness: 2 + 2 * Math.log2(new Set(source.labels).size) };
+  return { embedding, rows, points, factor, sharpness: 2 + 2 * Math.log2(new Set(source.labels).size) };
 }
 
-function append(fit: Fit, recent: RecentLabels): Fit {
-  if (fit.rows.count === recent.rows.length) return { ...fit, source: recent };
-  const added = embed(fit.embedding, concatenate(recent.rows.slice(fit.rows.count)));
-  const rows = { ...added, count: recent.rows.length, values: concatenate([fit.rows.values, added.values]) };
+/** Extends the fit to the first `count` rows. */
+function append(fit: Fit, recent: RecentLabels, count: number): Fit {
+  if (fit.rows.count === count) return fit;
+  const added = embed(fit.embedding, concatenate(recent.rows.slice(fit.rows.count, count)));
+  const rows = { ...added, count, values: concatenate([fit.rows.values, added.values]) };
   const points = asPoints(rows);
-  return { ...fit, source: recent, rows, points, factor: factorKernel(rows, points, RIDGE, fit.factor) };
+  return { ...fit, rows, points, factor: factorKernel(rows, points, RIDGE, fit.factor) };
 }
 
 /** Classes x padded rows: the coefficients that fit each class's indicator, less its share of the rows. */
@@ -84,9 +85,9 @@ function pooledVariance(
   return (within + total / count) / (dimensions * (count - present + 1));
 }
 
-function modelOf(fit: Fit, classes: number): DistanceModel {
+function modelOf(fit: Fit, recent: RecentLabels, classes: number): DistanceModel {
   const { embedding, rows, points, factor, sharpness } = fit;
-  const labels = Uint16Array.from(fit.source.labels);
+  const labels = Uint16Array.from(recent.labels.slice(0, rows.count));
   const centres = classMeans(rows, labels, classes);
   const { counts } = centres;
   const offsets = (of: (count: number) => number): Float32Array =>
@@ -94,8 +95,9 @@ function modelOf(fit: Fit, classes: number): DistanceModel {
   return {
     classes,
     embedding,
-    points,
-    labels,
+    points: points.slice(),
+    count: labels.length,
+    labels: concatenate([labels, new Uint16Array(padded(labels.length, 16) - labels.length)]),
     decay: factor.decay,
     coefficients: ridgeCoefficients(fit, labels, counts),
     ridgeOffsets: offsets((count) => sharpness * (count > 0 ? count / labels.length : -ABSENT_PENALTY)),
@@ -112,10 +114,10 @@ function paddedMeans({ count, dimensions, values }: EmbeddedRows): Float32Array 
 
 /**
  * Kernel ridge regression, class means and nearest neighbours in a learned metric. The model depends on the recent
- * labels alone. This object only saves work: it extends its last fit when rows were appended.
+ * labels alone. This object only saves work: it extends its last fit and model when rows were appended.
  */
 export class DistanceMembers {
-  private last?: { fit: Fit; model: DistanceModel };
+  private last?: { source: RecentLabels; fit: Fit; model: DistanceModel };
 
   constructor(private schema: Schema) {}
 
@@ -128,14 +130,19 @@ export class DistanceMembers {
   modelFor(recent: RecentLabels): DistanceModel | undefined {
     if (recent.rows.length < 2) return undefined;
     const classes = this.schema.classes.length;
-    if (this.last?.fit.source === recent && this.last.model.classes === classes) return this.last.model;
-    const earlier = this.last?.fit;
-    const sameMetric = earlier?.source.fitted === recent.fitted && earlier.source.rows[0] === recent.rows[0];
-    const fit = append(
-      sameMetric && earlier.rows.count <= recent.rows.length ? earlier : refit(this.schema, recent),
-      recent,
-    );
-    this.last = { fit, model: modelOf(fit, classes) };
-    return this.last.model;
+    const { last } = this;
+    if (last?.source === recent && last.model.classes === classes) return last.model;
+    const { rows, labels, fitted, unsolved = [] } = recent;
+    const solved = rows.length - unsolved.length;
+    const goesOn =
+      last?.source.fitted === fitted && last.source.rows[0] === rows[0] && last.source.rows.length <= rows.length;
+    const fit = append(goesOn ? last.fit : refit(this.schema, recent), recent, solved);
+    const model = last?.fit === fit && last.model.classes === classes ? last.model : modelOf(fit, recent, classes);
+    for (let row = model.count; row < rows.length; row++) {
+      const ridge = unsolved[row - solved];
+      storeRow(model, rows[row], labels[row], (label) => STEP * (+(label === labels[row]) - (ridge[label] ?? 0)));
+    }
+    this.last = { source: recent, fit, model };
+    return model;
   }
 }

@@ -67,7 +67,9 @@ export function updateRunningScaling(scaling: RunningScaling, rows: Float32Array
   const outputs = weights ? weights.length / inputCount(scaling) : 0;
   for (let feature = 0, input = 1; feature < width; input += categories[feature++] || 1) {
     if (categories[feature] > 0) continue;
-    let [count, mean, variance] = [counts[feature], means[feature], variances[feature]];
+    let count = counts[feature];
+    let mean = means[feature];
+    let variance = variances[feature];
     for (let at = feature; at < rows.length; at += width) {
       if (!Number.isFinite(rows[at])) continue;
       count = Math.min(MOMENT_ROWS, count + 1);
@@ -83,34 +85,43 @@ export function updateRunningScaling(scaling: RunningScaling, rows: Float32Array
         weights[input * outputs + output] = slope / scale;
       }
     }
-    [counts[feature], means[feature], variances[feature], scales[feature]] = [count, mean, variance, scale];
+    counts[feature] = count;
+    means[feature] = mean;
+    variances[feature] = variance;
+    scales[feature] = scale;
   }
 }
 
 /** The inputs of one row that are not 0: the first `count` of `inputs`, with their `values`. */
-export class ActiveInputs {
-  readonly inputs: Int32Array;
-  readonly values: Float64Array;
-  count = 0;
+export interface ActiveInputs {
+  inputs: Int32Array;
+  values: Float64Array;
+  count: number;
+}
 
-  constructor(private readonly scaling: RunningScaling) {
-    this.inputs = new Int32Array(scaling.categories.length + 1);
-    this.values = new Float64Array(scaling.categories.length + 1).fill(1);
-  }
+const active: ActiveInputs = { inputs: new Int32Array(0), values: new Float64Array(0), count: 0 };
 
-  read(rows: Float32Array, row: number): void {
-    const { inputs, values } = this;
-    const { categories, means, scales } = this.scaling;
-    const first = row * categories.length;
-    let count = 1;
-    for (let feature = 0, input = 1; feature < categories.length; input += categories[feature++] || 1) {
-      const value = rows[first + feature];
-      const nominal = categories[feature] > 0;
-      const standard = nominal ? +(value < categories[feature]) : (value - means[feature]) * scales[feature];
-      if (!standard) continue;
-      inputs[count] = nominal ? input + value : input;
-      values[count++] = Math.max(-LARGEST_INPUT, Math.min(LARGEST_INPUT, standard));
-    }
-    this.count = count;
+/** Valid until the next call. */
+export function activeInputs(
+  { categories, means, scales }: RunningScaling,
+  rows: Float32Array,
+  row: number,
+): ActiveInputs {
+  if (active.inputs.length <= categories.length) {
+    active.inputs = new Int32Array(categories.length + 1);
+    active.values = new Float64Array(categories.length + 1).fill(1);
   }
+  const { inputs, values } = active;
+  const first = row * categories.length;
+  let count = 1;
+  for (let feature = 0, input = 1; feature < categories.length; input += categories[feature++] || 1) {
+    const value = rows[first + feature];
+    const nominal = categories[feature] > 0;
+    const standard = nominal ? +(value < categories[feature]) : (value - means[feature]) * scales[feature];
+    if (!standard) continue;
+    inputs[count] = nominal ? input + value : input;
+    values[count++] = Math.max(-LARGEST_INPUT, Math.min(LARGEST_INPUT, standard));
+  }
+  active.count = count;
+  return active;
 }

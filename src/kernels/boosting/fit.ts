@@ -23,6 +23,8 @@ export interface BoostingSettings {
   featureShare: number;
   /** A row whose error is below this takes part in a tree's search for splits only by chance. */
   sampleBelow: number;
+  /** Where that would leave more rows than this, they are all sampled more thinly. */
+  searchedRows: number;
   seed: number;
 }
 
@@ -31,14 +33,15 @@ const NO_CLASS = -1e30;
 
 let trainingHeap: BoostingHeap | undefined;
 
-/** The bytes of one row's statistics, or one bin's. */
+/** The bytes of one row's statistics, or one bin's. Beyond 30 classes they are a sketch; see `assembly/boosting/loss.ts`. */
 function statisticBytes(classes: number): number {
-  return 4 * padded(classes + 2, 4);
+  return 4 * padded(Math.min(classes, 30) + 2, 4);
 }
 
 /** An upper bound on the memory that one thread fits in. `bins` counts those of all columns. */
 export function trainingBytes(rows: number, width: number, bins: number, classes: number, leaves: number): number {
-  return rows * (7 * width + 48 + 3 * statisticBytes(classes)) + leaves * (bins + 512) * statisticBytes(classes);
+  const rowBytes = 8 * width + 48 + 8 * lanesFor(classes) + statisticBytes(classes);
+  return rows * rowBytes + leaves * (bins + 512) * statisticBytes(classes);
 }
 
 /** The largest array that the threads of a fit exchange. */
@@ -89,6 +92,8 @@ export class ForestFit {
   private readonly stride: number;
   private readonly start: Float32Array;
   private grown = 0;
+  /** A row is searched with the chance error / this. It follows from the size of the last tree's sample. */
+  private certainAbove: number;
 
   constructor(
     private readonly data: TrainingSet,
@@ -101,6 +106,7 @@ export class ForestFit {
     this.stride = padded(data.labels.length, 64);
     this.at = allocateFit(this.heap, data, settings, this.stride);
     this.start = startingScores(data);
+    this.certainAbove = settings.sampleBelow * Math.max(1, data.labels.length / settings.searchedRows);
   }
 
   /** Bins the rows and gives them their starting scores. */
@@ -169,7 +175,7 @@ export class ForestFit {
   private growSplits(tree: number): boolean {
     const { at } = this;
     const { kernels } = this.heap;
-    const { featureShare, sampleBelow } = this.settings;
+    const { featureShare, sampleBelow, searchedRows } = this.settings;
     const { labels, columns } = this.data;
     const drawn = Math.ceil(featureShare * columns.length);
     const [first, end] = this.ownPart(drawn);
@@ -177,11 +183,12 @@ export class ForestFit {
       at.probabilities,
       at.labels,
       labels.length,
-      sampleBelow,
+      this.certainAbove,
       at.sample,
       at.rowLeaves,
       at.statistics,
     );
+    this.certainAbove = Math.max(sampleBelow, (this.certainAbove * rows) / searchedRows);
     kernels.startTree(tree, at.sample, rows, drawn, first, end);
     do {
       kernels.countColumns();

@@ -29,14 +29,13 @@ function place(heap: BoostingHeap, forest: Forest): PlacedForest {
 }
 
 /**
- * Adds `weight` times the forest's probabilities for some rows to `mixture`, which is rows x `allClasses`. Classes that
- * came after the forest was fitted get nothing.
+ * Writes the forest's probabilities for some rows to `output`, which is rows x `allClasses`. It leaves out the classes
+ * that came after the forest was fitted.
  */
-export function addProbabilities(
+export function predictForest(
   forest: Forest,
   features: Float32Array,
-  weight: number,
-  mixture: Float32Array,
+  output: Float32Array,
   allClasses = forest.classes,
 ): void {
   predictionHeap ??= newBoostingHeap();
@@ -44,7 +43,7 @@ export function addProbabilities(
   const { kernels } = heap;
   const { classes, columns, rounds, leaves } = forest;
   const { trees, tables } = placed.get(forest) ?? place(heap, forest);
-  const [allRows, lanes, size] = [mixture.length / allClasses, lanesFor(classes), treeBytes(classes, leaves)];
+  const [allRows, lanes, size] = [output.length / allClasses, lanesFor(classes), treeBytes(classes, leaves)];
   const width = features.length / allRows;
   const blockRows = Math.min(allRows, BLOCK_ROWS);
   const stride = padded(blockRows, 64);
@@ -56,14 +55,15 @@ export function addProbabilities(
   setShape(heap, classes, leaves);
   for (let first = 0; first < allRows; first += blockRows) {
     const rows = Math.min(blockRows, allRows - first);
-    heap.f32(values, rows * width).set(features.subarray(first * width, (first + rows) * width));
+    heap.copyFloats(values, features, first * width, rows * width);
     binBlock(heap, columns, tables, { values, width, rows, bins, stride });
-    const output = heap.f32(scores, rows * lanes);
-    repeatRow(forest.start, output);
     if (rows < FEWEST_ROUTED_ROWS) {
-      for (let row = 0; row < rows; row++)
+      for (let row = 0; row < rows; row++) {
+        heap.copyFloats(scores + 4 * lanes * row, forest.start, 0, lanes);
         kernels.addTreesToRow(trees, rounds, bins + row, stride, scores + 4 * lanes * row);
+      }
     } else {
+      repeatRow(forest.start, heap.f32(scores, rows * lanes));
       for (let tree = trees; tree < trees + rounds * size; tree += size) {
         kernels.routeRows(tree, bins, stride, rows, rowLeaves);
         kernels.addLeafValues(tree, rowLeaves, rows, scores);
@@ -71,9 +71,11 @@ export function addProbabilities(
     }
     kernels.toProbabilities(scores, rows, scores);
     for (let row = 0; row < rows; row++) {
-      let at = (first + row) * allClasses;
-      if (classes === 2) mixture[at++] += weight * (1 - output[row]);
-      for (let lane = 0; lane < Math.min(lanes, classes); lane++) mixture[at++] += weight * output[row * lanes + lane];
+      const at = (first + row) * allClasses;
+      if (classes === 2) {
+        output[at + 1] = heap.float(scores + 4 * row);
+        output[at] = 1 - output[at + 1];
+      } else heap.copyOut(output, at, scores + 4 * lanes * row, classes);
     }
   }
   heap.top = top;

@@ -75,8 +75,8 @@ let heap: DistanceHeap | undefined;
 let placed = new WeakMap<ArrayBufferView, Address>();
 
 /**
- * Runs `work` with the addresses of arrays that never change, and then frees what it allocated. Those arrays are copied
- * to the heap only once, which matters when rows come one at a time. Calls must not be nested.
+ * Runs `work` with the addresses of some arrays, and then frees what it allocated. Those arrays are copied to the heap
+ * only once, which matters when rows come one at a time, so a change must be made in both copies. Calls must not be nested.
  */
 export function withArrays<T>(arrays: ArrayBufferView[], work: (heap: DistanceHeap, addresses: Address[]) => T): T {
   heap ??= new Heap(wasm);
@@ -86,8 +86,11 @@ export function withArrays<T>(arrays: ArrayBufferView[], work: (heap: DistanceHe
     placed = new WeakMap();
   }
   const addresses = arrays.map((array) => {
-    const address = placed.get(array) ?? own.put(array);
-    placed.set(array, address);
+    let address = placed.get(array);
+    if (address === undefined) {
+      address = own.put(array);
+      placed.set(array, address);
+    }
     return address;
   });
   const top = own.top;

@@ -1,13 +1,15 @@
 import { padded } from '../memory/heap.js';
 import { withArrays } from './kernels.js';
-import { type Embedding, embedInHeap, pitchFor } from './space.js';
+import { type Embedding, embedInHeap, FAR, pitchFor } from './space.js';
 
-/** Three classifiers over one set of stored rows. Plain data, and never changed. */
+/** Three classifiers over one set of stored rows. Plain data, which only `storeRow` changes. */
 export interface DistanceModel {
   classes: number;
   embedding: Embedding;
   /** The stored rows, from `asPoints`. */
   points: Float32Array;
+  count: number;
+  /** Padded as the points are. */
   labels: Uint16Array;
   /** Of the kernel; see `KernelFactor`. */
   decay: number;
@@ -38,7 +40,8 @@ export function predictMembers(model: DistanceModel, features: Float32Array): Me
   const { width, dimensions, inputs, whitening } = embedding;
   const [allRows, lanes, pitch] = [features.length / width, padded(classes, 4), pitchFor(dimensions)];
   const blockRows = Math.min(allRows, Math.ceil(BLOCK_VALUES / (width + pitch + lanes)));
-  const probabilities = Array.from({ length: MEMBERS }, () => new Float32Array(allRows * classes));
+  const probabilities: Float32Array[] = [];
+  for (let member = 0; member < MEMBERS; member++) probabilities.push(new Float32Array(allRows * classes));
   const nearest = new Float32Array(allRows);
   withArrays([inputs, whitening, points, labels, coefficients, ridgeOffsets, means, meanOffsets], (heap, at) => {
     const { kernels } = heap;
@@ -47,7 +50,7 @@ export function predictMembers(model: DistanceModel, features: Float32Array): Me
       classes,
       pointsAt,
       labelsAt,
-      labels.length,
+      model.count,
       decay,
       coefficientsAt,
       ridgeAt,
@@ -56,12 +59,17 @@ export function predictMembers(model: DistanceModel, features: Float32Array): Me
       model.precision,
     );
     const [output, nearestAt] = [heap.allocate(4 * MEMBERS * lanes * blockRows), heap.allocate(4 * blockRows)];
-    const scratch = heap.allocate(8 * padded(labels.length, 16) + 4 * padded(classes, 16));
+    const scratch = heap.allocate(8 * labels.length + 4 * padded(classes, 16));
     const top = heap.top;
     for (let first = 0; first < allRows; first += blockRows) {
       const rows = Math.min(blockRows, allRows - first);
       heap.top = top;
-      const embedded = embedInHeap(heap, embedding, at, features.subarray(first * width, (first + rows) * width));
+      const embedded = embedInHeap(
+        heap,
+        embedding,
+        at,
+        rows === allRows ? features : features.subarray(first * width, (first + rows) * width),
+      );
       kernels.predictMembers(embedded, rows, dimensions, pitch, output, nearestAt, scratch);
       heap.copyOut(nearest, first, nearestAt, rows);
       for (let row = 0; row < rows; row++) {
@@ -77,4 +85,48 @@ export function predictMembers(model: DistanceModel, features: Float32Array): Me
     }
   });
   return { probabilities, nearest };
+}
+
+/** A copy of a matrix whose rows have become `stride` long. */
+function restrided(matrix: Float32Array, rows: number, stride: number): Float32Array {
+  const [wider, length] = [new Float32Array(rows * stride), matrix.length / rows];
+  for (let row = 0; row < rows; row++) wider.set(matrix.subarray(row * length, (row + 1) * length), row * stride);
+  return wider;
+}
+
+/**
+ * Stores one more row in the model, at a cost that is linear in the rows. `coefficientOf` gives its ridge
+ * coefficient for each class, and those of the other rows stay.
+ */
+export function storeRow(
+  model: DistanceModel,
+  features: Float32Array,
+  label: number,
+  coefficientOf: (label: number) => number,
+): void {
+  const { classes, embedding, count } = model;
+  const stride = padded(count + 1, 16);
+  if (count % 16 === 0) {
+    model.points = restrided(model.points, embedding.dimensions, stride).fill(FAR, count, stride);
+    model.coefficients = restrided(model.coefficients, classes, stride);
+    const labels = new Uint16Array(stride);
+    labels.set(model.labels);
+    model.labels = labels;
+  }
+  const { points, coefficients, labels } = model;
+  withArrays([embedding.inputs, embedding.whitening, points, coefficients, labels], (heap, at) => {
+    const [, , pointsAt, coefficientsAt, labelsAt] = at;
+    const point = embedInHeap(heap, embedding, at, features);
+    for (let row = 0, cell = count; row < embedding.dimensions; row++, cell += stride) {
+      points[cell] = heap.float(point + 4 * row);
+      heap.copyFloats(pointsAt + 4 * cell, points, cell, 1);
+    }
+    for (let row = 0, cell = count; row < classes; row++, cell += stride) {
+      coefficients[cell] = coefficientOf(row);
+      heap.copyFloats(coefficientsAt + 4 * cell, coefficients, cell, 1);
+    }
+    labels[count] = label;
+    heap.copyLabels(labelsAt + 2 * count, labels, count, 1);
+  });
+  model.count++;
 }

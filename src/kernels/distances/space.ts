@@ -20,7 +20,7 @@ export interface EmbeddedRows {
 }
 
 /** Points that only pad a set lie this far out, so they are never the nearest. */
-const FAR = 1e15;
+export const FAR = 1e15;
 
 export function pitchFor(dimensions: number): number {
   return padded(dimensions, 16);
@@ -36,7 +36,9 @@ export function embedInHeap(
   const { width, dimensions, whitening } = embedding;
   const [rows, pitch] = [features.length / width, pitchFor(dimensions)];
   const embedded = heap.allocate(4 * rows * pitch);
-  heap.kernels.scaleRows(heap.put(features), width, rows, tables[0], dimensions, pitch, embedded);
+  const values = heap.allocate(4 * features.length);
+  heap.copyFloats(values, features, 0, features.length);
+  heap.kernels.scaleRows(values, width, rows, tables[0], dimensions, pitch, embedded);
   if (whitening.length > 0) heap.kernels.whitenRows(embedded, rows, dimensions, pitch, tables[1]);
   return embedded;
 }

@@ -71,3 +71,21 @@ test('a nominal feature gives an input for each category that occurs, and a miss
     { category: 1, mean: 0.75, deviation: 0.7 },
   ]);
 });
+
+test('a row that is stored unsolved moves the ridge member towards its label, and is its own nearest neighbour', () => {
+  const data = clouds(256, 4, 4);
+  const members = new DistanceMembers(data.schema);
+  let recent = adding(NO_RECENT_LABELS, data, 0, 256);
+  const random = new Random(1, 'unsolved');
+  for (let count = 0; count < 40; count++) {
+    const row = Float32Array.from({ length: 4 }, () => 3 * random.normal());
+    const label = random.below(3);
+    const [ridge] = predictMembers(members.modelFor(recent), row).probabilities;
+    recent = withLabels(recent, Uint16Array.of(label), () => row, { known: 5000, ridge });
+    const [after, , neighbours] = predictMembers(members.modelFor(recent), row).probabilities;
+    expect(after[label]).toBeGreaterThan(ridge[label]);
+    expect(neighbours[label]).toBeCloseTo(0.9 + 0.1 / 4, 3);
+  }
+  expect(recent.unsolved).toHaveLength(40);
+  expect(members.modelFor(recent)).toEqual(new DistanceMembers(data.schema).modelFor(structuredClone(recent)));
+});

@@ -1,13 +1,23 @@
 import { describe, expect, test } from 'vitest';
 import { planColumns } from '../../../src/core/learners/boost/forests/columns.js';
 import { numericSchema } from '../../../src/core/schema.js';
-import { mean } from '../../../src/core/support/arrays.js';
+import { argmax, mean } from '../../../src/core/support/arrays.js';
 import { Random } from '../../../src/core/support/random.js';
 import { fitForest } from '../../../src/kernels/boosting/fit.js';
-import { addProbabilities } from '../../../src/kernels/boosting/predict.js';
+import { predictForest } from '../../../src/kernels/boosting/predict.js';
 import { plainBoosting } from './plain.js';
 
-const SETTINGS = { rounds: 3, leaves: 5, rate: 0.5, l2: 1, leafRows: 8, featureShare: 1, sampleBelow: 0, seed: 1 };
+const SETTINGS = {
+  rounds: 3,
+  leaves: 5,
+  rate: 0.5,
+  l2: 1,
+  leafRows: 8,
+  featureShare: 1,
+  sampleBelow: 0,
+  searchedRows: 1e6,
+  seed: 1,
+};
 
 /** Four numeric features, one of them with gaps, and a nominal one. */
 function problem(count, classes, bins = 8) {
@@ -30,7 +40,7 @@ function problem(count, classes, bins = 8) {
 
 function probabilitiesOf(forest, features) {
   const mixture = new Float32Array((features.length / 5) * forest.classes);
-  addProbabilities(forest, features, 1, mixture);
+  predictForest(forest, features, mixture);
   return mixture;
 }
 
@@ -40,7 +50,7 @@ test('a stump takes the hand-worked Newton step', () => {
   const data = { features, labels: Uint16Array.of(0, 0, 1, 1), classes: 2, columns };
   const forest = fitForest(data, { ...SETTINGS, rounds: 1, leaves: 2, rate: 1, leafRows: 1 });
   const mixture = new Float32Array(4);
-  addProbabilities(forest, Float32Array.of(2.4, 2.6), 1, mixture);
+  predictForest(forest, Float32Array.of(2.4, 2.6), mixture);
   // Each side has residuals of 2 x 0.5 and a curvature of 2 x 0.25, so its step is 1 / (0.5 + 1).
   const sure = 1 / (1 + Math.exp(-2 / 3));
   expect([...mixture]).toEqual([sure, 1 - sure, 1 - sure, sure].map((value) => expect.closeTo(value, 5)));
@@ -87,6 +97,9 @@ describe.each([2, 3, 4, 7])('with %i classes', (classes) => {
     const [whole, sampled] = [lossWith({}), lossWith({ sampleBelow: 0.5, featureShare: 0.7 })];
     expect(sampled).not.toBe(whole);
     expect(sampled / whole).toBeLessThan(1.05);
+    const thin = lossWith({ sampleBelow: 0.5, searchedRows: 600 });
+    expect(thin).not.toBe(lossWith({ sampleBelow: 0.5 }));
+    expect(thin / whole).toBeLessThan(1.15);
   });
 });
 
@@ -96,4 +109,14 @@ test('a forest does not depend on what was fitted before it', () => {
   const first = fitForest(data, settings);
   fitForest(problem(5000, 7, 100).data, { ...settings, leaves: 40, seed: 9 });
   expect(fitForest(data, settings)).toEqual(first);
+});
+
+test('with 64 classes on a grid, the sketch of the residuals finds the splits that part them all', () => {
+  const random = new Random(1, 'grid');
+  const labels = Uint16Array.from({ length: 1500 }, () => random.below(64));
+  const features = Float32Array.from([...labels].flatMap((label) => [label % 8, label >> 3, 0, 0, random.uniform()]));
+  const data = { features, labels, classes: 64, columns: planColumns(numericSchema(5, []), features, 16) };
+  const found = probabilitiesOf(fitForest(data, { ...SETTINGS, rounds: 1, leaves: 64, leafRows: 1 }), features);
+  const isRight = Array.from(labels, (label, row) => +(argmax(found, row * 64, 64) === label));
+  expect(mean(isRight)).toBeGreaterThan(0.95);
 });

@@ -13,22 +13,13 @@ import type { Workers } from '../../workers.js';
 import { cusum } from '../parts/detectors/cusum.js';
 import { ForestFitter } from './forests/fitter.js';
 import { planFit } from './forests/plan.js';
-import { dueForests, missingWindows, rowsInScope, type Scope } from './forests/schedule.js';
+import { dueForests, type ForestMember, missingWindows, rowsInScope, type Scope } from './forests/schedule.js';
 import { capacityFor, type Examples, RowStore } from './forests/store.js';
 import { growLogistic, newLogistic, trainLogistic } from './logistic.js';
 import type { BoostOptions } from './options.js';
-import { fetchRows, pseudoLabel, thinOut } from './rows.js';
+import { fetchRows, pseudoLabel, type ThinnedRows, thinOut } from './rows.js';
 import { type BoostState, newDriftState, newState, restoreState, saveState } from './state.js';
-import {
-  addWeighted,
-  type DistanceVoters,
-  distancePredictions,
-  membersThatVote,
-  type Voter,
-  type VotingMembers,
-  vote,
-  voteTask,
-} from './vote.js';
+import { Ballots, type DistanceVoters, membersThatVote, type Voter, type VotingMembers, voteTask } from './vote.js';
 import { normaliseWeights, reweigh } from './weights/exponential.js';
 import { addOutcome, balancedWeights, labelWorth } from './weights/label-weights.js';
 import { countLabels, resetAfterDrift, updateMixing } from './weights/mixing.js';
@@ -55,6 +46,8 @@ export class Boost implements PartitionedLearner {
   private readonly distanceMembers: DistanceMembers;
   private votingMembers: VotingMembers;
   private rowsFitted = 0;
+  /** If the last batch was one row, the members need not be asked again when its label comes. */
+  private lastRow?: { batch: PartitionedBatch; ballots: Ballots };
 
   constructor(
     private schema: Schema,
@@ -73,23 +66,42 @@ export class Boost implements PartitionedLearner {
   }
 
   predict(batch: PartitionedBatch): Float32Array | Promise<Float32Array> {
+    if (batch.rows === 1) {
+      this.lastRow = { batch, ballots: new Ballots(batch.features(), 1, this.schema.classes.length) };
+      return this.lastRow.ballots.vote(this.votingMembers);
+    }
     const request = { input: this.votingMembers, classes: this.schema.classes.length };
     return andThen(testBatch(batch, voteTask, request), ({ scores }) => scores);
   }
 
   async learn(batch: PartitionedBatch, oracle: LabelOracle): Promise<Diagnostics> {
+    const { state, lastRow } = this;
+    this.lastRow = undefined;
     const revealed = oracle.draw();
-    const labelled = revealed.rows.length > 0 ? await fetchRows(batch, revealed) : undefined;
-    const driftFrom = labelled && this.testMembers(labelled);
-    if (labelled) this.keepLabels(labelled);
+    if (revealed.rows.length === 0) {
+      const pseudoLabels = this.selfTrain(batch, revealed.rows);
+      state.batches++;
+      return { models: this.memberCount, pseudoLabels };
+    }
+    const labelled =
+      batch.rows === 1 ? { features: batch.features(), labels: revealed.labels } : await fetchRows(batch, revealed);
+    const tested = thinOut(labelled, TESTED_LABELS);
+    const ballots =
+      lastRow?.batch === batch
+        ? lastRow.ballots
+        : new Ballots(tested.features, tested.labels.length, this.schema.classes.length);
+    const driftFrom = this.testMembers(tested, ballots);
+    this.keepLabels(labelled, ballots);
     const pseudoLabels = driftFrom === undefined ? this.selfTrain(batch, revealed.rows) : undefined;
-    this.state.batches++;
-    if (!labelled) return { models: this.memberCount, pseudoLabels };
+    state.batches++;
 
     this.rowsFitted = 0;
     if (driftFrom !== undefined) await this.startConcept(driftFrom);
-    await this.refitForests();
-    this.trainLinear(labelled);
+    if (state.forests.length === 0) await this.addForest({ kind: 'all' });
+    for (const forest of dueForests(state.forests, state.seen, this.store.capacity, this.options))
+      await this.refit(forest);
+    for (const window of missingWindows(state.forests, this.store.size, this.options)) await this.addForest(window);
+    this.trainLinear(tested);
     this.votingMembers = this.chooseVotingMembers();
     const events = { drifts: +(driftFrom !== undefined), rowsFitted: this.rowsFitted };
     return { models: this.memberCount, pseudoLabels, events };
@@ -100,6 +112,7 @@ export class Boost implements PartitionedLearner {
     const { state } = this;
     const newClasses = schema.classes.length - this.schema.classes.length;
     this.schema = schema;
+    this.lastRow = undefined;
     this.distanceMembers.grow(schema);
     for (const { model } of state.linear) growLogistic(model, schema);
     state.classCounts = concatenate([state.classCounts, new Float64Array(newClasses)]);
@@ -117,7 +130,7 @@ export class Boost implements PartitionedLearner {
 
   /** The forests and the linear members. */
   private get voters(): Voter[] {
-    return [...this.state.forests, ...this.state.linear];
+    return (this.state.forests as Voter[]).concat(this.state.linear);
   }
 
   private get distanceVoters(): DistanceVoters | undefined {
@@ -139,17 +152,13 @@ export class Boost implements PartitionedLearner {
   }
 
   /** Reweighs the members on rows that they have not learned. If those show drift, returns where it began. */
-  private testMembers(labelled: Examples): number | undefined {
+  private testMembers({ labels, spacing }: ThinnedRows, ballots: Ballots): number | undefined {
     const { drift, seen, mixing, errorRuns } = this.state;
     const { voters, distanceVoters, classWeights } = this;
     if (voters.length === 0) return undefined;
-    const { features, labels, spacing } = thinOut(labelled, TESTED_LABELS);
     const classes = this.schema.classes.length;
-    const predictions = voters.map(({ model }) =>
-      vote({ classes, voters: [{ model, weight: 1 }] }, features, labels.length),
-    );
-    const mixture = new Float32Array(labels.length * classes);
-    for (const [at, { weight }] of voters.entries()) addWeighted(mixture, predictions[at], weight);
+    const predictions = voters.map(({ model }) => ballots.of(model));
+    const mixture = ballots.vote({ voters });
     const worth = labelWorth(errorRuns);
     const detector = cusum(this.options.driftThreshold / worth);
     const drifted = labels.some((label, row) => {
@@ -160,19 +169,22 @@ export class Boost implements PartitionedLearner {
     });
     reweigh(voters, predictions, labels, { errorRate: drift.errorRate, labelWorth: worth, classWeights });
     if (distanceVoters)
-      updateMixing(mixing, [mixture, ...distancePredictions(distanceVoters, features)], labels, classWeights);
+      updateMixing(mixing, [mixture, ...ballots.ofDistanceMembers(distanceVoters)], labels, classWeights);
     return drifted ? drift.since : undefined;
   }
 
-  private keepLabels(labelled: Examples): void {
+  private keepLabels(labelled: Examples, ballots: Ballots): void {
     const { state } = this;
     const { features, labels } = labelled;
     const width = this.schema.features.length;
     this.addToStore(labelled);
     for (let row = 0; row < labels.length; row++) state.classCounts[labels[row]]++;
     if (!this.options.distanceMembers) return;
+    const rowAt = (row: number): Float32Array => features.slice(row * width, (row + 1) * width);
+    const model = this.distanceMembers.modelFor(state.recent);
+    const tested = model && { known: state.mixing.labels, ridge: ballots.ofPlainDistanceMembers(model)[0] };
+    state.recent = withLabels(state.recent, labels, rowAt, tested);
     countLabels(state.mixing, labels.length);
-    state.recent = withLabels(state.recent, labels, (row) => features.slice(row * width, (row + 1) * width));
   }
 
   private addToStore(rows: Examples): void {
@@ -196,24 +208,18 @@ export class Boost implements PartitionedLearner {
     await this.addForest({ kind: 'concept', from });
   }
 
-  private async refitForests(): Promise<void> {
-    const { state, store, options } = this;
-    if (state.forests.length === 0) await this.addForest({ kind: 'all' });
-    for (const forest of dueForests(state.forests, state.seen, store.capacity, options)) {
-      forest.model = await this.fit(forest.scope);
-      forest.fittedAt = state.seen;
-    }
-    for (const window of missingWindows(state.forests, store.size, options)) await this.addForest(window);
+  private async refit(forest: ForestMember): Promise<void> {
+    forest.model = await this.fit(forest.scope);
+    forest.fittedAt = this.state.seen;
   }
 
-  private trainLinear(labelled: Examples): void {
+  private trainLinear(rows: Examples): void {
     const { linear } = this.state;
     for (let index = linear.length; index < this.options.linear; index++) {
       const step = this.options.linearStep * STEP_FACTOR ** index;
       linear.push({ model: newLogistic(this.schema), step, weight: FIRST_WEIGHT.linear });
       normaliseWeights(this.voters);
     }
-    const rows = thinOut(labelled, TESTED_LABELS);
     for (const [index, { model, step }] of linear.entries()) {
       // When the inputs move, the slowest member keeps its boundary in place, and the others carry theirs along.
       updateRunningScaling(model, rows.features, index === 0 ? model.weights : undefined);

@@ -1,5 +1,6 @@
 import {
-  ActiveInputs,
+  type ActiveInputs,
+  activeInputs,
   growRunningScaling,
   inputCount,
   newRunningScaling,
@@ -72,11 +73,10 @@ export function trainLogistic(
   classWeights?: Float32Array,
 ): void {
   const { classes, weights } = model;
-  const active = new ActiveInputs(model);
-  const { inputs, values } = active;
   const errors = new Float64Array(classes);
   for (let row = 0; row < labels.length; row++) {
-    active.read(features, row);
+    const active = activeInputs(model, features, row);
+    const { inputs, values } = active;
     classify(model, active, errors);
     const explained = (1 - model.noise) * errors[labels[row]];
     const trust = explained / (explained + model.noise / classes);
@@ -92,16 +92,13 @@ export function trainLogistic(
   }
 }
 
-/** Adds `weight` times the model's probabilities for some rows to `mixture`, which is rows x classes. */
-export function addLogistic(model: Logistic, features: Float32Array, weight: number, mixture: Float32Array): void {
+/** Writes the model's probabilities for some rows to `output`, which is rows x classes. */
+export function predictLogistic(model: Logistic, features: Float32Array, output: Float32Array): void {
   const { classes, noise } = model;
-  const active = new ActiveInputs(model);
   const probabilities = new Float64Array(classes);
-  for (let row = 0; row * classes < mixture.length; row++) {
-    active.read(features, row);
-    classify(model, active, probabilities);
-    for (let label = 0; label < classes; label++) {
-      mixture[row * classes + label] += weight * ((1 - noise) * probabilities[label] + noise / classes);
-    }
+  for (let row = 0; row * classes < output.length; row++) {
+    classify(model, activeInputs(model, features, row), probabilities);
+    for (let label = 0; label < classes; label++)
+      output[row * classes + label] = (1 - noise) * probabilities[label] + noise / classes;
   }
 }

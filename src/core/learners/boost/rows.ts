@@ -18,8 +18,10 @@ export async function fetchRows(batch: PartitionedBatch, revealed: Revealed): Pr
   return { features: concatenate(parts), labels: revealed.labels };
 }
 
+export type ThinnedRows = Examples & { spacing: number };
+
 /** At most `count` of the rows, evenly spread: one in every `spacing`. */
-export function thinOut(rows: Examples, count: number): Examples & { spacing: number } {
+export function thinOut(rows: Examples, count: number): ThinnedRows {
   const spacing = Math.ceil(rows.labels.length / count);
   if (spacing === 1) return { features: rows.features, labels: rows.labels, spacing };
   const chosen = indices(Math.ceil(rows.labels.length / spacing)).map((at) => at * spacing);

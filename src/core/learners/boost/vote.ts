@@ -1,9 +1,9 @@
 import type { Forest } from '../../../kernels/boosting/forest.js';
-import { addProbabilities } from '../../../kernels/boosting/predict.js';
+import { predictForest } from '../../../kernels/boosting/predict.js';
 import { type DistanceModel, predictMembers } from '../../../kernels/distances/members.js';
 import { pieceRows, testTask } from '../../passes.js';
 import { sum } from '../../support/arrays.js';
-import { addLogistic, type Logistic } from './logistic.js';
+import { type Logistic, predictLogistic } from './logistic.js';
 
 /** To save time, a member with less weight than this is left out of predictions. */
 const VOTING_WEIGHT = 0.04;
@@ -31,46 +31,80 @@ export interface VotingMembers {
 
 /** The weights of `members` sum to 1, and are scaled to what `distance` leaves. */
 export function membersThatVote(members: Voter[], classes: number, distance?: DistanceVoters): VotingMembers {
-  const asked = members.filter(({ weight }) => weight >= VOTING_WEIGHT);
   const distanceWeight = distance ? sum(distance.weights) : 0;
   const asksDistance = distanceWeight >= DISTANCE_VOTING_WEIGHT;
-  const total = sum(asked.map(({ weight }) => weight));
   const share = asksDistance ? 1 - distanceWeight : 1;
-  const voters = asked.map(({ model, weight }) => ({ model, weight: (weight / total) * share }));
+  let total = 0;
+  for (const { weight } of members) if (weight >= VOTING_WEIGHT) total += weight;
+  const voters: Voter[] = [];
+  for (const { model, weight } of members)
+    if (weight >= VOTING_WEIGHT) voters.push({ model, weight: (weight / total) * share });
   return { classes, voters, distance: asksDistance ? distance : undefined };
 }
 
-/** Rows x classes for each distance member. They learn without class weights, which Bayes' rule then puts in. */
-export function distancePredictions({ model, classWeights }: DistanceVoters, features: Float32Array): Float32Array[] {
-  const { probabilities } = predictMembers(model, features);
-  if (!classWeights) return probabilities;
-  for (const own of probabilities) {
-    for (let first = 0; first < own.length; first += model.classes) {
-      let total = 0;
-      for (let label = 0; label < model.classes; label++) total += own[first + label] * classWeights[label];
-      for (let label = 0; label < model.classes; label++) own[first + label] *= classWeights[label] / total;
+/** Adds `weight` times one member's probabilities to a mixture. */
+function addWeighted(mixture: Float32Array, probabilities: Float32Array, weight: number): void {
+  for (let at = 0; at < mixture.length; at++) mixture[at] += weight * probabilities[at];
+}
+
+/** The members' probabilities for some rows, as rows x classes. Each member is asked once, so it must not learn meanwhile. */
+export class Ballots {
+  private readonly ofModel = new Map<Voter['model'], Float32Array>();
+  private ofDistance?: Float32Array[];
+
+  constructor(
+    private readonly features: Float32Array,
+    private readonly rows: number,
+    private readonly classes: number,
+  ) {}
+
+  of(model: Voter['model']): Float32Array {
+    const { features, rows, classes } = this;
+    let own = this.ofModel.get(model);
+    if (own) return own;
+    own = new Float32Array(rows * classes);
+    if ('trees' in model) predictForest(model, features, own, classes);
+    else predictLogistic(model, features, own);
+    this.ofModel.set(model, own);
+    return own;
+  }
+
+  /** As they were learned, without class weights. */
+  ofPlainDistanceMembers(model: DistanceModel): Float32Array[] {
+    this.ofDistance ??= predictMembers(model, this.features).probabilities;
+    return this.ofDistance;
+  }
+
+  ofDistanceMembers({ model, classWeights }: DistanceVoters): Float32Array[] {
+    const plain = this.ofPlainDistanceMembers(model);
+    return classWeights ? plain.map((own) => weighClasses(own.slice(), classWeights)) : plain;
+  }
+
+  /** The weighted mean of the members' probabilities, or equal ones while there are no members. */
+  vote({ voters, distance }: Pick<VotingMembers, 'voters' | 'distance'>): Float32Array {
+    const mixture = new Float32Array(this.rows * this.classes);
+    for (const { model, weight } of voters) addWeighted(mixture, this.of(model), weight);
+    if (distance) {
+      const own = this.ofDistanceMembers(distance);
+      for (let member = 0; member < own.length; member++) addWeighted(mixture, own[member], distance.weights[member]);
     }
+    return voters.length > 0 || distance ? mixture : mixture.fill(1 / this.classes);
+  }
+}
+
+/** Puts class weights into probabilities, in place, by Bayes' rule. */
+function weighClasses(probabilities: Float32Array, classWeights: Float32Array): Float32Array {
+  const classes = classWeights.length;
+  for (let first = 0; first < probabilities.length; first += classes) {
+    let total = 0;
+    for (let label = 0; label < classes; label++) total += probabilities[first + label] * classWeights[label];
+    for (let label = 0; label < classes; label++) probabilities[first + label] *= classWeights[label] / total;
   }
   return probabilities;
 }
 
-/** Adds `weight` times one member's probabilities to a mixture. */
-export function addWeighted(mixture: Float32Array, probabilities: Float32Array, weight: number): void {
-  for (let at = 0; at < mixture.length; at++) mixture[at] += weight * probabilities[at];
-}
-
-/** Rows x classes: the weighted mean of the members' probabilities, or equal ones while there are no members. */
-export function vote({ classes, voters, distance }: VotingMembers, features: Float32Array, rows: number): Float32Array {
-  const mixture = new Float32Array(rows * classes);
-  for (const { model, weight } of voters) {
-    if ('trees' in model) addProbabilities(model, features, weight, mixture, classes);
-    else addLogistic(model, features, weight, mixture);
-  }
-  if (distance) {
-    for (const [member, own] of distancePredictions(distance, features).entries())
-      addWeighted(mixture, own, distance.weights[member]);
-  }
-  return voters.length > 0 || distance ? mixture : mixture.fill(1 / classes);
+export function vote(members: VotingMembers, features: Float32Array, rows: number): Float32Array {
+  return new Ballots(features, rows, members.classes).vote(members);
 }
 
 export const voteTask = testTask('boost-vote', (votingMembers: VotingMembers, rows, predictions) => {

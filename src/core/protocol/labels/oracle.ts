@@ -64,7 +64,7 @@ export class BatchOracle implements LabelOracle {
 
   /** All that was bought, in row order. */
   static purchases(oracle: BatchOracle): Revealed {
-    return oracle.#reveal(indices(oracle.#labels.length).filter((row) => oracle.#bought[row]));
+    return oracle.#spent === 0 ? NOTHING : oracle.#reveal(oracle.#ascending(new Uint32Array(oracle.#spent)));
   }
 
   get remaining(): number {

@@ -2,7 +2,7 @@ import { coverageGains, coverWith, pickByCoverage } from '../../../kernels/dista
 import type { DistanceModel } from '../../../kernels/distances/members.js';
 import { embed } from '../../../kernels/distances/space.js';
 import { DistanceMembers } from '../../distances/members.js';
-import { NO_RECENT_LABELS, type RecentLabels, withLabels } from '../../distances/recent-labels.js';
+import { FITTED_ROWS, NO_RECENT_LABELS, type RecentLabels, withLabels } from '../../distances/recent-labels.js';
 import { concatenate, gatherRows } from '../../support/arrays.js';
 import { type CoveragePool, guessedPool, poolOf } from './coverage-pool.js';
 import { countWinners } from './margin.js';
@@ -16,6 +16,8 @@ const FEWEST_POOL_ROWS = 50;
 const FEWEST_CHOICES = 3;
 export const MOST_CHOICES = 20;
 const LABELS_PER_CHOICE = 5;
+/** A batch that buys more labels than the model can hold gives each only this many choices. */
+const LARGE_BATCH_CHOICES = 8;
 /** With fewer labels, no metric is learned and no row counts as more uncertain than another. */
 const FEWEST_MODEL_LABELS = 10;
 
@@ -135,18 +137,27 @@ function competeWithEarlierRows(context: QueryContext, earlier: EarlierRows): Ui
   return Uint32Array.from(best, (at) => offered[at]);
 }
 
+/** A random sample in stream order, so that the work follows the labels bought and not the rows of a large batch. */
+function rowsToLookAt({ candidates, allowance, random }: QueryContext): Uint32Array {
+  const count = Math.max(POOL_ROWS, allowance * (allowance > FITTED_ROWS ? LARGE_BATCH_CHOICES : MOST_CHOICES));
+  return count < candidates.length ? random.shuffle(candidates, 0, count).subarray(0, count).sort() : candidates;
+}
+
 function choose(context: QueryContext): Uint32Array {
   const { candidates, allowance, budget, random } = context;
   const { pool, labelled } = memoryOf(context);
   if (candidates.length < FEWEST_POOL_ROWS && pool && budget < 1) return competeWithEarlierRows(context, pool);
   if (allowance >= candidates.length) return random.shuffle(candidates);
   const { model, covering } = knownLabels(context, labelled);
-  return pickFromPools(context, {
-    features: context.batch.features(),
-    choicesPerLabel: choicesPerLabel(context),
-    covering,
-    measure: (_rows, features, covered) => poolOf(context.schema, features, model, covered),
-  });
+  return pickFromPools(
+    { ...context, candidates: rowsToLookAt(context) },
+    {
+      features: context.batch.features(),
+      choicesPerLabel: choicesPerLabel(context),
+      covering,
+      measure: (_rows, features, covered) => poolOf(context.schema, features, model, covered),
+    },
+  );
 }
 
 function remember(sold: SoldBatch): void {

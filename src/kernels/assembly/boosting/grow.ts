@@ -16,11 +16,16 @@ import { mostLeaves, Split, splitAt } from './tree';
 
 /** Below this, a gain is rounding error or not worth a leaf. */
 const SMALLEST_GAIN: f32 = 0.01;
+/** A sample is thin if it has less than one row in so many. */
+const THIN_SAMPLE: usize = 4;
 
 let bins: usize = 0;
 let stride: usize = 0;
 let columns: usize = 0;
 let columnCount: usize = 0;
+let statistics: usize = 0;
+/** Room for the bins of a thin sample. */
+let sampleBins: usize = 0;
 let flags: usize = 0;
 let spareRows: usize = 0;
 let candidates: usize = 0;
@@ -63,7 +68,9 @@ export function setGrowth(
   const searchScratch = packedBins + packedBytes(count, stride);
   setHistogramMemory(rowStatistics, stride, table, packedBins);
   setSearch(l2, fewestRows, searchScratch);
-  flags = searchScratch + 2 * statisticBytes();
+  statistics = rowStatistics;
+  sampleBins = searchScratch + 2 * statisticBytes();
+  flags = sampleBins + (count * stride) / THIN_SAMPLE;
   spareRows = flags + stride;
   candidates = spareRows + stride * 4 + 16;
   leaves = candidates + count * offsetof<Candidate>();
@@ -159,6 +166,24 @@ function divide(leaf: Leaf, moved: Leaf, slot: usize): void {
   pending.histogram = histograms + slot * histogramBytes;
 }
 
+/** Moves the sampled rows together, so that the others cost no time and no cache. The tree gets the same bits. */
+function closeUpSample(sample: usize, rows: usize): void {
+  for (let index: usize = 0; index < candidateCount; index++) {
+    const candidate = candidateAt(candidates, index);
+    const values = candidate.values;
+    const target = sampleBins + index * rows;
+    for (let at: usize = 0; at < rows; at++) store<u8>(target + at, load<u8>(values + load<u32>(sample + at * 4)));
+    candidate.values = target;
+  }
+  const bytes = statisticBytes();
+  for (let at: usize = 0; at < rows; at++) {
+    const source = statistics + usize(load<u32>(sample + at * 4)) * bytes;
+    for (let lane: usize = 0; lane < bytes; lane += 16)
+      v128.store(statistics + at * bytes + lane, v128.load(source + lane));
+    store<u32>(sample + at * 4, at);
+  }
+}
+
 /**
  * Starts a tree in zeroed memory, on the sampled rows and `drawn` random columns. The caller then alternates
  * `countColumns` and `advanceTree`, so that several threads can each count some of the columns: this one
@@ -168,7 +193,9 @@ export function startTree(target: usize, sample: usize, rows: usize, drawn: usiz
   drawCandidates(drawn);
   ownCandidates = changetype<usize>(candidateAt(candidates, first));
   ownCount = end - first;
-  packBins(ownCandidates, ownCount);
+  const isThin = THIN_SAMPLE * rows < stride;
+  if (isThin) closeUpSample(sample, rows);
+  packBins(ownCandidates, ownCount, isThin ? rows : stride);
   tree = target;
   leafTotal = 1;
   sibling = changetype<Leaf>(0);

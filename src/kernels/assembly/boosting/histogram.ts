@@ -82,13 +82,13 @@ function zipHigh(a: v128, b: v128): v128 {
   return v128.shuffle<u8>(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }
 
-/** Copies the bins of `count` candidates, row by row, to where `countRows` reads them. Call it once for each tree. */
-export function packBins(candidates: usize, count: usize): void {
+/** Copies the first `rows` bins of `count` candidates, row by row, to where `countRows` reads them, once for each tree. */
+export function packBins(candidates: usize, count: usize, rows: usize): void {
   if (!tableIsZero) memory.fill(table, 0, TABLE_BYTES);
   tableIsZero = true;
   const bytes = statisticBytes();
   for (let pass: usize = 0; pass < count; pass += PASS_COLUMNS) {
-    for (let row: usize = 0; row < stride; row += 16) {
+    for (let row: usize = 0; row < rows; row += 16) {
       const records = recordsOf(pass) + row * RECORD_BYTES;
       for (let at: usize = 0; at < 16; at++)
         v128.store(records + at * RECORD_BYTES, v128.load(statistics + (row + at) * bytes), 16);

@@ -1,5 +1,5 @@
 import { copyFlagged } from './lists';
-import { fillUniform } from './random';
+import { fillUniform, uniform } from './random';
 import { exponential, softmaxRows, sumLanes } from './softmax';
 import { lanes, leafCount, leafValues, outputs } from './tree';
 
@@ -26,9 +26,30 @@ export function toProbabilities(scores: usize, rows: usize, probabilities: usize
   softmaxRows(scores, rows, bytes, probabilities);
 }
 
+/**
+ * With more outputs than this, splits are searched on a sketch of the residuals (Iosipoi and Vakhrushev, 2022): each
+ * vector of four is added, with random signs, to one of seven. So the search costs the same for any number of classes.
+ */
+const MOST_SEARCHED_OUTPUTS: usize = 30;
+const SKETCH_VECTORS: f32 = 7;
+/** For each vector of outputs, modulo this: four signs, and after them its offset in the sketch. */
+const FOLDS: usize = 256;
+const FOLD_TABLE = memory.data(i32(FOLDS * 32), 16);
+
 /** A row's statistics, and a histogram bin's, are a residual per output, zeros, the curvature and the row count. */
 export function statisticBytes(): usize {
-  return ((outputs + 5) & ~3) * 4;
+  return ((min(outputs, MOST_SEARCHED_OUTPUTS) + 5) & ~3) * 4;
+}
+
+function foldOf(vector: usize): usize {
+  return FOLD_TABLE + (vector % FOLDS) * 32;
+}
+
+function drawFolds(): void {
+  for (let vector: usize = 0; vector < min(FOLDS, lanes / 4); vector++) {
+    for (let at: usize = 0; at < 16; at += 4) store<f32>(foldOf(vector) + at, uniform() < 0.5 ? -1 : 1);
+    store<u32>(foldOf(vector), u32(uniform() * SKETCH_VECTORS) * 16, 16);
+  }
 }
 
 /** One instruction, where `max` branches to handle NaN. */
@@ -46,6 +67,23 @@ function writeStatistics(probabilities: usize, label: usize, weight: f32, target
     v128.store(target + at, f32x4.mul(vector, f32x4.splat(-weight)));
   }
   store<f32>(target + label * 4, load<f32>(target + label * 4) + weight);
+  store<f32>(last, weight * atLeast(0, 1 - f32x4.extract_lane(sumLanes(squares), 0)), 8);
+  store<f32>(last, 1, 12);
+}
+
+function writeSketch(probabilities: usize, label: usize, weight: f32, target: usize): void {
+  const last = target + statisticBytes() - 16;
+  let squares = f32x4.splat(0);
+  for (let at = target; at <= last; at += 16) v128.store(at, squares);
+  for (let at: usize = 0; at < lanes * 4; at += 16) {
+    const vector = v128.load(probabilities + at);
+    const fold = foldOf(at / 16);
+    const sum = target + load<u32>(fold, 16);
+    const isLabel = i32x4.eq(i32x4.splat(i32(label - at / 4)), i32x4(0, 1, 2, 3));
+    const residual = f32x4.sub(v128.and(isLabel, f32x4.splat(1)), vector);
+    squares = f32x4.add(squares, f32x4.mul(vector, vector));
+    v128.store(sum, f32x4.add(v128.load(sum), f32x4.mul(f32x4.mul(residual, v128.load(fold)), f32x4.splat(weight))));
+  }
   store<f32>(last, weight * atLeast(0, 1 - f32x4.extract_lane(sumLanes(squares), 0)), 8);
   store<f32>(last, 1, 12);
 }
@@ -69,7 +107,9 @@ function flagRows(
     store<u32>(sample + row * 4, row);
     if (!kept) continue;
     const weight = atLeast(1, certainAbove / error) * load<f32>(classWeights + label * 4);
-    writeStatistics(probabilities + row * lanes * 4, label, weight, statistics + row * bytes);
+    const own = probabilities + row * lanes * 4;
+    if (outputs > MOST_SEARCHED_OUTPUTS) writeSketch(own, label, weight, statistics + row * bytes);
+    else writeStatistics(own, label, weight, statistics + row * bytes);
   }
 }
 
@@ -128,6 +168,7 @@ export function sampleRows(
   statistics: usize,
 ): usize {
   fillUniform(sample, rows);
+  if (outputs > MOST_SEARCHED_OUTPUTS) drawFolds();
   if (lanes === 1) flagSingleOutput(probabilities, labels, rows, certainAbove, sample, flags, statistics);
   else flagRows(probabilities, labels, rows, certainAbove, sample, flags, statistics);
   return (copyFlagged(sample, rows, flags, 1, sample) - sample) / 4;

@@ -23,7 +23,17 @@ test.each(['hyperplane:features=50', 'rbf:features=27,classes=5'])(
 test('when the other thread never comes to the barrier, the fit ends with the same forest', async () => {
   const { schema, features, labels } = generated('hyperplane:rows=10000,features=20');
   const data = { features, labels: Uint16Array.from(labels), classes: 2, columns: planColumns(schema, features, 16) };
-  const settings = { rounds: 2, leaves: 4, rate: 0.1, l2: 1, leafRows: 3, featureShare: 1, sampleBelow: 0.5, seed: 1 };
+  const settings = {
+    rounds: 2,
+    leaves: 4,
+    rate: 0.1,
+    l2: 1,
+    leafRows: 3,
+    featureShare: 1,
+    sampleBelow: 0.5,
+    searchedRows: 5000,
+    seed: 1,
+  };
   let kept = 0;
   const keep = (kind, setups) => {
     kept = setups.length;

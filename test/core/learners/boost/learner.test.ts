@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
+import { Boost } from '../../../../src/core/learners/boost/learner.js';
+import { BOOST_OPTIONS } from '../../../../src/core/learners/boost/options.js';
+import { BatchOracle } from '../../../../src/core/protocol/labels/oracle.js';
 import { evaluateInMemory } from '../../../../src/core/protocol/memory-source.js';
 import { numericSchema } from '../../../../src/core/schema.js';
 import { mean, sum } from '../../../../src/core/support/arrays.js';
 import { Random } from '../../../../src/core/support/random.js';
 import { MemoryBatch } from '../../../../src/core/task.js';
+import { THIS_THREAD } from '../../../../src/core/workers.js';
 import { generated, learnerFor } from '../../../support/generated.js';
 
 async function run(stream, options = {}, settings = {}) {
@@ -112,3 +116,23 @@ test.each([1, 100])(
     expect(await inUnits([2 ** -40, 2 ** 30, 2 ** 50])).toEqual(await inUnits([1, 1, 1]));
   },
 );
+
+test('row by row, it predicts alike from a snapshot, and whether or not it is asked for a row that it then learns', async () => {
+  const { schema, features, labels } = generated('sea:rows=900');
+  const options = Object.fromEntries(Object.entries(BOOST_OPTIONS).map(([key, option]) => [key, option.default]));
+  const create = (snapshot) => new Boost(schema, options, 1, snapshot, THIS_THREAD);
+  const rowAt = (row) => new MemoryBatch(row, 1, features.slice(3 * row, 3 * row + 3));
+  const oracleAt = (row) => new BatchOracle(labels.subarray(row, row + 1), { allowance: 1, seed: 1, batch: row });
+  const unbroken = create(undefined);
+  let restarted = create(undefined);
+  for (let row = 0; row < labels.length; row++) {
+    const batch = rowAt(row);
+    const scores = await unbroken.predict(batch);
+    if (row % 101 === 100) {
+      restarted = create(await restarted.snapshot());
+      expect(await restarted.predict(rowAt(row))).toEqual(scores);
+    }
+    await unbroken.learn(batch, oracleAt(row));
+    await restarted.learn(rowAt(row), oracleAt(row));
+  }
+});

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { updateRunningScaling } from '../../../../src/core/features/running.js';
 import { planColumns, quantileEdges } from '../../../../src/core/learners/boost/forests/columns.js';
 import { RowStore } from '../../../../src/core/learners/boost/forests/store.js';
-import { addLogistic, newLogistic, trainLogistic } from '../../../../src/core/learners/boost/logistic.js';
+import { newLogistic, predictLogistic, trainLogistic } from '../../../../src/core/learners/boost/logistic.js';
 import { reweigh } from '../../../../src/core/learners/boost/weights/exponential.js';
 import {
   addOutcome,
@@ -72,7 +72,7 @@ test('the linear member finds a slanted boundary through noise, and the share of
   // A tenth of two classes flipped is a fifth drawn at random.
   expect(Math.abs(model.noise - 0.2)).toBeLessThan(0.1);
   const mixture = new Float32Array(8);
-  addLogistic(model, Float32Array.of(1, 6.3, 5, 1, 7.7, 5, 6.3, 1, 5, 7.7, 1, 5), 1, mixture);
+  predictLogistic(model, Float32Array.of(1, 6.3, 5, 1, 7.7, 5, 6.3, 1, 5, 7.7, 1, 5), mixture);
   expect([1, 3, 5, 7].map((at) => mixture[at] > 0.5)).toEqual([false, true, false, true]);
 });
 

@@ -6,6 +6,7 @@ import { gatherRows, indices } from '../../../support/arrays.js';
 /** Edges come from at most this many rows, evenly spread, and from at most this many of their values. */
 const VISITED_ROWS = 8192;
 const SORTED_VALUES = 2048;
+const VALUES_PER_BIN = 33;
 /** A bin is one byte, and bin 0 is for missing values. */
 const MOST_CATEGORIES = 254;
 
@@ -54,7 +55,12 @@ function visitedRows(features: Float32Array, width: number): Float32Array {
 }
 
 /** Repeats of the value before are passed over, so the rare values of a sparse column survive the thinning. */
-function sampleColumn(features: Float32Array, width: number, feature: number): { sorted: Float32Array; gaps: boolean } {
+function sampleColumn(
+  features: Float32Array,
+  width: number,
+  feature: number,
+  most: number,
+): { sorted: Float32Array; gaps: boolean } {
   let [count, gaps, previous] = [0, false, Number.NaN];
   for (let at = feature; at < features.length; at += width) {
     const value = features[at];
@@ -64,13 +70,13 @@ function sampleColumn(features: Float32Array, width: number, feature: number): {
       previous = value;
     }
   }
-  const kept = Math.min(count, SORTED_VALUES);
+  const kept = Math.min(count, most);
   for (let at = 0; at < kept; at++) sample[at] = sample[Math.floor((at * count) / kept)];
   return { sorted: sample.subarray(0, kept).sort(), gaps };
 }
 
 function numericColumn(features: Float32Array, width: number, feature: number, bins: number): BinnedColumn | undefined {
-  const { sorted, gaps } = sampleColumn(features, width, feature);
+  const { sorted, gaps } = sampleColumn(features, width, feature, Math.min(SORTED_VALUES, bins * VALUES_PER_BIN));
   const edges = quantileEdges(sorted, bins);
   if (edges.length === 0 && (sorted.length === 0 || !gaps)) return undefined;
   const table = new Float32Array(padded(edges.length, 2)).fill(Number.POSITIVE_INFINITY);

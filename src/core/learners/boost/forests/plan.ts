@@ -5,6 +5,9 @@ import { planColumns } from './columns.js';
 import type { Scope } from './schedule.js';
 import type { Examples } from './store.js';
 
+/** The splits of a tree are searched on about this many rows at most. With more rows, fewer and larger steps do as well. */
+const SEARCHED_ROWS = 20_000;
+
 /** More labels support more leaves, and so do more classes, which share every tree. */
 export function leavesFor(rows: number, classes: number, most: number): number {
   return Math.min(most, Math.max(4, Math.round(Math.sqrt((rows * (classes + 3)) / 5) / 4)));
@@ -27,10 +30,20 @@ export function planFit(
   const { fastRounds, fastRate, leafRows, featureShare, sampleBelow } = options;
   const fast = { rounds: fastRounds, rate: fastRate, bins: Math.ceil(options.bins / 2) };
   const { rounds, rate, bins } = scope.kind === 'window' ? fast : options;
+  const plenty = Math.max(1, rows.labels.length / SEARCHED_ROWS);
   const leaves = leavesFor(rows.labels.length * labelWorth, classes, options.leaves);
   const l2 = (options.l2 * penaltyFactor(rows.labels.length, classes)) / labelWorth;
   return {
     data: { ...rows, classes, columns: planColumns(schema, rows.features, bins) },
-    settings: { rounds, rate, leaves, l2, leafRows, featureShare, sampleBelow },
+    settings: {
+      rounds: Math.ceil(rounds / plenty ** 0.15),
+      rate: rate * plenty ** 0.3,
+      leaves,
+      l2,
+      leafRows,
+      featureShare,
+      sampleBelow,
+      searchedRows: SEARCHED_ROWS,
+    },
   };
 }

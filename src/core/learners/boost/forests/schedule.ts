@@ -13,8 +13,14 @@ export interface ForestMember {
 }
 
 const WINDOW_FACTOR = 4;
-/** A window is refitted when this fraction of its rows is new. */
+/** A window is refitted when this fraction of its rows is new, or up to twice that as the rows stored pass the next figure. */
 const WINDOW_RENEWAL = 0.25;
+const STEADY_WINDOW_ROWS = 4000;
+/** Beyond this many rows, new ones change a full forest less and less, and it waits for more growth, up to a doubling. */
+const STEADY_ROWS = 16_000;
+/** Even a tiny fit has its cost. The shortest wait between two grows by one row for so many stored, up to the next figure. */
+const ROWS_PER_WAIT = 256;
+const SHORTEST_INTERVAL = 32;
 /** A member with less weight is idle, and waits `IDLE_FACTOR` times as long for its next fit. */
 const ACTIVE_WEIGHT = 0.1;
 const IDLE_FACTOR = 4;
@@ -32,18 +38,19 @@ export function missingWindows(
   { windows, shortestWindow }: BoostOptions,
 ): Scope[] {
   const missing: Scope[] = [];
-  for (let index = members.filter(({ scope }) => scope.kind === 'window').length; index < windows; index++) {
-    const rows = shortestWindow * WINDOW_FACTOR ** index;
-    if (2 * rows <= stored) missing.push({ kind: 'window', rows });
+  const started = members.reduce((count, { scope }) => count + +(scope.kind === 'window'), 0);
+  for (let index = 0, rows = shortestWindow; index < windows && 2 * rows <= stored; index++, rows *= WINDOW_FACTOR) {
+    if (index >= started) missing.push({ kind: 'window', rows });
   }
   return missing;
 }
 
-/** Always a fixed fraction of the rows that the fit will take, so the cost per row is bounded. */
+/** At least a fixed fraction of the rows that the fit will take, so the cost per row is bounded. */
 function refitInterval({ scope, fittedAt }: ForestMember, capacity: number, { growth }: BoostOptions): number {
-  if (scope.kind === 'window') return WINDOW_RENEWAL * scope.rows;
+  if (scope.kind === 'window')
+    return WINDOW_RENEWAL * scope.rows * Math.min(2, Math.max(1, fittedAt / STEADY_WINDOW_ROWS));
   const rows = rowsInScope(scope, fittedAt);
-  return rows < capacity ? growth * rows : capacity;
+  return rows < capacity ? Math.max(growth, Math.min(1, (growth * rows) / STEADY_ROWS)) * rows : capacity;
 }
 
 /** A window is also refitted on time while the next shorter one is active, since it is the next to take over. */
@@ -53,11 +60,13 @@ export function dueForests(
   capacity: number,
   options: BoostOptions,
 ): ForestMember[] {
+  const shortest = Math.min(SHORTEST_INTERVAL, seen / ROWS_PER_WAIT);
   let shorterWeight = 0;
   return members.filter((member) => {
     const isWindow = member.scope.kind === 'window';
     const active = Math.max(member.weight, isWindow ? shorterWeight : 0) > ACTIVE_WEIGHT;
     if (isWindow) shorterWeight = member.weight;
-    return seen - member.fittedAt >= refitInterval(member, capacity, options) * (active ? 1 : IDLE_FACTOR);
+    const interval = Math.max(shortest, refitInterval(member, capacity, options));
+    return seen - member.fittedAt >= interval * (active ? 1 : IDLE_FACTOR);
   });
 }

@@ -1,3 +1,4 @@
+import { copyCells } from '../../../../kernels/memory/copy.js';
 import type { Schema } from '../../../schema.js';
 
 /** The stored features, and the numbers per class that a fit keeps for each row, stay within this count. */
@@ -32,8 +33,9 @@ export class RowStore {
   add(rows: Examples): void {
     const count = Math.min(rows.labels.length, this.capacity);
     if (this.end + count > this.labels.length) this.makeRoom(count);
-    this.features.set(rows.features.subarray(rows.features.length - count * this.width), this.end * this.width);
-    this.labels.set(rows.labels.subarray(rows.labels.length - count), this.end);
+    const skipped = rows.labels.length - count;
+    copyCells(this.features, this.end * this.width, rows.features, skipped * this.width, count * this.width);
+    copyCells(this.labels, this.end, rows.labels, skipped, count);
     this.end += count;
   }
 

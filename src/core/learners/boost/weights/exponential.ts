@@ -36,7 +36,7 @@ export function reweigh(
   const kept = 1 - FORGETTING * share;
   const rate = labelWorth * LEARNING_RATE * Math.sqrt(share * Math.max(1, USUAL_ERROR_RATE / (errorRate + 0.001)));
   const mostLag = -Math.log(SMALLEST_SHARE);
-  const lags = Float64Array.from(members, ({ weight }) => -Math.log(weight));
+  const lags = members.map(({ weight }) => -Math.log(weight));
   for (let row = 0; row < labels.length; row++) {
     let least = Number.POSITIVE_INFINITY;
     for (let at = 0; at < lags.length; at++) {
@@ -47,6 +47,6 @@ export function reweigh(
     }
     for (let at = 0; at < lags.length; at++) lags[at] = Math.min(mostLag, lags[at] - least);
   }
-  for (const [at, member] of members.entries()) member.weight = Math.exp(-lags[at]);
+  for (let at = 0; at < members.length; at++) members[at].weight = Math.exp(-lags[at]);
   normaliseWeights(members);
 }

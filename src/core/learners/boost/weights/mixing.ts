@@ -20,28 +20,30 @@ export interface Mixing {
   labels: number;
 }
 
-function priorWeights(labels: number): Float64Array {
+function priorWeights(labels: number): number[] {
   const share = DISTANCE_PRIOR * Math.min(1, HELD_LABELS / labels);
-  return Float64Array.of(1 - share, ...DISTANCE_SHARES.map((own) => own * share));
+  return [1 - share, share * DISTANCE_SHARES[0], share * DISTANCE_SHARES[1], share * DISTANCE_SHARES[2]];
 }
 
 export function newMixing(): Mixing {
-  return { weights: priorWeights(0), labels: 0 };
+  return { weights: Float64Array.from(priorWeights(0)), labels: 0 };
 }
 
 /** Moves the weights by the same factors as the prior moves when the model has learned `count` more labels. */
 export function countLabels(mixing: Mixing, count: number): void {
   const [before, after] = [priorWeights(mixing.labels), priorWeights(mixing.labels + count)];
-  const moved = mixing.weights.map((weight, member) => (weight * after[member]) / before[member]);
-  const total = sum(moved);
-  mixing.weights = moved.map((weight) => weight / total);
+  const { weights } = mixing;
+  for (let member = 0; member < weights.length; member++)
+    weights[member] = (weights[member] * after[member]) / before[member];
+  const total = sum(weights);
+  for (let member = 0; member < weights.length; member++) weights[member] /= total;
   mixing.labels += count;
 }
 
 /** After a drift the forests start again. Any weight that the distance members have won from them is then returned. */
 export function resetAfterDrift(mixing: Mixing): void {
   const prior = priorWeights(mixing.labels);
-  if (mixing.weights[0] < prior[0]) mixing.weights = prior;
+  if (mixing.weights[0] < prior[0]) mixing.weights.set(prior);
 }
 
 /**
