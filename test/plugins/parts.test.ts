@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { resolve } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { numericSchema } from '../../src/core/schema.js';
 import { Random } from '../../src/core/support/random.js';
@@ -93,4 +94,29 @@ print([at for at, error in enumerate(sys.stdin.buffer.read()) if detector.update
     await query.grow(numericSchema(2, ['a', 'b', 'c']));
     expect([...new Float64Array((await query.snapshot()).arrays.bytes.buffer)]).toEqual([1, 0, 0]);
   });
+});
+
+test('a result or a model starts its query only once the user names it again', async () => {
+  const { run, json, write, folder } = workspace();
+  const started = () => existsSync(join(folder, 'started'));
+  write(
+    'mine.mjs',
+    `import { writeFileSync } from 'node:fs'; writeFileSync('started', '');
+    export { create } from ${JSON.stringify(resolve('examples/entropy.mjs'))};`,
+  );
+  const stream = ['run', 'sea:rows=300', '--batch-size', 100];
+  write(
+    'r.json',
+    JSON.stringify(await json([...stream, '--learner', 'linear', '--query', './mine.mjs', '--save-model', 'm.model'])),
+  );
+  rmSync(join(folder, 'started'));
+  for (const args of [
+    ['verify', 'r.json'],
+    [...stream, '--from-model', 'm.model'],
+  ]) {
+    expect(await run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining('"./mine.mjs"') });
+  }
+  await run(['select', 'm.model', 'sea:rows=50', '--labels', 5]);
+  expect(started()).toBe(false);
+  expect([(await run(['verify', 'r.json', '--learner', './mine.mjs'])).code, started()]).toEqual([0, true]);
 });
