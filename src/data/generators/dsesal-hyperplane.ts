@@ -9,7 +9,7 @@ import {
 import { countBelow } from '../../core/support/arrays.js';
 import { UserError } from '../../core/support/errors.js';
 import type { Random } from '../../core/support/random.js';
-import { COMMON_OPTIONS, classNames, defineFamily } from './family.js';
+import { COMMON_OPTIONS, type Concept, classNames, defineFamily, moving } from './family.js';
 
 const REFERENCE_POINTS = 2000;
 const ROWS_PER_THRESHOLD_UPDATE = 100;
@@ -65,23 +65,25 @@ export const dsesalHyperplane = defineFamily({
     const referenceTerms = Float64Array.from({ length: REFERENCE_POINTS * features }, () =>
       term(drawValue(conceptRandom)),
     );
-    let thresholds: Float64Array;
+    let thresholds = balancedThresholds(referenceTerms, weights, classes);
     let drawn = 0;
     const turnRound = (): void => {
       const all = conceptRandom.uniform() < reversal;
       for (let at = 0; at < drifting; at++)
         if (turn === 'each' ? conceptRandom.uniform() < reversal : all) steps[at] *= -1;
     };
-    return (values, random) => {
-      if (drawn % ROWS_PER_THRESHOLD_UPDATE === 0) thresholds = balancedThresholds(referenceTerms, weights, classes);
+    const draw: Concept = (values, random) => {
       let level = 0;
       for (let at = 0; at < features; at++) {
         values[at] = drawValue(random);
         level += weights[at] * term(values[at]);
       }
-      for (let at = 0; at < drifting; at++) weights[at] += steps[at];
-      if (++drawn % period === 0) turnRound();
       return countBelow(thresholds, level);
     };
+    return moving(draw, () => {
+      for (let at = 0; at < drifting; at++) weights[at] += steps[at];
+      if (++drawn % period === 0) turnRound();
+      if (drawn % ROWS_PER_THRESHOLD_UPDATE === 0) thresholds = balancedThresholds(referenceTerms, weights, classes);
+    });
   },
 });

@@ -8,17 +8,25 @@ import {
   resolveOptions,
   type ValuesOf,
 } from '../../core/settings/options.js';
+import { countBelow, sum } from '../../core/support/arrays.js';
 import { distinct } from '../../core/support/collections.js';
+import { UserError } from '../../core/support/errors.js';
 import { Random } from '../../core/support/random.js';
 import type { RowBlock } from '../table/table.js';
 import type { StreamGenerator } from './generator.js';
 
 const BLOCK_CELLS = 262_144;
+const MOST_TRIES = 1_000_000;
 
 /** The parameters that every generator has. */
 export const COMMON_OPTIONS = {
   rows: integerOption(100_000, [1, 2_000_000_000], 'Length of the stream'),
   noise: numberOption(0, [0, 1], 'Fraction of the rows that get another class, chosen at random'),
+  ratio: numberOption(
+    0,
+    [0, 1_000_000],
+    'Rows of the first class for each row of the last; 0 leaves them as they come',
+  ),
   drift: choiceOption(
     'none',
     ['none', 'abrupt', 'gradual', 'recurring'],
@@ -30,8 +38,18 @@ export const COMMON_OPTIONS = {
 };
 type Common = ValuesOf<typeof COMMON_OPTIONS>;
 
-/** Fills `values` with the stream's row number `row` and returns its class. Rows are asked for in ascending order. */
+/** Fills `values` with the stream's row number `row` and returns its class. Rows are asked for in ascending order, some repeatedly. */
 export type Concept = (values: Float32Array, random: Random, row: number) => number;
+
+/** For a concept that moves after each of its rows. A row that is drawn again, for its class, does not move it further. */
+export function moving(draw: Concept, move: () => void): Concept {
+  let last: number | undefined;
+  return (values, random, row) => {
+    if (last !== undefined && row !== last) move();
+    last = row;
+    return draw(values, random, row);
+  };
+}
 
 interface Recipe<S extends OptionSchema> {
   name: string;
@@ -97,11 +115,29 @@ function driftRows({ rows, drift, drifts, width }: Common): number[] {
   return distinct(starts).filter((row) => row < rows);
 }
 
+/** The shares of the classes fall by one factor from the first to the last. Returns their running sums. */
+function runningShares(classes: number, ratio: number): Float64Array {
+  const weights = Array.from({ length: classes }, (_, label) => ratio ** (-label / (classes - 1)));
+  return Float64Array.from(weights, (_, label) => sum(weights.slice(0, label + 1)) / sum(weights));
+}
+
+/** Draws the row again until it has the wanted class. */
+function drawOfClass(wanted: number, concept: Concept, values: Float32Array, random: Random, row: number): number {
+  for (let tries = 0; tries < MOST_TRIES; tries++) if (concept(values, random, row) === wanted) return wanted;
+  throw new UserError(
+    `The generator's concept at row ${row + 1} almost never gives class ${wanted}, so the ratio cannot be met.`,
+    'leave out ratio, or take another seed or concept',
+  );
+}
+
 /** Noise has a random stream of its own, so that changing it leaves the features as they were. */
 function* drawBlocks(options: Common, schema: Schema, seed: number, make: (index: number) => Concept) {
   const [width, classes] = [schema.features.length, schema.classes.length];
-  const [random, mixing, noise] = ['rows', 'mixing', 'noise'].map((purpose) => new Random(seed, purpose));
+  const [random, mixing, noise, wishes] = ['rows', 'mixing', 'noise', 'ratio'].map(
+    (purpose) => new Random(seed, purpose),
+  );
   const concepts: (Concept | undefined)[] = new Array(options.drifts + 1).fill(undefined);
+  const shares = options.ratio > 0 ? runningShares(classes, options.ratio) : undefined;
   const values = new Float32Array(width);
   const blockRows = Math.ceil(BLOCK_CELLS / width);
   for (let start = 0; start < options.rows; start += blockRows) {
@@ -112,7 +148,9 @@ function* drawBlocks(options: Common, schema: Schema, seed: number, make: (index
       const concept = concepts[index] ?? make(index);
       concepts[index] = concept;
       if (index >= 2) concepts[index - 2] = undefined;
-      const label = concept(values, random, start + at);
+      const label = shares
+        ? drawOfClass(countBelow(shares, wishes.uniform()), concept, values, random, start + at)
+        : concept(values, random, start + at);
       labels[at] = noise.uniform() < options.noise ? (label + 1 + noise.below(classes - 1)) % classes : label;
       features.set(values, at * width);
     }

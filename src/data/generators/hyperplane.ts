@@ -1,7 +1,7 @@
 import { numericSchema } from '../../core/schema.js';
 import { integerOption, numberOption, type ValuesOf, withDefaults } from '../../core/settings/options.js';
 import type { Random } from '../../core/support/random.js';
-import { COMMON_OPTIONS, type Concept, classNames, defineFamily } from './family.js';
+import { COMMON_OPTIONS, type Concept, classNames, defineFamily, moving } from './family.js';
 
 const OPTIONS = {
   ...withDefaults(COMMON_OPTIONS, { noise: 0.05 }),
@@ -20,18 +20,20 @@ function rotatingPlane(
 ): Concept {
   const weights = Float64Array.from({ length: features }, () => conceptRandom.uniform());
   const steps = new Float64Array(Math.min(drifting, features)).fill(speed);
-  return (values, random) => {
+  const draw: Concept = (values, random) => {
     let side = 0;
     for (let at = 0; at < features; at++) {
       values[at] = random.uniform();
       side += weights[at] * (values[at] - 0.5);
     }
+    return side >= 0 ? 1 : 0;
+  };
+  return moving(draw, () => {
     for (let at = 0; at < steps.length; at++) {
       weights[at] += steps[at];
       if (conceptRandom.uniform() < reversal) steps[at] = -steps[at];
     }
-    return side >= 0 ? 1 : 0;
-  };
+  });
 }
 
 const recipe = { schema: ({ features }: Options) => numericSchema(features, classNames(2)), concept: rotatingPlane };

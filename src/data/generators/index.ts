@@ -1,6 +1,7 @@
 import type { OptionValues } from '../../core/settings/options.js';
 import { UserError, unknownName } from '../../core/support/errors.js';
 import { agrawal } from './agrawal.js';
+import { clusters } from './clusters.js';
 import { dsesalHyperplane, parsePaperName } from './dsesal-hyperplane.js';
 import type { Family } from './family.js';
 import type { StreamGenerator } from './generator.js';
@@ -8,12 +9,24 @@ import { demo, hyperplane } from './hyperplane.js';
 import { led } from './led.js';
 import { randomTree } from './random-tree.js';
 import { rbf } from './rbf.js';
-import { sea } from './sea.js';
+import { sea, sine, stagger } from './rules.js';
 
 /** What a command runs on when it is given no stream. */
 export const DEFAULT_STREAM = 'demo';
 
-export const GENERATORS: readonly Family[] = [demo, sea, agrawal, hyperplane, rbf, led, randomTree, dsesalHyperplane];
+export const GENERATORS: readonly Family[] = [
+  demo,
+  sea,
+  sine,
+  stagger,
+  agrawal,
+  hyperplane,
+  rbf,
+  clusters,
+  led,
+  randomTree,
+  dsesalHyperplane,
+];
 
 function parseParameters(family: Family, text: string): OptionValues {
   const entries = text

@@ -30,6 +30,13 @@ describe.for(GENERATORS.map(({ name }) => name))('%s', (name) => {
     expect(share(noisy, ({ label }, at) => label !== clean[at].label)).toBeCloseTo(0.2, 1.5);
   });
 
+  test('a ratio sets the shares of the first and the last class', () => {
+    const rows = draw(`${name}:rows=4000,noise=0,ratio=9`);
+    const last = findGenerator(name).schema.classes.length - 1;
+    const [first, rare] = [0, last].map((wanted) => share(rows, ({ label }) => label === wanted));
+    expect(rare / (first + rare)).toBeCloseTo(0.1, 1.3);
+  });
+
   test('an abrupt drift changes nothing before its row and something after it', () => {
     const [steady, drifting] = ['none', 'abrupt'].map((drift) => draw(`${name}:rows=2000,drifts=1,drift=${drift}`));
     expect(drifting.slice(0, 1000)).toEqual(steady.slice(0, 1000));
@@ -61,6 +68,72 @@ test.for([
 ])('with %s, earlier concepts come back', ([parameters, thresholds]) => {
   const rows = draw(`sea:rows=5000,noise=0,drifts=4,${parameters}`);
   expect(share(rows, ({ x, label }, at) => label === +(x[0] + x[1] > thresholds[Math.floor(at / 1000)]))).toBe(1);
+});
+
+test('sine goes through its two curves, each with both assignments of the classes', () => {
+  const [first, second] = [([x, y]) => y < Math.sin(x), ([x, y]) => y < 0.5 + 0.3 * Math.sin(3 * Math.PI * x)];
+  const rules = [first, (x) => !first(x), second, (x) => !second(x)];
+  const rows = draw('sine:rows=20000,irrelevant=2');
+  expect(share(rows, ({ x, label }, at) => label === +rules[Math.floor(at / 5000)](x))).toBe(1);
+  expect(share(rows.slice(0, 5000), ({ label }) => label)).toBeCloseTo(1 - Math.cos(1), 1.5);
+});
+
+test("STAGGER's rules hold for 1, 5 and 6 of 9 blocks", () => {
+  const rows = draw('stagger:rows=30000');
+  const shares = [0, 1, 2].map((part) => share(rows.slice(10_000 * part, 10_000 * (part + 1)), ({ label }) => label));
+  expect(shares).toEqual([1, 5, 6].map((ninths) => expect.closeTo(ninths / 9, 1.5)));
+});
+
+test.for([
+  [
+    'translate',
+    [
+      [0, 0],
+      [4 * Math.SQRT2, 4 * Math.SQRT2],
+    ],
+    [[2 * Math.PI * Math.SQRT1_2, 2 * Math.PI * Math.SQRT1_2]],
+  ],
+  [
+    'rotate',
+    [
+      [4, 0],
+      [-4, 0],
+    ],
+    [
+      [0, 4],
+      [0, -4],
+    ],
+  ],
+  [
+    'cross',
+    [
+      [4, 0],
+      [-4, 0],
+    ],
+    [
+      [4 - 2 * Math.PI, 0],
+      [2 * Math.PI - 4, 0],
+    ],
+  ],
+])('clusters that %s start 8 apart, and cover the distance that their speed says', ([motion, starts, ends]) => {
+  const rows = draw(`clusters:rows=41000,motion=${motion},gap=8,speed=${(2 * Math.PI) / 40_000}`);
+  const centres = (part, count) =>
+    [0, 1]
+      .slice(0, count)
+      .map((wanted) => [0, 1].map((at) => mean(part.filter(({ label }) => label === wanted).map(({ x }) => x[at]))));
+  const near = (points) => points.map((point) => point.map((value) => expect.closeTo(value, 0.3)));
+  expect(centres(rows.slice(0, 1000), 2)).toEqual(near(starts));
+  expect(centres(rows.slice(-2000), ends.length)).toEqual(near(ends));
+});
+
+test('a ratio leaves the concept moving as fast as it would, and one that cannot be met is refused', () => {
+  const weights = firstWeights(2);
+  const rows = draw('hyperplane:rows=1000,features=2,drifting=1,speed=0.002,reversal=0,noise=0,ratio=20');
+  const side = ([a, b], row) => (weights[0] + 0.002 * row) * (a - 0.5) + weights[1] * (b - 0.5);
+  expect(share(rows, ({ x, label }, row) => label === +(side(x, row) >= 0))).toBe(1);
+  expect(() => draw('random-tree:rows=50,numeric=1,nominal=0,depth=1,classes=9,ratio=1')).toThrow(
+    /ratio cannot be met/,
+  );
 });
 
 test('LED lights the usual number of segments, and its best possible accuracy is the known 74%', () => {
