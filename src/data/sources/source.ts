@@ -1,7 +1,7 @@
 import type { Engine } from '../../core/engine.js';
 import type { StreamRecord } from '../../core/stream-record.js';
 import type { Feedback } from '../../core/support/feedback.js';
-import type { Admit, KnownSchema, Reading } from '../table/reading.js';
+import type { KnownSchema, Reading } from '../table/reading.js';
 import type { Table } from '../table/table.js';
 
 /** A dataset's or generator's own batch sizes. */
@@ -32,7 +32,6 @@ export interface Stream {
 export interface Purpose {
   /** The rows are read in the columns and classes of a saved model. */
   known?: KnownSchema;
-  admit?: Admit;
   /** Nothing is downloaded. A dataset that is not on this machine is an error. */
   offline?: boolean;
 }

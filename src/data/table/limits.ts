@@ -3,8 +3,6 @@ import { whole } from '../../core/support/wording.js';
 
 export const MAX_COLUMNS = 100_000;
 export const MAX_CLASSES = 1000;
-/** In one column. */
-export const MAX_CATEGORIES = 50_000;
 export const MAX_LINE_BYTES = 16 * 2 ** 20;
 
 export function checkColumns(source: string, columns: number): void {

@@ -1,9 +1,9 @@
-import type { Feature, Schema } from '../../core/schema.js';
+import type { Schema } from '../../core/schema.js';
 import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
 import type { Table } from './table.js';
 
 /** Raise it whenever the same source and options would give another reading, or the files' layout changes. */
-export const READER_VERSION = 7;
+export const READER_VERSION = 8;
 
 /**
  * The columns and classes of a saved model, for reading further rows the way its own were read. Categories and classes
@@ -47,6 +47,3 @@ export interface Reading extends Pick<StreamRecord, 'target' | 'header'> {
   /** Set if each class is one single run of rows, or if the classes come in long runs. */
   order?: 'sorted' | 'long runs';
 }
-
-/** Sees a file's features before its rows are stored, and may refuse them. More categories may follow. */
-export type Admit = (source: string, features: Feature[]) => void;

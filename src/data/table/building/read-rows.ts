@@ -8,7 +8,7 @@ import { matchColumns, neededBy } from '../columns/known.js';
 import { distinctNames, nameFinder } from '../columns/names.js';
 import type { RowSource } from '../columns/row-source.js';
 import { checkColumns } from '../limits.js';
-import type { Admit, Reading, ReadOptions } from '../reading.js';
+import type { Reading, ReadOptions } from '../reading.js';
 import { release } from '../release.js';
 import { noRows, TableBuilder } from './table-builder.js';
 
@@ -22,6 +22,7 @@ class AwaitedColumns {
 
   /** The columns of the first source, as if it had the awaited ones after its own. */
   choose(source: RowSource, options: ReadOptions): Columns {
+    checkColumns(source.name, source.names.length);
     const names = distinctNames(source.names);
     const { known } = options;
     try {
@@ -50,16 +51,6 @@ class AwaitedColumns {
   checkNoneLeft(): void {
     if (this.names.length > 0) throw this.error;
   }
-}
-
-function startTable(source: RowSource, options: ReadOptions, awaited: AwaitedColumns, admit?: Admit): TableBuilder {
-  checkColumns(source.name, source.names.length);
-  const columns = awaited.choose(source, options);
-  admit?.(
-    source.name,
-    columns.features.map(({ feature }) => feature),
-  );
-  return new TableBuilder(source, columns, options);
 }
 
 function checkWidth(source: RowSource, allowed: number | number[] = source.names.length): void {
@@ -100,7 +91,7 @@ async function addRows(
 export async function readRows(
   sources: AsyncIterable<RowSource> | RowSource[],
   options: ReadOptions,
-  { admit, onBlock }: { admit?: Admit; onBlock?(): void } = {},
+  { onBlock }: { onBlock?(): void } = {},
 ): Promise<Reading> {
   const awaited = new AwaitedColumns();
   let builder: TableBuilder | undefined;
@@ -118,7 +109,7 @@ export async function readRows(
       limited = builder !== undefined && builder.writer.rows === options.limit;
       if (limited) break;
       builder?.continueWith(source);
-      builder ??= startTable(source, options, awaited, admit);
+      builder ??= new TableBuilder(source, awaited.choose(source, options), options);
       awaited.meet(source);
       limited = await addRows(builder, source, options, afterBlock);
       if (limited) break;

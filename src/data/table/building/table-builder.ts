@@ -217,7 +217,8 @@ export class TableBuilder implements BlockTaker {
       return { classes: options.known?.schema.classes ?? [], classOf: [], notices: [] };
     const lineNotices = labelLines.finish(writer, this.source.name);
     const tally = this.tally();
-    const { notices, classes, classOf } = this.labels.finish(tally, { limited, comeLater: labelLines.any });
+    const comeLater = labelLines.any || (options.isWarmup === true && options.id !== undefined);
+    const { notices, classes, classOf } = this.labels.finish(tally, { limited, comeLater });
     const order = (classes.length < classOf.length ? this.tally(classOf) : tally).order();
     return { classes, classOf, order, notices: [...(options.isWarmup ? [] : lineNotices), ...notices] };
   }

@@ -42,8 +42,10 @@ export class Vocabulary {
   add(name: string): number {
     const found = this.find(name);
     if (found !== undefined) return found;
-    this.indices.set(name, this.names.length);
-    return this.names.push(name) - 1;
+    // A copy, since the name may be a slice that would keep a whole piece of the file in memory.
+    const own = structuredClone(name);
+    this.indices.set(own, this.names.length);
+    return this.names.push(own) - 1;
   }
 }
 

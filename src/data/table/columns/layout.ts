@@ -8,12 +8,8 @@ import type { SourceStart } from './row-source.js';
 import { Sample } from './sample.js';
 
 /** How to read the cells of a source, now that its columns are chosen. */
-export function layoutOf(
-  columns: Omit<Columns, 'texts'> & Partial<Columns>,
-  source: SourceStart,
-  options: ReadOptions,
-): Layout {
-  const { names, target, features, texts = [], extras } = columns;
+export function layoutOf(columns: Columns, source: SourceStart, options: ReadOptions): Layout {
+  const { names, target, features, texts, extras } = columns;
   const { missing = [], unlabelled = [], keep = [] } = options;
   const sample = new Sample(source, options);
   const layout: Layout = {

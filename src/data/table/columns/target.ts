@@ -101,7 +101,7 @@ class TargetChoice {
     if (source.header !== null && empty.length === 0) return;
     throw new UserError(
       `The first rows of ${source.name} do not show which column holds the labels, as these may come later.`,
-      `--target with the name of the label, such as ${targetFlags(this.names, [...empty, last])}`,
+      empty.length > 0 ? targetFlags(this.names, empty) : '--target with the name of the label',
     );
   }
 
