@@ -2,6 +2,7 @@ import type { LearnerDefinition } from '../learners/definition.js';
 import { concatenate } from '../support/arrays.js';
 import { Failure } from '../support/errors.js';
 import { MemoryBatch, type PartitionedBatch, type Range, type Task } from '../task.js';
+import { sliceTokens } from '../tokens.js';
 import type { Workers } from '../workers.js';
 import type { Disturbance, Instance } from './trace.js';
 
@@ -23,7 +24,7 @@ function around(
 export const extraPredictions: Disturbance = (learner) =>
   around(learner, async (batch, step) => {
     const others = batch.features().map((value) => 10 - 3 * value);
-    await learner.predict(new MemoryBatch(batch.index, batch.rows, others, 2));
+    await learner.predict(new MemoryBatch(batch.index, batch.rows, others, 2, batch.tokens?.()));
     return step(batch);
   });
 
@@ -40,7 +41,9 @@ export function tasksElsewhere(registered: readonly Task<never, unknown>[], onTa
   const elsewhere = (batch: PartitionedBatch): PartitionedBatch => ({
     index: batch.index,
     rows: batch.rows,
+    places: batch.places,
     features: () => batch.features(),
+    tokens: batch.tokens?.bind(batch),
     async map<I, O>(task: Task<I, O>, input: (part: Range) => I): Promise<O[]> {
       onTask();
       if (registered.find(({ name }) => name === task.name) !== task) {
@@ -121,7 +124,14 @@ export function inPieces(sizes: number[]): Disturbance {
       const scores: Float32Array[] = [];
       for (let offset = 0; offset < batch.rows; ) {
         const rows = Math.min(sizes[scores.length % sizes.length], batch.rows - offset);
-        const piece = new MemoryBatch(batch.index, rows, features.slice(offset * width, (offset + rows) * width));
+        const tokens = batch.tokens && sliceTokens(batch.tokens(), offset, offset + rows);
+        const piece = new MemoryBatch(
+          batch.index,
+          rows,
+          features.slice(offset * width, (offset + rows) * width),
+          1,
+          tokens,
+        );
         scores.push((await learner.predict(Object.assign(piece, { offset }))).slice());
         offset += rows;
       }

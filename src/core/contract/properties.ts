@@ -133,8 +133,10 @@ const units: Property = {
 /** Learners keep a small batch on one thread, and so does the protocol. */
 const LARGE_BATCHES = { batchSize: 2100, partitions: 4, labels: 0.05 };
 
-function largeStreams(): MemoryStream[] {
-  const { batchSize } = LARGE_BATCHES;
+/** Below this, `boost` keeps its scores on the calling thread. */
+const HOSTED_BATCHES = { ...LARGE_BATCHES, batchSize: 8400, labels: 0.01 };
+
+function largeStreams({ batchSize } = LARGE_BATCHES): MemoryStream[] {
   const withGaps = withLabels(driftingStream(4 * batchSize), (label, row) => (row % 7 === 3 ? NO_LABEL : label));
   return [withGaps, growingStream(5 * batchSize, 2.5 * batchSize)];
 }
@@ -164,8 +166,8 @@ const hosts: Property = {
   async check(subject) {
     if (!subject.definition.tasks?.length) return 'it runs no tasks';
     if (!subject.hostStream) return 'there are no hosts';
-    for (const stream of largeStreams()) {
-      let orders = 0;
+    let orders = 0;
+    for (const stream of largeStreams(HOSTED_BATCHES)) {
       const hosted = await subject.hostStream(stream, (hostsOf) => {
         const counted = (start: number, rows: number, partitions: number): SendOrder => {
           const send = hostsOf(start, rows, partitions);
@@ -174,10 +176,10 @@ const hosts: Property = {
             return send(task, input, order);
           };
         };
-        return trace(subject, { ...stream, hostsOf: counted }, LARGE_BATCHES);
+        return trace(subject, { ...stream, hostsOf: counted }, HOSTED_BATCHES);
       });
       if (orders === 0) return 'it needs its scores on the calling thread';
-      expectSameFigures(await trace(subject, stream, LARGE_BATCHES), hosted, 'on the hosts');
+      expectSameFigures(await trace(subject, stream, HOSTED_BATCHES), hosted, 'on the hosts');
     }
     return undefined;
   },

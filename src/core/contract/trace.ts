@@ -1,3 +1,5 @@
+import { boundedView, hasTokens, viewSchema } from '../features/view.js';
+import { viewRows } from '../features/view-rows.js';
 import type { LearnerDefinition } from '../learners/definition.js';
 import type { Observer } from '../protocol/evaluate.js';
 import type { SettledBatch } from '../protocol/labels/unsettled.js';
@@ -45,20 +47,35 @@ export interface Trace {
   growths: number;
 }
 
+/** For a learner that takes tokens, the stream with a token for each category. */
+function withTokens({ definition, options }: Subject, stream: MemoryStream): MemoryStream {
+  const { schema, firstSchema, features, labels } = stream;
+  const view = boundedView(schema, definition, options);
+  if (!hasTokens(view, schema)) return stream;
+  const { tokens } = viewRows(view, schema, labels.length, features);
+  return {
+    ...stream,
+    tokens,
+    schema: viewSchema(view, schema),
+    firstSchema: firstSchema && viewSchema(view, firstSchema),
+  };
+}
+
 /** Runs a new learner on a stream. One without `grow` gets the whole schema at once. */
 export async function trace(
   subject: Subject,
-  stream: MemoryStream,
+  given: MemoryStream,
   settings: Partial<ProtocolSettings> = {},
   disturb: Disturbance = (learner) => learner,
 ): Promise<Trace> {
   const { definition, options, workers } = subject;
+  const stream = withTokens(subject, given);
   let schema = stream.firstSchema ?? stream.schema;
   const create = async (snapshot?: Snapshot) => definition.create(schema, options, SEED, snapshot, workers);
   const first = await create();
   if (stream.firstSchema && !first.grow) {
     await first.close?.();
-    return trace(subject, { ...stream, firstSchema: undefined }, settings, disturb);
+    return trace(subject, { ...given, firstSchema: undefined }, settings, disturb);
   }
   const learner = disturb(first, create);
   const readsHiddenLabels = definition.readsHiddenLabels?.(options) ?? false;

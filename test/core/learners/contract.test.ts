@@ -10,8 +10,7 @@ import { hostTemporarily } from '../../../src/engines/host/temporary.js';
 const HOSTED = ['wescatternet', 'scatternet', 'linear', 'boost', 'naive-bayes'];
 
 /** Every other property applies to every built-in learner. */
-function maySkip({ name, tasks = [], residents = [] }, property, why) {
-  if (why.includes('no method grow')) return true;
+function maySkip({ name, tasks = [], residents = [] }, property) {
   if (property.name.startsWith('a late')) return name === 'majority';
   if (property.name.startsWith('other workers')) return tasks.length + residents.length === 0;
   return property.name.includes('on the hosts') && !HOSTED.includes(name);
@@ -29,7 +28,7 @@ for (const definition of LEARNERS) {
     for (const property of PROPERTIES) {
       test(property.name, async ({ skip }) => {
         const whySkipped = await property.check(subject());
-        if (whySkipped && maySkip(definition, property, whySkipped)) skip(whySkipped);
+        if (whySkipped && maySkip(definition, property)) skip(whySkipped);
         expect(whySkipped).toBeUndefined();
       });
     }

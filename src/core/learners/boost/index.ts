@@ -1,8 +1,10 @@
 import { trainingBytes } from '../../../kernels/boosting/fit.js';
 import { treeBytes } from '../../../kernels/boosting/forest.js';
 import { MOST_RECENT_LABELS } from '../../distances/recent-labels.js';
+import type { Snapshot } from '../../support/snapshot.js';
 import { THIS_THREAD } from '../../workers.js';
 import { defineLearner, type LearnerDefinition } from '../definition.js';
+import { Corrected, correctionBytes } from './corrections/index.js';
 import { mostBins } from './forests/columns.js';
 import { fitThreads } from './forests/fitter.js';
 import { leavesFor } from './forests/plan.js';
@@ -24,6 +26,8 @@ const boost = defineLearner({
     'no-linear': { help: 'Without the linear members', options: { linear: 0 } },
     'no-distance': { help: 'Without the three distance members', options: { distanceMembers: false } },
     'no-drift-test': { help: 'Without the forest that starts at a drift', options: { driftThreshold: 1e9 } },
+    'no-tokens': { help: 'Without the correction by ids, categories and words', options: { tokenModel: false } },
+    'no-changes': { help: 'Without the correction by earlier rows', options: { changeModel: false } },
     'self-training': {
       help: 'With pseudo-labels for a quarter of the unlabelled rows',
       options: { selfTraining: 0.25 },
@@ -31,6 +35,8 @@ const boost = defineLearner({
   },
   tuning: { rate: [0.1, 0.05], leafRows: [3, 10] },
   tasks: [voteTask, gatherTask],
+  takesTokens: ({ tokenModel }) => tokenModel,
+  wantsHashedColumns: true,
   residents: [fitThreads],
   memory(schema, { capacity, bins, leaves: mostLeaves, rounds, windows, fastRounds, linear }) {
     const classes = schema.classes.length;
@@ -38,10 +44,17 @@ const boost = defineLearner({
     const leaves = leavesFor(rows, classes, mostLeaves);
     const forests = (2 * rounds + windows * fastRounds) * treeBytes(classes, leaves);
     const models = forests + linear * logisticBytes(schema) + 4 * MOST_RECENT_LABELS * schema.features.length;
-    return 2 * models + trainingBytes(rows, schema.features.length, mostBins(schema, bins), classes, leaves);
+    return (
+      2 * models +
+      correctionBytes(schema) +
+      trainingBytes(rows, schema.features.length, mostBins(schema, bins), classes, leaves)
+    );
   },
-  create: (schema, options, seed, snapshot, workers = THIS_THREAD) =>
-    new Boost(schema, options, seed, snapshot, workers),
+  create(schema, options, seed, snapshot, workers = THIS_THREAD) {
+    const createBoost = (saved?: Snapshot): Boost => new Boost(schema, options, seed, saved, workers);
+    const isCorrected = options.changeModel || schema.categoryTokens !== undefined;
+    return isCorrected ? new Corrected(schema, options, snapshot, createBoost) : createBoost(snapshot);
+  },
 });
 
 export const boostLearners: LearnerDefinition[] = [boost];

@@ -22,6 +22,11 @@ export const BOOST_OPTIONS = {
   linear: integerOption(2, [0, 4], 'Linear members, each with 6 times the step of the one before'),
   linearStep: numberOption(0.3, [0.001, 10], 'Step size of the slowest linear member'),
   distanceMembers: booleanOption(true, 'Use kernel ridge, class means and nearest neighbours over the latest labels'),
+  tokenModel: booleanOption(true, 'Correct the probabilities by ids, categories and words'),
+  changeModel: booleanOption(
+    true,
+    'Correct the probabilities by how a row differs from those before, and by the latest errors',
+  ),
   classWeights: choiceOption('none', ['none', 'balanced'], 'With balanced, every class counts the same, however rare'),
   discountRuns: booleanOption(true, 'Count each label for less when errors come in runs'),
   driftThreshold: numberOption(10, [1, 1e9], 'Log-likelihood ratio at which a rise in errors counts as drift'),

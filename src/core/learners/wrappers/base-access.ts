@@ -3,7 +3,8 @@
 import type { LabelOracle, Revealed } from '../../learner.js';
 import { BatchOracle, countLabelled } from '../../protocol/labels/oracle.js';
 import { NO_LABEL } from '../../schema.js';
-import { andThen, type PartitionedBatch } from '../../task.js';
+import { andThen, MemoryBatch, type PartitionedBatch } from '../../task.js';
+import { sliceTokens } from '../../tokens.js';
 import type { BaseLearner } from './wrapper.js';
 
 /** Passes a base's purchases on to `oracle`, and keeps them in `bought`, which has one entry per row. */
@@ -23,6 +24,19 @@ export function recordPurchases(oracle: LabelOracle, rows: number): { oracle: La
     countCorrect: oracle.countCorrect?.bind(oracle),
   };
   return { oracle: recording, bought };
+}
+
+/** The rows of a batch from `first` on, without their places in the stream. */
+export function rowsFrom(batch: PartitionedBatch, first: number): PartitionedBatch {
+  const features = batch.features();
+  const tokens = batch.tokens && sliceTokens(batch.tokens(), first, batch.rows);
+  return new MemoryBatch(
+    batch.index,
+    batch.rows - first,
+    features.subarray(first * (features.length / batch.rows)),
+    1,
+    tokens,
+  );
 }
 
 /** Gives away labels that the wrapper already holds: bought ones or pseudo-labels. It has no hidden ones. */

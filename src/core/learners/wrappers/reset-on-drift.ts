@@ -1,11 +1,11 @@
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { NO_LABEL, type Schema } from '../../schema.js';
 import { argmax } from '../../support/arrays.js';
-import { MemoryBatch, type PartitionedBatch } from '../../task.js';
+import type { PartitionedBatch } from '../../task.js';
 import type { LearnerDefinition } from '../definition.js';
 import type { Detector } from '../parts/detectors/detector.js';
 import { detectorNamed, detectorOption } from '../parts/detectors/index.js';
-import { freeOracle, PredictionCache, recordPurchases } from './base-access.js';
+import { freeOracle, PredictionCache, recordPurchases, rowsFrom } from './base-access.js';
 import { packWithBase, unpackWithBase } from './nested-snapshot.js';
 import { type BaseLearner, type CreateBase, defineWrapper } from './wrapper.js';
 
@@ -86,12 +86,7 @@ class ResetOnDrift implements BaseLearner {
   private async restart(batch: PartitionedBatch, bought: Int16Array, alarmRow: number): Promise<Diagnostics> {
     let first = alarmRow;
     for (let labels = 0; first > 0 && labels < LABELS_BEFORE_ALARM; ) if (bought[--first] !== NO_LABEL) labels++;
-    const features = batch.features();
-    const rest = new MemoryBatch(
-      batch.index,
-      batch.rows - first,
-      features.subarray(first * (features.length / batch.rows)),
-    );
+    const rest = rowsFrom(batch, first);
     await this.base.close?.();
     this.base = await this.createBase(this.schema);
     this.state.detector = this.detector.start();

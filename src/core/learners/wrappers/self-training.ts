@@ -97,7 +97,9 @@ class SelfTraining implements BaseLearner {
     cache.clear();
     const observed = await base.observe?.(batch);
     if (!pseudoLabels?.some((label) => label !== NO_LABEL)) return observed ?? undefined;
-    const { notices = [] } = await base.learn(batch, freeOracle(pseudoLabels, this.seed, batch.index));
+    // Without their places, the base does not take these for the labels that the rows are waiting for.
+    const unplaced = Object.create(batch, { places: { value: undefined } });
+    const { notices = [] } = await base.learn(unplaced, freeOracle(pseudoLabels, this.seed, batch.index));
     this.notices.push(...notices);
     return { pseudoLabels };
   }

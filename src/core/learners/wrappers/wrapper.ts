@@ -49,7 +49,7 @@ function splitOptions(given: OptionValues, own: OptionSchema): { ofWrapper: Opti
 
 function around(wrapper: Wrapper<OptionSchema>, own: OptionSchema, base: LearnerDefinition): LearnerDefinition {
   const { name, summary, variants, tuning } = wrapper;
-  const { caveat, tasks, residents, choosesRows, hash } = base;
+  const { caveat, tasks, residents, choosesRows, hash, view, wantsHashedColumns, givesProbabilities } = base;
   const inherited = Object.entries(base.options ?? {}).map(([key, option]): [string, Option] => [
     outerName(key, own),
     option,
@@ -60,6 +60,8 @@ function around(wrapper: Wrapper<OptionSchema>, own: OptionSchema, base: Learner
   };
   return {
     ...{ name, summary, variants, tuning, caveat, tasks, residents, choosesRows, hash },
+    ...{ view, wantsHashedColumns, givesProbabilities },
+    takesTokens: (given) => base.takesTokens?.(baseOptions(given)) ?? false,
     options: base.options && { ...own, ...Object.fromEntries(inherited) },
     defaultLabels: wrapper.defaultLabels ?? base.defaultLabels,
     readsHiddenLabels: (given) => base.readsHiddenLabels?.(baseOptions(given)) ?? false,
