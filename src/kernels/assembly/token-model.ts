@@ -5,7 +5,6 @@
 
 /** Pairs are made among this many of a row's column tokens. */
 const PAIRED: usize = 12;
-const PAIR_VALUE: f32 = 0.5;
 /** A standardised number falls in one of these bins to either side of 0, each half a deviation wide. */
 const BINS: f32 = 10;
 /** A row whose class has a probability this near to 1 is not learned: its step would be under 3e-5. */
@@ -17,7 +16,7 @@ class Model {
   /** The number of blocks, less 1. */
   mask: usize;
   classes: usize;
-  /** Float32: the step size, the sum of squared gradients at the start, and a weight for each class's labels. */
+  /** Float32: the step size, the sum of squared gradients at the start, a pair's value, and a weight for each class's labels. */
   learning: usize;
   /** Features in a row, and the tokens at the start of each row that stand for nominal columns. */
   width: usize;
@@ -80,7 +79,7 @@ function makeTokens(model: Model, row: usize): usize {
   for (let second: usize = 4, end = min(size, PAIRED * 4); second < end; second += 4) {
     for (let first: usize = 0; first < second; first += 4, size += 4) {
       store<u32>(hashes + size, inline.always(combine(load<u32>(hashes + first), load<u32>(hashes + second))));
-      store<f32>(values + size, PAIR_VALUE);
+      store<f32>(values + size, load<f32>(model.learning, 8));
     }
   }
   store<u32>(hashes + size, 0);
@@ -170,7 +169,7 @@ export function learn(model: Model, rows: usize, firstRow: usize, labels: usize,
     softmax(errors, model.classes);
     store<f32>(errors + model.classes * 4, 0);
     const label = usize(load<u16>(labels + at * 2));
-    const weight = v128.load32_splat(model.learning + label * 4, 8);
+    const weight = v128.load32_splat(model.learning + label * 4, 12);
     const own = errors + label * 4;
     store<f32>(own, load<f32>(own) - 1);
     if (load<f32>(own) > -LEAST_ERROR) continue;

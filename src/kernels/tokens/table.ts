@@ -30,6 +30,8 @@ export interface TableSettings {
   /** A weight moves by rate x gradient / sqrt(firstSquares + the sum of its squared gradients). */
   rate: number;
   firstSquares: number;
+  /** The value of a pair of tokens. Default 0.5. */
+  pairValue?: number;
 }
 
 /** The blocks of a table that are not 0: where each is, and its four cells. Plain data. */
@@ -81,7 +83,12 @@ export class TokenTable {
     heap.top = this.shapeStart;
     const bins = heap.put(Float32Array.from(binned.flatMap(({ mean, scale }) => [0, mean, scale])));
     this.learningAt = heap.put(
-      Float32Array.of(this.settings.rate, this.settings.firstSquares, ...new Array(classes).fill(1)),
+      Float32Array.of(
+        this.settings.rate,
+        this.settings.firstSquares,
+        this.settings.pairValue ?? 0.5,
+        ...new Array(classes).fill(1),
+      ),
     );
     const madeBytes = 4 * (categoryTokens + binned.length + MOST_EXTRA_TOKENS);
     const scratch = [heap.allocate(madeBytes), heap.allocate(madeBytes), heap.allocate(4 * (classes + 1))];
@@ -114,8 +121,8 @@ export class TokenTable {
   /** Learns the chosen rows one by one, in their order, which must be ascending. */
   learn(given: TokenRows, rows: Uint32Array, labels: Uint16Array, classWeights?: Float32Array): void {
     const { heap } = this;
-    if (classWeights) heap.copyFloats(this.learningAt + 8, classWeights, 0, classWeights.length);
-    else heap.fillFloats(this.learningAt + 8, 1, this.shape.classes);
+    if (classWeights) heap.copyFloats(this.learningAt + 12, classWeights, 0, classWeights.length);
+    else heap.fillFloats(this.learningAt + 12, 1, this.shape.classes);
     for (let first = 0, end = 0; first < rows.length; first = end) {
       const to = this.pieceEnd(given, rows[first]);
       while (end < rows.length && rows[end] < to) end++;

@@ -18,7 +18,7 @@ import { balancedWeights } from '../weights/label-weights.js';
 import { WAITING_BYTES, WaitingRows, type WaitingState } from './waiting-rows.js';
 
 /** A small first sum of squares gives a rare token a full step. The stacker sets the scale of the scores. */
-const TOKEN_SETTINGS = { bits: 20, rate: 0.05, firstSquares: 1e-3, mostColumns: 12 };
+const TOKEN_SETTINGS = { bits: 20, rate: 0.05, firstSquares: 1e-4, pairValue: 1, mostColumns: 12 };
 const MOST_NUMERIC_COLUMNS = 256;
 /** In batches of this many rows, corrections without tokens rest unless they save this fraction of the log loss. */
 const LARGE_BATCH = 8192;
