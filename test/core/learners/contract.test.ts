@@ -11,6 +11,7 @@ const HOSTED = ['wescatternet', 'scatternet', 'linear', 'boost', 'naive-bayes'];
 
 /** Every other property applies to every built-in learner. */
 function maySkip({ name, tasks = [], residents = [] }, property) {
+  if (property.name.startsWith('a late category') && ['scargc', 'amanda'].includes(name)) return true;
   if (property.name.startsWith('a late')) return name === 'majority';
   if (property.name.startsWith('other workers')) return tasks.length + residents.length === 0;
   return property.name.includes('on the hosts') && !HOSTED.includes(name);

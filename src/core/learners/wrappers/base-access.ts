@@ -1,8 +1,9 @@
 // How a wrapper stands between the protocol and its base: it keeps the base's scores and purchases.
 
-import type { LabelOracle, Revealed } from '../../learner.js';
+import type { LabelOracle, LoadedCode, Revealed } from '../../learner.js';
 import { BatchOracle, countLabelled } from '../../protocol/labels/oracle.js';
 import { NO_LABEL } from '../../schema.js';
+import { sum } from '../../support/arrays.js';
 import { andThen, MemoryBatch, type PartitionedBatch } from '../../task.js';
 import { sliceTokens } from '../../tokens.js';
 import type { BaseLearner } from './wrapper.js';
@@ -24,6 +25,29 @@ export function recordPurchases(oracle: LabelOracle, rows: number): { oracle: La
     countCorrect: oracle.countCorrect?.bind(oracle),
   };
   return { oracle: recording, bought };
+}
+
+type Part = Pick<BaseLearner, 'finish' | 'peakBytes' | 'loaded' | 'close'>;
+
+/** Lets a wrapper finish and close its parts, and report the memory and the code of those that are a user's. */
+export function speakFor(wrapper: object, parts: () => Part[]): void {
+  const each = <T>(ask: (part: Part) => Promise<T> | undefined) => Promise.all(parts().map(ask));
+  const methods: Part = {
+    finish: async () => void (await each((part) => part.finish?.())),
+    close: async () => void (await each((part) => part.close?.())),
+  };
+  if (parts().some((part) => part.peakBytes)) {
+    methods.peakBytes = async () => sum((await each((part) => part.peakBytes?.())).map((bytes) => bytes ?? 0));
+  }
+  if (parts().some((part) => part.loaded)) {
+    methods.loaded = async () => {
+      const all = await each((part) => part.loaded?.());
+      const merged = (kind: keyof LoadedCode) =>
+        all.some((one) => one?.[kind]) ? Object.assign({}, ...all.map((one) => one?.[kind])) : undefined;
+      return { files: merged('files'), packages: merged('packages') };
+    };
+  }
+  Object.assign(wrapper, methods);
 }
 
 /** The rows of a batch from `first` on, without their places in the stream. */

@@ -2,18 +2,22 @@ import { pack, type Snapshot, unpack } from '../../support/snapshot.js';
 
 const VERSION = 1;
 
-/** The layout of a wrapper's snapshot. The base's state is kept as JSON text, so that `unpack` leaves it as it is. */
-interface StoredWrapper<State> {
-  state: State;
-  base: Omit<Snapshot, 'state'> & { json: string };
+/** A snapshot within another. Its state is kept as JSON text, so that `unpack` leaves it as it is. */
+export type NestedSnapshot = Omit<Snapshot, 'state'> & { json: string };
+
+export function nestSnapshot({ version, arrays, state }: Snapshot): NestedSnapshot {
+  return { version, arrays, json: JSON.stringify(state ?? null) };
 }
 
-export function packWithBase<State>(state: State, { version, arrays, state: ofBase }: Snapshot): Snapshot {
-  const stored: StoredWrapper<State> = { state, base: { version, arrays, json: JSON.stringify(ofBase ?? null) } };
-  return pack(VERSION, stored);
+export function unnestSnapshot({ version, arrays, json }: NestedSnapshot): Snapshot {
+  return { version, arrays, state: JSON.parse(json) };
+}
+
+export function packWithBase<State>(state: State, base: Snapshot): Snapshot {
+  return pack(VERSION, { state, base: nestSnapshot(base) });
 }
 
 export function unpackWithBase<State>(snapshot: Snapshot): { state: State; base: Snapshot } {
-  const { state, base } = unpack<StoredWrapper<State>>(VERSION, snapshot);
-  return { state, base: { version: base.version, arrays: base.arrays, state: JSON.parse(base.json) } };
+  const { state, base } = unpack<{ state: State; base: NestedSnapshot }>(VERSION, snapshot);
+  return { state, base: unnestSnapshot(base) };
 }

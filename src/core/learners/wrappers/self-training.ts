@@ -4,7 +4,7 @@ import { booleanOption, integerOption, numberOption, type ValuesOf } from '../..
 import { argmax, sum } from '../../support/arrays.js';
 import type { PartitionedBatch } from '../../task.js';
 import type { LearnerDefinition } from '../definition.js';
-import { freeOracle, PredictionCache, recordPurchases } from './base-access.js';
+import { freeOracle, PredictionCache, recordPurchases, speakFor } from './base-access.js';
 import { packWithBase, unpackWithBase } from './nested-snapshot.js';
 import { type BaseLearner, defineWrapper } from './wrapper.js';
 
@@ -74,6 +74,7 @@ class SelfTraining implements BaseLearner {
     private readonly state: SelfTrainingState,
     private readonly seed: number,
   ) {
+    speakFor(this, () => [base]);
     if (base.grow) {
       this.grow = (schema) => {
         this.cache.clear();
@@ -110,10 +111,6 @@ class SelfTraining implements BaseLearner {
     const learned = await this.base.learn(batch, oracle);
     for (const label of bought) if (label !== NO_LABEL) this.state.labelCounts[label]++;
     return { ...learned, notices: [...this.notices.splice(0), ...(learned.notices ?? [])] };
-  }
-
-  async close(): Promise<void> {
-    await this.base.close?.();
   }
 
   /** A model that knows only some classes is sure of every row, and would teach itself that the others do not exist. */

@@ -1,4 +1,5 @@
 import type { Learner } from '../../learner.js';
+import type { CreatePart, OwnDetector } from '../../own-parts.js';
 import type { Schema } from '../../schema.js';
 import {
   type Option,
@@ -29,6 +30,7 @@ export interface Wrapper<S extends OptionSchema>
     options: ValuesOf<S>,
     seed: number,
     snapshot?: Snapshot,
+    createDetector?: CreatePart<OwnDetector>,
   ): Promise<BaseLearner>;
 }
 
@@ -47,7 +49,12 @@ function splitOptions(given: OptionValues, own: OptionSchema): { ofWrapper: Opti
   return { ofWrapper, ofBase };
 }
 
-function around(wrapper: Wrapper<OptionSchema>, own: OptionSchema, base: LearnerDefinition): LearnerDefinition {
+function around(
+  wrapper: Wrapper<OptionSchema>,
+  own: OptionSchema,
+  base: LearnerDefinition,
+  createDetector?: CreatePart<OwnDetector>,
+): LearnerDefinition {
   const { name, summary, variants, tuning } = wrapper;
   const { caveat, tasks, residents, choosesRows, hash, view, wantsHashedColumns, givesProbabilities } = base;
   const inherited = Object.entries(base.options ?? {}).map(([key, option]): [string, Option] => [
@@ -69,10 +76,13 @@ function around(wrapper: Wrapper<OptionSchema>, own: OptionSchema, base: Learner
     create(schema, given, seed, snapshot, workers) {
       const options = resolveOptions(name, own, splitOptions(given, own).ofWrapper);
       const createBase: CreateBase = (current, saved) => base.create(current, baseOptions(given), seed, saved, workers);
-      return wrapper.create(createBase, schema, options, seed, snapshot);
+      return wrapper.create(createBase, schema, options, seed, snapshot, createDetector);
     },
   };
 }
+
+/** `createDetector` makes a user's own detector, where the option `detector` names one. */
+export type Wrap = (base: LearnerDefinition, createDetector?: CreatePart<OwnDetector>) => LearnerDefinition;
 
 /** The wrapper around its default base. `wrap` gives it around another, with the options of both. */
 export function defineWrapper<S extends OptionSchema>(typed: Wrapper<S>): LearnerDefinition {
@@ -83,5 +93,6 @@ export function defineWrapper<S extends OptionSchema>(typed: Wrapper<S>): Learne
     'The learner that is wrapped; its options can be set too',
   );
   const own = { base, ...wrapper.options };
-  return { ...around(wrapper, own, wrapper.defaultBase), options: own, wrap: (other) => around(wrapper, own, other) };
+  const wrap: Wrap = (other, createDetector) => around(wrapper, own, other, createDetector);
+  return { ...around(wrapper, own, wrapper.defaultBase), options: own, wrap };
 }

@@ -1,4 +1,5 @@
 import { roomOf, shapeFor } from '../../../core/learners/trees/tree/workspace.js';
+import { nestSnapshot, packWithBase, unpackWithBase } from '../../../core/learners/wrappers/nested-snapshot.js';
 import { categoryCounts, type Schema } from '../../../core/schema.js';
 import { pack, unpack } from '../../../core/support/snapshot.js';
 import { BY_CATEGORY } from '../../../kernels/trees/fields.js';
@@ -87,6 +88,11 @@ function subsetSizeOf({ name, options, schema }: StoredLearner): number | undefi
 
 export const migrateTrees: SnapshotMigration = (stored) => {
   const { name, schema, snapshot } = stored;
+  if (name === 'reset-on-drift') {
+    // The detector's state has become a snapshot of its own.
+    const { state, base } = unpackWithBase<{ detector: unknown }>(snapshot);
+    return packWithBase({ ...state, detector: nestSnapshot(pack(1, state.detector)) }, base);
+  }
   const subsetSize = subsetSizeOf(stored);
   if (subsetSize === undefined) return snapshot;
   const state = name === 'hoeffding-tree' ? fromFloat64Tree(snapshot, schema) : unpack(1, snapshot);

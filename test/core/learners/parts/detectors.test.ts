@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { addToWindow, newAdaptiveWindow } from '../../../../src/core/learners/parts/detectors/adaptive-window.js';
-import { DETECTORS } from '../../../../src/core/learners/parts/detectors/index.js';
+import { DETECTORS, detectorNamed } from '../../../../src/core/learners/parts/detectors/index.js';
 import { pack, unpack } from '../../../../src/core/support/snapshot.js';
 import { describeWith, PYTHON } from '../../../support/available.js';
 import { errorSeries, SERIES } from './error-series.js';
@@ -18,7 +18,8 @@ function alarmsOf(detector, errors, between = (state, _row) => state) {
   return { warning: rows.warning, drift: rows.drift };
 }
 
-describe.each(Object.entries(DETECTORS))('%s', (_name, create) => {
+describe.each(Object.keys(DETECTORS))('%s', (name) => {
+  const create = () => detectorNamed(name);
   test('raises an alarm within 300 rows of a sharp rise', () => {
     const { drift } = alarmsOf(create(), errorSeries(4, [0.1, 0.7], 1000));
     expect(drift.find((row) => row >= 1000)).toBeLessThan(1300);
@@ -92,7 +93,7 @@ describeWith(PYTHON, 'beside River', () => {
     for (const [name, expected] of Object.entries(river)) {
       expect(expected[0].drift.length, name).toBeGreaterThan(1);
       expect(
-        SERIES.map((errors) => alarmsOf(DETECTORS[name](), errors)),
+        SERIES.map((errors) => alarmsOf(detectorNamed(name), errors)),
         name,
       ).toEqual(expected);
     }

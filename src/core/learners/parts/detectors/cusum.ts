@@ -1,9 +1,12 @@
+import { numberOption } from '../../../settings/options.js';
 import type { Detector } from './detector.js';
 
-/** The rise that is looked for: the odds of an error multiplied by this. */
-const ODDS_FACTOR = 3;
-/** Added to the error rate, so that a few stray errors of a nearly perfect model raise no alarm. */
-const TOLERANCE = 0.02;
+export const CUSUM_OPTIONS = {
+  cusumThreshold: numberOption(10, [0, 1e9], 'cusum: the log-likelihood ratio that is a drift'),
+  cusumOdds: numberOption(3, [1, 1e6], 'cusum: it looks for the odds of an error multiplied by this'),
+  cusumTolerance: numberOption(0.02, [0, 1], 'cusum: added to the error rate, so that stray errors raise no alarm'),
+};
+
 /** The error rate is a mean over about this many labels. */
 const RATE_LABELS = 1000;
 
@@ -15,12 +18,16 @@ export interface CusumState {
 }
 
 /** Page's cumulative sum test (1954) on a model's errors. It alarms when the evidence of a rise exceeds `threshold`. */
-export function cusum(threshold = 10): Detector<CusumState> {
+export function cusum(
+  threshold = CUSUM_OPTIONS.cusumThreshold.default,
+  odds = CUSUM_OPTIONS.cusumOdds.default,
+  tolerance = CUSUM_OPTIONS.cusumTolerance.default,
+): Detector<CusumState> {
   return {
     start: () => ({ errorRate: 0.5, labels: 2, evidence: 0 }),
     update(state, error) {
-      const rate = state.errorRate + TOLERANCE * (1 - state.errorRate);
-      const ratio = (error ? ODDS_FACTOR : 1) / (1 - rate + ODDS_FACTOR * rate);
+      const rate = state.errorRate + tolerance * (1 - state.errorRate);
+      const ratio = (error ? odds : 1) / (1 - rate + odds * rate);
       state.evidence = Math.max(0, state.evidence + Math.log(ratio));
       state.labels = Math.min(RATE_LABELS, state.labels + 1);
       state.errorRate += (error - state.errorRate) / state.labels;

@@ -1,3 +1,6 @@
+import type { Batch } from '../../../learner.js';
+import type { OwnAlarm, OwnPart } from '../../../own-parts.js';
+
 export type Verdict = 'stable' | 'warning' | 'drift';
 
 /**
@@ -8,6 +11,19 @@ export interface Detector<State = unknown, Input = number> {
   start(): State;
   /** Adds one input to `state`, in place. After a drift in its errors, the caller starts a new state. */
   update(state: State, input: Input): Verdict;
+}
+
+type Answer = OwnAlarm | undefined;
+
+/**
+ * A detector that is called once a batch, as a user's own is. It has either method, or both. They give the first alarm,
+ * after which the detector has started afresh.
+ */
+export interface BatchDetector extends OwnPart {
+  /** The errors on a batch's bought rows, in order. */
+  update?(errors: Uint8Array): Answer | Promise<Answer>;
+  /** A batch's rows when they arrive. `modelScores` gives nothing while the model has had no label. */
+  observe?(batch: Batch, modelScores: () => Promise<Float32Array | undefined>): Answer | Promise<Answer>;
 }
 
 /** Significance levels, for the detectors that have them. Each detector has its own defaults. */

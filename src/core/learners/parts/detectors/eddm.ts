@@ -1,10 +1,12 @@
+import { integerOption, numberOption, type ValuesOf } from '../../../settings/options.js';
 import { addToMoments, type Moments, newMoments } from '../../../statistics/moments.js';
 import { type Detector, type WarningZone, warnOnEntry } from './detector.js';
 
-/** Both this many rows and this many mistakes must have passed. */
-const WARM_UP = 30;
-const WARNING_RATIO = 0.95;
-const DRIFT_RATIO = 0.9;
+export const EDDM_OPTIONS = {
+  eddmWarmup: integerOption(30, [0, 1e9], 'eddm: mistakes before it may warn'),
+  eddmWarning: numberOption(0.95, [0, 1], 'eddm: fraction of the longest distance for a warning'),
+  eddmDrift: numberOption(0.9, [0, 1], 'eddm: the same for a drift'),
+};
 
 export interface EddmState extends WarningZone {
   rows: number;
@@ -16,7 +18,7 @@ export interface EddmState extends WarningZone {
 }
 
 /** The early drift detection method (Baena-García and others 2006): mistakes come closer together than they did. */
-export function eddm(): Detector<EddmState> {
+export function eddm({ eddmWarmup, eddmWarning, eddmDrift }: ValuesOf<typeof EDDM_OPTIONS>): Detector<EddmState> {
   return {
     start: () => ({ rows: 0, lastMistake: 0, distances: newMoments(), highest: 0, inWarningZone: false }),
     update(state, error) {
@@ -24,13 +26,13 @@ export function eddm(): Detector<EddmState> {
       if (error === 0) return 'stable';
       addToMoments(state.distances, state.rows - state.lastMistake);
       state.lastMistake = state.rows;
-      if (state.rows <= WARM_UP) return 'stable';
+      if (state.rows <= eddmWarmup) return 'stable';
       const { count, mean, squares } = state.distances;
       const upper = mean + 2 * Math.sqrt(squares / Math.max(1, count - 1));
       const ratio = upper / state.highest;
       if (ratio > 1) state.highest = upper;
-      if (ratio > 1 || count <= WARM_UP) return 'stable';
-      return ratio < DRIFT_RATIO ? 'drift' : warnOnEntry(state, ratio < WARNING_RATIO);
+      if (ratio > 1 || count <= eddmWarmup) return 'stable';
+      return ratio < eddmDrift ? 'drift' : warnOnEntry(state, ratio < eddmWarning);
     },
   };
 }

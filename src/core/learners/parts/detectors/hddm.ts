@@ -1,11 +1,14 @@
+import { numberOption, type ValuesOf } from '../../../settings/options.js';
 import { addToMoments, type Moments, newMoments } from '../../../statistics/moments.js';
 import { hoeffdingBound } from '../hoeffding-bound.js';
 import { type Detector, type Levels, type WarningZone, warnOnEntry } from './detector.js';
 
 const DRIFT_LEVEL = 0.001;
 const WARNING_LEVEL = 0.005;
-/** The weight of the latest value in a weighted mean (lambda). */
-const LATEST_WEIGHT = 0.05;
+
+export const HDDM_OPTIONS = {
+  hddmWeight: numberOption(0.05, [1e-6, 1], 'hddm-w: the weight of the latest error in a weighted mean (lambda)'),
+};
 
 /** Both tests cut the series where the upper bound of its mean was lowest. */
 interface Cut extends WarningZone {
@@ -57,9 +60,9 @@ function newWeightedMean(): WeightedMean {
   return { isEmpty: true, mean: 0, squaredWeights: 1 };
 }
 
-function addToWeightedMean(series: WeightedMean, value: number): void {
-  series.mean = series.isEmpty ? value : LATEST_WEIGHT * value + (1 - LATEST_WEIGHT) * series.mean;
-  series.squaredWeights = LATEST_WEIGHT ** 2 + (1 - LATEST_WEIGHT) ** 2 * series.squaredWeights;
+function addToWeightedMean(series: WeightedMean, value: number, weight: number): void {
+  series.mean = series.isEmpty ? value : weight * value + (1 - weight) * series.mean;
+  series.squaredWeights = weight ** 2 + (1 - weight) ** 2 * series.squaredWeights;
   series.isEmpty = false;
 }
 
@@ -67,7 +70,8 @@ function addToWeightedMean(series: WeightedMean, value: number): void {
 export function weightedHddm({
   drift = DRIFT_LEVEL,
   warning = WARNING_LEVEL,
-}: Levels = {}): Detector<WeightedHddmState> {
+  hddmWeight,
+}: Levels & ValuesOf<typeof HDDM_OPTIONS>): Detector<WeightedHddmState> {
   return {
     start: () => ({
       all: newWeightedMean(),
@@ -77,13 +81,13 @@ export function weightedHddm({
       inWarningZone: false,
     }),
     update(state, error) {
-      addToWeightedMean(state.all, error);
+      addToWeightedMean(state.all, error, hddmWeight);
       const upper = state.all.mean + hoeffdingBound(1, 1 / state.all.squaredWeights, drift);
       if (upper < state.lowestBound) {
         state.lowestBound = upper;
         state.beforeCut = { ...state.all };
         state.afterCut = newWeightedMean();
-      } else addToWeightedMean(state.afterCut, error);
+      } else addToWeightedMean(state.afterCut, error, hddmWeight);
       const rise = state.afterCut.mean - state.beforeCut.mean;
       const effectiveCount = 1 / (state.beforeCut.squaredWeights + state.afterCut.squaredWeights);
       if (rise > hoeffdingBound(1, effectiveCount, drift)) return 'drift';

@@ -1,11 +1,23 @@
-import { choiceOption } from '../../../settings/options.js';
+import { choiceOption, type Option, resolveOptions, type ValuesOf } from '../../../settings/options.js';
 import { adwin } from './adwin.js';
-import { cusum } from './cusum.js';
-import { ddm } from './ddm.js';
+import { CUSUM_OPTIONS, cusum } from './cusum.js';
+import { DDM_OPTIONS, ddm } from './ddm.js';
 import type { Detector, Levels } from './detector.js';
-import { eddm } from './eddm.js';
-import { hddm, weightedHddm } from './hddm.js';
-import { pageHinkley } from './page-hinkley.js';
+import { EDDM_OPTIONS, eddm } from './eddm.js';
+import { HDDM_OPTIONS, hddm, weightedHddm } from './hddm.js';
+import { PAGE_HINKLEY_OPTIONS, pageHinkley } from './page-hinkley.js';
+
+/** Each begins with its detector's name, so that none collides with an option of a learner. */
+export const DETECTOR_OPTIONS = {
+  ...DDM_OPTIONS,
+  ...EDDM_OPTIONS,
+  ...PAGE_HINKLEY_OPTIONS,
+  ...HDDM_OPTIONS,
+  ...CUSUM_OPTIONS,
+};
+
+/** The significance levels apply to ADWIN and HDDM. */
+export type DetectorSettings = ValuesOf<typeof DETECTOR_OPTIONS> & Levels;
 
 /** The detectors that watch a model's errors. Being listed here makes one a value of the option `detector`. */
 export const DETECTORS = {
@@ -15,18 +27,22 @@ export const DETECTORS = {
   'page-hinkley': pageHinkley,
   hddm,
   'hddm-w': weightedHddm,
-  cusum: () => cusum(),
-} satisfies Record<string, (levels?: Levels) => Detector>;
+  cusum: ({ cusumThreshold, cusumOdds, cusumTolerance }) => cusum(cusumThreshold, cusumOdds, cusumTolerance),
+} satisfies Record<string, (settings: DetectorSettings) => Detector>;
 
 export type DetectorName = keyof typeof DETECTORS;
 
-export const detectorOption = choiceOption(
+const choice = choiceOption(
   'adwin',
   Object.keys(DETECTORS) as DetectorName[],
   'The drift detector that watches the errors',
 );
 
-/** `levels` apply to ADWIN and HDDM. The other detectors have no significance levels. */
-export function detectorNamed(name: DetectorName, levels?: Levels): Detector {
-  return DETECTORS[name](levels);
+export const detectorOption: Option<DetectorName> = {
+  ...choice,
+  expects: `${choice.expects}; the learner reset-on-drift takes any other`,
+};
+
+export function detectorNamed(name: DetectorName, settings?: Partial<DetectorSettings>): Detector {
+  return DETECTORS[name]({ ...resolveOptions(name, DETECTOR_OPTIONS), ...settings });
 }

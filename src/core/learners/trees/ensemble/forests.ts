@@ -67,8 +67,8 @@ function driftPlan(
 ): EnsemblePlan['drift'] {
   const { detectDrift, detector, driftLevel, warningLevel, backgroundTrees } = options;
   if (!detectDrift) return null;
-  if (!backgroundTrees) return { detector, levels: { drift: driftLevel }, background: 'none' };
-  return { detector, levels: { drift: driftLevel, warning: warningLevel }, background };
+  if (!backgroundTrees) return { detector, settings: { ...options, drift: driftLevel }, background: 'none' };
+  return { detector, settings: { ...options, drift: driftLevel, warning: warningLevel }, background };
 }
 
 function srpPlan(schema: Schema, options: ValuesOf<typeof SRP_OPTIONS>, seed: number): EnsemblePlan {

@@ -33,7 +33,7 @@ export interface GroupErrors {
 
 function contextFor(plan: EnsemblePlan, workspace = new Workspace(plan.shape, plan.splitOptions)): MemberContext {
   const weightTable = workspace.piece.weightTable((probability) => poissonQuantile(plan.meanWeight, probability));
-  const detector = plan.drift ? detectorNamed(plan.drift.detector, plan.drift.levels) : undefined;
+  const detector = plan.drift ? detectorNamed(plan.drift.detector, plan.drift.settings) : undefined;
   return { plan, workspace, weightTable, detector };
 }
 

@@ -67,7 +67,7 @@ class LeveragingBagging extends Ensemble {
   ) {
     super(plan, workers, state);
     const { detector, driftLevel } = options;
-    this.otherDetector = detector === 'adwin' ? undefined : detectorNamed(detector, { drift: driftLevel });
+    this.otherDetector = detector === 'adwin' ? undefined : detectorNamed(detector, { ...options, drift: driftLevel });
     this.monitors = state?.monitors ?? Array.from({ length: plan.members }, () => this.newMonitor());
   }
 

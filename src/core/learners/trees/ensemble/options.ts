@@ -1,5 +1,5 @@
 import { booleanOption, integerOption, numberOption, type ValuesOf, withDefaults } from '../../../settings/options.js';
-import { detectorOption } from '../../parts/detectors/index.js';
+import { DETECTOR_OPTIONS, detectorOption } from '../../parts/detectors/index.js';
 import { TREE_OPTIONS } from '../options.js';
 import { MOST_MEGABYTES, type SplitOptions } from '../tree/workspace.js';
 
@@ -10,6 +10,7 @@ export const ENSEMBLE_OPTIONS = {
   detectDrift: booleanOption(true, 'Replace trees when a drift is detected'),
   detector: detectorOption,
   driftLevel: numberOption(0.002, [1e-300, 1], 'Significance level of a drift, for ADWIN and HDDM'),
+  ...DETECTOR_OPTIONS,
   ...TREE_OPTIONS,
   megabytes: numberOption(
     640,

@@ -1,7 +1,6 @@
 import type { TreeShape } from '../../../../kernels/trees/shape.js';
 import { Random } from '../../../support/random.js';
-import type { Levels } from '../../parts/detectors/detector.js';
-import type { DetectorName } from '../../parts/detectors/index.js';
+import type { DetectorName, DetectorSettings } from '../../parts/detectors/index.js';
 import { randomSubset } from '../tree/draws.js';
 import type { SplitOptions } from '../tree/workspace.js';
 
@@ -24,7 +23,7 @@ export interface EnsemblePlan {
   /** Null if members do not watch their own errors. */
   drift: {
     detector: DetectorName;
-    levels: Levels;
+    settings: Partial<DetectorSettings>;
     /** How the replacement tree that a warning starts weighs the rows that its member learns. */
     background: 'weighted' | 'unweighted' | 'none';
   } | null;

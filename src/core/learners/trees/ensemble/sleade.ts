@@ -98,7 +98,7 @@ class Sleade implements PartitionedLearner {
     this.group = new MemberGroup(groupSetups(plan, 1, state?.members)[0]);
     ({ workspace: this.workspace, members: this.members } = MemberGroup.partsOf(this.group));
     this.opinions = new MemberOpinions(this.workspace, this.members);
-    this.detector = detectorNamed(options.detector, { drift: options.driftLevel });
+    this.detector = detectorNamed(options.detector, { ...options, drift: options.driftLevel });
     this.studentSpace = new Workspace(refuseIfTooLarge(shapeWith(plan.shape), 1), plan.splitOptions);
     const studentBytes = (plan.megabytes * 2 ** 20) / plan.members;
     this.student = new Tree(this.studentSpace, studentBytes, state?.student);

@@ -70,7 +70,7 @@ test('the trees of arf start on one subset as in MOA, and on their own with inde
 
 test('kernel memory stays within megabytes while trees grow, fill up and are replaced', () => {
   const stream = streamOf(30_000, 28, (x, row) => x[0] + x[1] > x[2] + x[3] !== row % 10_000 >= 5000, 0.2);
-  const drift = { detector: 'adwin', levels: { drift: 1e-3, warning: 1e-2 }, background: 'weighted' };
+  const drift = { detector: 'adwin', settings: { drift: 1e-3, warning: 1e-2 }, background: 'weighted' };
   const grow = (megabytes) => {
     const group = new MemberGroup(groupSetups({ ...planFor(stream.schema, { members: 20, megabytes }), drift }, 1)[0]);
     const { heap } = MemberGroup.partsOf(group).workspace.nodes;
