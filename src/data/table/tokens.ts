@@ -1,8 +1,8 @@
 /** A table's tokens, which are stored sparsely beside its dense columns. */
 import type { Tokens } from '../../core/tokens.js';
-import { addToChecksum, CHECKSUM_BYTES, finishChecksum, startChecksum } from '../../kernels/reading/checksum.js';
+import { finishChecksum } from '../../kernels/reading/checksum.js';
 import { RowReader, type Table, tokenEndFile, tokenHashFile, tokenValueFile } from './table.js';
-import { appendTo } from './write.js';
+import { appendTo, claim, emptyTail, type FeatureTail, writeTo } from './write.js';
 
 const ROWS_AT_ONCE = 2 ** 16;
 
@@ -10,12 +10,12 @@ const ROWS_AT_ONCE = 2 ** 16;
 export class TokenWriter {
   private rows = 0;
   private count = 0;
-  /** Of the hashes and of the values. They are much faster than a hash of the files. */
-  private readonly checksums = [new Uint8Array(CHECKSUM_BYTES), new Uint8Array(CHECKSUM_BYTES)];
+  /** Of the hashes and of the values. Other threads may add to them, and then pass only the ends to `append`. */
+  readonly tails: FeatureTail[];
 
   constructor(private readonly table: Pick<Table, 'folder'>) {
-    for (const file of [tokenHashFile, tokenValueFile]) appendTo(file(table), '');
-    for (const checksum of this.checksums) startChecksum(checksum);
+    this.tails = [tokenHashFile, tokenValueFile].map((file) => emptyTail(file(table)));
+    for (const { path } of this.tails) appendTo(path, '');
   }
 
   /** Takes the tokens of the rows from `start` on. */
@@ -25,10 +25,9 @@ export class TokenWriter {
     const placed = new Float64Array(ends.length);
     for (let row = 0; row < ends.length; row++) placed[row] = this.count + ends[row];
     appendTo(tokenEndFile(this.table), placed);
-    appendTo(tokenHashFile(this.table), hashes.subarray(0, count));
-    appendTo(tokenValueFile(this.table), values.subarray(0, count));
-    addToChecksum(this.checksums[0], hashes.subarray(0, count));
-    addToChecksum(this.checksums[1], values.subarray(0, count));
+    for (const [at, items] of [hashes.subarray(0, count), values.subarray(0, count)].entries()) {
+      if (items.length > 0) writeTo(this.tails[at].path, items, claim(this.tails[at], items));
+    }
     this.rows += ends.length;
     this.count += count;
   }
@@ -36,7 +35,7 @@ export class TokenWriter {
   /** Returns the checksums of the hashes and the values. */
   finish(rows: number): Uint8Array[] {
     this.fillUpTo(rows);
-    return this.checksums.map(finishChecksum);
+    return this.tails.map(({ checksum }) => finishChecksum(checksum));
   }
 
   private fillUpTo(rows: number): void {

@@ -1,4 +1,4 @@
-import { appendFileSync, writeSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, writeSync } from 'node:fs';
 import { addToChecksum, CHECKSUM_BYTES, startChecksum } from '../../kernels/reading/checksum.js';
 import { writing } from '../../system/files.js';
 
@@ -18,6 +18,16 @@ export function appendTo(path: string, values: ArrayBufferView | string): void {
   writing(path, () => appendFileSync(path, data));
 }
 
+/** As `writeAt`, for a file that is not open. */
+export function writeTo(path: string, values: ArrayBufferView, position: number): void {
+  const file = openSync(path, 'r+');
+  try {
+    writeAt(file, path, values, position);
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** The end of a feature file that is being written. Threads share it, and only one at a time may move it. */
 export interface FeatureTail {
   path: string;
@@ -34,7 +44,7 @@ export function emptyTail(path: string): FeatureTail {
 }
 
 /** Moves the tail past these features, and returns the byte at which they are to be written. */
-export function claim({ values, checksum }: FeatureTail, features: Float32Array): number {
+export function claim({ values, checksum }: FeatureTail, features: Float32Array | Uint32Array): number {
   const position = values[0] * features.BYTES_PER_ELEMENT;
   values[0] += features.length;
   addToChecksum(checksum, features);

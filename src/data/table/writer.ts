@@ -25,7 +25,7 @@ import {
   tokenEndFile,
 } from './table.js';
 import { TokenWriter } from './tokens.js';
-import { appendTo, claim, emptyTail, writeAt } from './write.js';
+import { appendTo, claim, emptyTail, type FeatureTail, writeAt } from './write.js';
 
 const LABELS_AT_ONCE = 65_536;
 
@@ -71,6 +71,12 @@ export class TableWriter {
       this.tokens.append(tokens, this.rows);
     }
     this.rows += labels.length;
+  }
+
+  /** Other threads may add hashes and values here. The ends of their rows still come through `append`. */
+  tokenTails(): FeatureTail[] {
+    this.tokens ??= new TokenWriter(this);
+    return this.tokens.tails;
   }
 
   /** Up to `rows` of the labels written so far. */

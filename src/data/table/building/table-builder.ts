@@ -127,7 +127,8 @@ export class TableBuilder implements BlockTaker {
     const isPlain = this.late.allDecided && !this.places && this.stretches.length === 1;
     const categories = isPlain ? this.categories.shared() : undefined;
     const rowLimit = this.options.limit ?? Number.POSITIVE_INFINITY;
-    return categories && { tail: this.writer.tail, categories, watched: this.rising.watched(), rowLimit };
+    const tokenTails = this.tokenColumns().length > 0 ? this.writer.tokenTails() : undefined;
+    return categories && { tail: this.writer.tail, tokenTails, categories, watched: this.rising.watched(), rowLimit };
   }
 
   add(block: PlacedBlock): void {

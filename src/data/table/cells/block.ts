@@ -109,6 +109,8 @@ export interface PlacedBlock extends Block {
 /** What another thread needs to store a block's features itself. Plain data. */
 export interface StoringPlan {
   tail: FeatureTail;
+  /** Of the hashes and the values, if the rows have tokens. */
+  tokenTails?: FeatureTail[];
   /** By column: the nominal features, with the categories that have a number so far. */
   categories: Map<number, { slot: number; names: string[] }>;
   /** The slots of the features that have never fallen. */
