@@ -76,16 +76,15 @@ test.each(['sea:rows=8000', 'agrawal:rows=8000', 'stagger:rows=3000'])(
   },
 );
 
-test("a row's fit is that of Student's t, over the inputs that it has", () => {
-  const [shares, weights, means, variances] = [
-    [0.25, 0.75],
-    [1, 1],
-    [0, 0, 3, 0],
-    [1, 1, 4, 9],
-  ].map((values) => Float64Array.from(values));
-  const fit = new RowFit({ size: 2, shares, weights, means, variances });
-  const densities = [0.25 * (1 + 1 / 5) ** -3, (0.75 / 2) * (1 + 1 / 5) ** -3];
-  expect(fit.fit(Float32Array.of(1, Number.NaN), 0)).toBeCloseTo(Math.log(densities[0] + densities[1]), 12);
+test.each([2, 20])("a row's fit is that of Student's t, over those of %i inputs that it has", (size) => {
+  const firstOf = (a, b, rest) =>
+    Float64Array.from({ length: 2 * size }, (_, cell) => (cell === 0 ? a : cell === size ? b : rest));
+  const [shares, weights] = [Float64Array.of(0.25, 0.75), Float64Array.of(1, 1)];
+  const fit = new RowFit({ size, shares, weights, means: firstOf(0, 3, 0), variances: firstOf(1, 4, 9) });
+  const row = new Float32Array(size).fill(Number.NaN).with(0, 1);
+  fit.fit(row, 0);
+  expect(fit.gainOver(firstOf(1, 1, 0), row, 0)).toBeCloseTo(-3 * Math.log(1.2), 12);
+  expect(fit.likelihood()).toBeCloseTo(Math.log((0.25 + 0.75 / 2) * 1.2 ** -3), 12);
   expect([...fit.chances, ...fit.pulls, fit.misfit()]).toEqual(
     [0.4, 0.6, 1, 1, 0].map((value) => expect.closeTo(value, 12)),
   );

@@ -1,6 +1,6 @@
 import type { Diagnostics, LabelOracle, PseudoLabelling, Revealed } from '../../../learner.js';
 import { NO_LABEL, type Schema } from '../../../schema.js';
-import { argmax, indices } from '../../../support/arrays.js';
+import { argmax } from '../../../support/arrays.js';
 import { Random } from '../../../support/random.js';
 import { andThen, type PartitionedBatch } from '../../../task.js';
 import { recordPurchases } from '../../wrappers/base-access.js';
@@ -83,6 +83,8 @@ export class ClusterTracking implements BaseLearner {
   private tracker?: Tracker;
   /** From the latest `predict`, until anything changes. */
   private latest?: Opinions;
+  /** From the votes, until the next label. */
+  private chances?: Float64Array;
   private readonly width: number;
   private readonly numeric: number[];
   private classes: number;
@@ -134,14 +136,14 @@ export class ClusterTracking implements BaseLearner {
     this.latest = undefined;
     const { oracle, bought } = recordPurchases(given, batch.rows);
     return andThen(this.base.learn(batch, oracle), (learned) => {
-      const rows = indices(batch.rows).filter((row) => bought[row] !== NO_LABEL);
+      const rows: number[] = [];
+      for (let row = 0; row < bought.length; row++) if (bought[row] !== NO_LABEL) rows.push(row);
       if (rows.length > 0)
-        this.takeLabels(batch, { rows, labels: new Uint16Array(rows.length).map((_, at) => bought[rows[at]]) });
+        this.takeLabels(batch, { rows: Uint32Array.from(rows), labels: Uint16Array.from(rows, (row) => bought[row]) });
       const { tracking, count } = this.state;
       if (tracking && typeof batch.places === 'number')
         forgetBefore(tracking.notes, batch.places + count.shift + batch.rows);
-      const weight = tracking ? trackerWeight(tracking.votes, this.lead(tracking)) : 0;
-      return { ...learned, figures: { ...learned.figures, trackerWeight: weight } };
+      return learned;
     });
   }
 
@@ -168,7 +170,10 @@ export class ClusterTracking implements BaseLearner {
     const { classes } = this;
     const { fit } = this.tracker as Tracker;
     const values = readInputs(inputs, batch.features(), this.width, Number.NaN);
-    const [base, tracked, chances] = [asChances(scores, classes), new Float32Array(scores.length), classChances(votes)];
+    this.chances ??= classChances(votes);
+    const { chances } = this;
+    const base = asChances(scores, classes);
+    const tracked = new Float32Array(scores.length);
     for (let row = 0, start = 0; row < batch.rows; row++, start += classes) {
       fit.fit(values, row * inputs.columns.length);
       let unclaimed = 1;
@@ -221,6 +226,7 @@ export class ClusterTracking implements BaseLearner {
   private takeLabels(batch: PartitionedBatch, revealed: Revealed): void {
     const { state } = this;
     const numbers = rowNumbers(state.count, batch, revealed);
+    this.chances = undefined;
     state.labels += numbers.length;
     state.labelledAt = state.count.seen;
     if (!state.tracking) {

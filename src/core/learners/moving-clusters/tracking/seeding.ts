@@ -20,7 +20,8 @@ function improve(mixture: Mixture, values: Float32Array, labels: Int16Array): nu
   const [sums, squares] = [means, means].map(({ length }) => new Float64Array(length));
   let likelihood = 0;
   for (let row = 0; row < labels.length; row++) {
-    likelihood += fit.fit(values, row * size, labels[row]);
+    fit.fit(values, row * size, labels[row]);
+    likelihood += fit.likelihood();
     for (let component = 0; component < counts.length; component++) {
       const pull = fit.chances[component] * fit.pulls[component];
       if (pull === 0) continue;

@@ -48,7 +48,8 @@ export class Tracker {
   follow(values: Float32Array, start: number): number {
     const { state, fit } = this;
     const groups = state.mixture.shares.length;
-    const gain = fit.fit(values, start) - fit.likelihoodAt(state.frozenMeans, values, start);
+    fit.fit(values, start);
+    const gain = fit.gainOver(state.frozenMeans, values, start);
     state.moved += this.rate * (gain - state.moved);
     state.misfit += (Math.min(LARGEST_MISFIT, fit.misfit()) - state.misfit) / (MEMORY_PER_GROUP.misfit * groups);
     state.age++;
