@@ -19,7 +19,7 @@ export function appendTo(path: string, values: ArrayBufferView | string): void {
 }
 
 /** As `writeAt`, for a file that is not open. */
-export function writeTo(path: string, values: ArrayBufferView, position: number): void {
+export function writeTo(path: string, values: NodeJS.ArrayBufferView, position: number): void {
   const file = openSync(path, 'r+');
   try {
     writeAt(file, path, values, position);
