@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Result, View } from '../core/result.js';
 import type { OptionValue, OptionValues } from '../core/settings/options.js';
-import type { SettingsByName } from '../core/settings/protocol.js';
+import type { FlagName, SettingsByName } from '../core/settings/protocol.js';
 import type { StreamOptions } from '../core/settings/stream.js';
-import type { StreamRequest } from '../core/stream-record.js';
 import { UserError } from '../core/support/errors.js';
 import { SILENT } from '../core/support/feedback.js';
 import { saveResult } from '../store/results.js';
@@ -13,12 +12,13 @@ import { runGrid } from './grid/run-grid.js';
 
 type OneOrMore<T> = T | T[];
 type ListedSettings = { [Name in keyof SettingsByName]?: OneOrMore<NonNullable<SettingsByName[Name]>> };
+/** A stream's options, also under the names of their flags. */
+type StreamKeys = StreamOptions & { [Key in keyof StreamOptions as FlagName<Key>]: StreamOptions[Key] };
 
 /** A config as an object, with the keys of the YAML file. */
-export interface Experiment extends Omit<View, 'reference'>, ListedSettings, Omit<StreamOptions, 'alias'> {
-  streams: OneOrMore<string | StreamRequest>;
+export interface Experiment extends Omit<View, 'reference'>, ListedSettings, Omit<StreamKeys, 'alias'> {
+  streams: OneOrMore<string | ({ source: string } & StreamKeys)>;
   learners: OneOrMore<string | { name: string; alias?: string; variant?: string; set?: OptionValues }>;
-  'label-time'?: string;
   set?: OptionValues;
   sweep?: Record<string, OptionValue[]>;
   seeds?: number;
