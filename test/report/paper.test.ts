@@ -86,6 +86,7 @@ test("a paper's tables and captions hold no flag and no command", async () => {
   const text = (await rendered(resultOf(runs), 'latex')).replace(/^%.*$/gm, '');
   expect(text).not.toMatch(/exec:|-(\{\})?-[a-z]/);
   expect(text).toMatch(/T is theirs.R.*contended.*\nmine.py &/s);
+  expect(programName('py:/tmp/x/Mine-0a1b.pickle')).toBe('Mine');
   expect(['exec:python -m pkg', 'exec:./learn fast', 'py:a.B'].map(programName)).toEqual(['pkg', 'learn', 'py:a.B']);
 });
 

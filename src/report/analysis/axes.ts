@@ -6,6 +6,7 @@ import { fraction, properFraction } from '../../core/settings/values.js';
 import { distinct, groupBy } from '../../core/support/collections.js';
 import { whole } from '../../core/support/wording.js';
 import { budgetText } from '../numbers.js';
+import { programName } from './learner-options.js';
 import { byOrigin, originOf } from './origin.js';
 import { streamKey } from './streams.js';
 
@@ -24,6 +25,7 @@ export interface Axis {
 
 /** A setting's value for a reader, such as "25%" or "2000rows". */
 export function settingText({ key, type }: NamedSetting, value: OptionValue | null | undefined): string {
+  if (key === 'query') return programName(String(value));
   if (typeof value !== 'number') return String(value ?? (key === 'tuneLabels' ? 'bought' : 'none'));
   if (type === fraction || type === properFraction) return budgetText(value);
   return key === 'batchSize' ? whole(value) : String(value);
@@ -112,7 +114,12 @@ function codeOf({ learner: { hash, files = {}, packages = {} } }: RunResult): Ma
 function learnerAxes(runs: RunResult[]): Axis[] {
   const groups = groupBy(runs, (run) => [columnOf(run), RELEASE.of(run)]);
   const axis = (name: string, of: Axis['of']): Axis[] => {
-    const plain = { name, heading: name, of, text: String };
+    const plain = {
+      name,
+      heading: name,
+      of,
+      text: (value: OptionValue) => (name === 'detector' ? programName(String(value)) : String(value)),
+    };
     const columns = distinct(groups.filter((group) => countValues(plain, group) > 1).map(([run]) => columnOf(run)));
     return columns.length > 0 ? [{ ...plain, columns }] : [];
   };

@@ -29,6 +29,9 @@ export function optionsText(options: [string, OptionValue][], separator = ', '):
 
 /** A user's code as a paper would name it: "mine.py" for `exec:python3 -u /home/me/mine.py`, and no folder of an absolute path. */
 export function programName(name: string): string {
+  // The Python package saves a notebook's class or object as NAME-HASH.pickle.
+  const pickled = /^py:.*?([^\\/]+)-\w+\.pickle$/.exec(name);
+  if (pickled) return pickled[1];
   if (!name.startsWith('exec:')) return name.replace(/^(\/|[a-z]:\\).*[\\/]/i, '');
   const words = name
     .slice('exec:'.length)

@@ -57,7 +57,7 @@ const WORDINGS: Partial<Record<NamedSetting['key'], { heading?: string; value?(v
     batchSize: { heading: 'Batch size' },
     warmup: { value: (rows) => countOrNone(rows, 'row') },
     window: { value: (rows) => countOrNone(rows, 'row') },
-    query: { value: (name) => (name === 'own' ? "the learner's own" : programName(String(name))) },
+    query: { value: (name) => (name === 'own' ? "the learner's own" : undefined) },
     delay: { heading: 'Label delay', value: (batches) => countOrNone(batches, 'batch', 'batches') },
   };
 
