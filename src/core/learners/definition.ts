@@ -1,5 +1,6 @@
 import { VIEWS, type ViewRequest } from '../features/view.js';
 import type { Learner } from '../learner.js';
+import type { CreatePart, OwnDetector } from '../own-parts.js';
 import type { Schema } from '../schema.js';
 import type { OptionSchema, OptionValues, ValuesOf } from '../settings/options.js';
 import type { Snapshot } from '../support/snapshot.js';
@@ -50,7 +51,7 @@ export interface LearnerDefinition<Options = OptionValues> extends ViewRequest<O
    * For a learner that wraps another, which its option `base` names. The definition that it returns is the one that
    * runs. That takes the options of both, or any option if `base` declares none.
    */
-  wrap?(base: LearnerDefinition): LearnerDefinition;
+  wrap?(base: LearnerDefinition, createDetector?: CreatePart<OwnDetector>): LearnerDefinition;
   /** With a snapshot, the learner continues from it. Without `workers`, it keeps all its state on this thread. */
   create(
     schema: Schema,

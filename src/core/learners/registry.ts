@@ -8,6 +8,7 @@ import { hashedLinear } from './hashed-linear/index.js';
 import { knn } from './knn/index.js';
 import { linear } from './linear/index.js';
 import { majority } from './majority/index.js';
+import { movingClusterLearners } from './moving-clusters/index.js';
 import { treeLearners } from './trees/index.js';
 import { wescatternetLearners } from './wescatternet/index.js';
 import { wrapperLearners } from './wrappers/index.js';
@@ -24,6 +25,7 @@ export const LEARNERS: readonly LearnerDefinition[] = [
   knn,
   clusterAndLabel,
   ...wrapperLearners,
+  ...movingClusterLearners,
   hashedLinear,
   linear,
   majority,
