@@ -82,7 +82,7 @@ def arrays():
 
 
 def objects():
-    from river import tree
+    from river import drift, tree
     from sklearn.linear_model import SGDClassifier
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
@@ -115,7 +115,9 @@ def objects():
         "compare", "same.csv", *named, "--set=a.alpha=0.01", "--set=b.grace_period=20"
     )
 
-    result = wescatter.run(X, Y, learner="linear", query=FirstRows, labels="10%", predictions=True, **SMALL)
+    parts = {"query": FirstRows, "detector": drift.ADWIN(delta=0.1)}
+    result = wescatter.run(X, Y, learner="reset-on-drift", labels="10%", predictions=True, **parts, **SMALL)
+    assert result.documents[0]["runs"][0]["learner"]["options"]["detector"] == "py:river.drift.ADWIN(delta=0.1)"
     assert result.runs["query"][0] == "FirstRows"
     assert result.predictions.query("revealed == 1 and batch == 2").row.tolist() == list(range(101, 111))
 

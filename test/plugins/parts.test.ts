@@ -120,3 +120,19 @@ test('a result or a model starts its query only once the user names it again', a
   expect(started()).toBe(false);
   expect([(await run(['verify', 'r.json', '--learner', './mine.mjs'])).code, started()]).toEqual([0, true]);
 });
+
+test('a result or a model starts its detector only once the user names it again', async () => {
+  const { run, json, write } = workspace();
+  const detector = `${resolve('examples/error-rate.mjs')}(margin=0.05,window=20)`;
+  const learner = ['--learner', 'reset-on-drift', '--set', `detector=${detector}`, '--labels', 1];
+  const result = await json(['run', 'sea:rows=600', '--batch-size', 50, ...learner, '--save-model', 'm.model']);
+  expect(result.runs[0].summary.detection.alarms.length).toBeGreaterThan(0);
+  write('r.json', JSON.stringify(result));
+  for (const args of [
+    ['verify', 'r.json'],
+    ['predict', 'm.model', 'sea:rows=5'],
+  ]) {
+    expect(await run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining('error-rate.mjs') });
+    expect(await run([...args, '--learner', detector])).toMatchObject({ code: 0 });
+  }
+});
