@@ -1,7 +1,8 @@
 /** Builds the full report of a result. */
-import type { Result } from '../core/result.js';
+import { columnName, type Result } from '../core/result.js';
 import { distinct, groupBy } from '../core/support/collections.js';
 import { type Analysis, analyse, type JoinedResult } from './analysis/analysis.js';
+import { isControl } from './analysis/contest.js';
 import type { Report, Table } from './model.js';
 import { listed } from './numbers.js';
 import { keptApart } from './prose/apart.js';
@@ -85,6 +86,10 @@ export async function analysedReport(result: JoinedResult): Promise<{ report: Re
   const analysis = await analyse(result);
   const { layout } = analysis;
   const comparisons = await Promise.all([comparisonsOf(analysis), ...analysis.methods.map(methodComparisons)]);
+  const [ofLearners, ...ofMethods] = comparisons;
+  // With one learner beside the controls, the question was which of its queries or detectors is best.
+  const studied = layout.runs.filter((run) => !isControl(run, layout, analysis.view));
+  const isAboutMethods = ofMethods.length > 0 && groupBy(studied, ({ learner }) => columnName(learner)).length === 1;
   const ablation = [...costliestVariant(analysis), ...equalVariants(layout)];
   const confusions = confusionTables(analysis);
   const tables = [
@@ -96,8 +101,13 @@ export async function analysedReport(result: JoinedResult): Promise<{ report: Re
   ];
   const report = {
     title,
-    summary: [...comparisons.flatMap(({ summary }) => summary), ...keptApart(analysis), ...ablation],
+    summary: [
+      ...(isAboutMethods ? ofMethods : comparisons).flatMap(({ summary }) => summary),
+      ...keptApart(analysis),
+      ...ablation,
+    ],
     findings: [
+      ...(isAboutMethods ? ofLearners.summary : []),
       ...comparisons.flatMap(({ findings }) => findings),
       ...confusions.flatMap(({ supports = [] }) => supports).slice(0, MOST_CONFUSIONS),
     ],

@@ -143,6 +143,12 @@ describe.each([
     ]);
   });
 
+  test('opens the summary if the other learners are controls', async () => {
+    const control = seeded('c', [0.1, 0.2, 0.4]).map((one) => ({ ...one, pinned: ['query'] }));
+    const { summary } = await reportOf([...runs, ...control], { controls: ['c'] });
+    expect(summary).toEqual([expect.stringContaining(`: a+${second} (72.00%)`)]);
+  });
+
   test('may be joined from separate results, and one value may be the baseline', async () => {
     const joined = joinResults([resultOf(runs.slice(0, 3)), resultOf(runs.slice(3))], { baseline: second });
     expect(await rendered(joined, 'md', ['tests'])).toContain(`| a+${first} | -2.00 ± 2.48 |`);
