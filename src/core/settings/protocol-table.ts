@@ -58,11 +58,12 @@ export const PROTOCOL_TABLE = {
     changesFigures: true,
     axis: 'never',
   }),
-  warmup: setting<number>({
+  warmup: setting<number, 'warmupPercent'>({
     heading: 'Warm-up',
-    help: 'The first rows come with all their labels, outside the budget, and are not scored (default: 0)',
+    help: 'The first rows, or a share such as 5%, bring all their labels and are not scored (default: 0)',
     placeholder: 'ROWS',
     type: wholeNumber(0),
+    units: { warmupPercent: countWith('%', /\s*%\s*$/, 'a whole percentage of the rows, such as 5%') },
     default: 0,
     changesFigures: true,
   }),

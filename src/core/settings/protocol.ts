@@ -89,7 +89,9 @@ export function withDefaultSettings(
   request: ProtocolRequest,
   context: Omit<DefaultContext, 'earlier'>,
 ): ProtocolSettings {
-  const given: Fields = request;
+  const { warmupPercent } = request;
+  const share = warmupPercent !== undefined && { warmup: Math.floor((context.rows * warmupPercent) / 100) };
+  const given: Fields = { ...request, ...share };
   const fields: Fields = {};
   const earlier = fields as unknown as DefaultContext['earlier'];
   for (const one of SETTINGS) {

@@ -84,6 +84,12 @@ function liveSettings({ learner, protocol }: Cell, ask?: boolean): ProtocolSetti
   const context = { rows: 0, labelledRows: 0, batchSizes: { default: LIVE_DEFAULTS.batchSize }, windows: 1 };
   const settings = settingsFor({ ...learner, variant: undefined }, { ...protocol, partitions: 1, folds: 0 }, context);
   const { batchSeconds, batchSize, labelsPerBatch, fromModel } = settings;
+  if (settings.warmupPercent !== undefined) {
+    throw new UserError(
+      'live does not know how many rows will come, so a share of them is no warm-up.',
+      '--warmup ROWS',
+    );
+  }
   if (batchSeconds && !settings.warmup && !fromModel) {
     throw new UserError('With batches by time, live needs to know how many rows decide the columns.', '--warmup ROWS');
   }

@@ -161,3 +161,8 @@ test.each([
   const learner = spy(() => scores);
   await expect(evaluateInMemory(zeros(4), learner, { batchSize: 2 })).rejects.toThrow(message);
 });
+
+test('a warm-up may be a share of the rows, rounded down', async () => {
+  const { summary } = await evaluateInMemory(zeros(119), spy(), { batchSize: 10, warmupPercent: 5 });
+  expect(summary).toMatchObject({ warmupLabels: 5, rowsTested: 114 });
+});
