@@ -1,6 +1,7 @@
 /** What models and checkpoints hold today. A change here needs a new format in `saved-file.ts`, and a migration. */
 import type { RowView } from '../core/features/view.js';
 import type { LoadedCode } from '../core/learner.js';
+import type { NestedSnapshot } from '../core/learners/wrappers/nested-snapshot.js';
 import type { AskerState } from '../core/protocol/labels/asker.js';
 import type { AwaitedState } from '../core/protocol/live/awaited.js';
 import type { LabelDeadline } from '../core/protocol/live/feed.js';
@@ -46,9 +47,6 @@ export interface SessionState {
   asker?: AskerState;
   seen?: SeenLines;
 }
-
-/** A snapshot inside other data. Its state is JSON text, so that nothing in it is ever interpreted. */
-export type NestedSnapshot = Omit<Snapshot, 'state'> & { json: string };
 
 /** All that `live --resume` needs to go on as if it had never stopped. */
 export interface LiveState extends Omit<ExecutionState, 'snapshot'> {

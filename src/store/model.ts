@@ -1,8 +1,8 @@
 import { optionsWhere } from '../core/settings/stream.js';
 import { UserError } from '../core/support/errors.js';
-import { pack, type Snapshot } from '../core/support/snapshot.js';
+import { pack } from '../core/support/snapshot.js';
 import { tryLock } from '../system/locks.js';
-import type { NestedSnapshot, StoredModel, UnfinishedWarmup } from './formats.js';
+import type { StoredModel, UnfinishedWarmup } from './formats.js';
 import { modelOfFormat1 } from './migrations/model.js';
 import type { RunDescription } from './run-plan.js';
 import { readSaved, writeSaved } from './saved-file.js';
@@ -49,14 +49,6 @@ export function saveWarmup(path: string, warmup: UnfinishedWarmup): void {
 
 export function readWarmup(path: string): UnfinishedWarmup | undefined {
   return readSaved<StoredModel>(path, 'model').warmup;
-}
-
-export function nestSnapshot({ state, ...rest }: Snapshot): NestedSnapshot {
-  return { ...rest, json: JSON.stringify(state ?? null) };
-}
-
-export function unnestSnapshot({ json, ...rest }: NestedSnapshot): Snapshot {
-  return { ...rest, state: JSON.parse(json) };
 }
 
 /** Keeps other commands from saving a model at `path` until `use` is done. */

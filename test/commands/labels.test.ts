@@ -21,7 +21,7 @@ test('budget, query, delay and pseudo-labels give one result in run and in every
   const { json, write, run } = workspace();
   const single = await json(['run', STREAM, '--learner', 'boost', ...SELF_TRAINING, ...TOGETHER]);
   const [{ summary, batches }] = stable(single).runs;
-  expect(summary).toMatchObject({ rowsTested: 5500, labelsUsed: 500, labelsNeverArrived: 100 });
+  expect(summary).toMatchObject({ rowsTested: 4500, labelsUsed: 500, labelsNeverArrived: 100 });
   expect(summary.pseudoLabels).toBeGreaterThan(0);
   expect(batches.map(({ labels }) => labels)).toEqual([...new Array(10).fill(50), 0, 0]);
 
@@ -45,7 +45,7 @@ test('the learners with pseudo-labels of their own take a query and a delay too'
   const runs = result.runs.slice(0, 2);
   expect(runs.map(({ protocol }) => protocol.query)).toEqual(['margin', 'own']);
   for (const { summary } of runs) {
-    expect(summary).toMatchObject({ rowsTested: 5500, labelsNeverArrived: 100 });
+    expect(summary).toMatchObject({ rowsTested: 4500, labelsNeverArrived: 100 });
     expect(summary.labelsUsed).toBeLessThanOrEqual(500);
     expect(summary.pseudoLabels).toBeGreaterThan(0);
   }
@@ -56,10 +56,15 @@ test.each(['run', 'compare'])('the table of %s tells how many labels never arriv
   expect(stdout.replace(/\s+/g, ' ')).toContain('100 labels never arrived');
 });
 
-test('a delay longer than the stream scores every row and uses no label', async () => {
+test('a delay longer than the stream scores no row and uses no label', async () => {
   const flags = ['--learner', 'boost', '--batch-size', 500, '--labels', 0.1, '--delay', 50];
   const { runs } = await workspace().json(['run', STREAM, ...flags]);
-  expect(runs[0].summary).toMatchObject({ rowsTested: 5500, labelsUsed: 0, labelsNeverArrived: 600 });
+  expect(runs[0].summary).toMatchObject({
+    rowsTested: 0,
+    rowsBeforeLabels: 5500,
+    labelsUsed: 0,
+    labelsNeverArrived: 600,
+  });
 });
 
 test('a grid can sweep the query, and every strategy buys other rows', async () => {

@@ -15,7 +15,7 @@ const peer = (script, ...args) =>
 
 test.each([
   [['--warmup', 600], 'covers all 600 rows'],
-  [['--positive', 'maybe'], 'is not a class of rows.csv'],
+  [['--positive', 'maybe'], 'no such label in rows.csv'],
   [['--delay', '3d'], '--delay 3d needs to know when'],
   [['--batch-size', '1d'], '--batch-size 1d needs to know when'],
   [['--out', 'rows.csv'], '--out rows.csv is a file'],
@@ -30,7 +30,7 @@ test.each([
 
 test('a delay that no label survives is named', async () => {
   const { stdout } = await workspace().run(['run', 'sea:rows=600', '--learner', 'majority', '--delay', '1000rows']);
-  expect(stdout).toContain('With --delay 1000rows, no label arrived before the last prediction');
+  expect(stdout).toContain('With --delay 1000rows, the first labels were not due before sea:rows=600 ended');
 });
 
 test('a trained model predicts and is scored from its first row', async () => {

@@ -1,6 +1,7 @@
 /** The one place that assembles a run: a learner, the protocol around it, its observers, its state and its result. */
 import type { Engine } from '../../core/engine.js';
 import type { Learner, LoadedCode } from '../../core/learner.js';
+import { nestSnapshot, unnestSnapshot } from '../../core/learners/wrappers/nested-snapshot.js';
 import { isOwnCode, type OwnQuery } from '../../core/own-parts.js';
 import { batchAt, batchesOf } from '../../core/protocol/batches.js';
 import { Evaluation, type EvaluationOptions, type Observer } from '../../core/protocol/evaluate.js';
@@ -15,7 +16,7 @@ import type { PartitionedBatch } from '../../core/task.js';
 import { defaultPositiveClass } from '../../data/table/classes.js';
 import { ownQuery } from '../../plugins/find.js';
 import type { ExecutionState, StoredModel } from '../../store/formats.js';
-import { modelOf, nestSnapshot, unnestSnapshot } from '../../store/model.js';
+import { modelOf } from '../../store/model.js';
 import type { RunDescription } from '../../store/run-plan.js';
 import { definitionOf } from './learner.js';
 import { joinObservers, pausingObserver } from './observers.js';

@@ -81,9 +81,10 @@ export function runResult(described: RunDescription, measured: Measurements, end
   const classes =
     protocol.fromModel || schema.classes.length > stream.classes.length ? schema.classes.toSorted() : stream.classes;
   const summary = inClassOrder(measured.summary, schema.classes, classes);
-  const hashed = rowView?.width && {
-    hashed: { columns: hashedNames(rowView, ending.rawSchema ?? schema), width: rowView.width },
-  };
+  const hashed = rowView?.width &&
+    !rowView.givesTokens && {
+      hashed: { columns: hashedNames(rowView, ending.rawSchema ?? schema), width: rowView.width },
+    };
   const run = { stream: { ...stream, classes }, learner, protocol, summary, batches, windows, timing, ...hashed };
   return notices.length > 0 ? { ...run, notices } : run;
 }

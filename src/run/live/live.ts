@@ -1,5 +1,6 @@
 /** `wescatter live`: `run` over a pipe that stays open. */
 import type { Engine } from '../../core/engine.js';
+import { nestSnapshot } from '../../core/learners/wrappers/nested-snapshot.js';
 import { LiveSource, noRows } from '../../core/protocol/live/source.js';
 import type { Measurements } from '../../core/protocol/record/summary.js';
 import type { Result } from '../../core/result.js';
@@ -9,7 +10,7 @@ import { whole } from '../../core/support/wording.js';
 import type { LivePart, LiveStream } from '../../data/formats/live/parts.js';
 import { readLive } from '../../data/formats/live/read-live.js';
 import type { LiveState } from '../../store/formats.js';
-import { nestSnapshot, saveModel, saveWarmup, withModelLock } from '../../store/model.js';
+import { saveModel, saveWarmup, withModelLock } from '../../store/model.js';
 import { newResult } from '../../store/results.js';
 import { checkOutFolder, MODEL } from '../../system/outputs.js';
 import { withEngines } from '../engines.js';

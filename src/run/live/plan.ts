@@ -1,5 +1,6 @@
 /** What a live run starts from, and what it settles before its first row. */
 import { statSync } from 'node:fs';
+import { unnestSnapshot } from '../../core/learners/wrappers/nested-snapshot.js';
 import { isOwnCode } from '../../core/own-parts.js';
 import type { LabelDeadline } from '../../core/protocol/live/feed.js';
 import { type ProtocolSettings, settingValue, USER_SETTINGS } from '../../core/settings/protocol.js';
@@ -9,7 +10,7 @@ import type { Feedback } from '../../core/support/feedback.js';
 import type { LiveStream } from '../../data/formats/live/parts.js';
 import { defaultPositiveClass } from '../../data/table/classes.js';
 import type { ExecutionState, Identity, LiveState, UnfinishedWarmup } from '../../store/formats.js';
-import { type Model, readWarmup, unnestSnapshot } from '../../store/model.js';
+import { type Model, readWarmup } from '../../store/model.js';
 import type { RunDescription } from '../../store/run-plan.js';
 import { realPath } from '../../system/files.js';
 import { checkThreshold } from '../execution/checks.js';
