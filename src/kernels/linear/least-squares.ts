@@ -121,9 +121,9 @@ export class LeastSquares {
     return this;
   }
 
-  /** W += Omega gradient, which lands on the least squares solution for all rows so far. */
-  step(): void {
-    requireSolved(this.heap.kernels.stepSolver(this.record, 0));
+  /** W += Omega (gradient - decay W), which without decay lands on the least squares solution for all rows so far. */
+  step(decay = 0): void {
+    requireSolved(this.heap.kernels.stepSolver(this.record, decay));
   }
 
   /** Remembers the present weights as W*. */

@@ -18,7 +18,7 @@ interface RuleKernels extends LinearKernels {
     start: number,
     scratch: Address,
   ): number;
-  learnBlock(trainer: Address, from: number, count: number, decay: number): Flag;
+  addRows(trainer: Address, from: number, count: number): void;
   learnPseudoLabel(trainer: Address, row: number, rates: Address, throughOmega: Flag): Flag;
   tallyFiring(trainer: Address, skipped: number, count: number, steps: number): void;
   expectOutputs(

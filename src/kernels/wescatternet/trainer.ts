@@ -82,9 +82,9 @@ export class Trainer {
     this.heap.copyLabels(this.labels, labels, start, labels.length - start);
   }
 
-  /** Every rule learns each of the rows, weighted by its share of the firing. `decay` is the weight decay per row. */
-  learnBlock(from: number, count: number, decay: number): void {
-    requireSolved(this.heap.kernels.learnBlock(this.record, from, count, decay * count));
+  /** Every rule takes each of the rows, weighted by its share of the firing. Its weights move at its solver's next step. */
+  addRows(from: number, count: number): void {
+    this.heap.kernels.addRows(this.record, from, count);
   }
 
   /** For each of the first `count` rows: a step that keeps Omega, then a pull back to the present weights at each rule's rate. */

@@ -35,7 +35,7 @@ export const OPTIONS = {
     [1, 100_000],
     'With small batches, rule growth, drift tests and fusion wait for this many labels',
   ),
-  block: integerOption(512, [1, 8192], 'Most rows in one FWGRLS update; 1 is the row-by-row form'),
+  block: integerOption(4096, [1, 8192], 'Most rows in one FWGRLS update; 1 is the row-by-row form'),
   scaling: scalingOption,
 };
 

@@ -85,6 +85,12 @@ function addTwo(target: usize, source: usize): void {
   v128.store(target, f64x2.add(v128.load(target), f64x2.promote_low_f32x4(v128.load64_zero(source))));
 }
 
+function addFour(target: usize, values: v128): void {
+  const high = v128.shuffle<f64>(values, values, 1, 1);
+  v128.store(target, f64x2.add(v128.load(target), f64x2.promote_low_f32x4(values)));
+  v128.store(target, f64x2.add(v128.load(target, 16), f64x2.promote_low_f32x4(high)), 16);
+}
+
 /** Adds half of `TILE` to the matrix's block at (`row`, `column`), as far as that is in the triangle of `size` rows. */
 function addBlock(matrix: usize, size: usize, row: usize, column: usize, half: usize): void {
   const sums = TILE + half;
@@ -153,22 +159,15 @@ function addStripsByCategory(
     const end = at + 8 + load<usize>(at, 4) * 4;
     const a = packedRow(matrixA, input) + columnA * 8;
     const b = packedRow(matrixB, input) + columnB * 8;
-    let sum0 = v128.load(a);
-    let sum1 = v128.load(a, 16);
-    let sum2 = v128.load(b);
-    let sum3 = v128.load(b, 16);
+    let sumA = f32x4.splat(0);
+    let sumB = sumA;
     for (at += 8; at < end; at += 4) {
       const cells = STRIPS + load<usize>(at) * 32;
-      sum0 = f64x2.add(sum0, f64x2.promote_low_f32x4(v128.load64_zero(cells)));
-      sum1 = f64x2.add(sum1, f64x2.promote_low_f32x4(v128.load64_zero(cells, 8)));
-      sum2 = f64x2.add(sum2, f64x2.promote_low_f32x4(v128.load64_zero(cells, 16)));
-      sum3 = f64x2.add(sum3, f64x2.promote_low_f32x4(v128.load64_zero(cells, 24)));
+      sumA = f32x4.add(sumA, v128.load(cells));
+      sumB = f32x4.add(sumB, v128.load(cells, 16));
     }
-    v128.store(a, sum0);
-    v128.store(a, sum1, 16);
-    if (!paired) continue;
-    v128.store(b, sum2);
-    v128.store(b, sum3, 16);
+    inline.always(addFour(a, sumA));
+    if (paired) inline.always(addFour(b, sumB));
   }
 }
 

@@ -2,7 +2,7 @@
 import { addNormalEquations } from '../linear/equations';
 import { project, unpackQuads } from '../linear/projection';
 import { Rows } from '../linear/rows';
-import { fixedGainStep, pullToAnchor, solverAt, stepSolver } from '../linear/solver';
+import { fixedGainStep, pullToAnchor, solverAt } from '../linear/solver';
 import { addTo } from '../linear/vectors';
 import { firingAt, inferStep, keepTeacher, loadRule, projectionsAt, RuleSet, scoresAt, sumOfQuads } from './inference';
 
@@ -111,8 +111,8 @@ function weighResiduals(trainer: Trainer, steps: usize): void {
   }
 }
 
-/** One FWGRLS update for `count` rows, with weight decay `decay` for the whole block. Sets `tallies`. Fails as a solver does. */
-export function learnBlock(trainer: Trainer, from: usize, count: usize, decay: f64): bool {
+/** Adds `count` rows to every rule's normal equations, for its next FWGRLS step. Sets `tallies`. */
+export function addRows(trainer: Trainer, from: usize, count: usize): void {
   const set = trainer.set;
   const rules = set.rules;
   const columns = rules * set.classes;
@@ -125,10 +125,6 @@ export function learnBlock(trainer: Trainer, from: usize, count: usize, decay: f
   const weights = trainer.weights + skipped * rules * 4;
   const errors = trainer.errors + skipped * columns * 4;
   addNormalEquations(trainer.rows, from, count, weights, errors, trainer.solvers, rules, trainer.scratch);
-  for (let rule: usize = 0; rule < rules; rule++) {
-    if (!stepSolver(solverAt(trainer.solvers, rule), decay)) return false;
-  }
-  return true;
 }
 
 /** Each rule takes a step towards one row that keeps its Omega, and is then pulled back at its float64 entry of `rates`. */

@@ -2,6 +2,8 @@ import type { Trainer } from '../../../../kernels/wescatternet/trainer.js';
 import { newRule, type Rule, type RuleHistory } from '../model.js';
 import type { Options } from '../options.js';
 
+/** Rows are added at most this many at a time, which stay in the second-level cache. */
+export const PIECE_ROWS = 512;
 /** A change smaller than this fraction of a weight is lost when the weight is rounded to float32 for prediction. */
 const FLOAT32_ROUNDING = 2 ** -24;
 
@@ -19,6 +21,8 @@ export function mostPseudoRows(options: Options): number {
 /** The rules of one base learner while it trains on a trainer's encoded rows, for real labels and for pseudo-labels. */
 export class RuleBase {
   readonly histories: RuleHistory[] = [];
+  /** For each rule, the rows that it has taken since its last step. */
+  private readonly waiting: number[] = [];
 
   constructor(
     readonly trainer: Trainer,
@@ -30,6 +34,7 @@ export class RuleBase {
   }
 
   rules(): Rule[] {
+    this.settle();
     return this.trainer.solvers.map((solver, at) => {
       const { weights, information } = solver.read();
       const { support, gained, age, firing } = this.histories[at];
@@ -45,24 +50,30 @@ export class RuleBase {
   /** The rule's support goes to the one that fires most on encoded row `row`. */
   prune(rule: number, row: number): void {
     const [{ support, gained }] = this.histories.splice(rule, 1);
+    this.waiting.splice(rule, 1);
     this.trainer.remove(rule);
     const heir = this.histories[this.trainer.strongestRule(row)];
     heir.support += support;
     heir.gained += gained;
   }
 
-  /** How many rows may share one update: a quarter of what the youngest rule has seen, as its weights move fast. */
-  blockRows(): number {
+  /** How many rows may be added at once: a block of the youngest rule. */
+  pieceRows(): number {
     const { histories } = this;
     let youngest = histories[0].age;
     for (let rule = 1; rule < histories.length; rule++) youngest = Math.min(youngest, histories[rule].age);
-    return Math.min(this.options.block, Math.max(8, Math.floor(youngest / 4)));
+    return Math.min(PIECE_ROWS, this.blockRows(youngest));
   }
 
-  /** Equations 19 to 22 for a block of rows with real labels. */
+  /** Every rule takes its step for the rows that are waiting. */
+  settle(): void {
+    for (let rule = 0; rule < this.waiting.length; rule++) this.step(rule);
+  }
+
+  /** Equations 19 to 22 for some rows with real labels. A rule's step for them may wait. */
   learn(from: number, count: number): void {
     const { trainer, histories } = this;
-    trainer.learnBlock(from, count, this.options.decay);
+    this.addRows(from, count);
     const tallies = trainer.tallies();
     for (let rule = 0; rule < histories.length; rule++) {
       const history = histories[rule];
@@ -83,10 +94,11 @@ export class RuleBase {
    */
   learnPseudoLabels(count: number): void {
     const { trainer } = this;
-    const { regulariser, decay } = this.options;
+    const { regulariser } = this.options;
+    this.settle();
     if (regulariser === 'none') {
-      const size = this.blockRows();
-      for (let from = 0; from < count; from += size) trainer.learnBlock(from, Math.min(size, count - from), decay);
+      const size = this.pieceRows();
+      for (let from = 0; from < count; from += size) this.addRows(from, Math.min(size, count - from));
     } else trainer.learnWithPull(count, this.pullRates(), regulariser === 'printed');
   }
 
@@ -97,9 +109,32 @@ export class RuleBase {
     return this.histories.map(({ firing, age }) => scale * (age > 0 ? Math.min(1, firing / age) : 1));
   }
 
+  /** How many rows may share one step of a rule: a quarter of what it has seen, as a young rule's weights move fast. */
+  private blockRows(age: number): number {
+    return Math.min(this.options.block, Math.max(8, Math.floor(age / 4)));
+  }
+
+  /** A rule takes a step unless its block has room for another piece. */
+  private addRows(from: number, count: number): void {
+    const { waiting, histories } = this;
+    const next = this.pieceRows();
+    this.trainer.addRows(from, count);
+    for (let rule = 0; rule < waiting.length; rule++) {
+      const room = this.blockRows(histories[rule].age - waiting[rule]);
+      waiting[rule] += count;
+      if (waiting[rule] + next > room) this.step(rule);
+    }
+  }
+
+  private step(rule: number): void {
+    if (this.waiting[rule] > 0) this.trainer.solvers[rule].step(this.options.decay * this.waiting[rule]);
+    this.waiting[rule] = 0;
+  }
+
   private add(rule: Rule): void {
     const { support, gained, age, firing } = rule;
     this.trainer.add(rule);
+    this.waiting.push(0);
     this.histories.push({ support, gained, age, firing });
   }
 }

@@ -18,13 +18,13 @@ export class StructureLearner {
     private readonly mayChange: boolean,
   ) {}
 
-  /** Takes the first `count` encoded rows in blocks. An alarm ends a block early, so a change takes effect on the next row. */
+  /** Takes the first `count` encoded rows in pieces. An alarm ends a piece early, so a change takes effect on the next row. */
   learn(count: number, forgetting: number): void {
     const { base, monitor } = this;
     const { grace } = this.options;
     const wait = this.mayChange ? grace : Number.POSITIVE_INFINITY;
     for (let from = 0; from < count; ) {
-      const end = monitor.watch(from, Math.min(count, from + base.blockRows()), grace, wait);
+      const end = monitor.watch(from, Math.min(count, from + base.pieceRows()), grace, wait);
       base.learn(from, end - from);
       monitor.updateInputMean(from, end - from, forgetting);
       const alarm = monitor.takeAlarm();
@@ -32,6 +32,7 @@ export class StructureLearner {
       else if (alarm === 'variance') this.prune(end - 1);
       from = end;
     }
+    base.settle();
   }
 
   private grow(): void {

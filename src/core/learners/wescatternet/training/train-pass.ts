@@ -9,7 +9,7 @@ import { Random } from '../../../support/random.js';
 import { takeSample } from '../fusion/sample.js';
 import type { BaseLearner, ModelSettings } from '../model.js';
 import { driftRate, forgettingFactor } from './forgetting.js';
-import { RuleBase } from './rule-base.js';
+import { PIECE_ROWS, RuleBase } from './rule-base.js';
 import { StructureLearner } from './structure.js';
 
 /** What all partitions of one round start from. */
@@ -50,7 +50,7 @@ function workspaceFor(settings: ModelSettings, rules: number, rows: number): Wor
     classes,
     rules: Math.max(options.maxRules, rules),
     rows: room,
-    blockRows: Math.min(room, options.block),
+    blockRows: Math.min(room, options.block, PIECE_ROWS),
   };
   const trainer = new Trainer(emptyHeap(), encoding, size, options.gamma);
   kept = { settings, trainer, monitor: new StructureMonitor(trainer) };

@@ -125,5 +125,15 @@ test.each([
   const [shape] = SHAPES;
   const { trainer, rules, options } = setUp(shape, { block });
   const aged = ages.map((age) => ({ ...rules[0], age }));
-  expect(new RuleBase(trainer, aged, options).blockRows()).toBe(expected);
+  expect(new RuleBase(trainer, aged, options).pieceRows()).toBe(expected);
+});
+
+test('an old rule waits for its own block while a young one takes steps, and ends at the same fit', () => {
+  const shape = { ...SHAPES[0], rules: 2 };
+  const { trainer, rules, options, inputs, targets, planes } = setUp(shape, { gamma: 0 });
+  const base = new RuleBase(trainer, [{ ...rules[0], age: 9000 }, rules[1]], options);
+  for (let from = 0; from < COUNT; from += 8) base.learn(from, Math.min(8, COUNT - from));
+  expect(trainer.solvers[0].weights()).toEqual(rules[0].weights);
+  expect(trainer.solvers[1].weights()).not.toEqual(rules[1].weights);
+  expectClose(base.rules()[0].weights, closedForm(inputs, targets, Array(COUNT).fill(0.5), planes[0]), 2e-3);
 });
