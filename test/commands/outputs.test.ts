@@ -150,12 +150,13 @@ test.each([
   ['live --save-model', ['live', ...QUICK, '--warmup', '20', '--save-model']],
   ['report --out', ['report', 'result.json', '--out']],
   ['generate --out', ['generate', 'sea:rows=100', '--out']],
-])('%s replaces other data only by force, then its own file freely, and keeps the permissions', (_, args) => {
+])('%s replaces other data only by force, then its own file without it, and keeps the permissions', (_, args) => {
   write('private.csv', 'price,sold\n1,yes\n');
   chmodSync(at('private.csv'), 0o600);
   expect(wescatter([...args, 'private.csv'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
   expect(readFileSync(at('private.csv'), 'utf8')).toBe('price,sold\n1,yes\n');
-  expect([['--force'], []].map((more) => wescatter([...args, 'private.csv', ...more]).status)).toEqual([0, 0]);
+  const again = args[0] === 'live' ? ['--resume'] : [];
+  expect([['--force'], again].map((more) => wescatter([...args, 'private.csv', ...more]).status)).toEqual([0, 0]);
   expect(readFileSync(at('private.csv'), 'utf8')).not.toContain('price');
   expect(statSync(at('private.csv')).mode & 0o777).toBe(0o600);
 });
