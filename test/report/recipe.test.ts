@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildReport } from '../../src/report/build.js';
 import { oneLine } from '../../src/report/model.js';
+import { briefRecipe } from '../../src/report/recipe/index.js';
 import { readConfig } from '../../src/run/grid/config.js';
 import { runGrid } from '../../src/run/grid/run-grid.js';
 import { stable, workspace } from '../support/cli.js';
 import { csvRows, smallGrid } from '../support/runs.js';
-import { folderWith } from './support.js';
+import { folderWith, run as oneRun, resultOf } from './support.js';
 
 test("a run's report ends with its version, fingerprint and settings, and a command that gives the same run", async () => {
   const { run, json, write, folder } = workspace();
@@ -151,4 +152,16 @@ test('the command repeats a run on a file and columns with odd names, with every
     .trim()
     .split('\n');
   expect(stable(await json(again))).toEqual(stable(await json(args)));
+});
+
+test("a grid's verify command names the user's base, detector and query again", () => {
+  const runs = ['./a.mjs(x=1)', 'adwin'].map((detector) =>
+    oneRun({
+      learner: { name: 'reset-on-drift', options: { base: 'py:a.B', detector } },
+      protocol: { query: './q.mjs' },
+    }),
+  );
+  expect(briefRecipe(resultOf(runs), { json: 'r.json', markdown: 'r.md' }).listings[0].lines).toEqual([
+    "wescatter verify r.json --learner py:a.B --learner './a.mjs(x=1)' --learner ./q.mjs",
+  ]);
 });

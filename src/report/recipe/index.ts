@@ -1,4 +1,5 @@
 /** What a report ends with: all that is needed to get its figures again. */
+import { isOwnCode } from '../../core/own-parts.js';
 import { columnName, type Result, type RunResult } from '../../core/result.js';
 import { SETTINGS, settingValue } from '../../core/settings/protocol.js';
 import { STREAM_OPTIONS } from '../../core/settings/stream.js';
@@ -112,6 +113,12 @@ export function recipeOf(result: JoinedResult, analysis: Analysis): Recipe {
   };
 }
 
+/** `verify` starts a user's learner, base, detector or query only if it is named again. */
+function ownCodeIn({ learner: { name, options }, protocol }: RunResult): string[] {
+  const parts = isOwnCode(name) ? [name] : [options.base, options.detector];
+  return [...parts, protocol.query].map(String).filter(isOwnCode);
+}
+
 /** For the terminal. A config is too long for it, so a grid is repeated from its saved file. */
 export function briefRecipe(result: Result, saved?: { json: string; markdown: string }): Recipe {
   const command = runCommand(result);
@@ -120,7 +127,7 @@ export function briefRecipe(result: Result, saved?: { json: string; markdown: st
   const rest =
     saved && `All tables, settings and fingerprints${command ? '' : ', and a config,'} are in ${saved.markdown}`;
   const flags = [
-    ...distinct(result.runs.flatMap(({ learner }) => (learner.hash ? `--learner ${shellWord(learner.name)}` : []))),
+    ...distinct(result.runs.flatMap(ownCodeIn)).map((name) => `--learner ${shellWord(name)}`),
     ...(readsStandardInput(result) ? ['--stream -'] : []),
   ];
   const line = command ?? (saved && ['wescatter verify', pathWord(saved.json), ...flags].join(' '));
