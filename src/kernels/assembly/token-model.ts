@@ -5,6 +5,8 @@
 
 /** Pairs are made among this many of a row's column tokens. */
 const PAIRED: usize = 12;
+/** With more numeric columns, as in a sparse file, the first ones say too little for any to be paired. */
+const MOST_PAIRED_COLUMNS: usize = 64;
 /** A standardised number falls in one of these bins to either side of 0, each half a deviation wide. */
 const BINS: f32 = 10;
 /** A row whose class has a probability this near to 1 is not learned: its step would be under 3e-5. */
@@ -64,7 +66,7 @@ function makeTokens(model: Model, row: usize): usize {
     store<f32>(values + size, 1);
     if (load<f32>(model.values + at) !== 0) size += 4;
   }
-  const unpairedValue = min<f32>(1, 2 / sqrt<f32>(sqrt<f32>(f32(model.binnedCount))));
+  const firstUnpaired = model.binnedCount > MOST_PAIRED_COLUMNS ? size : max(size, PAIRED * 4);
   const features = model.features + row * model.width * 4;
   for (let at = model.binned, end = at + model.binnedCount * 12; at < end; at += 12) {
     const column = load<u32>(at);
@@ -72,11 +74,14 @@ function makeTokens(model: Model, row: usize): usize {
     let bin = gap === 0 ? f32(0) : max(-BINS, min(BINS, floor<f32>(gap * 2 * load<f32>(at, 8))));
     if (!(bin <= BINS)) bin = BINS + 1;
     store<u32>(hashes + size, inline.always(combine(column + 1, reinterpret<u32>(bin + 2 * BINS))));
-    const isPaired = size < PAIRED * 4;
-    store<f32>(values + size, isPaired ? 1 : unpairedValue);
-    size += usize(isPaired || bin < -1 || bin > 0) * 4;
+    store<f32>(values + size, 1);
+    size += usize(size < firstUnpaired || bin < -1 || bin > 0) * 4;
   }
-  for (let second: usize = 4, end = min(size, PAIRED * 4); second < end; second += 4) {
+  if (size > firstUnpaired) {
+    const value = min<f32>(1, 2 / sqrt<f32>(sqrt<f32>(f32((size - firstUnpaired) >> 2))));
+    for (let at = firstUnpaired; at < size; at += 4) store<f32>(values + at, value);
+  }
+  for (let second: usize = 4, end = min(min(size, firstUnpaired), PAIRED * 4); second < end; second += 4) {
     for (let first: usize = 0; first < second; first += 4, size += 4) {
       store<u32>(hashes + size, inline.always(combine(load<u32>(hashes + first), load<u32>(hashes + second))));
       store<f32>(values + size, load<f32>(model.learning, 8));

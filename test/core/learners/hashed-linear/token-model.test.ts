@@ -78,3 +78,20 @@ test('pairs of bins learn a pattern that no line can, despite an early outlier a
   );
   expect(batches.at(-1).accuracy).toBeGreaterThan(0.97);
 });
+
+test('among many columns that are mostly 0, each set cell is learned as a word is', async () => {
+  const random = new Random(1, 'flags');
+  const users = Array.from({ length: 2000 }, () => random.below(200));
+  const features = new Float32Array(200 * users.length);
+  for (const [row, user] of users.entries()) features[200 * row + user] = 1;
+  const stream = {
+    schema: numericSchema(200, ['a', 'b']),
+    features,
+    labels: Int16Array.from(users, (user) => user % 2),
+  };
+  const { batches } = await evaluateInMemory(
+    stream,
+    await hashedLinear.create(stream.schema, { bits: 20, rate: 0.15 }, 1),
+  );
+  expect(batches.at(-1).accuracy).toBeGreaterThan(0.95);
+});
