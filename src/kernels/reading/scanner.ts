@@ -47,7 +47,7 @@ export interface Scan {
   visitLargeCells(visit: LargeCellVisitor): void;
 }
 
-/** Lines of sparse rows. It shares no memory with the scanner. */
+/** Lines of sparse rows. The hashes and values lie in the scanner's memory, until the next text. */
 export interface SparseScan {
   lines: number;
   tokens: { ends: Uint32Array; hashes: Uint32Array; values: Float32Array };
@@ -84,9 +84,10 @@ interface Kernels {
 }
 
 const MAX_EXPONENT = 64;
-/** How many distinct texts a dictionary takes: without nominal columns, and with them. */
-const FEW_WORDS = 2 ** 15;
+/** How many distinct texts a dictionary takes, at least and at most. A small one is quick to empty and to search. */
+const FEW_WORDS = 2 ** 10;
 const MANY_WORDS = 2 ** 20;
+const WORD_INTEGERS = 6;
 const RECORD_INTEGERS = 5;
 const LARGE_CELL_BYTES = 24;
 const LINE_FEED = 10;
@@ -109,6 +110,7 @@ export class Scanner {
   private bytes = 0;
   /** Where texts are joined to be decoded at once. */
   private joined = 0;
+  private mostWords = FEW_WORDS;
 
   /** Where to put the next text, which saves a copy. `scan` detaches it. */
   reserve(bytes: number): Buffer {
@@ -125,7 +127,6 @@ export class Scanner {
     const { roles, width } = columns;
     const end = this.endLastLine();
     this.describe(columns, syntax);
-    const words = this.newDictionary(roles.includes(ROLE.word) ? MANY_WORDS : FEW_WORDS);
     const mostRows = Math.floor((end - this.text) / roles.length) + 1;
     const [features, odd] = [heap.allocate(mostRows * width * 4), heap.allocate(mostRows * width * 4)];
     const [labels, rowLines] = [heap.allocate(mostRows * 4), heap.allocate(mostRows * 4)];
@@ -133,7 +134,9 @@ export class Scanner {
     const spansAt = heap.allocate(mostRows * textColumns * 8);
     const largeCells = heap.allocate(Math.ceil((end - this.text) / 2) * LARGE_CELL_BYTES);
     heap.kernels.setLists(rowLines, spansAt, textColumns, largeCells);
-    const rows = heap.kernels.scanRows(this.text, end, roles.length, width, features, labels, odd);
+    const { rows, words } = this.withDictionary(() =>
+      heap.kernels.scanRows(this.text, end, roles.length, width, features, labels, odd),
+    );
     if (rows < 0) return undefined;
     const memory = this.view(0, end);
     return {
@@ -155,11 +158,12 @@ export class Scanner {
     const end = this.endLastLine();
     const most = Math.ceil((end - this.text) / 2) + 1;
     this.setSyntax({ delimiter: ' ', decimalMark: '.', sentinels: [] });
-    const words = this.newDictionary(FEW_WORDS);
     const [hashes, values] = [heap.allocate(4 * most), heap.allocate(4 * most)];
     const recordsAt = heap.allocate(4 * RECORD_INTEGERS * most);
     heap.kernels.setTokenLists(hashes, values);
-    const rows = heap.kernels.scanSparse(this.text, end, hasNamespaces, recordsAt);
+    const { rows, words } = this.withDictionary(() =>
+      heap.kernels.scanSparse(this.text, end, hasNamespaces, recordsAt),
+    );
     if (rows < 0 || (hasNamespaces && !isUtf8(this.view(this.text, end)))) return undefined;
     const records = heap.u32(recordsAt, RECORD_INTEGERS * rows);
     const [labels, rowLines, ends] = [new Int32Array(rows), new Uint32Array(rows), new Uint32Array(rows)];
@@ -171,7 +175,7 @@ export class Scanner {
     const count = ends[rows - 1] ?? 0;
     return {
       lines: heap.kernels.sparseLinesFound(),
-      tokens: { ends, hashes: heap.u32(hashes, count).slice(), values: heap.f32(values, count).slice() },
+      tokens: { ends, hashes: heap.u32(hashes, count), values: heap.f32(values, count) },
       starts: this.wordsAt(words).map(({ text }) => text),
       labels,
       rowLines,
@@ -179,13 +183,18 @@ export class Scanner {
     };
   }
 
-  /** A short text gets a small dictionary, which is quick to empty. Returns the address of its words. */
-  private newDictionary(limit: number): number {
+  /** Scans again with a larger dictionary if it fills up. The next text starts with room for twice the words of this one. */
+  private withDictionary(scan: () => number): { rows: number; words: number } {
     const { heap } = this;
-    const most = Math.min(limit, 2 ** Math.ceil(Math.log2(Math.max(1024, this.bytes / 4))));
-    const words = heap.allocate(most * 12);
-    heap.kernels.setDictionary(heap.allocateZeros(2 * most * 4), words, most);
-    return words;
+    for (let most = this.mostWords; ; most = Math.min(MANY_WORDS, 8 * most)) {
+      const words = heap.allocate(4 * WORD_INTEGERS * most);
+      heap.kernels.setDictionary(heap.allocateZeros(2 * most * 4), words, most);
+      const rows = scan();
+      const found = heap.kernels.wordsFound();
+      if (rows < 0 && found === most && most < MANY_WORDS) continue;
+      this.mostWords = Math.min(MANY_WORDS, Math.max(FEW_WORDS, 2 ** Math.ceil(Math.log2(2 * found))));
+      return { rows, words };
+    }
   }
 
   private textsAt(spans: number, stride: number, count: number): string[] {
@@ -230,7 +239,10 @@ export class Scanner {
 
   private wordsAt(address: number): Scan['words'] {
     const count = this.heap.kernels.wordsFound();
-    const entries = this.heap.u32(address, 3 * count);
-    return this.textsAt(address, 12, count).map((text, word) => ({ column: entries[3 * word + 2], text }));
+    const entries = this.heap.u32(address, WORD_INTEGERS * count);
+    return this.textsAt(address, 4 * WORD_INTEGERS, count).map((text, word) => ({
+      column: entries[WORD_INTEGERS * word + 2],
+      text,
+    }));
   }
 }

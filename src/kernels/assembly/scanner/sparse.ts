@@ -15,6 +15,9 @@ const FNV_PRIME: u32 = 0x01000193;
 /** A 1 in each of eight bytes, and in each pair of bytes. */
 const ONES: u64 = ((<u64>0x01010101) << 32) | 0x01010101;
 const PAIRS: u64 = 0x1000100010001;
+const SPACES = memory.data<i64>([ONES * 32, ONES * 32], 16);
+/** Six pairs of up to ten bytes lie within the 64 that are looked at. */
+const PAIRS_AT_ONCE = 6;
 
 let hashes: usize = 0;
 let values: usize = 0;
@@ -64,24 +67,72 @@ function addToken(hash: u32): void {
   tokenCount += <u32>(load<f32>(values + 4 * tokenCount) !== 0);
 }
 
+/** Eight times the number of digits that these bytes, less their zeros, start with. */
+function digitBits(digits: u64): u64 {
+  return ctz(((digits + ONES * 0x76) | digits) & (ONES * 0x80)) & ~7;
+}
+
+/** Joins up to eight digits without a loop, whose end would be hard to predict. */
+function indexOf(digits: u64, bits: u64): u32 {
+  let joined = digits << (64 - bits);
+  joined = ((joined * 2561) >> 8) & (PAIRS * 0xff);
+  joined = ((joined * 6553601) >> 16) & 0xffff0000ffff;
+  return <u32>((joined * 42949672960001) >> 32);
+}
+
+function blanksAt(at: usize): u64 {
+  return <u64>i8x16.bitmask(i8x16.eq(v128.load(at), v128.load(SPACES)));
+}
+
+/**
+ * Reads pairs for as long as their values have one digit and a blank follows, and returns where the next one starts. The
+ * blanks are found first, so that no pair waits for the one before.
+ */
+function readCounts(start: usize): usize {
+  let at = start;
+  let count = tokenCount;
+  const toHashes = hashes;
+  const toValues = values;
+  while (true) {
+    const base = at;
+    let blanks =
+      inline.always(blanksAt(base)) |
+      (inline.always(blanksAt(base + 16)) << 16) |
+      (inline.always(blanksAt(base + 32)) << 32) |
+      (inline.always(blanksAt(base + 48)) << 48);
+    for (let pair = 0; pair < PAIRS_AT_ONCE; pair++) {
+      const end = base + <usize>ctz(blanks);
+      const digits = load<u64>(at) ^ (ONES * 0x30);
+      const bits = inline.always(digitBits(digits));
+      const value = digitAt(end - 1);
+      if (bits - 8 > 48 || at + <usize>(bits >> 3) + 2 !== end || load<u8>(end - 2) !== COLON || value > 9) {
+        tokenCount = count;
+        return at;
+      }
+      store<u32>(toHashes + 4 * count, inline.always(finalise(inline.always(indexOf(digits, bits)) + INDEX_SEED)));
+      store<f32>(toValues + 4 * count, <f32>(<i32>value));
+      count += <u32>(value !== 0);
+      blanks &= blanks - 1;
+      at = end + 1;
+    }
+  }
+}
+
 /** Reads index:value pairs up to the line's end, which it returns, or 0. */
 function readPairs(start: usize): usize {
   let at = start;
   while (true) {
     while (inline.always(isBlank(load<u8>(at)))) at++;
-    // Most indices have fewer than eight digits, which are joined without a loop whose end would be hard to predict.
     const digits = load<u64>(at) ^ (ONES * 0x30);
-    const bits = ctz(((digits + ONES * 0x76) | digits) & (ONES * 0x80)) & ~7;
+    const bits = inline.always(digitBits(digits));
     if (bits === 0) return inline.always(isLineEnd(load<u8>(at))) ? at : 0;
-    let joined = digits << (64 - bits);
-    joined = ((joined * 2561) >> 8) & (PAIRS * 0xff);
-    joined = ((joined * 6553601) >> 16) & 0xffff0000ffff;
-    const index = <u32>((joined * 42949672960001) >> 32);
-    at += <usize>(bits >> 3);
-    if (load<u8>(at) !== COLON || index > LAST_INDEX) return 0;
-    at = inline.always(readValue(at + 1));
+    const index = inline.always(indexOf(digits, bits));
+    const colon = at + <usize>(bits >> 3);
+    if (load<u8>(colon) !== COLON || index > LAST_INDEX) return 0;
+    at = inline.always(readValue(colon + 1));
     if (at === 0 || load<u8>(at) > SPACE) return 0;
     inline.always(addToken(index + INDEX_SEED));
+    if (at === colon + 2 && load<u8>(at) === SPACE) at = readCounts(at + 1);
   }
 }
 

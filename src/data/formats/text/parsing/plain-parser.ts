@@ -183,5 +183,16 @@ export function parsePlainly(
 
 /** A copy of a block from `parsePlainly` that outlasts the scanner's next text. */
 export function detached(block: Block): Block {
-  return { ...block, features: block.features.slice(), labels: block.labels.slice(), rowLines: block.rowLines.slice() };
+  const tokens = block.tokens && {
+    ...block.tokens,
+    hashes: block.tokens.hashes.slice(),
+    values: block.tokens.values.slice(),
+  };
+  return {
+    ...block,
+    tokens,
+    features: block.features.slice(),
+    labels: block.labels.slice(),
+    rowLines: block.rowLines.slice(),
+  };
 }
