@@ -6,12 +6,15 @@ import type { Bytes } from './bytes.js';
 /** The start of a tar archive is told by bytes this far in. */
 export const MAGIC_BYTES = 264;
 
-/** A command that pipes an array of rows to wescatter as CSV. */
+/** Ends with a command that pipes an array of rows to wescatter as CSV. */
 function throughPython(packages: string[], rows: string, inputs = 'FILE'): string {
   const program = `import sys, ${packages.join(', ')}; numpy.savetxt(sys.stdout, ${rows}, '%s', ',')`;
   const names = packages.map((name) => name.split('.')[0]).join(' and ');
   const subject = packages.length === 1 ? 'package' : 'packages';
-  return `convert it with the Python ${subject} ${names}, the label last: python3 -c "${program}" ${inputs} | wescatter run -`;
+  return (
+    'load the arrays in Python and call wescatter.run(X, y) of the Python package wescatter; or convert the file with ' +
+    `the Python ${subject} ${names}, the label last: python3 -c "${program}" ${inputs} | wescatter run -`
+  );
 }
 
 const MATRICES = "[v for k, v in scipy.io.loadmat(sys.argv[1], squeeze_me=True).items() if k[0] != '_']";
