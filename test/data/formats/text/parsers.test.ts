@@ -157,6 +157,16 @@ test('runs of short numbers have the bits that Number gives', () => {
   fc.assert(agree, { numRuns: 2000, seed: 1 });
 });
 
+test('a text with more ids than the first dictionary takes is still scanned', () => {
+  const ids = Array.from({ length: 20_000 }, (_, row) => `a-long-common-start-${row % 15_000}`);
+  const text = Buffer.from(ids.join('\n'));
+  const own = new Scanner();
+  text.copy(own.reserve(text.length));
+  const columns = { roles: Uint8Array.of(ROLE.word), slots: Uint32Array.of(0), offsets: Float64Array.of(0), width: 1 };
+  const { features, words } = own.scan(columns, { delimiter: ',', decimalMark: '.', sentinels: [] });
+  expect([words.length, Array.from(features, (word) => words[word].text)]).toEqual([15_000, ids]);
+});
+
 test('whatever the scanner kernel reads, papaparse reads the same', () => {
   const numRuns = 15_000;
   let scanned = 0;

@@ -107,7 +107,7 @@ test.each(Object.keys(FORMS))(
       {},
     );
     const syntax = { format: 'sparse', dialect, weighted: false };
-    const line = fc.tuple(start, fc.array(feature, { maxLength: 4 }), fc.constantFrom('\n', ' \n', '\r\n', '\n\n'));
+    const line = fc.tuple(start, fc.array(feature, { maxLength: 8 }), fc.constantFrom('\n', ' \n', '\r\n', '\n\n'));
     const seen = ({ lines: count, fault, block: { labels, words, tokens, rowLines, ids } }) => [
       [count, fault, tokens, rowLines, ids],
       Array.from(labels, (word) => words[word].name),

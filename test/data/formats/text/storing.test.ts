@@ -41,6 +41,22 @@ test.each([undefined, 35_000])(
   },
 );
 
+test('pieces that store their tokens give the same table', async () => {
+  const text = lines(
+    30_000,
+    (row) => `${row === 12_000 ? '# note\n' : ''}${row % 2} ${1 + row}:1 ${40_000 + (row % 9)}:0.125 50000:2 50001:3`,
+  );
+  const storing = countingEngine(false);
+  const [one, other] = [
+    await reader().read(text, { engine: storing }),
+    await reader().read(text, { engine: countingEngine(true) }),
+  ];
+  const files = ({ table }) =>
+    ['token-hashes.u32', 'token-values.f32'].map((name) => readFileSync(join(table.folder, name), 'base64'));
+  expect([storing.stored > 1, one.record.fingerprint]).toEqual([true, other.record.fingerprint]);
+  expect(files(one).join() === files(other).join()).toBe(true);
+});
+
 test('threads that store rows write the bytes that one thread writes', async () => {
   const expected = await reader().read(TEXT);
   const { json, write, folder } = workspace();

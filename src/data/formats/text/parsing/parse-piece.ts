@@ -81,7 +81,7 @@ export async function parsePiece(job: PieceJob): Promise<ParsedPiece> {
   const { piece, syntax, layout, mostRows, storing } = job;
   const scanned = scanPiece(job);
   if (scanned) {
-    const stored = storing && layout.width > 0 ? storeFeatures(scanned.block, layout.width, storing) : undefined;
+    const stored = storing && storeFeatures(scanned.block, layout.width, storing);
     return { ...scanned, block: detached(stored ?? scanned.block) };
   }
   const { parseGenerally } = await import('./general-parser.js');

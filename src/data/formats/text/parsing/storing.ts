@@ -1,9 +1,8 @@
-import { closeSync, openSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 import { numberWords } from '../../../table/building/categories.js';
 import { risesIn } from '../../../table/building/rising.js';
 import type { Block, StoringPlan } from '../../../table/cells/block.js';
-import { claim, writeAt } from '../../../table/write.js';
+import { claim, writeTo } from '../../../table/write.js';
 import type { Storing } from './routine.js';
 
 /** Several times as long as parsing a piece takes. After that the rows go to the main thread, so no wait can become a hang. */
@@ -35,7 +34,7 @@ function categoryNumbers({ words }: Block, { categories }: StoringPlan): Float32
 }
 
 /**
- * Writes the features of a whole piece straight to the table, and returns the block without them. Where they belong is
+ * Writes the features and tokens of a whole piece straight to the table, and returns the block without them. Where they belong is
  * known only when the pieces before are counted, so pieces take turns. A turn lasts only for the checksum.
  * Undefined, with the block unchanged, if the main thread has to store it.
  */
@@ -46,13 +45,16 @@ export function storeFeatures(block: Block, width: number, { plan, turn, piece }
     return undefined;
   const slots = [...plan.categories.values()].map(({ slot }) => slot);
   numberWords(features, width, slots, numbers);
-  const position = claim(tail, features);
+  const { tokens } = block;
+  const arrays = [features, ...(tokens ? [tokens.hashes, tokens.values] : [])];
+  const tails = [tail, ...(plan.tokenTails ?? [])];
+  const positions = arrays.map((array, at) => claim(tails[at], array));
   giveTurn(turn, piece + 1);
-  const file = openSync(tail.path, 'r+');
-  try {
-    writeAt(file, tail.path, features, position);
-  } finally {
-    closeSync(file);
-  }
-  return { ...block, features: new Float32Array(0), stored: { rises: risesIn(features, width, plan.watched) } };
+  for (const [at, array] of arrays.entries()) writeTo(tails[at].path, array, positions[at]);
+  return {
+    ...block,
+    features: new Float32Array(0),
+    tokens: tokens && { ends: tokens.ends, hashes: new Uint32Array(0), values: new Float32Array(0) },
+    stored: { rises: risesIn(features, width, plan.watched) },
+  };
 }
