@@ -2,7 +2,7 @@ import { call, type Engine } from '../../../../core/engine.js';
 import type { StoringPlan } from '../../../table/cells/block.js';
 import { parsePiece } from './parse-piece.js';
 import { FIRST_PIECE_BYTES, sizeOf } from './pieces.js';
-import { type ParsedPiece, type PieceJob, parsePieceRoutine } from './routine.js';
+import { type ParsedPiece, type PieceJob, parsePieceRoutine, unpacked } from './routine.js';
 import { giveTurn } from './storing.js';
 
 /**
@@ -28,7 +28,7 @@ export class Dispatcher {
     if (this.idleWorkers > 0) this.idleWorkers--;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     try {
-      return await call(this.engine, parsePieceRoutine, input);
+      return unpacked(await call(this.engine, parsePieceRoutine, input));
     } finally {
       const next = this.waiting.shift();
       if (next) next();
