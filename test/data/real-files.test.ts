@@ -22,7 +22,7 @@ const FILES = [
   ['elec.csv.gz', 'last', 45_312, 6, 2],
   ['electNormNew.arff.gz', 'last', 45_312, 8, 2],
   ['sea_big.csv.gz', 'last', 100_000, 3, 2],
-  ['spam.libsvm.gz', 'first', 9324, 0, 2],
+  ['spam.libsvm.gz', 'first', 9324, 1, 2],
 ];
 
 describeWith(shared('data'), 'real files', () => {
