@@ -313,6 +313,7 @@ def _describe(channel: _Channel, create: Any) -> None:
         "tokens": "takes_tokens",
     }
     declared = {field: getattr(create, name, None) for field, name in attributes.items()}
+    declared["readsSparseRows"] = getattr(create, "_reads_sparse_rows", None)
     declared["packages"] = _loaded_code()["packages"]
     channel.send({"type": "description", **{field: value for field, value in declared.items() if value is not None}})
 

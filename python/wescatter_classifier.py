@@ -34,12 +34,24 @@ import numpy as np
 import wescatter_migrations
 from wescatter_inputs import Inputs
 from wescatter_parameters import Blueprint, construct, declare
-from wescatter_river import RiverAdapter
+from wescatter_river import SPARSE_MODULES, RiverAdapter
 from wescatter_sklearn import SklearnAdapter, sklearn_adapter
 
 STANDARDIZE = {"default": False, "help": "Scale numeric features by the mean and deviation of the labelled rows so far"}
 REFIT_ROWS = {"default": 10_000, "type": "integer", "min": 1, "help": "The latest labelled rows that each fit uses"}
-TOKENS = {"default": False, "help": "Give it categories, words and sparse cells as hashed tokens, in sparse rows"}
+TOKENS = {
+    "default": "auto",
+    "choices": ["auto", True, False],
+    "help": "Give it categories, words and sparse cells as hashed tokens; auto does where the class and the stream suit",
+}
+SKLEARN_SPARSE = (
+    "SGDClassifier",
+    "Perceptron",
+    "PassiveAggressiveClassifier",
+    "BernoulliNB",
+    "ComplementNB",
+    "MultinomialNB",
+)
 TOKEN_WIDTH = {"default": 2**18, "type": "integer", "min": 1, "max": 2**24, "help": "The columns that tokens share"}
 
 
@@ -118,6 +130,11 @@ def learner_class(found: Any) -> type:
     class Classifier:
         declared_options = None if parameters is None else {**parameters, **own_options}
         draws_all = True
+        _reads_sparse_rows = any(
+            base.__module__.startswith(SPARSE_MODULES)
+            or (base.__module__.startswith("sklearn.") and base.__name__ in SKLEARN_SPARSE)
+            for base in kind.__mro__
+        )
 
         def __init__(self, schema: wescatter.Schema, options: wescatter.Options, seed: int) -> None:
             seed %= 2**32
@@ -126,10 +143,8 @@ def learner_class(found: Any) -> type:
             own: dict[str, Any] = {key: options.get(key, option["default"]) for key, option in own_options.items()}
             arguments = {key: value for key, value in options.items() if key not in own}
             blueprint = Blueprint(found, arguments, seed, list(schema.classes))
-            self.takes_tokens = bool(own["tokens"])
-            token_width = (
-                int(own.get("token_width", 1)) if self.takes_tokens and schema.category_tokens is not None else 0
-            )
+            self.takes_tokens = schema.category_tokens is not None
+            token_width = int(own.get("token_width", 1)) if self.takes_tokens else 0
             inputs = Inputs(schema, bool(own["standardize"]), token_width)
             self.schema = schema
             self.is_checked = False

@@ -28,7 +28,7 @@ test('an experiment has the runs of the command line, is read back, and resumes'
 });
 
 test('a wrong key or option is named', async () => {
-  await expect(runExperiment({ ...EXPERIMENT, batchSize: 5 })).rejects.toThrow('batchSize');
+  await expect(runExperiment({ ...EXPERIMENT, batchSise: 5 })).rejects.toThrow('batchSise');
   await expect(runExperiment(EXPERIMENT, { workers: 0 })).rejects.toThrow('workers');
   await expect(runExperiment(EXPERIMENT, { resume: true })).rejects.toThrow('needs out');
 });

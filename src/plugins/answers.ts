@@ -40,6 +40,7 @@ export const answers = {
     options: declaredOptions.optional(),
     tuning: z.record(z.string().min(1), z.array(optionValue).min(1)).optional(),
     tokens: z.boolean().optional(),
+    readsSparseRows: z.boolean().optional(),
     packages,
   }),
   declare: z.object({ options: declaredOptions }),

@@ -23,8 +23,8 @@ async function startProgram(role: Role, name: string, command: Command): Promise
   return new Program(role, name, command);
 }
 
-function asksForTokens({ tokens }: OptionValues): boolean {
-  return trueOrFalse.parse(String(tokens)) ?? false;
+function asksForTokens({ tokens }: OptionValues, byDefault = false): boolean {
+  return trueOrFalse.parse(String(tokens)) ?? byDefault;
 }
 
 function optionReader({ kind }: Command): (given: OptionValues) => OptionValues {
@@ -92,7 +92,7 @@ function descriptionOf({ name, hash }: LearnerDefinition, mustTell: boolean): Pr
 /** Adds the options, tuning grid and variants that a user's learner declares. */
 export async function withDeclarations(
   definition: OwnDefinition,
-  { mustTell }: { mustTell: boolean },
+  { mustTell, isWide }: { mustTell: boolean; isWide?: boolean },
 ): Promise<OwnDefinition> {
   const description = await descriptionOf(definition, mustTell);
   if (!description) return definition;
@@ -102,7 +102,10 @@ export async function withDeclarations(
     if (options) resolveOptions(definition.name, options, given);
     return definition.readOptions(given);
   };
-  const takesTokens = description.tokens ? () => true : definition.takesTokens;
+  const takesTokens = (given: OptionValues): boolean => {
+    if (description.tokens) return true;
+    return definition.takesTokens ? asksForTokens(given, isWide && description.readsSparseRows) : false;
+  };
   return {
     ...definition,
     options,

@@ -17,18 +17,20 @@ export interface Wanted {
   withVariants?: boolean;
   /** Whether it takes tokens. */
   withTokens?: boolean;
+  /** The stream has words or ids that would be hashed into columns, so a class that reads sparse rows gets tokens. */
+  isWide?: boolean;
 }
 
 /** The learner that the user named. */
 export async function findLearner(
   name: string,
-  { withOptions, withVariants, withTokens }: Wanted = {},
+  { withOptions, withVariants, withTokens, isWide }: Wanted = {},
 ): Promise<LearnerDefinition> {
   if (!isOwnCode(name)) return builtInLearner(name);
   const { ownLearner, withDeclarations } = await import('./definition.js');
   const definition = ownLearner(name);
-  const mustAsk = withOptions || withVariants || (withTokens && !LIBRARY_CLASS.test(name));
-  return mustAsk ? withDeclarations(definition, { mustTell: Boolean(withVariants) }) : definition;
+  const mustAsk = withOptions || withVariants || isWide || (withTokens && !LIBRARY_CLASS.test(name));
+  return mustAsk ? withDeclarations(definition, { mustTell: Boolean(withVariants), isWide }) : definition;
 }
 
 export async function ownDetector(name: string): Promise<CreatePart<OwnDetector>> {

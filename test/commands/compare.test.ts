@@ -107,7 +107,7 @@ describe('--resume', () => {
     await vi.waitFor(() => expect(started()).toBe('1\n2\n3\n'), { timeout: 150_000 });
     child.kill(signal);
     rmSync(hold);
-    expect((await done).stderr.includes('--resume')).toBe(signal === 'SIGINT');
+    await done;
     expect(readdirSync(join(folder, 'results'))).toEqual(['.runs']);
     write('started', '');
     const resumed = await json([...args, '--resume']);

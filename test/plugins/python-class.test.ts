@@ -102,7 +102,7 @@ predict, learn = model.predict, lambda _x, _y, end: model.fit(X[:end][-250:], y[
         return `hello there your ${word} is ready,${shop},${at % 4 < 2 ? 'spam' : 'ham'}`;
       });
       write('sms.csv', `message,shop,label\n${rows.join('\n')}\n`);
-      const learner = ['--learner', `py:${name}`, '--set', 'tokens=true'];
+      const learner = ['--learner', `py:${name}`, ...(name.endsWith('NB') ? [] : ['--set', 'tokens=true'])];
       const { runs } = await json([
         'run',
         'sms.csv',

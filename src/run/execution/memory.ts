@@ -4,13 +4,15 @@ import {
   LEARNER_BYTES_LIMIT,
   type Load,
   type RowView,
+  VIEWS,
   viewFor,
   viewSchema,
 } from '../../core/features/view.js';
 import type { LearnerDefinition } from '../../core/learners/definition.js';
 import { LEARNERS } from '../../core/learners/registry.js';
-import { oneHotWidth, type Schema } from '../../core/schema.js';
+import { categoryCounts, oneHotWidth, type Schema } from '../../core/schema.js';
 import { type OptionValues, resolveOptions } from '../../core/settings/options.js';
+import { sum } from '../../core/support/arrays.js';
 import { UserError } from '../../core/support/errors.js';
 import type { StoredModel } from '../../store/formats.js';
 import { type ChosenLearner, definitionOf } from './learner.js';
@@ -53,7 +55,8 @@ export async function chooseView(
 ): Promise<RowView | undefined> {
   const { record } = learner;
   const mayHaveTokens = Boolean(schema.tokenColumns?.length) || schema.features.some(({ kind }) => kind === 'nominal');
-  const definition = await definitionOf(record, { withTokens: mayHaveTokens && !model });
+  const isWide = Boolean(schema.tokenColumns?.length) || sum(categoryCounts(schema)) > VIEWS['one-hot'].mostCategories;
+  const definition = await definitionOf(record, model ? {} : { withTokens: mayHaveTokens, isWide });
   const view = model ? modelView(learner, model) : viewFor(schema, definition, record.options, isEndless, load);
   checkMemory(learner, name, view ? viewSchema(view, schema) : schema, load);
   return view;
