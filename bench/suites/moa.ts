@@ -30,7 +30,7 @@ const CASES: Record<string, { streams: string[]; atLeast?: number; members?: num
   srp: { streams: ['higgs', 'electricity'], atLeast: 10, members: 30 },
   knn: { streams: ['higgs', 'electricity'], atLeast: 20 },
   'naive-bayes': { streams: ['million'], atLeast: 3 },
-  'hoeffding-tree': { streams: ['million'] },
+  'hoeffding-tree': { streams: ['million'], atLeast: 6 },
   'hoeffding-adaptive-tree': { streams: ['million'], atLeast: 3 },
   efdt: { streams: ['million'], atLeast: 3 },
   'leveraging-bagging': { streams: ['million'], atLeast: 3, members: 10 },
