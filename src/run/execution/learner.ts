@@ -1,6 +1,5 @@
 /** From the learner that a user or a stored file names to its definition and options. */
 import type { LearnerDefinition, Variant } from '../../core/learners/definition.js';
-import type { Wrap } from '../../core/learners/wrappers/wrapper.js';
 import { isOwnCode } from '../../core/own-parts.js';
 import type { LearnerRecord } from '../../core/result.js';
 import { inferOptions, type OptionValues, resolveOptions } from '../../core/settings/options.js';
@@ -46,15 +45,14 @@ export async function definitionOf(
   wanted?: Parameters<typeof findLearner>[1],
 ): Promise<LearnerDefinition> {
   const definition = await findLearner(name, wanted);
-  const wrap: Wrap | undefined = definition.wrap;
-  if (!wrap) return definition;
+  if (!definition.wrap) return definition;
   const base = await findLearner(String(options?.base ?? definition.options?.base.default), wanted);
   if (base.wrap) {
     throw new UserError(`${definition.name} cannot wrap ${base.name}, which wraps a learner itself.`, 'another base');
   }
   const detector = String(options?.detector);
   const isOwnDetector = definition.options?.detector && isOwnCode(detector);
-  return { ...wrap(base, isOwnDetector ? await ownDetector(detector) : undefined), hash: base.hash };
+  return { ...definition.wrap(base, isOwnDetector ? await ownDetector(detector) : undefined), hash: base.hash };
 }
 
 /** Checks a learner's name, variant and options. It needs no data, so call it before reading any. */

@@ -81,9 +81,6 @@ function around(
   };
 }
 
-/** `createDetector` makes a user's own detector, where the option `detector` names one. */
-export type Wrap = (base: LearnerDefinition, createDetector?: CreatePart<OwnDetector>) => LearnerDefinition;
-
 /** The wrapper around its default base. `wrap` gives it around another, with the options of both. */
 export function defineWrapper<S extends OptionSchema>(typed: Wrapper<S>): LearnerDefinition {
   const wrapper = typed as unknown as Wrapper<OptionSchema>;
@@ -93,6 +90,6 @@ export function defineWrapper<S extends OptionSchema>(typed: Wrapper<S>): Learne
     'The learner that is wrapped; its options can be set too',
   );
   const own = { base, ...wrapper.options };
-  const wrap: Wrap = (other, createDetector) => around(wrapper, own, other, createDetector);
+  const wrap: LearnerDefinition['wrap'] = (other, createDetector) => around(wrapper, own, other, createDetector);
   return { ...around(wrapper, own, wrapper.defaultBase), options: own, wrap };
 }

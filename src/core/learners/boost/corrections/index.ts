@@ -22,7 +22,7 @@ const TOKEN_SETTINGS = { bits: 20, rate: 0.05, firstSquares: 1e-4, pairValue: 1,
 const MOST_NUMERIC_COLUMNS = 256;
 /** In batches of this many rows, corrections without tokens rest unless they save this fraction of the log loss. */
 const LARGE_BATCH = 8192;
-const LEAST_GAIN = 0.01;
+const LEAST_GAIN = 0.05;
 /** At rest they are only tried, on the end of each batch: on this many rows, or this fraction if that is more. */
 const TRIED = { rows: 2048, fraction: 1 / 32 };
 
