@@ -22,6 +22,8 @@ export function namesIn(cells: string[]): string[] {
   return names.map((cell, column) => (column === 0 ? cell.replace(/^\ufeff|^#\s*(?=\S)/, '') : cell));
 }
 
+const finders = new WeakMap<string[], HeaderFinder>();
+
 /** Finds the lines that head the rows again, as where files were joined. Columns may have come, gone or moved. */
 export class HeaderFinder {
   private readonly names: string[];
@@ -34,6 +36,13 @@ export class HeaderFinder {
       this.names.filter((name) => name !== '' && !isNumeric(name)).map((name) => name.toLowerCase()),
     );
     this.hasNumbers = this.names.some(isNumeric);
+  }
+
+  /** A live stream asks for every few lines, so each header has one finder. */
+  static of(header: string[]): HeaderFinder {
+    const finder = finders.get(header) ?? new HeaderFinder(header);
+    finders.set(header, finder);
+    return finder;
   }
 
   hasWord(cell: string | null): boolean {

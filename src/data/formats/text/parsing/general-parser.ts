@@ -76,7 +76,7 @@ class GeneralParser {
   }
 
   private parseDelimited(text: string, syntax: DelimitedSyntax, isLast: boolean): void {
-    const headers = syntax.header && new HeaderFinder(syntax.header);
+    const headers = syntax.header && HeaderFinder.of(syntax.header);
     const fields = syntax.fields?.length ?? this.columns;
     splitRows(text, syntax.delimiter, { fields, isLast }, ({ cells, lines, quotes }) => {
       if (quotes === 'misplaced') throw badQuotes(quotes);

@@ -55,7 +55,7 @@ function scanBesidePairs(
   const split = splitPairs(loadPiece(piece), syntax.delimiter);
   const scanned = split?.pairs.length ? scanRows({ bytes: split.rest }, syntax, layout) : undefined;
   if (!split || !scanned) return undefined;
-  const headers = syntax.header && new HeaderFinder(syntax.header);
+  const headers = syntax.header && HeaderFinder.of(syntax.header);
   let before = 0;
   for (const { line, cells } of split.pairs) {
     const label = reader.inPair(cells);

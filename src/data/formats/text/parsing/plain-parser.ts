@@ -136,7 +136,7 @@ function scanFields(scanner: Scanner, fields: number[], layout: Layout, syntax: 
 /** The scanner refuses a header only because it has text where rows have numbers. That may not be so. */
 function mayHaveHeader({ words }: Block, syntax: Syntax, { roles }: Layout): boolean {
   if (syntax.format !== 'delimited' || !syntax.header) return false;
-  const finder = new HeaderFinder(syntax.header);
+  const finder = HeaderFinder.of(syntax.header);
   const roleOf = (field: number): number => roles[syntax.fields?.[field] ?? field];
   if (syntax.header.some((name, field) => roleOf(field) === ROLE.number && finder.hasWord(name))) return false;
   const found = new Set(words.filter(({ name }) => finder.hasWord(name)).map(({ column }) => column));
