@@ -58,13 +58,13 @@ export class Encoder {
     if (lines + notices.length === 0 && dialect === state.dialect) return undefined;
     this.notices = [];
     this.state = {
-      ...state,
+      columns: state.columns,
       dialect,
       rowsWait: this.rowsWait,
-      ...(this.times && { clock: { ...this.times.clock.state } }),
-      ...(notices.length > 0 && { notices: [...this.shown] }),
+      clock: this.times ? { ...this.times.clock.state } : state.clock,
+      notices: notices.length > 0 ? [...this.shown] : state.notices,
     };
-    return { ...part, notices, schema: this.schema.current(), state: this.state };
+    return Object.assign(part, { notices, schema: this.schema.current(), state: this.state });
   }
 
   /** Goes line by line, so that a code depends neither on how the lines were cut nor on rows that are dropped. */

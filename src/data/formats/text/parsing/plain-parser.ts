@@ -183,16 +183,8 @@ export function parsePlainly(
 
 /** A copy of a block from `parsePlainly` that outlasts the scanner's next text. */
 export function detached(block: Block): Block {
-  const tokens = block.tokens && {
-    ...block.tokens,
-    hashes: block.tokens.hashes.slice(),
-    values: block.tokens.values.slice(),
-  };
-  return {
-    ...block,
-    tokens,
-    features: block.features.slice(),
-    labels: block.labels.slice(),
-    rowLines: block.rowLines.slice(),
-  };
+  const { features, labels, rowLines, tokens } = block;
+  const copy = { ...block, features: features.slice(), labels: labels.slice(), rowLines: rowLines.slice() };
+  if (tokens) copy.tokens = { ends: tokens.ends, hashes: tokens.hashes.slice(), values: tokens.values.slice() };
+  return copy;
 }
