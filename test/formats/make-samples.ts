@@ -5,9 +5,10 @@
  *
  * Those of a released version are never made again, since later releases must open them as they are.
  */
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { SILENT } from '../../src/core/support/feedback.js';
 import { runExperiment } from '../../src/index.js';
@@ -15,7 +16,7 @@ import { runSingle } from '../../src/run/single/run.js';
 import { toolVersion } from '../../src/store/results.js';
 import { removeAtExit } from '../../src/system/leftovers.js';
 import { csv, predictedText, runUntil, shopRows } from '../store/support.js';
-import { CHECKPOINTED_RUN, SAMPLES } from './samples.js';
+import { CHECKPOINTED_RUN, LIVE_LINES, LIVE_RUN, SAMPLES } from './samples.js';
 
 const CONFIG = `format: 1
 title: Stored sample
@@ -29,6 +30,7 @@ batch-size: 150
 seeds: 2
 `;
 
+const bin = resolve('bin/wescatter.js');
 const folder = join(SAMPLES, toolVersion());
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
@@ -41,6 +43,7 @@ writeFileSync('config.yaml', CONFIG);
 writeFileSync('result.json', JSON.stringify(await runExperiment('config.yaml', { workers: 1 })));
 writeFileSync('unbroken.json', JSON.stringify(await runSingle(CHECKPOINTED_RUN, SILENT)));
 await runUntil(200, CHECKPOINTED_RUN);
+execFileSync(process.execPath, [bin, ...LIVE_RUN, '--out', process.env.WESCATTER_HOME], { input: LIVE_LINES[0] });
 
 const predictions = {};
 for (const { name, options } of LEARNERS) {

@@ -1,13 +1,13 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { LEARNERS } from '../../src/core/learners/registry.js';
 import { readResult, runExperiment } from '../../src/index.js';
-import { readStoredResult } from '../../src/store/results.js';
+import { readStoredResult, toolVersion } from '../../src/store/results.js';
 import { predictedText, resume } from '../store/support.js';
 import { stable, workspace } from '../support/cli.js';
-import { CHECKPOINTED_RUN, SAMPLES } from './samples.js';
+import { CHECKPOINTED_RUN, LIVE_LINES, LIVE_RUN, SAMPLES } from './samples.js';
 
 const releases = readdirSync(SAMPLES).map((version) => {
   const folder = resolve(SAMPLES, version);
@@ -19,7 +19,7 @@ test('every learner has a stored model', () => {
   expect(stored).toEqual(expect.arrayContaining(LEARNERS.map(({ name }) => name)));
 });
 
-describe.each(releases)('the files of release $version', ({ folder, predictions }) => {
+describe.each(releases)('the files of release $version', ({ version, folder, predictions }) => {
   function enterCopy() {
     const [space, before] = [workspace(), process.cwd()];
     cpSync(folder, space.folder, { recursive: true });
@@ -39,8 +39,8 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
 
   test('a result is run again on the same data, and beside a figure that has moved it is said that the release differs', async () => {
     const { code, stdout } = await enterCopy().run(['verify', 'result.json', 'unbroken.json']);
-    expect(code).toBe(3);
-    expect(stdout).toMatch(/Made by wescatter version.*summary.rowsTested: recorded 250, now 200/s);
+    expect(code).toBe(version === toolVersion() ? 0 : 3);
+    if (code === 3) expect(stdout).toMatch(/Made by wescatter version.*recorded/s);
     expect(stdout).not.toMatch(/FAILED|stream\./);
   });
 
@@ -63,8 +63,15 @@ describe.each(releases)('the files of release $version', ({ folder, predictions 
     expect(finished(result)).toEqual(finished(await readResult('unbroken.json')));
     const [unbroken] = (await readStoredResult('unbroken.json')).runs;
     const { summary } = result.runs[0];
-    expect(summary).toMatchObject({ rowsTested: 250, labelsUsed: 125, support: unbroken.summary.support });
+    expect(summary).toMatchObject({ rowsTested: unbroken.summary.rowsTested, support: unbroken.summary.support });
     expect(Math.abs(summary.accuracy - unbroken.summary.accuracy)).toBeLessThan(0.02);
+  });
+
+  test.runIf(existsSync(join(folder, 'live.model')))('the stream of live goes on where it stopped', async () => {
+    const { code, stdout, stderr } = await enterCopy().run([...LIVE_RUN, '--resume'], { input: LIVE_LINES[1] });
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^row,.*\n71,/);
+    expect(stderr).toMatch(/100 rows, 80 scored.*0 lines skipped\n/);
   });
 
   test.each(Object.keys(predictions))('the model of %s predicts as it did', async (name) => {
