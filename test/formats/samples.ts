@@ -11,7 +11,8 @@ export const CHECKPOINTED_RUN = {
   checkpoints: { folder: '.' },
 };
 
-export const LIVE_RUN = 'live --learner linear --id id --text note --batch-size 20 --save-model live.model'.split(' ');
+export const LIVE_RUN =
+  'live --learner linear --id id --target kind --text note --batch-size 20 --save-model live.model'.split(' ');
 
 /** Two parts of one stream. After the first batch, each label comes on a line of its own, five rows late. */
 const rows = shopRows(0, 100).map((row, at) => ({ id: `r${at}`, note: `a ${row.colour} thing`, ...row }));
