@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { wasm } from '../generated/scanner.js';
 import { Heap } from '../memory/heap.js';
 
@@ -153,7 +152,7 @@ export class Scanner {
   }
 
   /** Undefined when the text has a line that is not plain. With `hasNamespaces` it is Vowpal Wabbit's, and else LIBSVM. */
-  scanSparse(hasNamespaces: boolean, wantsTags: boolean): SparseScan | undefined {
+  scanSparse(hasNamespaces: boolean, wantsTags: boolean, isUtf8: (text: Buffer) => boolean): SparseScan | undefined {
     const { heap } = this;
     const end = this.endLastLine();
     const most = Math.ceil((end - this.text) / 2) + 1;

@@ -16,7 +16,7 @@ import { inlineEngine } from '../../../src/engines/inline.js';
 import { SparkEngine } from '../../../src/engines/spark/engine.js';
 import { performJobs } from '../../../src/run/engines.js';
 import { chooseLearner, planRun } from '../../../src/run/execution/plan.js';
-import { executePlan, withLearner } from '../../../src/run/execution/table-run.js';
+import { performRun } from '../../../src/run/execution/table-run.js';
 import { wholeRun } from '../../../src/run/grid/whole-run.js';
 import { describeWith, shared, TOOLS } from '../../support/available.js';
 import { scratchFolder, stable, workspace } from '../../support/cli.js';
@@ -164,8 +164,6 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
 
     const plan = async (batchSize, name = 'wescatternet', labels = undefined) =>
       planRun(await stream.table(1), await chooseLearner({ name }), { seed: 1, batchSize, partitions: 3, labels });
-    const execute = (chosen, execution) =>
-      withLearner(chosen, undefined, (learner) => executePlan(chosen, learner, execution));
 
     beforeAll(async () => {
       stream = await openStream({ source: 'hyperplane:features=28,rows=100000' }, inlineEngine(performJobs), SILENT);
@@ -179,9 +177,9 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
 
     test.each(WITH_TASKS)('gives the same result for %s as one thread does', async (name) => {
       const chosen = await plan(40_000, name, 0.005);
-      const result = await execute(chosen, { engine });
+      const result = await performRun(chosen, { engine });
       expect(result.timing.parallelSeconds).toBeGreaterThan(0);
-      expect(stable(result)).toEqual(stable(await execute(chosen, {})));
+      expect(stable(result)).toEqual(stable(await performRun(chosen, {})));
     });
 
     test.each(THREADED_REFERENCES)('keeps every figure of the reference %s', async (name) => {
@@ -196,7 +194,7 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
     test("carries less through the driver than the labelled rows' features alone would take", async () => {
       const chosen = await plan(50_000);
       const before = engine.bytesThroughDriver;
-      await execute(chosen, { engine });
+      await performRun(chosen, { engine });
       const carried = engine.bytesThroughDriver - before;
       expect(carried).toBeGreaterThan(0);
       expect(carried).toBeLessThan(statSync(featureFile(chosen.table)).size * chosen.protocol.labels);
@@ -249,9 +247,9 @@ describeWith(SPARK, 'a standalone Spark cluster', () => {
       const betweenBatches = () => {
         killing ??= killAtWork();
       };
-      const result = await execute(chosen, { engine, observer: { betweenBatches } });
+      const result = await performRun(chosen, { engine, observer: { betweenBatches } });
       await killing;
-      expect(stable(result)).toEqual(stable(await execute(chosen, {})));
+      expect(stable(result)).toEqual(stable(await performRun(chosen, {})));
     });
   });
 

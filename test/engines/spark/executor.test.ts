@@ -14,7 +14,7 @@ import { deserialize, MessageReader, writeMessage } from '../../../src/engines/s
 import { executorProgram } from '../../../src/engines/spark/submission.js';
 import { performJobs } from '../../../src/run/engines.js';
 import { chooseLearner, planRun } from '../../../src/run/execution/plan.js';
-import { executePlan, withLearner } from '../../../src/run/execution/table-run.js';
+import { performRun } from '../../../src/run/execution/table-run.js';
 import { wholeRun } from '../../../src/run/grid/whole-run.js';
 import { stable } from '../../support/cli.js';
 
@@ -53,10 +53,10 @@ test.each(LEARNERS.map(({ name }) => name))('%s runs in the bundle, whole or by 
   const stream = await open();
   onTestFinished(() => stream.close());
   const protocol = { seed: 1, batchSize: 500, partitions: 3, labels: 0.3 };
-  const plan = planRun(await stream.table(1), await chooseLearner({ name }), protocol);
+  const plan = await planRun(await stream.table(1), await chooseLearner({ name }), protocol);
   const expected = stable(await wholeRun.run(plan));
   expect(stable(await call(executor, wholeRun, plan))).toEqual(expected);
-  const partitioned = await withLearner(plan, undefined, (learner) => executePlan(plan, learner, { engine: executor }));
+  const partitioned = await performRun(plan, { engine: executor });
   expect(stable(partitioned)).toEqual(expected);
 });
 

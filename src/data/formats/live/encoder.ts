@@ -9,7 +9,7 @@ import { type Fault, faultText } from '../../table/cells/fault.js';
 import type { ReadOptions } from '../../table/reading.js';
 import { quoted } from '../../wording.js';
 import { labelHasNoColumn } from '../text/label-lines.js';
-import type { PlacedLabel } from '../text/parsing/routine.js';
+import type { PlacedLabel } from '../text/parsing/job.js';
 import { copyOf, GrowingSchema } from './growing-schema.js';
 import type { ParsedLines } from './line-parser.js';
 import type { LivePart, LiveReaderState } from './parts.js';

@@ -1,8 +1,9 @@
 import { call, type Engine } from '../../../../core/engine.js';
 import type { StoringPlan } from '../../../table/cells/block.js';
+import type { ParsedPiece, PieceJob } from './job.js';
 import { parsePiece } from './parse-piece.js';
 import { FIRST_PIECE_BYTES, sizeOf } from './pieces.js';
-import { type ParsedPiece, type PieceJob, parsePieceRoutine, unpacked } from './routine.js';
+import { parsePieceRoutine, unpacked } from './routine.js';
 import { giveTurn } from './storing.js';
 
 /**

@@ -13,7 +13,7 @@ import { libsvmRow } from '../sparse/libsvm.js';
 import { sparseRow } from '../sparse/rows.js';
 import { TokenList } from '../sparse/tokens.js';
 import { vowpalRowReader } from '../sparse/vowpal-wabbit.js';
-import type { ParsedPiece, PlacedLabel, Surroundings } from './routine.js';
+import type { ParsedPiece, PlacedLabel, Surroundings } from './job.js';
 import type { DelimitedSyntax, SparseSyntax, Syntax } from './syntax.js';
 
 type Row = Cell[] | Map<number, Cell>;

@@ -6,9 +6,9 @@ import { HeaderFinder } from '../delimited/other-lines.js';
 import { flattened } from '../json-lines/rows.js';
 import { LabelLineReader, splitPairs } from '../label-lines.js';
 import { scanSparse } from '../sparse/rows.js';
+import type { ParsedPiece, PieceJob } from './job.js';
 import { type Piece, sizeOf } from './pieces.js';
 import { detached, parsePlainly, plainDelimiter } from './plain-parser.js';
-import type { ParsedPiece, PieceJob } from './routine.js';
 import { storeFeatures } from './storing.js';
 import type { Syntax } from './syntax.js';
 

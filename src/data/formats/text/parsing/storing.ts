@@ -3,7 +3,7 @@ import { numberWords } from '../../../table/building/categories.js';
 import { risesIn } from '../../../table/building/rising.js';
 import type { Block, StoringPlan } from '../../../table/cells/block.js';
 import { claim, writeTo } from '../../../table/write.js';
-import type { Storing } from './routine.js';
+import type { Storing } from './job.js';
 
 /** Several times as long as parsing a piece takes. After that the rows go to the main thread, so no wait can become a hang. */
 const LONGEST_WAIT_MS = 40;

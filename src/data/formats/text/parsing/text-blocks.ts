@@ -9,9 +9,9 @@ import { badQuotes } from '../delimited/records.js';
 import { hasUnlabelled } from '../label-lines.js';
 import { afterLines, textOf } from '../lines.js';
 import { Dispatcher } from './dispatcher.js';
+import type { ParsedPiece, PieceJob } from './job.js';
 import { loadPiece, parsePiece } from './parse-piece.js';
 import { type Piece, piecesOf, sizeOf } from './pieces.js';
-import type { ParsedPiece, PieceJob } from './routine.js';
 import type { Syntax, TextOptions, TextStart } from './syntax.js';
 
 /** More pieces under way than this would only hold memory. */

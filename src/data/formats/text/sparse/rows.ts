@@ -1,4 +1,5 @@
 /** The rows of a text whose cells become tokens: line by line, and by the scanner kernel. Both make the same block. */
+import { isUtf8 } from 'node:buffer';
 import { ROLE, type Scanner } from '../../../../kernels/reading/scanner.js';
 import type { Block, Layout } from '../../../table/cells/block.js';
 import { CellReader } from '../../../table/cells/cell-reader.js';
@@ -46,7 +47,7 @@ export function scanSparse(
   ) {
     return undefined;
   }
-  const scan = scanner.scanSparse(hasNamespaces, wantsTags);
+  const scan = scanner.scanSparse(hasNamespaces, wantsTags, isUtf8);
   if (!scan) return undefined;
   const { lines, starts, tags, ...rows } = scan;
   const reader = new CellReader(layout);
