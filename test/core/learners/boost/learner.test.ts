@@ -34,10 +34,9 @@ test('it marks a change of concept and recovers, where one forest of all labels 
 
 test('the linear members gain on a slanted boundary', async () => {
   const stream = generated('hyperplane:rows=10000,features=20');
-  const [whole, trees] = [
-    await run(stream, { distanceMembers: false }),
-    await run(stream, { linear: 0, distanceMembers: false }),
-  ];
+  // The corrections are linear too, and would give the trees some of the same gain.
+  const plain = { distanceMembers: false, changeModel: false, tokenModel: false };
+  const [whole, trees] = [await run(stream, plain), await run(stream, { ...plain, linear: 0 })];
   expect(whole.summary.accuracy - trees.summary.accuracy).toBeGreaterThan(0.04);
 });
 
