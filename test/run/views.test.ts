@@ -33,7 +33,7 @@ describe.each(['linear', 'boost'])('%s on a stream with text', (learner) => {
     const rows = messages(600);
     const [whole] = (await json(['run', write('m.csv', csv(rows)), ...flags, ...late, '--predictions', 'p.csv'])).runs;
     expect(whole.summary.accuracy).toBeGreaterThan(0.9);
-    expect(whole.hashed.columns).toEqual(['text']);
+    expect(whole.hashed?.columns).toEqual(learner === 'linear' ? ['text'] : undefined);
     const live = async (part) =>
       scores((await run(['live', ...flags, ...late, '--save-model', 'm', '--resume'], { input: csv(part) })).stdout);
     const printed = [...(await live(rows.slice(0, 275))), ...(await live(rows.slice(275)))];

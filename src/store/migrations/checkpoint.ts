@@ -20,10 +20,15 @@ export interface ResumingRun {
   identity: Identity;
 }
 
+/** A command that left these options to their defaults now has other values. */
+const FORMER_DEFAULTS = { block: 512 };
+
 type OlderCheckpoint = Omit<StoredCheckpoint, 'decided'> & { format: number };
 
 function optionsOf(settings: Identity, { plan }: ResumingRun): RunPlan['learner']['options'] {
-  const stored = Object.entries(plan.learner.options).filter(([key]) => `--set ${key}` in settings);
+  const stored = Object.keys(plan.learner.options).flatMap((key) =>
+    `--set ${key}` in settings ? [[key, settings[`--set ${key}`]]] : [],
+  );
   const implied = withImpliedOptions({ name: plan.learner.name, options: Object.fromEntries(stored) });
   return { ...plan.learner.options, ...implied };
 }
@@ -46,8 +51,13 @@ export function currentIdentity({ '--auc-bins': _, ...settings }: Identity, run:
     `--${name}`,
     typeof usual === 'function' ? identity[`--${name}`] : usual,
   ]);
+  const moved = Object.entries(FORMER_DEFAULTS)
+    .filter(
+      ([key, former]) => options[key] === former && plan.learner.options[key] === definition.options?.[key]?.default,
+    )
+    .map(([key]) => [`--set ${key}`, plan.learner.options[key]]);
   const budget = tookEveryLabel(settings, run) && { '--labels': identity['--labels'] };
-  return { ...Object.fromEntries([...ofOptions, ...ofSettings]), ...settings, ...budget };
+  return { ...Object.fromEntries([...ofOptions, ...ofSettings]), ...settings, ...budget, ...Object.fromEntries(moved) };
 }
 
 function widenBins({ scores }: ProtocolState): void {

@@ -119,6 +119,7 @@ describe('a config', () => {
     expect(shippedConfigs()).toEqual([
       ...series('dsesal-figure', 5, 10),
       ...series('dsesal-table', 2, 4),
+      'extreme-latency',
       'scarce-labels',
       'smoke',
       'study',
