@@ -28,6 +28,16 @@ export const extraPredictions: Disturbance = (learner) =>
     return step(batch);
   });
 
+/** Also checks the scores that the protocol does not, as those from before any label is due. */
+export const checkPredictions: Disturbance = (learner) => ({
+  ...around(learner, (batch, step) => step(batch)),
+  async predict(batch) {
+    const scores = await learner.predict(batch);
+    if (scores.every(Number.isFinite)) return scores;
+    throw new Failure(`A score of batch ${batch.index + 1} is not finite.`);
+  },
+});
+
 export const watchFeatures: Disturbance = (learner) =>
   around(learner, async (batch, step) => {
     const before = batch.features().slice();

@@ -5,6 +5,7 @@ import { QUERY_STRATEGIES } from '../protocol/queries/index.js';
 import { NO_LABEL } from '../schema.js';
 import { Failure } from '../support/errors.js';
 import {
+  checkPredictions,
   extraPredictions,
   inPieces,
   restarts,
@@ -213,7 +214,9 @@ export const PROPERTIES: readonly Property[] = [
   pieces,
   units,
   always('it leaves the features unchanged', runs, (subject) => trace(subject, shortStream(), {}, watchFeatures)),
-  always('it predicts before it has learned', runs, (subject) => trace(subject, shortStream(), { delay: 2 })),
+  always('it predicts before it has learned', runs, (subject) =>
+    trace(subject, shortStream(), { delay: 2 }, checkPredictions),
+  ),
   always('it learns from labels that are delayed by rows', runs, (subject) =>
     trace(subject, shortStream(), { warmup: 50, delayRows: 170 }),
   ),

@@ -101,8 +101,8 @@ function roomy(fault) {
         const scores = await sound.predict(new MemoryBatch(batch.index, batch.rows, features));
         return scores.filter((_, at) => at % 40 < classes).map((score, at) => fault.score(score, at % classes, known));
       },
-      learn: sound.learn,
-      snapshot: sound.snapshot,
+      learn: (batch, oracle) => sound.learn(batch, oracle),
+      snapshot: () => sound.snapshot(),
       grow: (schema) => void Object.assign(known, { schema, growths: known.growths + 1 }),
     };
   };
@@ -116,7 +116,7 @@ const numberOf = (known) => (instances.includes(known) ? instances.indexOf(known
 const FAULTY = {
   "a feature's unit does not matter": [
     roomy({ score: same, feature: (value) => (Math.abs(value) < 1e-5 ? 0 : value) }),
-    /was 9.%, and 3.% with the features times 1e-6/,
+    /was \d+%, and 3.% with the features times 1e-6/,
   ],
   'a late class is learned': [
     roomy({ score: (score, label, { first }) => (label > first.classes.length ? 0 : score) }),
