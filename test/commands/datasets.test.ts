@@ -65,6 +65,6 @@ test('an unknown dataset lists the known ones', async () => {
   const { code, stderr } = await workspace().run(['datasets', 'fetch', 'higs']);
   expect([code, stderr]).toEqual([
     2,
-    expect.stringMatching(/Unknown dataset "higs".*\n.*adult, airlines, covtype, electricity, hepmass, higgs/),
+    expect.stringMatching(/Unknown dataset "higs".*\n.*adult, airlines, covtype, electricity, .*hepmass, higgs/),
   ]);
 });

@@ -55,7 +55,7 @@ test('a reader that stops early ends it quietly', async () => {
 });
 
 test.for([
-  ['see --out a.csv', /Unknown generator "see".*\n.*sea, agrawal/],
+  ['see --out a.csv', /Unknown generator "see".*\n.*sea, .*agrawal/],
   ['sea --set nois=0.1 --out a.csv', /Unknown option of sea "nois".*\n.*noise/],
   ['sea:noise=2 --out a.csv', /noise of sea cannot be "2".*\n.*from 0 to 1/],
   ['sea --out a.parquet', /which format.*\n.*\.csv/],

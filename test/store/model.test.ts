@@ -28,7 +28,9 @@ test.each(LEARNERS.map(({ name }) => name))(
     vi.stubEnv('WESCATTER_HOME', home);
     const [model, predictions] = ['m.model', 'p.csv'].map((file) => join(folder, file));
     const stream = (from, to) => ({ source: write(`${from}-${to}.csv`, csv(shopRows(from, to))) });
-    const request = { learner: { name }, protocol: { seed: 2, batchSize: 100 }, engine: { workers: 1 } };
+    // predict scores each row alone, so it has no changes from the rows before.
+    const options = ['boost', 'cluster-tracking'].includes(name) ? { changeModel: false } : {};
+    const request = { learner: { name, options }, protocol: { seed: 2, batchSize: 100 }, engine: { workers: 1 } };
     await runSingle({ ...request, stream: stream(0, 600), saveModel: model }, SILENT);
     await runSingle({ ...request, stream: stream(0, 700), predictions }, SILENT);
     const text = await predictedText(model, stream(600, 900));
