@@ -30,8 +30,8 @@ export const ADAPTIVE = 0;
 export const NAIVE_BAYES = 1;
 export const MAJORITY = 2;
 
-// A node's statistics start with these int32. The numeric features' resolutions, the nominal features' entries and
-// one block for each class follow. A resolution is the float32 that divides all steps between a feature's values.
+// A node's statistics start with these int32. The numeric features' ranges, the nominal features' entries and
+// one block for each class follow. A range is the widest that a feature has had in one class, in float32.
 export const NUMERIC_FEATURES = 0;
 export const NOMINAL_FEATURES = 4;
 export const CLASSES_SEEN = 8;

@@ -3,7 +3,7 @@ export interface TreeKernels {
   setShape(
     classes: number,
     nodeBytes: number,
-    firstResolution: number,
+    firstRange: number,
     firstEntry: number,
     firstClass: number,
     classBytes: number,

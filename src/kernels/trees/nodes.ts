@@ -41,7 +41,7 @@ export class Nodes {
     this.kernels.setShape(
       classes,
       shape.nodeBytes,
-      shape.firstResolution,
+      shape.firstRange,
       shape.firstEntry,
       shape.firstClass,
       shape.classBytes,
@@ -139,25 +139,19 @@ export class Nodes {
     return this.ints[(node + at.STATISTICS) >> 2];
   }
 
-  /** Gives a node empty statistics of the first `subsetSize` of `features`. `resolutions` is indexed by feature. */
-  addStatistics(node: number, features: ArrayLike<number>, resolutions?: Float32Array): void {
+  /** Gives a node empty statistics of the first `subsetSize` of `features`. `ranges` is indexed by feature. */
+  addStatistics(node: number, features: ArrayLike<number>, ranges?: Float32Array): void {
     const { shape } = this;
     const statistics = this.allocate(shape.statisticsBytes);
     const { ints } = this;
     ints.fill(0, statistics >> 2, (statistics + shape.firstClass) >> 2);
-    this.floats.fill(
-      Number.POSITIVE_INFINITY,
-      (statistics + shape.firstResolution) >> 2,
-      (statistics + shape.firstEntry) >> 2,
-    );
     let table = shape.firstTable;
     for (let place = 0; place < shape.subsetSize; place++) {
       const categories = shape.categories[features[place]];
       if (categories === 0) {
         const position = ints[(statistics + at.NUMERIC_FEATURES) >> 2]++;
         ints[((statistics + at.NUMERIC_COLUMNS) >> 2) + position] = 4 * features[place];
-        if (resolutions)
-          this.floats[((statistics + shape.firstResolution) >> 2) + position] = resolutions[features[place]];
+        if (ranges) this.floats[((statistics + shape.firstRange) >> 2) + position] = ranges[features[place]];
         continue;
       }
       const entry = statistics + shape.firstEntry + at.ENTRY_BYTES * ints[(statistics + at.NOMINAL_FEATURES) >> 2]++;
@@ -171,15 +165,12 @@ export class Nodes {
     if (this.weight(node) === 0) this.bytes.fill(0, node + at.COUNTS, node + shape.nodeBytes);
   }
 
-  /** Lowers each feature's entry in `resolutions` to what a node has found. */
-  shareResolutions(node: number, resolutions: Float32Array): void {
+  /** Raises each feature's entry in `ranges` to what a node has found. */
+  shareRanges(node: number, ranges: Float32Array): void {
     const statistics = this.statistics(node);
     for (let position = 0; position < this.ints[(statistics + at.NUMERIC_FEATURES) >> 2]; position++) {
       const feature = this.featureAt(node, position);
-      resolutions[feature] = Math.min(
-        resolutions[feature],
-        this.floats[((statistics + this.shape.firstResolution) >> 2) + position],
-      );
+      ranges[feature] = Math.max(ranges[feature], this.floats[((statistics + this.shape.firstRange) >> 2) + position]);
     }
   }
 

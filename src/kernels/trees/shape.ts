@@ -10,7 +10,7 @@ export interface TreeShape {
   /** How many features a node keeps statistics of. */
   subsetSize: number;
   nodeBytes: number;
-  firstResolution: number;
+  firstRange: number;
   firstEntry: number;
   firstClass: number;
   firstMoments: number;
@@ -28,8 +28,8 @@ export function treeShape(categories: Int32Array, classes: number, subsetSize: n
   const nominal = categories.filter((count) => count > 0);
   const largestTables = nominal.sort().reverse().slice(0, subsetSize);
   const vectors = Math.ceil(Math.min(subsetSize, categories.length - nominal.length) / 4);
-  const firstResolution = NUMERIC_COLUMNS + 16 * vectors;
-  const firstEntry = firstResolution + 16 * vectors;
+  const firstRange = NUMERIC_COLUMNS + 16 * vectors;
+  const firstEntry = firstRange + 16 * vectors;
   const firstClass = padded(firstEntry + ENTRY_BYTES * largestTables.length, 16);
   const firstMoments = DENSITIES + DENSITY_BYTES * vectors;
   const firstTable = firstMoments + MOMENT_BYTES * vectors;
@@ -41,7 +41,7 @@ export function treeShape(categories: Int32Array, classes: number, subsetSize: n
     categories,
     subsetSize,
     nodeBytes,
-    firstResolution,
+    firstRange,
     firstEntry,
     firstClass,
     firstMoments,

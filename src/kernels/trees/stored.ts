@@ -11,7 +11,7 @@ import { tableBytes } from './shape.js';
  * was seen, followed by the span of each of its tables.
  *
  * `numbers` has for each node: its threshold, weight, weight at the last attempt, naive Bayes' lead and class counts.
- * Statistics add the resolution of each numeric feature, and for each class seen, feature by feature: the weight, mean,
+ * Statistics add the range of each numeric feature, and for each class seen, feature by feature: the weight, mean,
  * sum of squares, lowest and highest value of a numeric feature; the total weight and that of each category within the
  * span of a nominal one.
  */
@@ -57,8 +57,8 @@ function transferClass(nodes: Nodes, block: number, features: ArrayLike<number>,
   }
 }
 
-function transferResolutions({ ints, floats, shape }: Nodes, statistics: number, transfer: Transfer): void {
-  transfer.numbers(floats, (statistics + shape.firstResolution) >> 2, ints[(statistics + at.NUMERIC_FEATURES) >> 2]);
+function transferRanges({ ints, floats, shape }: Nodes, statistics: number, transfer: Transfer): void {
+  transfer.numbers(floats, (statistics + shape.firstRange) >> 2, ints[(statistics + at.NUMERIC_FEATURES) >> 2]);
 }
 
 /** Hands each of a tree's numbers to `take`, and returns its structure. */
@@ -81,7 +81,7 @@ function walkTree(nodes: Nodes, root: number, take: Transfer['numbers']): number
     if (!statistics) continue;
     const features = Array.from({ length: shape.subsetSize }, (_, position) => nodes.featureAt(node, position));
     for (const feature of features) structure.push(feature);
-    transferResolutions(nodes, statistics, transfer);
+    transferRanges(nodes, statistics, transfer);
     for (let label = 0; label < shape.classes; label++) {
       const block = nodes.classBlock(statistics, label);
       if (transfer.integer(ints, (block + at.SEEN) >> 2)) transferClass(nodes, block, features, transfer);
@@ -135,7 +135,7 @@ export function restoreTree(nodes: Nodes, { classes, structure, numbers }: Store
     if (!hasStatistics) continue;
     const features = take(shape.subsetSize);
     nodes.addStatistics(node, features);
-    transferResolutions(nodes, nodes.statistics(node), transfer);
+    transferRanges(nodes, nodes.statistics(node), transfer);
     for (let label = 0; label < classes; label++) {
       if (!structure[nextInteger++]) continue;
       const block = nodes.classBlock(nodes.statistics(node), label);

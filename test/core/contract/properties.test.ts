@@ -116,7 +116,7 @@ const numberOf = (known) => (instances.includes(known) ? instances.indexOf(known
 const FAULTY = {
   "a feature's unit does not matter": [
     roomy({ score: same, feature: (value) => (Math.abs(value) < 1e-5 ? 0 : value) }),
-    /was \d+%, and 3.% with the features times 1e-6/,
+    /was 9.%, and 3.% with the features times 1e-6/,
   ],
   'a late class is learned': [
     roomy({ score: (score, label, { first }) => (label > first.classes.length ? 0 : score) }),

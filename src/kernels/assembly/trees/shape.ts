@@ -2,7 +2,7 @@
 
 export let classes: usize = 0;
 export let nodeBytes: usize = 0;
-export let firstResolution: usize = 0;
+export let firstRange: usize = 0;
 export let firstEntry: usize = 0;
 export let firstClass: usize = 0;
 export let classBytes: usize = 0;
@@ -20,7 +20,7 @@ export let rowBytes: usize = 0;
 export function setShape(
   classCount: usize,
   bytesOfNode: usize,
-  resolutionOffset: usize,
+  rangeOffset: usize,
   entryOffset: usize,
   classOffset: usize,
   bytesOfClass: usize,
@@ -32,7 +32,7 @@ export function setShape(
 ): void {
   classes = classCount;
   nodeBytes = bytesOfNode;
-  firstResolution = resolutionOffset;
+  firstRange = rangeOffset;
   firstEntry = entryOffset;
   firstClass = classOffset;
   classBytes = bytesOfClass;

@@ -30,23 +30,12 @@ import {
   WEIGHT,
 } from '../../trees/fields';
 import { isMissing, loadNarrow, logarithm, logOf, narrow, swapHalves } from './functions';
-import {
-  classBlock,
-  classBytes,
-  classes,
-  firstEntry,
-  firstMoments,
-  firstResolution,
-  gathered,
-  rowAddress,
-} from './shape';
+import { classBlock, classBytes, classes, firstEntry, firstMoments, firstRange, gathered, rowAddress } from './shape';
 
 /** The scale of a feature that has not varied: any other value lies countless deviations away. */
 export const CONSTANT_SCALE = memory.data<f32>([1e30]);
 const INFINITY = memory.data<f32>([Infinity]);
 const LOG_NORMAL_PEAK = memory.data<f32>([-0.91893853]);
-/** Euclid's algorithm stops at the first part of a feature's range, and takes a rest under the second part for rounding error. */
-const EUCLID = memory.data<f32>([4e-6, 0.02]);
 const ONES = memory.data<f64>([1, 1], 16);
 /** Read from the right place, it makes the unused lanes of a vector NaN. */
 const PADDING = memory.data<i32>([0, 0, 0, 0, -1, -1, -1]);
@@ -109,46 +98,29 @@ function deriveDensities(moments: usize, densities: usize): void {
 }
 
 /**
- * A feature that has not varied in a class is spread over one step of the node's resolution, so that its unit cancels.
- * For whole numbers that is MOA's density of 1. Without a resolution, it has varied in no class.
+ * A feature that has not varied in a class is spread over its range in the others, so that its unit cancels. For a
+ * feature of 0 and 1, that is MOA's density of 1. Without a range, it has varied in no class.
  */
-function deriveLogPeaks(densities: usize, resolutions: usize): void {
+function deriveLogPeaks(densities: usize, ranges: usize): void {
   const scale = v128.load(densities, SCALE);
-  const resolution = v128.load(resolutions);
+  const range = v128.load(ranges);
   const isConstant = f32x4.eq(scale, v128.load32_splat(CONSTANT_SCALE));
-  const log = inline.always(logarithm(v128.bitselect(resolution, scale, isConstant)));
-  const ofConstant = v128.and(f32x4.neg(log), f32x4.lt(resolution, v128.load32_splat(INFINITY)));
+  const log = inline.always(logarithm(v128.bitselect(range, scale, isConstant)));
+  const ofConstant = v128.and(f32x4.neg(log), f32x4.gt(range, f32x4.splat(0)));
   const ofNormal = f32x4.add(log, v128.load32_splat(LOG_NORMAL_PEAK));
   v128.store(densities, v128.bitselect(ofConstant, ofNormal, isConstant), LOG_PEAK);
 }
 
-/**
- * Makes four resolutions divide a further step, by Euclid's algorithm. A step of 0 changes nothing. The features
- * begin `offset` bytes into the gathered row.
- */
-function takeStep(statistics: usize, offset: usize, step: v128, finest: v128): void {
-  const before = v128.load(statistics + firstResolution + offset);
-  const valid = v128.bitselect(step, before, f32x4.gt(step, f32x4.splat(0)));
-  let coarse = f32x4.pmax(before, valid);
-  let fine = f32x4.pmin(before, valid);
-  const floor = f32x4.pmax(finest, f32x4.mul(valid, v128.load32_splat(EUCLID)));
-  for (;;) {
-    const rest = f32x4.abs(f32x4.sub(coarse, f32x4.mul(f32x4.nearest(f32x4.div(coarse, fine)), fine)));
-    const goesOn = v128.and(f32x4.gt(rest, f32x4.mul(fine, v128.load32_splat(EUCLID, 4))), f32x4.gt(fine, floor));
-    if (!v128.any_true(goesOn)) break;
-    coarse = fine;
-    fine = v128.bitselect(rest, fine, goesOn);
-  }
-  const isFiner = f32x4.lt(fine, before);
-  if (!v128.any_true(isFiner)) return;
-  const resolutions = statistics + firstResolution + offset;
-  v128.store(resolutions, fine);
+/** Takes wider ranges for the four features that begin `offset` bytes into the gathered row. */
+function widenRanges(statistics: usize, offset: usize, range: v128, isWider: v128): void {
+  const ranges = statistics + firstRange + offset;
+  v128.store(ranges, v128.bitselect(range, v128.load(ranges), isWider));
   for (let label: usize = 0; label < classes; label++) {
     const block = classBlock(statistics, label);
     if (!load<i32>(block, SEEN)) continue;
     const densities = block + DENSITIES + (offset / 16) * DENSITY_BYTES;
     const isConstant = f32x4.eq(v128.load(densities, SCALE), v128.load32_splat(CONSTANT_SCALE));
-    if (v128.any_true(v128.and(isConstant, isFiner))) deriveLogPeaks(densities, resolutions);
+    if (v128.any_true(v128.and(isConstant, isWider))) deriveLogPeaks(densities, ranges);
   }
 }
 
@@ -190,15 +162,13 @@ function accumulate(node: usize, values: usize, label: usize, weight: f64): usiz
     const vector = v128.load(at);
     inline.always(addToMoments(moments, vector, weights));
     inline.always(addToMoments(moments + 16, swapHalves(vector), weights));
-    const lowest = v128.load(moments, LOWEST);
-    const highest = v128.load(moments, HIGHEST);
-    v128.store(moments, f32x4.pmin(lowest, vector), LOWEST);
-    v128.store(moments, f32x4.pmax(highest, vector), HIGHEST);
-    const step = f32x4.abs(f32x4.pmin(f32x4.sub(vector, lowest), f32x4.sub(highest, vector)));
-    const finest = f32x4.mul(f32x4.sub(highest, lowest), v128.load32_splat(EUCLID));
-    const isCoarse = f32x4.gt(v128.load(statistics + firstResolution + at - gathered), finest);
-    const mayRefine = v128.and(isCoarse, f32x4.gt(step, f32x4.splat(0)));
-    if (v128.any_true(mayRefine)) inline.always(takeStep(statistics, at - gathered, v128.and(step, mayRefine), finest));
+    const lowest = f32x4.pmin(v128.load(moments, LOWEST), vector);
+    const highest = f32x4.pmax(v128.load(moments, HIGHEST), vector);
+    v128.store(moments, lowest, LOWEST);
+    v128.store(moments, highest, HIGHEST);
+    const range = f32x4.sub(highest, lowest);
+    const isWider = f32x4.gt(range, v128.load(statistics + firstRange + at - gathered));
+    if (v128.any_true(isWider)) inline.always(widenRanges(statistics, at - gathered, range, isWider));
   }
 
   for (let entry = statistics + firstEntry, end = entriesEnd(statistics); entry < end; entry += ENTRY_BYTES) {
@@ -221,9 +191,9 @@ function deriveNumeric(node: usize, block: usize, label: usize): void {
     inline.always(deriveDensities(moments, densities));
   }
   // A loop of its own: the processor overlaps short chains of steps better than one long chain.
-  let resolutions = load<usize>(node, STATISTICS) + firstResolution;
-  for (let densities = block + DENSITIES; densities < end; densities += DENSITY_BYTES, resolutions += 16) {
-    inline.always(deriveLogPeaks(densities, resolutions));
+  let ranges = load<usize>(node, STATISTICS) + firstRange;
+  for (let densities = block + DENSITIES; densities < end; densities += DENSITY_BYTES, ranges += 16) {
+    inline.always(deriveLogPeaks(densities, ranges));
   }
 }
 
@@ -247,7 +217,7 @@ export function accumulateRow(node: usize, row: usize, label: usize, weight: f64
   accumulate(node, rowAddress(row), label, weight);
 }
 
-/** Derives all else in a node's statistics from its resolutions, and the moments and tables of the classes marked SEEN. */
+/** Derives all else in a node's statistics from its ranges, and the moments and tables of the classes marked SEEN. */
 export function refresh(node: usize): void {
   const statistics = load<usize>(node, STATISTICS);
   let seen = 0;

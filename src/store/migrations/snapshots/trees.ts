@@ -7,7 +7,7 @@ import type { StoredTree } from '../../../kernels/trees/stored.js';
 import { fromFloat64Tree } from './float64-tree.js';
 import type { SnapshotMigration, StoredLearner } from './stored-learner.js';
 
-/** A tree of version 1 has no branch counts, spans or resolutions. A nominal feature without categories is numeric. */
+/** A tree of version 1 has no branch counts, spans or ranges. A nominal feature without categories is numeric. */
 type OldTree = Omit<StoredTree, 'classes'>;
 
 const WITH_ALL_FEATURES = ['naive-bayes', 'hoeffding-tree', 'hoeffding-adaptive-tree', 'efdt', 'leveraging-bagging'];
@@ -18,7 +18,7 @@ function currentTree(old: OldTree, schema: Schema, subsetSize: number): StoredTr
   const categories = categoryCounts(schema);
   const isNumeric = (feature: number): boolean => schema.features[feature].kind === 'numeric';
   const structure: number[] = [];
-  // Only the resolutions are new, and a leaf has fewer of them than it has entries in `structure`.
+  // Only the ranges are new, and a leaf has fewer of them than it has entries in `structure`.
   const numbers = new Float64Array(old.numbers.length + old.structure.length);
   let [nextInteger, nextNumber, written] = [0, 0, 0];
   const takeIntegers = (count: number): Int32Array => {
@@ -74,7 +74,7 @@ function withCurrentTrees(value: unknown, schema: Schema, subsetSize: number): u
     key,
     withCurrentTrees(item, schema, key === 'student' ? schema.features.length : subsetSize),
   ]);
-  if ('nodes' in value) entries.push(['resolutions', new Float32Array(schema.features.length).fill(1)]);
+  if ('nodes' in value) entries.push(['ranges', new Float32Array(schema.features.length).fill(1)]);
   return Object.fromEntries(entries);
 }
 

@@ -13,7 +13,7 @@ export const TREES_VERSION = 2;
 export interface TreeState {
   nodes: StoredTree;
   subsets: SubsetState;
-  resolutions: Float32Array;
+  ranges: Float32Array;
 }
 
 /**
@@ -31,8 +31,8 @@ export class Tree {
   /** The nodes that came from a state, in its order. */
   protected readonly restored: number[];
   private readonly subsets: FeatureSubsets;
-  /** For each feature, the finest that a node had when it split. New leaves start from them. */
-  private readonly resolutions: Float32Array;
+  /** For each feature, the widest that a node had when it split. New leaves start from them. */
+  private readonly ranges: Float32Array;
 
   /** The tree stops growing when its nodes would need more than `byteLimit`. `start` is a state, or a new tree's subsets. */
   constructor(
@@ -43,8 +43,7 @@ export class Tree {
     const state = 'nodes' in start ? start : undefined;
     this.nodes = workspace.nodes;
     this.subsets = new FeatureSubsets(workspace.shape, state?.subsets ?? (start as SubsetState));
-    this.resolutions =
-      state?.resolutions ?? new Float32Array(workspace.shape.categories.length).fill(Number.POSITIVE_INFINITY);
+    this.ranges = state?.ranges ?? new Float32Array(workspace.shape.categories.length);
     this.restored = state ? restoreTree(this.nodes, state.nodes) : [];
     this.root = this.restored[0] ?? this.nodes.newLeaves(1);
     this.countNodes(this.root, 1);
@@ -110,7 +109,7 @@ export class Tree {
   }
 
   state(): TreeState {
-    return { nodes: storeTree(this.nodes, this.root), subsets: this.subsets.state(), resolutions: this.resolutions };
+    return { nodes: storeTree(this.nodes, this.root), subsets: this.subsets.state(), ranges: this.ranges };
   }
 
   free(): void {
@@ -166,7 +165,7 @@ export class Tree {
   protected split(node: number): void {
     this.countNodes(node, -1);
     this.nodes.split(node);
-    this.nodes.shareResolutions(node, this.resolutions);
+    this.nodes.shareRanges(node, this.ranges);
     this.countNodes(node, 1);
   }
 
@@ -181,7 +180,7 @@ export class Tree {
   protected prepare(leaf: number): void {
     if (this.nodes.statistics(leaf)) return;
     if (this.nodes.isUnreached(leaf)) this.unreached--;
-    this.nodes.addStatistics(leaf, this.subsets.next(), this.resolutions);
+    this.nodes.addStatistics(leaf, this.subsets.next(), this.ranges);
   }
 
   /** Corrects a row's outcome after the row has made its leaf split. */

@@ -41,7 +41,7 @@ test('a feature that was constant in a class rules the class out at other values
   expect([1, 2, 3].map((value) => chanceOfYes(value))).toEqual([0, 1, 0.5]);
 });
 
-test.each([1, 1e-6, 1e9])('a constant feature is spread over one step of the data, in units of %d', async (unit) => {
+test.each([1, 1e-6, 1e9])('a constant feature is spread over its range in the others, in units of %d', async (unit) => {
   const rows = [
     [0, 0],
     [0, 0],
@@ -50,8 +50,7 @@ test.each([1, 1e-6, 1e9])('a constant feature is spread over one step of the dat
     [1, 14],
   ].map(([label, value]) => [label, value * unit]);
   const chanceOfYes = await naiveBayesOf(numericSchema(1, []).features, rows);
-  // All steps are multiples of 2.
-  const [no, yes] = [2 * (1 / 2), 3 * jStat.normal.pdf(0, 8, Math.sqrt(52))];
+  const [no, yes] = [2 * (1 / 14), 3 * jStat.normal.pdf(0, 8, Math.sqrt(52))];
   expect(chanceOfYes(0)).toBeCloseTo(yes / (no + yes), 4);
 });
 
