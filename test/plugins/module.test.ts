@@ -39,13 +39,13 @@ test('large batches arrive whole, also when they are sent again for late labels'
   const { json, write } = workspace();
   const rows = Array.from(
     { length: 3500 },
-    (_, row) => `${Array.from({ length: 120 }, (_, at) => row + at)},${row % 2}`,
+    (_, row) => `${Array.from({ length: 120 }, (_, at) => ((row * 617) % 1999) + at)},${row % 2}`,
   );
   write('wide.csv', rows.join('\n'));
   write(
     'mine.mjs',
     `const wrong = (batch) =>
-      batch.features().filter((value, at) => value !== 1000 * batch.index + Math.floor(at / 120) + (at % 120)).length;
+      batch.features().filter((value, at) => value !== (617 * (1000 * batch.index + Math.floor(at / 120)) % 1999) + (at % 120)).length;
     export const create = () => ({
       predict: (batch) => new Float32Array(2 * batch.rows).fill(wrong(batch) ? NaN : 0),
       learn: (batch) => ({ events: { right: batch.features().length - wrong(batch) } }),
