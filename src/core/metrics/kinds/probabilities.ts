@@ -2,7 +2,7 @@ import { PROBABILITY_SUMS, sumProbabilities } from '../../../kernels/scoring/ind
 import { addInto, sum } from '../../support/arrays.js';
 import { defineMetric } from '../metric.js';
 
-interface ProbabilitySums {
+export interface ProbabilitySums {
   /** Whether the scores of every row so far were probabilities. */
   valid: boolean;
   /** As `sumProbabilities` lays them out. */
