@@ -57,6 +57,10 @@ export function categoryCounts({ features }: Schema): Int32Array {
   return Int32Array.from(features, (feature) => (feature.kind === 'nominal' ? feature.categories.length : 0));
 }
 
+export function numericColumns({ features }: Schema): number[] {
+  return [...features.keys()].filter((column) => features[column].kind === 'numeric');
+}
+
 /** How much of a growing schema is known. Plain data. */
 export interface SchemaSize {
   /** Per feature; 0 for a numeric one. */

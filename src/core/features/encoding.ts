@@ -1,5 +1,5 @@
 import type { Encoding } from '../../kernels/linear/encoded-rows.js';
-import { oneHotWidth, type Schema } from '../schema.js';
+import { numericColumns, oneHotWidth, type Schema } from '../schema.js';
 import { CLIP, type Scaler } from './scaler.js';
 import { appending, blockWidening, joinWidenings, type Widening } from './widening.js';
 
@@ -12,7 +12,7 @@ export function inputCount(schema: Schema): number {
 export function encodingOf(schema: Schema, scaler: Scaler): Encoding {
   const { features } = schema;
   const isEmpty = oneHotWidth(schema) === 0;
-  const numeric = features.flatMap((feature, column) => (feature.kind === 'numeric' ? [column] : []));
+  const numeric = numericColumns(schema);
   const nominal: number[] = [];
   const firstInputs = [numeric.length + 1];
   features.forEach((feature, column) => {

@@ -1,5 +1,4 @@
 /** The learners that follow clusters read only numeric columns, each in units of its spread in some early rows. */
-import type { Schema } from '../../schema.js';
 import { sum } from '../../support/arrays.js';
 import type { Random } from '../../support/random.js';
 
@@ -8,10 +7,6 @@ export interface Inputs {
   columns: number[];
   means: number[];
   deviations: number[];
-}
-
-export function numericColumns({ features }: Schema): number[] {
-  return [...features.keys()].filter((column) => features[column].kind === 'numeric');
 }
 
 /** Those of the `candidates` that vary in these rows, and that at least half of them have. */

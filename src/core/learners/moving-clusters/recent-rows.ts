@@ -45,6 +45,19 @@ export function countBatch(count: RowCount, { index, rows, places }: Partitioned
   count.latest = { index, rows };
 }
 
+/** Writes labels into `latest`, the last rows that were observed. `numbers` are from `rowNumbers`; earlier rows are skipped. */
+export function labelLatestRows(
+  latest: LabelledRows,
+  { seen }: RowCount,
+  numbers: number[],
+  { labels }: Revealed,
+): void {
+  const first = seen - latest.labels.length;
+  numbers.forEach((number, at) => {
+    if (number >= first) latest.labels[number - first] = labels[at];
+  });
+}
+
 /** The number of each revealed row among all that were observed, or -1 where that is not known. */
 export function rowNumbers({ seen, shift, latest }: RowCount, batch: PartitionedBatch, { rows }: Revealed): number[] {
   const { places } = batch;

@@ -6,7 +6,7 @@ import {
   type StackerStart,
 } from '../../../../kernels/corrections/index.js';
 import type { Diagnostics, LabelOracle, Revealed } from '../../../learner.js';
-import { NO_LABEL, type Schema } from '../../../schema.js';
+import { NO_LABEL, numericColumns, type Schema } from '../../../schema.js';
 import { concatenate } from '../../../support/arrays.js';
 import type { Snapshot } from '../../../support/snapshot.js';
 import { andThen, MemoryBatch, type PartitionedBatch, type PartitionedLearner } from '../../../task.js';
@@ -44,15 +44,16 @@ interface Saved {
   tokens?: TokenState;
 }
 
-function numericColumns({ features, hashedColumns = 0 }: Schema): number[] {
-  return [...features.keys()].filter((at) => features[at].kind === 'numeric' && at < features.length - hashedColumns);
+function unhashedNumericColumns(schema: Schema): number[] {
+  const { features, hashedColumns = 0 } = schema;
+  return numericColumns(schema).filter((column) => column < features.length - hashedColumns);
 }
 
 function shapeOf(schema: Schema, { changeModel }: BoostOptions): CorrectionShape {
   return {
     classes: schema.classes.length,
     width: schema.features.length,
-    numeric: changeModel ? numericColumns(schema).slice(0, MOST_NUMERIC_COLUMNS) : [],
+    numeric: changeModel ? unhashedNumericColumns(schema).slice(0, MOST_NUMERIC_COLUMNS) : [],
     counted: Math.min(schema.categoryTokens ?? 0, TOKEN_SETTINGS.mostColumns),
     usesOrder: changeModel,
   };
@@ -61,7 +62,9 @@ function shapeOf(schema: Schema, { changeModel }: BoostOptions): CorrectionShape
 /** The more of a row is tokens, the more they are trusted at first. With few labels, the start is most of what counts. */
 function startOf(schema: Schema): StackerStart {
   const { categoryTokens = 0, hashedColumns } = schema;
-  const trust = hashedColumns ? 1 : (categoryTokens / (categoryTokens + numericColumns(schema).length) || 0) ** 2;
+  const trust = hashedColumns
+    ? 1
+    : (categoryTokens / (categoryTokens + unhashedNumericColumns(schema).length) || 0) ** 2;
   return { base: 1 - 0.6 * trust, tokens: 0.75 * trust, gate: 2 * trust };
 }
 

@@ -10,16 +10,17 @@ import {
   storeRow,
 } from '../../../../kernels/neighbours/index.js';
 import type { Diagnostics, LabelOracle } from '../../../learner.js';
-import { NO_LABEL, type Schema } from '../../../schema.js';
+import { NO_LABEL, numericColumns, type Schema } from '../../../schema.js';
 import { integerOption } from '../../../settings/options.js';
 import { argmax, gatherRows } from '../../../support/arrays.js';
 import { pack, type Snapshot, unpack } from '../../../support/snapshot.js';
 import type { PartitionedBatch, PartitionedLearner } from '../../../task.js';
-import { chooseInputs, type Inputs, numericColumns, readInputs } from '../inputs.js';
+import { chooseInputs, type Inputs, readInputs } from '../inputs.js';
 import {
   countBatch,
   joinRows,
   type LabelledRows,
+  labelLatestRows,
   newRowCount,
   noRows,
   type RowCount,
@@ -132,10 +133,7 @@ export class PoolLearner<Memory> implements PartitionedLearner {
     const revealed = oracle.draw();
     if (revealed.rows.length === 0) return {};
     const { count, model } = this.state;
-    const first = count.seen - model.waiting.labels.length;
-    rowNumbers(count, batch, revealed).forEach((number, at) => {
-      if (number >= first) model.waiting.labels[number - first] = revealed.labels[at];
-    });
+    labelLatestRows(model.waiting, count, rowNumbers(count, batch, revealed), revealed);
     const bought = {
       features: gatherRows(batch.features(), this.width, revealed.rows),
       labels: Int16Array.from(revealed.labels),

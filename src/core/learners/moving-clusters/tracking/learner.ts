@@ -1,15 +1,16 @@
 import type { Diagnostics, LabelOracle, PseudoLabelling, Revealed } from '../../../learner.js';
-import { NO_LABEL, type Schema } from '../../../schema.js';
+import { NO_LABEL, numericColumns, type Schema } from '../../../schema.js';
 import { argmax } from '../../../support/arrays.js';
 import { Random } from '../../../support/random.js';
 import { andThen, type PartitionedBatch } from '../../../task.js';
 import { recordPurchases } from '../../wrappers/base-access.js';
 import { packWithBase } from '../../wrappers/nested-snapshot.js';
 import type { BaseLearner } from '../../wrappers/wrapper.js';
-import { chooseInputs, type Inputs, numericColumns, readInputs } from '../inputs.js';
+import { chooseInputs, type Inputs, readInputs } from '../inputs.js';
 import {
   countBatch,
   type LabelledRows,
+  labelLatestRows,
   newRowCount,
   noRows,
   type RowCount,
@@ -230,10 +231,7 @@ export class ClusterTracking implements BaseLearner {
     state.labels += numbers.length;
     state.labelledAt = state.count.seen;
     if (!state.tracking) {
-      const first = state.count.seen - state.recent.labels.length;
-      numbers.forEach((number, at) => {
-        if (number >= first) state.recent.labels[number - first] = revealed.labels[at];
-      });
+      labelLatestRows(state.recent, state.count, numbers, revealed);
       this.seedIfDue();
     }
     if (!state.tracking) return;
