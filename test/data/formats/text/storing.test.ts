@@ -57,6 +57,22 @@ test('pieces that store their tokens give the same table', async () => {
   expect(files(one).join() === files(other).join()).toBe(true);
 });
 
+test('pieces stay small where each row has an id of its own, and grow where ids repeat', async () => {
+  async function largestPiece(ids) {
+    const sizes = [];
+    const run = async (jobs) => {
+      const outputs = await READING_ENGINE.run(jobs);
+      sizes.push(...outputs.map(({ block }) => block.labels.length));
+      return outputs;
+    };
+    const text = `user,y\n${lines(600_000, (row) => `u${1e6 + (row % ids)},${row % 2}`)}`;
+    await reader().read(text, { engine: { ...READING_ENGINE, run }, nominal: ['user'] });
+    return Math.max(...sizes);
+  }
+  expect(await largestPiece(300_000)).toBeLessThan(40_000);
+  expect(await largestPiece(100)).toBeGreaterThan(150_000);
+});
+
 test('threads that store rows write the bytes that one thread writes', async () => {
   const expected = await reader().read(TEXT);
   const { json, write, folder } = workspace();

@@ -10,6 +10,8 @@ export const FIRST_PIECE_BYTES = 2 ** 17;
 const PIECE_BYTES = 2 ** 21;
 /** A range of a file takes no memory while it waits, and fewer pieces mean fewer messages. */
 const FILE_PIECE_BYTES = 2 ** 23;
+/** Each id of a parsed piece is a string in memory, so pieces are kept small enough to have about this many. */
+const MOST_PIECE_STRINGS = 2 ** 15;
 const PROBE_BYTES = 2 ** 14;
 
 /** Whole lines, in memory that workers share or as a range of a file that they read themselves. */
@@ -17,7 +19,21 @@ export type Piece = { bytes: Uint8Array } | { file: string; start: number; end: 
 
 export const sizeOf = (piece: Piece): number => ('bytes' in piece ? piece.bytes.length : piece.end - piece.start);
 
-const sizeAt = (index: number, most = PIECE_BYTES): number => Math.min(most, FIRST_PIECE_BYTES * 2 ** index);
+/** Chooses the size of each next piece of one text. */
+export class PieceSizes {
+  private bytes = FIRST_PIECE_BYTES / 2;
+  private limit = Number.POSITIVE_INFINITY;
+
+  next(most: number): number {
+    this.bytes = Math.min(2 * this.bytes, most, this.limit);
+    return this.bytes;
+  }
+
+  /** Takes how many strings a piece has given. */
+  note(bytes: number, strings: number): void {
+    this.limit = Math.max(2 * FIRST_PIECE_BYTES, Math.floor((bytes * MOST_PIECE_STRINGS) / Math.max(1, strings)));
+  }
+}
 
 export function lineTooLong(): RowFault {
   return new RowFault(
@@ -26,7 +42,7 @@ export function lineTooLong(): RowFault {
   );
 }
 
-async function* filePieces({ meter }: Bytes, file: string, from: number): AsyncGenerator<Piece> {
+async function* filePieces({ meter }: Bytes, file: string, from: number, sizes: PieceSizes): AsyncGenerator<Piece> {
   const handle = openSync(file, 'r');
   const { size } = fstatSync(handle);
   const window = Buffer.allocUnsafe(PROBE_BYTES);
@@ -49,8 +65,8 @@ async function* filePieces({ meter }: Bytes, file: string, from: number): AsyncG
   }
 
   try {
-    for (let start = from, index = 0; start < size; index++) {
-      const end = cutNear(start, start + sizeAt(index, FILE_PIECE_BYTES));
+    for (let start = from; start < size; ) {
+      const end = cutNear(start, start + sizes.next(FILE_PIECE_BYTES));
       meter.done = end;
       yield { file, start, end };
       start = end;
@@ -90,10 +106,11 @@ export async function* streamPieces(
   chunks: AsyncIterable<Buffer>,
   from: number,
   kept: number,
+  sizes = new PieceSizes(),
 ): AsyncGenerator<{ bytes: Buffer }> {
   const bufferFor = bufferRing(kept + 2);
   let [index, filled, skipped] = [0, 0, 0];
-  let buffer = bufferFor(index, sizeAt(index));
+  let buffer = bufferFor(index, sizes.next(PIECE_BYTES));
   try {
     for await (const chunk of releasing(chunks)) {
       let at = Math.min(chunk.length, from - skipped);
@@ -105,7 +122,7 @@ export async function* streamPieces(
         const [full, cut] = [buffer, afterLastLine(buffer)];
         if (cut === 0 && filled > MAX_LINE_BYTES) throw lineTooLong();
         if (cut > 0) index++;
-        buffer = bufferFor(index, Math.max(sizeAt(index), Math.min(2 * (filled - cut), MAX_LINE_BYTES + 2)));
+        buffer = bufferFor(index, Math.max(sizes.next(PIECE_BYTES), Math.min(2 * (filled - cut), MAX_LINE_BYTES + 2)));
         filled = full.copy(buffer, 0, cut);
         if (cut > 0) yield { bytes: full.subarray(0, cut) };
       }
@@ -118,6 +135,6 @@ export async function* streamPieces(
 }
 
 /** Cuts text at line ends, from byte `from` on. */
-export function piecesOf(bytes: Bytes, from: number, kept: number): AsyncGenerator<Piece> {
-  return bytes.file ? filePieces(bytes, bytes.file, from) : streamPieces(bytes, from, kept);
+export function piecesOf(bytes: Bytes, from: number, kept: number, sizes: PieceSizes): AsyncGenerator<Piece> {
+  return bytes.file ? filePieces(bytes, bytes.file, from, sizes) : streamPieces(bytes, from, kept, sizes);
 }

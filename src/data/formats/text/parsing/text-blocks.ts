@@ -11,7 +11,7 @@ import { afterLines, textOf } from '../lines.js';
 import { Dispatcher } from './dispatcher.js';
 import type { ParsedPiece, PieceJob } from './job.js';
 import { loadPiece, parsePiece } from './parse-piece.js';
-import { type Piece, piecesOf, sizeOf } from './pieces.js';
+import { type Piece, PieceSizes, piecesOf, sizeOf } from './pieces.js';
 import type { Syntax, TextOptions, TextStart } from './syntax.js';
 
 /** More pieces under way than this would only hold memory. */
@@ -37,6 +37,7 @@ class TextReader {
   header?: string[];
   /** The pieces that have been cut and are not done with, in order. */
   readonly pieces: Piece[] = [];
+  private readonly sizes = new PieceSizes();
   private readonly uncut: AsyncGenerator<Piece>;
   /** Why no more pieces could be cut. It is thrown after those before it. */
   private failure?: unknown;
@@ -51,7 +52,7 @@ class TextReader {
     private rowsWait: boolean,
   ) {
     this.depth = engine.workers === 1 ? 0 : Math.min(2 * engine.workers, MOST_IN_FLIGHT);
-    this.uncut = piecesOf(bytes, start.bytes, this.depth + 1);
+    this.uncut = piecesOf(bytes, start.bytes, this.depth + 1, this.sizes);
     this.line = start.lines + 1;
   }
 
@@ -84,6 +85,7 @@ class TextReader {
         const cut = this.pieces.shift() as Piece;
         const piece = unfinished ? { bytes: Buffer.concat([unfinished, loadPiece(cut)]) } : cut;
         const early = await first.parsed;
+        this.sizes.note(early.bytes, early.block.words.length + (early.block.ids?.length ?? 0));
         const hasChanged =
           first.job.layout !== taker.layout || (first.job.rowsWait !== this.rowsWait && !early.block.stored);
         const isStale = unfinished || hasChanged || early.block.labels.length >= this.rowsLeft;
