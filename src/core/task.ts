@@ -101,6 +101,8 @@ export interface PartitionedBatch extends Batch {
   readFeatures?(target: Float32Array): void;
   /** Of a batch on disk: reads `rows` of its rows from row `start` on, and no others. */
   readRows?(start: number, rows: number): Float32Array;
+  /** Of a large batch on disk: the tokens of some of its rows from row `start` on. They are valid until the next call. */
+  readTokens?(start: number): Tokens;
 }
 
 /** Continues with a value or a promise of it. Unlike `await`, it stays synchronous when the value is ready. */

@@ -86,7 +86,8 @@ export class TableSource implements LabelledSource {
     const width = this.schema.features.length;
     const engine = this.engineFor(rows);
     const viewed = this.viewed?.hasTokens ? this.viewed : undefined;
-    if (!engine && rows * width <= SMALL_BATCH_VALUES) {
+    const hasManyTokens = viewed !== undefined && rows > viewed.tokenPieceRows;
+    if (!engine && !hasManyTokens && rows * width <= SMALL_BATCH_VALUES) {
       return new MemoryBatch(
         index,
         rows,
@@ -106,6 +107,7 @@ export class TableSource implements LabelledSource {
           tokens ??= viewed.tokens(start, rows);
           return tokens;
         }),
+      readTokens: hasManyTokens ? (first) => viewed.tokenPiece(start + first, rows - first) : undefined,
       features: () => {
         features ??= this.featureReader.read(start, rows);
         return features;

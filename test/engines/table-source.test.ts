@@ -2,7 +2,11 @@ import { copyFileSync, existsSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { viewFor } from '../../src/core/features/view.js';
 import { viewRows } from '../../src/core/features/view-rows.js';
+import { TokenModel } from '../../src/core/learners/hashed-linear/token-model.js';
 import { testTask } from '../../src/core/passes.js';
+import { indices } from '../../src/core/support/arrays.js';
+import { MemoryBatch } from '../../src/core/task.js';
+import { joinTokens } from '../../src/core/tokens.js';
 import { readFeatures } from '../../src/data/table/table.js';
 import { readTokens } from '../../src/data/table/tokens.js';
 import { runJob } from '../../src/engines/host/host.js';
@@ -77,6 +81,31 @@ test.each(CASES)(
     }
   },
 );
+
+test('the pieces of a large batch join up to its tokens, and teach a token model the same', async () => {
+  const wide = lines(
+    ROWS,
+    (row) =>
+      `${row % 3} ${lines(40, (at) => `${1 + (row % 97) + 500 * at}:${row < 1700 ? 1 : at + 1}`).replaceAll('\n', ' ')}`,
+  );
+  const { table } = await reader().read(wide);
+  const source = new TableSource(table, undefined, viewFor(table.schema, { takesTokens }, {}, false));
+  onTestFinished(() => source.close());
+  const batch = source.batch(0, 100, 2800, 1);
+  const pieces = [];
+  for (let row = 0; row < batch.rows; row += pieces.at(-1).ends.length)
+    pieces.push(joinTokens([batch.readTokens(row)]));
+  expect(pieces.length).toBeGreaterThan(2);
+  expect(JSON.stringify(joinTokens(pieces))).toBe(JSON.stringify(batch.tokens()));
+
+  const rows = indices(batch.rows).filter((row) => row % 7 > 1);
+  const scoresAfter = (learned) => {
+    const model = new TokenModel(source.schema, { bits: 20, rate: 0.15, firstSquares: 0.3, mostColumns: 12 });
+    model.learn(learned, { rows, labels: Uint16Array.from(rows, (row) => row % 3) });
+    return model.scores(learned);
+  };
+  expect(scoresAfter(batch)).toEqual(scoresAfter(new MemoryBatch(0, batch.rows, batch.features(), 1, batch.tokens())));
+});
 
 test('only kept columns bring new categories, and the file of the view goes with its source', async () => {
   const { source } = await viewed({ view: 'standardised' }, otherHosts);

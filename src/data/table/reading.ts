@@ -3,7 +3,7 @@ import type { StreamRecord, StreamRequest } from '../../core/stream-record.js';
 import type { Table } from './table.js';
 
 /** Raise it whenever the same source and options would give another reading, or the files' layout changes. */
-export const READER_VERSION = 8;
+export const READER_VERSION = 9;
 
 /**
  * The columns and classes of a saved model, for reading further rows the way its own were read. Categories and classes

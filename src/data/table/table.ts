@@ -51,7 +51,7 @@ export const idEndFile = (table: Pick<Table, 'folder'>): string => join(table.fo
 export const tokenEndFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'token-ends.f64');
 /** Uint32 per token. */
 export const tokenHashFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'token-hashes.u32');
-/** Float32 per token. */
+/** Float32 per token, from the first whose value is not 1. */
 export const tokenValueFile = (table: Pick<Table, 'folder'>): string => join(table.folder, 'token-values.f32');
 
 /** The table's time and id files, and where each row's tokens end. */

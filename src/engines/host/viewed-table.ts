@@ -12,6 +12,8 @@ export class ViewedTable {
   /** Whether the learner's features differ from the stored ones. */
   readonly changesColumns: boolean;
   readonly hasTokens: boolean;
+  /** The tokens of this many rows stay in the processor's cache. */
+  readonly tokenPieceRows: number;
   private readonly featureReader: RowReader<Float32Array>;
   private readonly tokenReader?: TokenReader;
   /** The two halves of the view, so that neither the columns nor the tokens are made when only the other is wanted. */
@@ -29,6 +31,7 @@ export class ViewedTable {
     this.hasTokens = hasTokens(view, schema);
     this.featureReader = readFeatures(table);
     if (table.has?.tokens) this.tokenReader = readTokens(table);
+    this.tokenPieceRows = pieceRows(columns.length + (this.tokenReader?.perRow ?? 0) + 1);
     this.columnsOnly = { ...view, givesTokens: false };
     this.tokensOnly = { ...view, columns, limits: columns.map(() => Number.POSITIVE_INFINITY), width: 0 };
   }
@@ -50,14 +53,25 @@ export class ViewedTable {
     }
   }
 
+  /** Fresh arrays. */
   tokens(start: number, rows: number): Tokens {
-    const [stored, own] = [this.featureReader.read(start, rows), this.tokenReader?.read(start, rows)];
-    return viewRows(this.tokensOnly, this.table.schema, rows, stored, own).tokens as Tokens;
+    return this.viewTokens(start, rows, this.tokenReader?.read(start, rows));
+  }
+
+  /** The tokens of up to `rows` rows, which are valid until the next call. */
+  tokenPiece(start: number, rows: number): Tokens {
+    const count = Math.min(rows, this.tokenPieceRows);
+    return this.viewTokens(start, count, this.tokenReader?.readBriefly(start, count));
   }
 
   close(): void {
     this.featureReader.close();
     this.tokenReader?.close();
+  }
+
+  private viewTokens(start: number, rows: number, own: Tokens | undefined): Tokens {
+    const stored = this.featureReader.read(start, rows);
+    return viewRows(this.tokensOnly, this.table.schema, rows, stored, own).tokens as Tokens;
   }
 }
 

@@ -1,7 +1,8 @@
 // Softmax regression on hashed tokens, learned row by row with AdaGrad.
 //
 // The table has blocks of four float32: the weights of two classes, then their sums of squared gradients. A token's
-// classes lie in consecutive blocks, from the one that its hash names.
+// hash names the block of its first two classes. Its other classes lie in consecutive blocks elsewhere, because
+// neighbouring sparse cells have consecutive hashes.
 
 /** Pairs are made among this many of a row's column tokens. */
 const PAIRED: usize = 12;
@@ -11,6 +12,12 @@ const MOST_PAIRED_COLUMNS: usize = 64;
 const BINS: f32 = 10;
 /** A row whose class has a probability this near to 1 is not learned: its step would be under 3e-5. */
 const LEAST_ERROR: f32 = 1e-4;
+/** Tokens are made for a group of rows at once, until they are this many. */
+const GROUP_TOKENS: usize = 256;
+/** Where each row of a group has its made tokens: 0, and then every row's end, in bytes. */
+const MADE_ENDS = memory.data(4 * 257);
+/** Takes what `makeGroup` has loaded, so that the compiler keeps the loads. */
+const TOUCHED = memory.data(4);
 
 @unmanaged
 class Model {
@@ -26,7 +33,7 @@ class Model {
   /** The numeric columns that are binned: for each an int32 column, and a float32 mean and scale. */
   binned: usize;
   binnedCount: usize;
-  /** Room for the tokens that are made of one row, and for a float32 per class and one more. */
+  /** Room for the tokens that are made of one group of rows, and for a float32 per class and one more. */
   madeHashes: usize;
   madeValues: usize;
   errors: usize;
@@ -54,12 +61,13 @@ function startOf(model: Model, row: usize): usize {
 }
 
 /**
- * Makes a row's constant, bins and pairs, and tells their size in bytes. A missing number has a bin of its own. Bins that
- * are not paired are like words: they count less the more there are, and the usual ones, next to the mean, are left out.
+ * Makes a row's constant, bins and pairs from byte `first` of the lists on, and tells their size. A missing number has a
+ * bin of its own. Bins that are not paired are like words: they count less the more there are, and the usual ones, next to
+ * the mean, are left out.
  */
-function makeTokens(model: Model, row: usize): usize {
-  const hashes = model.madeHashes;
-  const values = model.madeValues;
+function makeTokens(model: Model, row: usize, first: usize): usize {
+  const hashes = model.madeHashes + first;
+  const values = model.madeValues + first;
   let size: usize = 0;
   for (let at = startOf(model, row), end = at + model.categoryTokens * 4; at < end; at += 4) {
     store<u32>(hashes + size, load<u32>(model.hashes + at));
@@ -82,8 +90,8 @@ function makeTokens(model: Model, row: usize): usize {
     for (let at = firstUnpaired; at < size; at += 4) store<f32>(values + at, value);
   }
   for (let second: usize = 4, end = min(min(size, firstUnpaired), PAIRED * 4); second < end; second += 4) {
-    for (let first: usize = 0; first < second; first += 4, size += 4) {
-      store<u32>(hashes + size, inline.always(combine(load<u32>(hashes + first), load<u32>(hashes + second))));
+    for (let other: usize = 0; other < second; other += 4, size += 4) {
+      store<u32>(hashes + size, inline.always(combine(load<u32>(hashes + other), load<u32>(hashes + second))));
       store<f32>(values + size, load<f32>(model.learning, 8));
     }
   }
@@ -93,7 +101,32 @@ function makeTokens(model: Model, row: usize): usize {
 }
 
 function blockOf(table: usize, mask: usize, hash: usize, block: usize): usize {
-  return table + (((load<usize>(hash) + block) & mask) << 4);
+  return table + (((load<usize>(hash) * select<usize>(0x9e3779b1, 1, block) + block) & mask) << 4);
+}
+
+/** Entry `at` of a uint32 list of rows, which counts from `firstRow`. Without a list, the rows are 0, 1, 2 and so on. */
+function rowAt(rows: usize, firstRow: usize, at: usize): usize {
+  return rows ? load<usize>(rows + at * 4) - firstRow : at;
+}
+
+/**
+ * Makes the tokens of the entries from `from` on, and returns the entry at which the group ends. It then loads all their
+ * weights in one tight loop. That lets the cache misses overlap, which one row's few tokens would each wait for.
+ */
+function makeGroup(model: Model, rows: usize, firstRow: usize, from: usize, count: usize): usize {
+  let size: usize = 0;
+  let at = from;
+  for (; at < count && size < GROUP_TOKENS * 4; at++) {
+    size += makeTokens(model, rowAt(rows, firstRow, at), size);
+    store<usize>(MADE_ENDS + (at - from) * 4, size, 4);
+  }
+  const table = model.table;
+  const mask = model.mask;
+  let touched: u32 = 0;
+  for (let hash = model.madeHashes, end = hash + size; hash < end; hash += 4)
+    touched |= load<u32>(inline.always(blockOf(table, mask, hash, 0)));
+  store<u32>(TOUCHED, touched);
+  return at;
 }
 
 /** The sum of value x block over some tokens. Two sums in turn keep more loads under way. */
@@ -116,12 +149,14 @@ function sumBlocks(model: Model, hashes: usize, values: usize, size: usize, bloc
   return f32x4.add(even, odd);
 }
 
-/** Writes a float32 per class, and one more if they are odd. `made` is what `makeTokens` gave for the row. */
-function scoreRow(model: Model, row: usize, made: usize, scores: usize): void {
+/** Writes a float32 per class, and one more if they are odd. `member` is the row's place in its group. */
+function scoreRow(model: Model, row: usize, member: usize, scores: usize): void {
+  const made = load<usize>(MADE_ENDS + member * 4);
+  const madeSize = load<usize>(MADE_ENDS + member * 4, 4) - made;
   const start = startOf(model, row) + model.categoryTokens * 4;
   const size = startOf(model, row + 1) - start;
   for (let block: usize = 0; block * 2 < model.classes; block++) {
-    const ofMade = sumBlocks(model, model.madeHashes, model.madeValues, made, block);
+    const ofMade = sumBlocks(model, model.madeHashes + made, model.madeValues + made, madeSize, block);
     const ofWords = sumBlocks(model, model.hashes + start, model.values + start, size, block);
     v128.store64_lane(scores + block * 8, f32x4.add(ofMade, ofWords), 0);
   }
@@ -156,34 +191,42 @@ function stepBlocks(model: Model, hashes: usize, values: usize, size: usize, blo
   }
 }
 
+function learnRow(model: Model, row: usize, member: usize, label: usize): void {
+  const errors = model.errors;
+  scoreRow(model, row, member, errors);
+  softmax(errors, model.classes);
+  store<f32>(errors + model.classes * 4, 0);
+  const own = errors + label * 4;
+  store<f32>(own, load<f32>(own) - 1);
+  if (load<f32>(own) > -LEAST_ERROR) return;
+  const weight = v128.load32_splat(model.learning + label * 4, 12);
+  const made = load<usize>(MADE_ENDS + member * 4);
+  const madeSize = load<usize>(MADE_ENDS + member * 4, 4) - made;
+  const start = startOf(model, row) + model.categoryTokens * 4;
+  const size = startOf(model, row + 1) - start;
+  for (let block: usize = 0; block * 2 < model.classes; block++) {
+    const pair = f32x4.mul(v128.load64_splat(errors + block * 8), weight);
+    stepBlocks(model, model.madeHashes + made, model.madeValues + made, madeSize, block, pair);
+    stepBlocks(model, model.hashes + start, model.values + start, size, block, pair);
+  }
+}
+
 /** Writes rows x classes scores, or their softmax. It may write one float32 past their end. */
 export function score(model: Model, rows: usize, asProbabilities: bool, scores: usize): void {
-  for (let row: usize = 0, at = scores; row < rows; row++, at += model.classes * 4) {
-    scoreRow(model, row, makeTokens(model, row), at);
-    if (asProbabilities) softmax(at, model.classes);
+  for (let row: usize = 0, at = scores; row < rows; ) {
+    const end = makeGroup(model, 0, 0, row, rows);
+    for (let member: usize = 0; row < end; row++, member++, at += model.classes * 4) {
+      scoreRow(model, row, member, at);
+      if (asProbabilities) softmax(at, model.classes);
+    }
   }
 }
 
 /** Learns `count` rows in turn. `rows` has their uint32 numbers, which count from `firstRow`, and `labels` is uint16. */
 export function learn(model: Model, rows: usize, firstRow: usize, labels: usize, count: usize): void {
-  const errors = model.errors;
-  for (let at: usize = 0; at < count; at++) {
-    const row = load<usize>(rows + at * 4) - firstRow;
-    const made = makeTokens(model, row);
-    scoreRow(model, row, made, errors);
-    softmax(errors, model.classes);
-    store<f32>(errors + model.classes * 4, 0);
-    const label = usize(load<u16>(labels + at * 2));
-    const weight = v128.load32_splat(model.learning + label * 4, 12);
-    const own = errors + label * 4;
-    store<f32>(own, load<f32>(own) - 1);
-    if (load<f32>(own) > -LEAST_ERROR) continue;
-    const start = startOf(model, row) + model.categoryTokens * 4;
-    const size = startOf(model, row + 1) - start;
-    for (let block: usize = 0; block * 2 < model.classes; block++) {
-      const pair = f32x4.mul(v128.load64_splat(errors + block * 8), weight);
-      stepBlocks(model, model.madeHashes, model.madeValues, made, block, pair);
-      stepBlocks(model, model.hashes + start, model.values + start, size, block, pair);
-    }
+  for (let at: usize = 0; at < count; ) {
+    const end = makeGroup(model, rows, firstRow, at, count);
+    for (let member: usize = 0; at < end; at++, member++)
+      learnRow(model, rowAt(rows, firstRow, at), member, load<u16>(labels + at * 2));
   }
 }

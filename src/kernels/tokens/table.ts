@@ -42,8 +42,8 @@ export interface StoredBlocks {
 
 /** Rows are copied into the kernel's memory in pieces of about this many values, which stay in the second-level cache. */
 const PIECE_VALUES = 16_384;
-/** The pairs among twelve tokens, and the constant. */
-const MOST_EXTRA_TOKENS = 67;
+/** The pairs among twelve tokens, the constant, and the tokens of the earlier rows of the kernel's group. */
+const MOST_EXTRA_TOKENS = 66 + 1 + 256;
 /** The fields of the kernel's record, and the first of those that point to the rows. */
 const RECORD_FIELDS = 15;
 const FEATURES_FIELD = 11;
@@ -102,20 +102,18 @@ export class TokenTable {
     this.pieceStart = heap.top;
   }
 
-  /** Rows x classes sums of weights, or their softmax. */
-  score(given: TokenRows, asProbabilities: boolean): Float32Array {
+  /** Writes rows x classes sums of weights, or their softmax, to `scores` from its row `firstRow` on. */
+  score(given: TokenRows, asProbabilities: boolean, scores: Float32Array, firstRow: number): void {
     const { heap } = this;
     const { classes } = this.shape;
-    const scores = new Float32Array(given.rows * classes);
     for (let from = 0; from < given.rows; ) {
       const to = this.pieceEnd(given, from);
       this.load(given, from, to);
       const address = heap.allocate(4 * ((to - from) * classes + 1));
       heap.kernels.score(this.record, to - from, +asProbabilities, address);
-      heap.copyOut(scores, from * classes, address, (to - from) * classes);
+      heap.copyOut(scores, (firstRow + from) * classes, address, (to - from) * classes);
       from = to;
     }
-    return scores;
   }
 
   /** Learns the chosen rows one by one, in their order, which must be ascending. */

@@ -1,7 +1,8 @@
+import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DICTIONARY_SIZE, finalise } from '../../../src/core/tokens.js';
 import { hashText } from '../../../src/data/table/cells/words.js';
-import { readAll, readFeatures } from '../../../src/data/table/table.js';
+import { readAll, readFeatures, tokenValueFile } from '../../../src/data/table/table.js';
 import { readTokens } from '../../../src/data/table/tokens.js';
 import { lines, reader, refusal } from '../../support/reading.js';
 
@@ -55,6 +56,15 @@ test.each([{}, { shuffle: true }, { time: 't', sort: true }])(
     expect(tokensOf(table)).toEqual(rows().map(([x]) => expected('note', wordsOf(2 * x))));
   },
 );
+
+test.each([0, 2, 11_000, 12_000])('values are kept, and those of 1 take no room before row %i', async (firstOther) => {
+  const valueAt = (row) => (row === firstOther ? 2 : 1);
+  const { table } = await reader().read(lines(12_000, (row) => `${row % 2} ${1 + row}:1 90000:${valueAt(row)}`));
+  expect(tokensOf(table).map(([, values]) => values)).toEqual(
+    Array.from({ length: 12_000 }, (_, row) => [1, valueAt(row)]),
+  );
+  expect(statSync(tokenValueFile(table)).size).toBe(4 * Math.max(0, 2 * (12_000 - firstOther) - 1));
+});
 
 test('words are part of the fingerprint', async () => {
   const { read } = reader();

@@ -7,9 +7,9 @@ import {
 } from '../../../kernels/tokens/table.js';
 import { isFrozen, newScaler, type Scaler } from '../../features/scaler.js';
 import { StandardisedView } from '../../features/standardised.js';
-import type { Batch, Revealed } from '../../learner.js';
+import type { Revealed } from '../../learner.js';
 import type { Schema } from '../../schema.js';
-import { andThen, MemoryBatch, type PartitionedBatch } from '../../task.js';
+import { andThen, MemoryBatch, type PartitionedBatch, type Range, revealedIn } from '../../task.js';
 
 export interface TokenSettings extends TableSettings {
   /** Numeric columns are binned, in order, while there are fewer tokens of columns than this. */
@@ -22,8 +22,17 @@ export interface TokenState {
   blocks: StoredBlocks;
 }
 
-function rowsOf(batch: Batch): TokenRows {
-  return { rows: batch.rows, features: batch.features(), tokens: batch.tokens?.() };
+/** Visits a batch's rows in order. One on disk comes in pieces, so that its tokens are never in memory together. */
+function eachPiece(batch: PartitionedBatch, visit: (piece: TokenRows, part: Range) => void): void {
+  const all = batch.features();
+  const width = all.length / batch.rows;
+  for (let start = 0; start < batch.rows; ) {
+    const tokens = batch.readTokens?.(start) ?? batch.tokens?.();
+    const rows = tokens?.ends.length ?? batch.rows;
+    const features = rows === batch.rows ? all : all.subarray(start * width, (start + rows) * width);
+    visit({ rows, features, tokens }, { index: 0, start, rows });
+    start += rows;
+  }
 }
 
 /**
@@ -46,12 +55,12 @@ export class TokenModel {
   }
 
   /** Rows x classes sums of weights. */
-  scores(batch: Batch): Float32Array {
-    return this.table.score(rowsOf(batch), false);
+  scores(batch: PartitionedBatch): Float32Array {
+    return this.score(batch, false);
   }
 
-  probabilities(batch: Batch): Float32Array {
-    return this.table.score(rowsOf(batch), true);
+  probabilities(batch: PartitionedBatch): Float32Array {
+    return this.score(batch, true);
   }
 
   /** Lets the bins follow the numbers. Call it once with every batch, before learning that. Only a warm-up gives a promise. */
@@ -66,8 +75,12 @@ export class TokenModel {
   }
 
   /** `rows` must be ascending. */
-  learn(batch: Batch, { rows, labels }: Revealed, classWeights?: Float32Array): void {
-    if (rows.length > 0) this.table.learn(rowsOf(batch), rows, labels, classWeights);
+  learn(batch: PartitionedBatch, revealed: Revealed, classWeights?: Float32Array): void {
+    if (revealed.rows.length === 0) return;
+    eachPiece(batch, (piece, part) => {
+      const { rows, labels } = part.rows === batch.rows ? revealed : revealedIn(revealed, part);
+      this.table.learn(piece, rows, labels, classWeights);
+    });
   }
 
   /** A new category or class has its place in the table already. */
@@ -79,6 +92,13 @@ export class TokenModel {
 
   save(): TokenState {
     return { scaler: this.scaler, blocks: this.table.save() };
+  }
+
+  private score(batch: PartitionedBatch, asProbabilities: boolean): Float32Array {
+    const classes = this.schema.classes.length;
+    const scores = new Float32Array(batch.rows * classes);
+    eachPiece(batch, (piece, { start }) => this.table.score(piece, asProbabilities, scores, start));
+    return scores;
   }
 
   private shape(): TokenShape {

@@ -40,6 +40,11 @@ function finalise(hash: u32): u32 {
   return mixed ^ (mixed >> 16);
 }
 
+/** The same as `hashOfIndex` among the readers, where it is described. */
+function hashOfIndex(index: u32): u32 {
+  return (inline.always(finalise((index >> 8) + INDEX_SEED)) + (index & 255)) ^ ((index * INDEX_SEED) & 0x80000000);
+}
+
 function endsWord(byte: u8): bool {
   return byte <= SPACE || byte === BAR;
 }
@@ -63,7 +68,7 @@ function readValue(start: usize): usize {
 
 /** Keeps the token whose value has been stored, unless that is zero. */
 function addToken(hash: u32): void {
-  store<u32>(hashes + 4 * tokenCount, inline.always(finalise(hash)));
+  store<u32>(hashes + 4 * tokenCount, hash);
   tokenCount += <u32>(load<f32>(values + 4 * tokenCount) !== 0);
 }
 
@@ -109,7 +114,7 @@ function readCounts(start: usize): usize {
         tokenCount = count;
         return at;
       }
-      store<u32>(toHashes + 4 * count, inline.always(finalise(inline.always(indexOf(digits, bits)) + INDEX_SEED)));
+      store<u32>(toHashes + 4 * count, inline.always(hashOfIndex(inline.always(indexOf(digits, bits)))));
       store<f32>(toValues + 4 * count, <f32>(<i32>value));
       count += <u32>(value !== 0);
       blanks &= blanks - 1;
@@ -131,7 +136,7 @@ function readPairs(start: usize): usize {
     if (load<u8>(colon) !== COLON || index > LAST_INDEX) return 0;
     at = inline.always(readValue(colon + 1));
     if (at === 0 || load<u8>(at) > SPACE) return 0;
-    inline.always(addToken(index + INDEX_SEED));
+    inline.always(addToken(inline.always(hashOfIndex(index))));
     if (at === colon + 2 && load<u8>(at) === SPACE) at = readCounts(at + 1);
   }
 }
@@ -158,7 +163,7 @@ function readFeature(start: usize, prefix: u32): usize {
       if (at !== end) return 0;
     }
   }
-  inline.always(addToken(hash));
+  inline.always(addToken(inline.always(finalise(hash))));
   return at;
 }
 

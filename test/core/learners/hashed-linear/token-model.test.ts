@@ -7,6 +7,7 @@ import { indices } from '../../../../src/core/support/arrays.js';
 import { Random } from '../../../../src/core/support/random.js';
 import { MemoryBatch } from '../../../../src/core/task.js';
 import { finalise } from '../../../../src/core/tokens.js';
+import { hashOfIndex } from '../../../../src/data/formats/text/sparse/tokens.js';
 
 const SETTINGS = { bits: 24, rate: 0.15, firstSquares: 0.3, mostColumns: 12 };
 
@@ -43,7 +44,7 @@ test.each([2, 5])('with %i classes, it is AdaGrad on a constant, categories, the
   let end = 0;
   const tokens = {
     ends: Uint32Array.from(rows, (row) => (end += row.length)),
-    hashes: Uint32Array.from(rows.flat(), ([name]) => finalise(name)),
+    hashes: Uint32Array.from(rows.flat(), ([name]) => (name < 100 ? finalise(name) : hashOfIndex(name))),
     values: Float32Array.from(rows.flat(), ([, value]) => value),
   };
   const batch = new MemoryBatch(0, rows.length, new Float32Array(0), 1, tokens);

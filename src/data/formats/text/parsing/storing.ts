@@ -2,6 +2,7 @@ import { isMainThread } from 'node:worker_threads';
 import { numberWords } from '../../../table/building/categories.js';
 import { risesIn } from '../../../table/building/rising.js';
 import type { Block, StoringPlan } from '../../../table/cells/block.js';
+import { storedParts } from '../../../table/tokens.js';
 import { claim, writeTo } from '../../../table/write.js';
 import type { Storing } from './job.js';
 
@@ -46,8 +47,9 @@ export function storeFeatures(block: Block, width: number, { plan, turn, piece }
   const slots = [...plan.categories.values()].map(({ slot }) => slot);
   numberWords(features, width, slots, numbers);
   const { tokens } = block;
-  const arrays = [features, ...(tokens ? [tokens.hashes, tokens.values] : [])];
-  const tails = [tail, ...(plan.tokenTails ?? [])];
+  const { tokenTails = [] } = plan;
+  const arrays = [features, ...(tokens ? storedParts(tokens, tokenTails) : [])];
+  const tails = [tail, ...tokenTails];
   const positions = arrays.map((array, at) => claim(tails[at], array));
   giveTurn(turn, piece + 1);
   for (const [at, array] of arrays.entries()) writeTo(tails[at].path, array, positions[at]);

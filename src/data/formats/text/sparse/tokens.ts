@@ -25,12 +25,19 @@ export function isWide({ features, size }: Pick<Survey, 'features' | 'size'>): b
   return features > MAX_COLUMNS || (features > NARROW_FEATURES && size.cells < DENSE_SHARE * features * size.rows);
 }
 
+/**
+ * Each run of 256 indices gets consecutive hashes, so their weights share cache lines. The top bit, which is a token's
+ * sign in a hashed view, still varies within a run.
+ */
 export function hashOfIndex(index: number): number {
-  if (index <= LAST_INDEX) return finalise((index + INDEX_SEED) | 0);
-  throw new RowFault(
-    `the index ${index} is over the limit of ${whole(LAST_INDEX)}.`,
-    'hash the indices down to fewer first',
-  );
+  if (!(index <= LAST_INDEX)) {
+    throw new RowFault(
+      `the index ${index} is over the limit of ${whole(LAST_INDEX)}.`,
+      'hash the indices down to fewer first',
+    );
+  }
+  const place = finalise(((index >>> 8) + INDEX_SEED) | 0) + (index & 255);
+  return (place ^ (Math.imul(index, INDEX_SEED) & 0x80000000)) >>> 0;
 }
 
 /** Collects the tokens of consecutive rows. */
