@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { RunResult } from '../../src/core/result.js';
 import { mean } from '../../src/core/support/arrays.js';
-import { dataFile, measure, PYTHON, SCRATCH, wescatter } from '../measure.js';
+import { type Build, CURRENT, dataFile, measure, PYTHON, runBuild, SCRATCH } from '../measure.js';
 
 export interface BenchStream {
   name: string;
@@ -153,10 +153,16 @@ export const HELD_OUT_STREAMS: BenchStream[] = [
 ];
 
 /** One learner's runs over a stream. `more` holds further flags, of which `--labels` replaces the stream's. */
-export function runsOn({ source, flags }: BenchStream, command: string, learner: string, more: string): RunResult[] {
+export function runsOn(
+  { source, flags }: BenchStream,
+  command: string,
+  learner: string,
+  more: string,
+  build: Build = CURRENT,
+): RunResult[] {
   const own = more.includes('--labels') ? flags.replace(/ --labels \S+/, '') : flags;
-  const { runs } = wescatter(command, source(), '--learner', learner, ...`${own} ${more}`.trim().split(/ +/)).result;
-  return runs.filter((run) => run.learner.name === learner);
+  const args = [command, source(), '--learner', learner, ...`${own} ${more}`.trim().split(/ +/)];
+  return runBuild(build, args).result.runs.filter((run) => run.learner.name === learner);
 }
 
 export function meanPercent(runs: RunResult[]): number {

@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { mean, sum } from '../../src/core/support/arrays.js';
+import { before } from '../before.js';
+import { printKeptAccuracy } from '../boost/kept-accuracy.js';
 import { lightgbmBeside } from '../boost/lightgbm.js';
 import { manySeeds, membersCost, moreLabels, printGains, scarce } from '../boost/scarce-labels.js';
 import {
@@ -11,7 +13,7 @@ import {
   runsOn,
   UNSEEN_STREAMS,
 } from '../boost/streams.js';
-import { runParts, target } from '../measure.js';
+import { CURRENT, runParts, target } from '../measure.js';
 
 /** Seed 1 on the same labels and threads. Neither time includes start-up or reading the source. */
 async function beside(streams: BenchStream[], threads: number): Promise<number> {
@@ -45,6 +47,15 @@ function accuracy(): void {
   for (const [peer, points] of Object.entries(leads)) target(`mean lead over ${peer}`, mean(points), { atLeast: 0 });
 }
 
+function keptAccuracy(): void {
+  printKeptAccuracy(
+    REFERENCE_STREAMS.map((stream) => {
+      const [now, earlier] = [CURRENT, before()].map((build) => runsOn(stream, 'run', 'boost', '--seeds 3', build));
+      return { name: stream.name, now, earlier };
+    }),
+  );
+}
+
 async function speed(threads: number): Promise<void> {
   target(`times as fast as LightGBM on ${threads} thread(s)`, await beside(REFERENCE_STREAMS, threads), { atLeast: 2 });
 }
@@ -60,6 +71,7 @@ function variants(): void {
 
 const PARTS: Record<string, () => unknown> = {
   accuracy,
+  'kept-accuracy': keptAccuracy,
   speed: () => speed(availableParallelism()),
   'one-thread': () => speed(1),
   generated: () => beside(GENERATED_STREAMS, 1),
