@@ -48,7 +48,7 @@ export class Nodes {
       shape.firstMoments,
       LEAF_PREDICTIONS[leafPrediction],
       rankAllClasses,
-      this.allocate(4 * padded(subsetSize, 4)),
+      this.allocate(16 * subsetSize),
       this.allocate(4 * classes),
     );
   }

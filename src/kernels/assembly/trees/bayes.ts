@@ -23,8 +23,8 @@ import { classBlock, classes, firstEntry, gathered, leafPrediction, rankAllClass
 import { CONSTANT_SCALE, entriesEnd, gather, gatheredBytes, logCells } from './statistics';
 
 /** From this squared distance on, a normal density is 0 in float64. That rules the class out, as in MOA. */
-const FARTHEST = memory.data<f32>([1490]);
-const MINUS_HALF = memory.data<f32>([-0.5]);
+export const FARTHEST = memory.data<f32>([1490]);
+export const MINUS_HALF = memory.data<f32>([-0.5]);
 
 /** Stands for the logarithm of 0 where every class is ranked. */
 const IMPOSSIBLE: f32 = -700;

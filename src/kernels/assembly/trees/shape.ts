@@ -9,7 +9,7 @@ export let classBytes: usize = 0;
 export let firstMoments: usize = 0;
 export let leafPrediction: i32 = 0;
 export let rankAllClasses: bool = false;
-/** The numeric values of one row, in the order of one node's features. */
+/** The numeric values of one row in the order of one node's features, or what `gatherFour` writes. */
 export let gathered: usize = 0;
 /** A float32 for each class. */
 export let scores: usize = 0;

@@ -1,8 +1,17 @@
 // Predictions for many rows. They are stored class by class, so that a vector holds four rows.
 import { COUNTS, STATISTICS } from '../../trees/fields';
 import { scoreClasses, usesBayes } from './bayes';
+import { gatherFour, scoreFour } from './four-rows';
 import { exponential } from './functions';
-import { classes, rowAddress } from './shape';
+import { classes, rankAllClasses, rowAddress } from './shape';
+
+/** Whether the three rows that are listed after `at` have this leaf too. */
+function startsFour(leaves: usize, at: usize, leaf: usize): bool {
+  const second = load<usize>(leaves + load<usize>(at, 4) * 4);
+  const third = load<usize>(leaves + load<usize>(at, 8) * 4);
+  const fourth = load<usize>(leaves + load<usize>(at, 12) * 4);
+  return ((second ^ leaf) | (third ^ leaf) | (fourth ^ leaf)) === 0;
+}
 
 /** Writes each row's log scores or class counts. The line after the last class is -1 for log scores and 0 for counts. */
 function writeEvidence(leaves: usize, order: usize, from: usize, to: usize, evidence: usize, stride: usize): void {
@@ -13,7 +22,15 @@ function writeEvidence(leaves: usize, order: usize, from: usize, to: usize, evid
     const isLogarithm = usesBayes(leaf);
     store<i32>(target + classes * stride, -i32(isLogarithm));
     if (isLogarithm) {
-      inline.always(scoreClasses(load<usize>(leaf, STATISTICS), rowAddress(row), target, stride));
+      const statistics = load<usize>(leaf, STATISTICS);
+      if (at + 16 <= end && !rankAllClasses && startsFour(leaves, at, leaf) && gatherFour(statistics, at)) {
+        const start = evidence - from * 4;
+        scoreFour(statistics, at, start, stride);
+        for (let more = 0; more < 3; more++) {
+          at += 4;
+          store<i32>(start + classes * stride + load<usize>(at) * 4, -1);
+        }
+      } else inline.always(scoreClasses(statistics, rowAddress(row), target, stride));
       continue;
     }
     for (let label: usize = 0; label < classes; label++) {
