@@ -47,9 +47,10 @@ export function mirroredSums(sums: MetricSums): MetricSums {
 }
 
 export function figuresOf(sums: MetricSums, rules: ScoringRules): Record<FigureField, number | null> {
-  const values = Object.assign({}, ...ALL.map(([name, metric]) => name in sums && metric.values(sums[name], rules)));
-  return Object.fromEntries(Object.keys(FIGURES).map((field) => [field, defined(values[field])])) as Record<
-    FigureField,
-    number | null
-  >;
+  const figures: Record<string, number | null> = {};
+  for (const [name, metric] of ALL) {
+    const values = name in sums ? metric.values(sums[name], rules) : {};
+    for (const field in metric.figures) figures[field] = defined(values[field]);
+  }
+  return figures;
 }

@@ -4,6 +4,8 @@ const PAGE_BYTES = 65_536;
 const ALIGNMENT = 64;
 /** Leaves room for a module's static data. */
 const FIRST_ADDRESS = PAGE_BYTES;
+/** Each growth brings the next full garbage collection nearer, while pages that are never touched cost nothing. */
+const MOST_DOUBLED_BYTES = 2 ** 26;
 
 const compiled = new Map<string, WebAssembly.Module>();
 
@@ -40,7 +42,8 @@ export class Heap<Kernels> {
     this.top += Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
     const lacking = this.top + ALIGNMENT - 4 * this.floats.length;
     if (lacking > 0) {
-      this.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+      const spare = this.top < MOST_DOUBLED_BYTES ? this.top : 0;
+      this.memory.grow(Math.ceil((lacking + spare) / PAGE_BYTES));
       this.buffer = this.memory.buffer;
       this.floats = new Float32Array(this.buffer);
       this.shorts = new Int16Array(this.buffer);

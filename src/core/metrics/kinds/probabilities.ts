@@ -19,13 +19,13 @@ export interface CalibrationBin {
 /** The bins that have rows. Null if the scores are not probabilities. */
 export function calibrationOf({ valid, cells }: ProbabilitySums): CalibrationBin[] | null {
   if (!valid) return null;
-  return Array.from({ length: PROBABILITY_SUMS.bins }, (_, bin) => cells.subarray(2 + 3 * bin))
-    .filter(([rows]) => rows > 0)
-    .map(([rows, claimed, hits]) => ({
-      rows,
-      predicted: claimed / PROBABILITY_SUMS.units / rows,
-      observed: hits / rows,
-    }));
+  const bins: CalibrationBin[] = [];
+  for (let at = 2; at < PROBABILITY_SUMS.length; at += 3) {
+    const rows = cells[at];
+    if (rows > 0)
+      bins.push({ rows, predicted: cells[at + 1] / PROBABILITY_SUMS.units / rows, observed: cells[at + 2] / rows });
+  }
+  return bins;
 }
 
 /**
