@@ -1,5 +1,6 @@
 import { Candidate, candidateAt } from './histogram';
 import { statisticBytes } from './loss';
+import { sumLanes } from './softmax';
 import { addVectors } from './tree';
 
 /** A leaf of the tree that is growing, with the best split found for it. */
@@ -15,6 +16,12 @@ export class Leaf {
   low: usize;
   high: usize;
 }
+
+/** The estimate of a score is far nearer to it than this fraction. */
+const NEARLY: f32 = 0.9999;
+/** The last vector of some statistics has two residuals, the curvature and the rows. */
+const RESIDUAL_LANES = memory.data<i32>([-1, -1, 0, 0], 16);
+const FILLED_BINS = memory.data(256);
 
 let l2: f32 = 1;
 let fewestRows: f32 = 1;
@@ -36,8 +43,8 @@ function splitScore(part: usize, bytes: usize): f32 {
   const stayed = f32x4.sub(v128.load(total + bytes - 16), moved);
   const movedScale = f32x4.splat(1 / (f32x4.extract_lane(moved, 2) + l2));
   const stayedScale = f32x4.splat(1 / (abs<f32>(f32x4.extract_lane(stayed, 2)) + l2));
-  let movedSquares = v128.and(f32x4.mul(moved, moved), i32x4(-1, -1, 0, 0));
-  let stayedSquares = v128.and(f32x4.mul(stayed, stayed), i32x4(-1, -1, 0, 0));
+  let movedSquares = v128.and(f32x4.mul(moved, moved), v128.load(RESIDUAL_LANES));
+  let stayedSquares = v128.and(f32x4.mul(stayed, stayed), v128.load(RESIDUAL_LANES));
   for (let at: usize = 0; at < bytes - 16; at += 16) {
     const own = v128.load(part + at);
     const rest = f32x4.sub(v128.load(total + at), own);
@@ -68,19 +75,62 @@ function searchCategories(leaf: Leaf, index: usize, histogram: usize, bins: usiz
   }
 }
 
-/** Tries moving the bins from `low` up to each threshold. */
+/** Lists the bins from `low` on that have rows, but for the last bin. Returns the end of the list. */
+function listFilledBins(histogram: usize, low: usize, bins: usize, bytes: usize): usize {
+  let end = FILLED_BINS;
+  for (let bin = low, rows = histogram + (low + 1) * bytes - 4; bin < bins - 1; bin++, rows += bytes) {
+    store<u8>(end, bin);
+    end += usize(load<f32>(rows) !== 0);
+  }
+  return end;
+}
+
+/**
+ * Tries moving the bins from `low` up to each threshold. It estimates each score without a division, and works out only
+ * those that may be the best so far.
+ */
 function searchThresholds(leaf: Leaf, index: usize, histogram: usize, low: usize, bins: usize): void {
   const bytes = statisticBytes();
-  const mostRows = load<f32>(total + bytes - 4) - fewestRows;
-  for (let at: usize = 0; at < bytes; at += 16) v128.store(moving + at, f32x4.splat(0));
-  for (let bin = low; bin < bins - 1; bin++) {
-    if (load<f32>(histogram + (bin + 1) * bytes - 4) === 0) continue;
-    addVectors(moving, histogram + bin * bytes, bytes);
-    const rows = load<f32>(moving + bytes - 4);
+  const last = bytes - 16;
+  const sums = moving;
+  const totals = total;
+  const lastTotal = v128.load(totals + last);
+  const mostRows = f32x4.extract_lane(lastTotal, 3) - fewestRows;
+  const penalty = f32x4.splat(l2);
+  const residualLanes = v128.load(RESIDUAL_LANES);
+  let moved = f32x4.splat(0);
+  let bar = leaf.gain * NEARLY;
+  for (let at: usize = 0; at < last; at += 16) v128.store(sums + at, moved);
+  for (
+    let entry = FILLED_BINS, end = inline.always(listFilledBins(histogram, low, bins, bytes));
+    entry < end;
+    entry++
+  ) {
+    const bin = usize(load<u8>(entry));
+    const cells = histogram + bin * bytes;
+    moved = f32x4.add(moved, v128.load(cells + last));
+    const stayed = f32x4.sub(lastTotal, moved);
+    let movedSquares = v128.and(f32x4.mul(moved, moved), residualLanes);
+    let stayedSquares = v128.and(f32x4.mul(stayed, stayed), residualLanes);
+    for (let at: usize = 0; at < last; at += 16) {
+      const own = f32x4.add(v128.load(sums + at), v128.load(cells + at));
+      const rest = f32x4.sub(v128.load(totals + at), own);
+      v128.store(sums + at, own);
+      movedSquares = f32x4.add(movedSquares, f32x4.mul(own, own));
+      stayedSquares = f32x4.add(stayedSquares, f32x4.mul(rest, rest));
+    }
+    const movedCurvature = f32x4.add(v128.shuffle<f32>(moved, moved, 2, 2, 2, 2), penalty);
+    const stayedCurvature = f32x4.add(f32x4.abs(v128.shuffle<f32>(stayed, stayed, 2, 2, 2, 2)), penalty);
+    const scaled = f32x4.add(f32x4.mul(movedSquares, stayedCurvature), f32x4.mul(stayedSquares, movedCurvature));
+    const curvatures = f32x4.extract_lane(f32x4.mul(movedCurvature, stayedCurvature), 0);
+    if (f32x4.extract_lane(inline.always(sumLanes(scaled)), 0) < bar * curvatures) continue;
+    const rows = f32x4.extract_lane(moved, 3);
     if (rows > mostRows) return;
     if (rows < fewestRows) continue;
-    const gain = splitScore(moving, bytes);
+    v128.store(sums + last, moved);
+    const gain = inline.always(splitScore(sums, bytes));
     if (gain > leaf.gain) choose(leaf, gain, index, low, bin);
+    bar = leaf.gain * NEARLY;
   }
 }
 
