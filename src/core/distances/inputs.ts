@@ -1,3 +1,4 @@
+import { sortFloats } from '../../kernels/sorting/index.js';
 import { BLANK_INPUT, type Input, visitInputs } from '../features/softened.js';
 import type { Schema } from '../schema.js';
 
@@ -50,7 +51,7 @@ class RelevanceTest {
 }
 
 function quartiles(values: Float32Array): number[] {
-  const sorted = values.slice().sort();
+  const sorted = sortFloats(values.slice());
   return [1, 2, 3].map((quarter) => sorted[Math.floor((quarter * sorted.length) / 4)]);
 }
 

@@ -71,9 +71,11 @@ function pooledVariance(
   { means, present }: ClassMeans,
 ): number {
   const pitch = pitchFor(dimensions);
-  let [within, total] = [0, 0];
+  let within = 0;
+  let total = 0;
   for (let at = 0; at < dimensions; at++) {
-    let [sum, squares] = [0, 0];
+    let sum = 0;
+    let squares = 0;
     for (let row = 0; row < count; row++) {
       const value = values[row * pitch + at];
       within += (value - means.values[labels[row] * pitch + at]) ** 2;

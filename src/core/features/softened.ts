@@ -21,7 +21,11 @@ export const BLANK_INPUT: Input = { feature: 0, category: -1, mean: 0, deviation
 
 /** Undefined for a constant input. Missing values are set to the mean, in place. */
 function describe(feature: number, category: number, values: Float32Array, isContinuous: boolean): Input | undefined {
-  let [count, total, squares, low, high] = [0, 0, 0, Infinity, -Infinity];
+  let count = 0;
+  let total = 0;
+  let squares = 0;
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
   for (let row = 0; row < values.length; row++) {
     if (!Number.isFinite(values[row])) continue;
     count++;

@@ -1,5 +1,6 @@
 import type { BinnedColumn } from '../../../../kernels/boosting/bins.js';
 import { padded } from '../../../../kernels/memory/heap.js';
+import { sortFloats } from '../../../../kernels/sorting/index.js';
 import type { Schema } from '../../../schema.js';
 import { gatherRows, indices } from '../../../support/arrays.js';
 
@@ -12,33 +13,35 @@ const MOST_CATEGORIES = 254;
 
 /** Scratch for one column at a time. */
 const sample = new Float32Array(VISITED_ROWS);
+/** It begins with a 0. */
+const runEnds = new Int32Array(SORTED_VALUES + 1);
 
-/** The distinct values of an ascending array, and how often each occurs. */
-function runsOf(sorted: Float32Array): { values: number[]; counts: number[] } {
-  const values: number[] = [];
-  const counts: number[] = [];
-  for (let at = 0, start = 0; at < sorted.length; at++) {
-    if (sorted[at] === sorted[at + 1]) continue;
-    values.push(sorted[at]);
-    counts.push(at + 1 - start);
-    start = at + 1;
+/** Writes to `runEnds` where each run of equal values ends in an ascending array, and returns their number. */
+function findRuns(sorted: Float32Array): number {
+  let runs = 0;
+  for (let end = 1; end < sorted.length; end++) {
+    runEnds[runs + 1] = end;
+    runs += +(sorted[end - 1] !== sorted[end]);
   }
-  return { values, counts };
+  runEnds[runs + 1] = sorted.length;
+  return runs + 1;
 }
 
 /** Quantiles, in which no value counts for more than one bin: a column that is mostly 0 keeps its bins for the rest. */
 export function quantileEdges(sorted: Float32Array, bins: number): number[] {
-  const { values, counts } = runsOf(sorted);
-  const cap = values.length <= bins ? 1 : sorted.length / bins;
-  const total = counts.reduce((mass, count) => mass + Math.min(count, cap), 0);
+  const runs = findRuns(sorted);
+  const cap = runs <= bins ? 1 : sorted.length / bins;
+  let total = 0;
+  for (let run = 1; run <= runs; run++) total += Math.min(runEnds[run] - runEnds[run - 1], cap);
   const edges: number[] = [];
-  for (let at = 0, mass = 0, bin = 0; at < values.length - 1; at++) {
-    mass += Math.min(counts[at], cap);
+  for (let run = 1, mass = 0, bin = 0; run < runs; run++) {
+    const end = runEnds[run];
+    mass += Math.min(end - runEnds[run - 1], cap);
     const next = Math.floor((mass * bins) / total);
     if (next === bin) continue;
     bin = next;
-    const middle = Math.fround((values[at] + values[at + 1]) / 2);
-    edges.push(middle < values[at + 1] ? middle : values[at]);
+    const middle = Math.fround((sorted[end - 1] + sorted[end]) / 2);
+    edges.push(middle < sorted[end] ? middle : sorted[end - 1]);
   }
   return edges;
 }
@@ -61,7 +64,9 @@ function sampleColumn(
   feature: number,
   most: number,
 ): { sorted: Float32Array; gaps: boolean } {
-  let [count, gaps, previous] = [0, false, Number.NaN];
+  let count = 0;
+  let gaps = false;
+  let previous = Number.NaN;
   for (let at = feature; at < features.length; at += width) {
     const value = features[at];
     if (Number.isNaN(value)) gaps = true;
@@ -71,8 +76,8 @@ function sampleColumn(
     }
   }
   const kept = Math.min(count, most);
-  for (let at = 0; at < kept; at++) sample[at] = sample[Math.floor((at * count) / kept)];
-  return { sorted: sample.subarray(0, kept).sort(), gaps };
+  for (let at = 0; at < kept && kept < count; at++) sample[at] = sample[Math.floor((at * count) / kept)];
+  return { sorted: sortFloats(sample.subarray(0, kept)), gaps };
 }
 
 function numericColumn(features: Float32Array, width: number, feature: number, bins: number): BinnedColumn | undefined {
