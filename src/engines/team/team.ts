@@ -103,7 +103,7 @@ export class Team implements Workers {
     return outcome;
   }
 
-  /** Residents may wait for each other, so no share starts before every worker is there. */
+  /** A new worker first says that it is ready. Its start needs this thread's event loop, so that wait does not block. */
   private allReady(): unknown {
     if (this.failure) throw this.failure;
     const starting = this.mailboxes.slice(this.ready);

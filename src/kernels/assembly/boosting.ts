@@ -1,5 +1,5 @@
 export { binCategories, binNumbers } from './boosting/bins';
-export { advanceTree, countColumns, histogramAddress, setGrowth, startTree } from './boosting/grow';
+export { growTree, setGrowth } from './boosting/grow';
 export { fitLeaves, sampleRows, setClassWeights, toProbabilities } from './boosting/loss';
 export { seedRandom } from './boosting/random';
 export { addLeafValues, addTreesToRow, routeRows, setShape } from './boosting/tree';

@@ -31,11 +31,7 @@ export interface BoostingKernels {
     flags: Address,
     statistics: Address,
   ): number;
-  startTree(tree: Address, sample: Address, rows: number, drawnColumns: number, firstOwn: number, endOwn: number): void;
-  countColumns(): void;
-  histogramAddress(candidate: number): Address;
-  /** Returns 1 if there is another histogram to count, and 0 when the tree is whole. */
-  advanceTree(): number;
+  growTree(tree: Address, sample: Address, rows: number, drawnColumns: number): void;
   routeRows(tree: Address, bins: Address, stride: number, rows: number, rowLeaves: Address): void;
   fitLeaves(
     tree: Address,

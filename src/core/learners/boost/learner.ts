@@ -5,13 +5,13 @@ import { updateRunningScaling } from '../../features/running.js';
 import type { Diagnostics, LabelOracle } from '../../learner.js';
 import { testBatch } from '../../passes.js';
 import type { Schema } from '../../schema.js';
-import { argmax, concatenate } from '../../support/arrays.js';
+import { argmax, concatenate, sum } from '../../support/arrays.js';
 import { Random } from '../../support/random.js';
 import type { Snapshot } from '../../support/snapshot.js';
 import { andThen, type PartitionedBatch, type PartitionedLearner } from '../../task.js';
 import type { Workers } from '../../workers.js';
 import { cusum } from '../parts/detectors/cusum.js';
-import { ForestFitter } from './forests/fitter.js';
+import { ForestFitter, type ForestJob } from './forests/fitter.js';
 import { planFit } from './forests/plan.js';
 import { dueForests, type ForestMember, missingWindows, rowsInScope, type Scope } from './forests/schedule.js';
 import { capacityFor, type Examples, RowStore } from './forests/store.js';
@@ -30,6 +30,15 @@ const TESTED_LABELS = 2048;
 const FIRST_WEIGHT = { all: 1, concept: 2, window: 0.02, linear: 0.02 };
 /** Each linear member's step is this many times that of the one before. */
 const STEP_FACTOR = 6;
+/** Stands for a new member's forest until its fit, later in the same batch. */
+const UNFITTED: Forest = {
+  classes: 2,
+  columns: [],
+  start: Float32Array.of(0),
+  rounds: 0,
+  leaves: 2,
+  trees: new Uint8Array(0),
+};
 
 /**
  * An ensemble for streams with few labels. It mixes gradient-boosted trees (Friedman, 2001) over all labels and over
@@ -45,7 +54,6 @@ export class Boost implements PartitionedLearner {
   private readonly fitter: ForestFitter;
   private readonly distanceMembers: DistanceMembers;
   private votingMembers: VotingMembers;
-  private rowsFitted = 0;
   /** If the last batch was one row, the members need not be asked again when its label comes. */
   private lastRow?: { batch: PartitionedBatch; ballots: Ballots };
 
@@ -95,15 +103,11 @@ export class Boost implements PartitionedLearner {
     const pseudoLabels = driftFrom === undefined ? this.selfTrain(batch, revealed.rows) : undefined;
     state.batches++;
 
-    this.rowsFitted = 0;
-    if (driftFrom !== undefined) await this.startConcept(driftFrom);
-    if (state.forests.length === 0) await this.addForest({ kind: 'all' });
-    for (const forest of dueForests(state.forests, state.seen, this.store.capacity, this.options))
-      await this.refit(forest);
-    for (const window of missingWindows(state.forests, this.store.size, this.options)) await this.addForest(window);
+    const due = this.forestsToFit(driftFrom);
+    const rowsFitted = due.length > 0 ? await this.fit(due) : 0;
     this.trainLinear(tested);
     this.votingMembers = this.chooseVotingMembers();
-    const events = { drifts: +(driftFrom !== undefined), rowsFitted: this.rowsFitted };
+    const events = { drifts: +(driftFrom !== undefined), rowsFitted };
     return { models: this.memberCount, pseudoLabels, events };
   }
 
@@ -200,17 +204,22 @@ export class Boost implements PartitionedLearner {
     return guessed.pseudoLabels;
   }
 
+  /** Starts the forests that are missing, and returns them with those that are due for a refit. */
+  private forestsToFit(driftFrom: number | undefined): ForestMember[] {
+    const { state, store, options } = this;
+    const due = driftFrom === undefined ? [] : [this.startConcept(driftFrom)];
+    if (state.forests.length === 0) due.push(this.addForest({ kind: 'all' }));
+    due.push(...dueForests(state.forests, state.seen, store.capacity, options));
+    for (const window of missingWindows(state.forests, store.size, options)) due.push(this.addForest(window));
+    return due;
+  }
+
   /** The forest of all rows stays, so a false alarm or a concept that comes back costs little. */
-  private async startConcept(from: number): Promise<void> {
+  private startConcept(from: number): ForestMember {
     this.state.drift = newDriftState();
     resetAfterDrift(this.state.mixing);
     this.state.forests = this.state.forests.filter(({ scope }) => scope.kind !== 'concept');
-    await this.addForest({ kind: 'concept', from });
-  }
-
-  private async refit(forest: ForestMember): Promise<void> {
-    forest.model = await this.fit(forest.scope);
-    forest.fittedAt = this.state.seen;
+    return this.addForest({ kind: 'concept', from });
   }
 
   private trainLinear(rows: Examples): void {
@@ -227,17 +236,28 @@ export class Boost implements PartitionedLearner {
     }
   }
 
-  private async addForest(scope: Scope): Promise<void> {
+  private addForest(scope: Scope): ForestMember {
     const { forests, seen } = this.state;
-    forests.push({ scope, model: await this.fit(scope), weight: FIRST_WEIGHT[scope.kind], fittedAt: seen });
+    const forest = { scope, model: UNFITTED, weight: FIRST_WEIGHT[scope.kind], fittedAt: seen };
+    forests.push(forest);
     normaliseWeights(this.voters);
+    return forest;
   }
 
-  private fit(scope: Scope): Promise<Forest> {
+  /** Returns the rows of all the fits. */
+  private async fit(forests: ForestMember[]): Promise<number> {
+    const jobs = forests.map(({ scope }) => this.jobFor(scope));
+    for (const [at, model] of (await this.fitter.fit(jobs)).entries()) {
+      forests[at].model = model;
+      forests[at].fittedAt = this.state.seen;
+    }
+    return sum(jobs.map(({ data }) => data.labels.length));
+  }
+
+  private jobFor(scope: Scope): ForestJob {
     const rows = this.store.latest(rowsInScope(scope, this.state.seen));
     const seed = new Random(this.seed, 'boost-fit', this.state.fits++).bits();
     const { data, settings } = planFit(scope, rows, this.schema, this.options, labelWorth(this.state.errorRuns));
-    this.rowsFitted += rows.labels.length;
-    return this.fitter.fit({ ...data, classWeights: this.classWeights }, { ...settings, seed });
+    return { data: { ...data, classWeights: this.classWeights }, settings: { ...settings, seed } };
   }
 }

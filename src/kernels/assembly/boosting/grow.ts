@@ -30,9 +30,6 @@ let flags: usize = 0;
 let spareRows: usize = 0;
 let candidates: usize = 0;
 let candidateCount: usize = 0;
-/** The candidates that this thread counts. */
-let ownCandidates: usize = 0;
-let ownCount: usize = 0;
 let leaves: usize = 0;
 let histograms: usize = 0;
 let histogramBytes: usize = 0;
@@ -102,16 +99,6 @@ function drawCandidates(count: usize): void {
     addCandidate(candidateCount, column);
     histogramBytes += candidateAt(candidates, candidateCount++).bins * statisticBytes();
   }
-}
-
-/** Where a candidate's part of the pending histogram starts. The candidate after the last gives the histogram's end. */
-export function histogramAddress(candidate: usize): usize {
-  return pending.histogram + (candidate < candidateCount ? candidateAt(candidates, candidate).offset : histogramBytes);
-}
-
-/** Counts this thread's candidates in the pending histogram. */
-export function countColumns(): void {
-  countRows(pending.histogram, ownCandidates, ownCount, pending.first, pending.end);
 }
 
 /** Gives `moved` the rows that the leaf's split moves. Both lists stay ascending, and nothing branches. */
@@ -184,18 +171,10 @@ function closeUpSample(sample: usize, rows: usize): void {
   }
 }
 
-/**
- * Starts a tree in zeroed memory, on the sampled rows and `drawn` random columns. The caller then alternates
- * `countColumns` and `advanceTree`, so that several threads can each count some of the columns: this one
- * those from `first` up to `end`.
- */
-export function startTree(target: usize, sample: usize, rows: usize, drawn: usize, first: usize, end: usize): void {
-  drawCandidates(drawn);
-  ownCandidates = changetype<usize>(candidateAt(candidates, first));
-  ownCount = end - first;
+function startTree(target: usize, sample: usize, rows: usize): void {
   const isThin = THIN_SAMPLE * rows < stride;
   if (isThin) closeUpSample(sample, rows);
-  packBins(ownCandidates, ownCount, isThin ? rows : stride);
+  packBins(candidates, candidateCount, isThin ? rows : stride);
   tree = target;
   leafTotal = 1;
   sibling = changetype<Leaf>(0);
@@ -207,7 +186,7 @@ export function startTree(target: usize, sample: usize, rows: usize, drawn: usiz
 }
 
 /** Makes the best split of any leaf. Returns whether there is another histogram to count. */
-export function advanceTree(): bool {
+function advanceTree(): bool {
   searchLeaf(pending, candidates, candidateCount);
   if (leafTotal > 1) {
     subtractVectors(sibling.histogram, pending.histogram, histogramBytes);
@@ -221,4 +200,12 @@ export function advanceTree(): bool {
   if (!splits || leafTotal === mostLeaves) return false;
   divide(leafAt(best), leafAt(leafTotal - 1), leafTotal - 1);
   return true;
+}
+
+/** Grows a tree's splits in zeroed memory, best first, on the sampled rows and `drawn` random columns. */
+export function growTree(target: usize, sample: usize, rows: usize, drawn: usize): void {
+  drawCandidates(drawn);
+  startTree(target, sample, rows);
+  do countRows(pending.histogram, candidates, candidateCount, pending.first, pending.end);
+  while (advanceTree());
 }

@@ -159,10 +159,7 @@ function emptyTable(histogram: usize, candidates: usize, count: usize, bytes: us
   if (count & 1) memory.fill(table + count * COLUMN_BYTES, 0, candidateAt(candidates, count - 1).bins * 16);
 }
 
-/**
- * Sets the bins of the packed candidates to the sums of the statistics of the rows listed from `first` to `end`.
- * Each bin gets its rows in the order of the list, so its sum does not depend on which columns are counted with it.
- */
+/** Sets the bins of the packed candidates to the sums of the statistics of the rows listed from `first` to `end`. */
 export function countRows(histogram: usize, candidates: usize, count: usize, first: usize, end: usize): void {
   const bytes = statisticBytes();
   for (let pass: usize = 0; pass < count; pass += PASS_COLUMNS) {

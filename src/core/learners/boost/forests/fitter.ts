@@ -1,86 +1,59 @@
-import { Exchange, type ExchangeMemory, newExchangeMemory } from '../../../../kernels/boosting/exchange.js';
-import {
-  type BoostingSettings,
-  exchangedBytes,
-  ForestFit,
-  fitForest,
-  type TrainingSet,
-} from '../../../../kernels/boosting/fit.js';
+import { type BoostingSettings, fitForest, type TrainingSet } from '../../../../kernels/boosting/fit.js';
 import type { Forest } from '../../../../kernels/boosting/forest.js';
+import { argmax, sum } from '../../../support/arrays.js';
 import type { ResidentKind, Residents, Workers } from '../../../workers.js';
 
-/** With fewer rows x columns in a fit, or fewer columns for a thread, the threads would wait longer than they save. */
-const FEWEST_SHARED_VALUES = 200_000;
-const FEWEST_COLUMNS_PER_THREAD = 3;
+/** With less work for the other threads, about ten milliseconds, sending it would cost more than it saves. */
+const LEAST_SHARED_WORK = 3_000_000;
 
-interface FitStart {
+/** What one forest is fitted from. */
+export interface ForestJob {
   data: TrainingSet;
   settings: BoostingSettings;
-  memory: ExchangeMemory;
 }
 
-/** One thread's part in fitting a forest. `start` and `addTree` return false if another thread did not take its part. */
-class FitThread {
-  private fit?: ForestFit;
-
-  constructor(private readonly thread: number) {}
-
-  start(start: FitStart | null): boolean {
-    this.fit = start ? new ForestFit(start.data, start.settings, new Exchange(start.memory, this.thread)) : undefined;
-    return this.fit?.prepare() ?? true;
-  }
-
-  addTree(_: null): boolean {
-    return this.fit?.addTree() ?? true;
-  }
-
-  /** All threads have the same trees, so only the first returns them. */
-  finish(_: null): Forest | undefined {
-    const forest = this.thread === 0 ? this.fit?.forest() : undefined;
-    this.fit = undefined;
-    return forest;
-  }
+interface FitThread {
+  fit(jobs: ForestJob[]): Forest[];
 }
 
-export const fitThreads: ResidentKind<number, FitThread> = {
-  name: 'boost-fit',
-  create: (thread) => new FitThread(thread),
-};
+function fitInTurn(jobs: ForestJob[]): Forest[] {
+  return jobs.map(({ data, settings }) => fitForest(data, settings));
+}
 
-/** Fits forests, the large ones on all workers. A forest has the same bits however it was fitted. */
+export const fitThreads: ResidentKind<null, FitThread> = { name: 'boost-fit', create: () => ({ fit: fitInTurn }) };
+
+/** Roughly the values that a fit counts in its histograms. */
+function workOf({ data, settings }: ForestJob): number {
+  return Math.min(data.labels.length, 2 * settings.searchedRows) * data.columns.length * settings.rounds;
+}
+
+/** Gives the largest job first to the thread with the least work so far. */
+function deal(jobs: ForestJob[], threads: number): ForestJob[][] {
+  const hands = Array.from({ length: threads }, (): ForestJob[] => []);
+  for (const job of jobs.toSorted((a, b) => workOf(b) - workOf(a))) {
+    hands[argmax(hands.map((hand) => -sum(hand.map(workOf))))].push(job);
+  }
+  return hands;
+}
+
+/** Fits the forests that are due together side by side, each on one thread. */
 export class ForestFitter {
   private threads?: Residents<FitThread>;
-  private memory?: ExchangeMemory;
 
   constructor(private readonly workers: Workers) {}
 
-  /** The features of `data` should lie in shared memory, or each worker gets a copy. */
-  async fit(data: TrainingSet, settings: BoostingSettings): Promise<Forest> {
-    const columns = data.columns.length;
-    const count = Math.min(
-      this.workers.count,
-      Math.floor((settings.featureShare * columns) / FEWEST_COLUMNS_PER_THREAD),
-    );
-    const shared = count > 1 && data.labels.length * columns >= FEWEST_SHARED_VALUES;
-    return (shared && (await this.fitTogether(data, settings, count))) || fitForest(data, settings);
+  /** The jobs' features should lie in shared memory, or each worker gets a copy. */
+  async fit(jobs: ForestJob[]): Promise<Forest[]> {
+    const hands = deal(jobs, this.workers.count);
+    if (sum(hands.slice(1).flat().map(workOf)) < LEAST_SHARED_WORK) return fitInTurn(jobs);
+    this.threads ??= this.workers.keep(fitThreads, Array(this.workers.count).fill(null));
+    const forests = (await this.threads.call('fit', (thread) => hands[thread])).flat();
+    const dealt = hands.flat();
+    return jobs.map((job) => forests[dealt.indexOf(job)]);
   }
 
   async close(): Promise<void> {
     await this.threads?.close();
     this.threads = undefined;
-  }
-
-  /** Undefined if a thread timed out at a barrier, as when the process was suspended. A worker that failed throws. */
-  private async fitTogether(data: TrainingSet, settings: BoostingSettings, count: number): Promise<Forest | undefined> {
-    this.threads ??= this.workers.keep(fitThreads, [...Array(this.workers.count).keys()]);
-    const { threads } = this;
-    this.memory = newExchangeMemory(count, exchangedBytes(data), this.memory);
-    const start = { data, settings, memory: this.memory };
-    let together = (await threads.call('start', (thread) => (thread < count ? start : null))).every(Boolean);
-    for (let round = 0; round < settings.rounds && together; round++) {
-      together = (await threads.call('addTree', () => null)).every(Boolean);
-    }
-    const [forest] = await threads.call('finish', () => null);
-    return together ? forest : undefined;
   }
 }

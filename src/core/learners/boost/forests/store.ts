@@ -17,7 +17,7 @@ export interface Examples {
 /** The latest `capacity` labelled rows, in one piece. Old rows are dropped in bulk, so adding a row takes constant time. */
 export class RowStore {
   private features: Float32Array = new Float32Array(0);
-  private labels = new Uint16Array(0);
+  private labels: Uint16Array = new Uint16Array(0);
   private end = 0;
 
   constructor(
@@ -56,7 +56,7 @@ export class RowStore {
     if (rows > this.labels.length) {
       // Shared, so that the workers of a fit read the rows in place.
       this.features = new Float32Array(new SharedArrayBuffer(4 * rows * this.width));
-      this.labels = new Uint16Array(rows);
+      this.labels = new Uint16Array(new SharedArrayBuffer(2 * rows));
     }
     this.features.set(kept.features);
     this.labels.set(kept.labels);
