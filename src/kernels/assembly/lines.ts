@@ -5,6 +5,8 @@ const ZEROS: u64 = (u64(0x30303030) << 32) | 0x30303030;
 const COMMA: u8 = 44;
 const POINT: u8 = 46;
 const MINUS: u8 = 45;
+/** The cell of a batch's number, which has at most 15 digits. */
+const BATCH_CELL = memory.data(32, 16);
 
 /** The eight digits of a number below 10^8, the first in the lowest byte. Each step halves all groups of digits at once. */
 function eightDigits(value: u32): u64 {
@@ -16,7 +18,7 @@ function eightDigits(value: u32): u64 {
 }
 
 function writeSmallCount(text: usize, count: u32): usize {
-  const digits = eightDigits(count);
+  const digits = inline.always(eightDigits(count));
   const unused = ctz(digits | (u64(1) << 56)) & 56;
   store<u64>(text, (digits | ZEROS) >> unused);
   return text + 8 - usize(unused >> 3);
@@ -24,7 +26,7 @@ function writeSmallCount(text: usize, count: u32): usize {
 
 /** `count` is below 10^16. */
 function writeCount(text: usize, count: u64): usize {
-  if (count < 100000000) return writeSmallCount(text, u32(count));
+  if (count < 100000000) return inline.always(writeSmallCount(text, u32(count)));
   const end = writeSmallCount(text, u32(count / 100000000));
   store<u64>(end, eightDigits(u32(count % 100000000)) | ZEROS);
   return end + 8;
@@ -51,7 +53,8 @@ function writeSize(text: usize, size: f64): usize {
     exponent++;
   }
   const first = digits / 100000000;
-  const rest = eightDigits(digits % 100000000);
+  const others = digits - first * 100000000;
+  const rest = inline.always(eightDigits(others));
   if (exponent < -6 || exponent > 8) return writeScientific(text, first, rest, exponent);
   const needed = size < 1e-4 ? 8 : 8 - i32(clz(rest) >> 3);
   if (exponent < 0) {
@@ -74,7 +77,7 @@ function writeFloat(text: usize, value: f32): usize {
   store<u8>(text, MINUS);
   const start = text + usize(value < 0);
   const size = f64(abs(value));
-  if (size > 0 && size < 1e39) return writeSize(start, size);
+  if (size > 0 && size < 1e39) return inline.always(writeSize(start, size));
   // "0", "Infinity" and "NaN".
   store<u32>(start, size === 0 ? 0x30 : size > 0 ? 0x69666e49 : 0x4e614e);
   store<u32>(start, 0x7974696e, 4);
@@ -118,18 +121,22 @@ export function writeLines(
   let end = text;
   let tail = tails;
   const first = u64(i64(firstRow));
-  const batchNumber = u64(i64(batch));
+  const batchBytes = endCell(writeCount(BATCH_CELL, u64(i64(batch)))) - BATCH_CELL;
   for (let row: u32 = 0; row < rows; row++) {
-    end = endCell(writeCount(end, sourceRows ? u64(load<u32>(sourceRows + 4 * row)) + 1 : first + row));
-    if (actual) end = endCell(writeCount(end, batchNumber));
-    end = writeClass(end, names, predicted ? i32(load<i16>(predicted + 2 * row)) : -1);
+    const number = sourceRows ? u64(load<u32>(sourceRows + 4 * row)) + 1 : first + row;
+    end = endCell(inline.always(writeCount(end, number)));
     if (actual) {
-      end = writeClass(end, names, i32(load<i16>(actual + 2 * row)));
+      v128.store(end, v128.load(BATCH_CELL));
+      end += batchBytes;
+    }
+    end = inline.always(writeClass(end, names, predicted ? i32(load<i16>(predicted + 2 * row)) : -1));
+    if (actual) {
+      end = inline.always(writeClass(end, names, i32(load<i16>(actual + 2 * row))));
       store<u8>(end, 48 + load<u8>(revealed + row));
       end = endCell(end + 1);
     }
     for (let label: u32 = 0; label < scoreColumns; label++) {
-      if (scores) end = writeFloat(end, load<f32>(scores + 4 * (row * classes + label)));
+      if (scores) end = inline.always(writeFloat(end, load<f32>(scores + 4 * (row * classes + label))));
       end = endCell(end);
     }
     if (tails) {
