@@ -20,7 +20,6 @@ export type BatchRecord = RunResult['batches'][number];
 export type WindowRecord = RunResult['windows'][number];
 export type LearnerRecord = RunResult['learner'];
 export type ProtocolRecord = RunResult['protocol'];
-export type RunFailure = NonNullable<Result['failures']>[number];
 export type View = NonNullable<Result['view']>;
 export type Environment = Result['environment'];
 

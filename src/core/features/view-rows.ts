@@ -112,7 +112,9 @@ function viewColumns(
 
 /** Each row gets a token for each nominal column, of value 0 where that is missing, and then its own. */
 function viewTokens(view: RowView, schema: Schema, rows: number, features: Float32Array, own?: Tokens): Tokens {
-  const nominal = schema.features.flatMap(({ kind }, column) => (kind === 'nominal' ? [column] : []));
+  const nominal: number[] = [];
+  for (let column = 0; column < schema.features.length; column++)
+    if (schema.features[column].kind === 'nominal') nominal.push(column);
   if (own && nominal.length === 0) return own;
   const ends = new Uint32Array(rows);
   for (let row = 0; row < rows; row++) ends[row] = (row + 1) * nominal.length + (own ? own.ends[row] : 0);

@@ -14,10 +14,10 @@ import type { Detector } from '../../parts/detectors/detector.js';
 import { detectorNamed } from '../../parts/detectors/index.js';
 import { TREE_TUNING } from '../options.js';
 import { TREES_VERSION } from '../tree/tree.js';
-import { shapeFor } from '../tree/workspace.js';
 import { Ensemble, type EnsembleState, ensembleBytes } from './ensemble.js';
+import { patchesPlan } from './forests.js';
 import { type GroupReport, MEMBER_GROUP, type MemberGroup, type NumberedRows } from './group.js';
-import { ENSEMBLE_OPTIONS, splitOptionsOf } from './options.js';
+import { ENSEMBLE_OPTIONS } from './options.js';
 import type { EnsemblePlan } from './plan.js';
 
 type Options = ValuesOf<typeof ENSEMBLE_OPTIONS>;
@@ -39,19 +39,7 @@ interface BaggingState extends EnsembleState {
 }
 
 function baggingPlan(schema: Schema, options: Options, seed: number): EnsemblePlan {
-  const { members, megabytes, meanWeight } = options;
-  return {
-    shape: shapeFor(schema),
-    classes: schema.classes.length,
-    splitOptions: splitOptionsOf(options),
-    seed,
-    members,
-    megabytes,
-    meanWeight,
-    weightedVote: false,
-    subsets: 'tree',
-    drift: null,
-  };
+  return patchesPlan(schema, { ...options, features: 1, weightedVote: false }, seed);
 }
 
 /** An alarm on any member's errors restarts the member with the highest error rate. */
