@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { confidenceHalfWidth } from '../../src/core/statistics/student.js';
 import { mean } from '../../src/core/support/arrays.js';
-import { repeated } from '../files.js';
-import { alternate, dataFile, type Run, target, wescatter } from '../measure.js';
+import { target } from '../measure.js';
 import { type BenchStream, meanPercent, REFERENCE_STREAMS, runsOn, SCARCE_STREAMS } from './streams.js';
 
 const BUDGETS = [0.005, 0.01, 0.05];
@@ -81,15 +79,4 @@ export function moreLabels(): void {
       console.log(`discountRuns=${discount}: ${cells.join(', ')}`);
     }
   }
-}
-
-/** On the HIGGS sample 24 times over, which is 2 million rows. */
-export function membersCost(): void {
-  const file = repeated('higgs-shaped.csv.gz', readFileSync(dataFile('HIGGS.sample.csv.gz')), 24);
-  const run = (...flags: string[]): Run =>
-    wescatter('run', file, '--target', 'first', '--setting', 'large', '--labels', '0.25', ...flags);
-  run('--learner', 'majority');
-  const side = (members: boolean) => () => run('--learner', 'boost', '--set', `distanceMembers=${members}`);
-  const { used, unused } = alternate({ used: side(true), unused: side(false) });
-  target('time with the distance members over time without', used.seconds / unused.seconds, { atMost: 1.15 });
 }

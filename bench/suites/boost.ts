@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { mean, sum } from '../../src/core/support/arrays.js';
 import { before } from '../before.js';
+import { manyClasses, printCost } from '../boost/costs.js';
 import { printKeptAccuracy } from '../boost/kept-accuracy.js';
 import { lightgbmBeside } from '../boost/lightgbm.js';
-import { manySeeds, membersCost, moreLabels, printGains, scarce } from '../boost/scarce-labels.js';
+import { manySeeds, moreLabels, printGains, scarce } from '../boost/scarce-labels.js';
 import {
   type BenchStream,
   GENERATED_STREAMS,
@@ -81,7 +82,9 @@ const PARTS: Record<string, () => unknown> = {
   unseen: () => printGains(UNSEEN_STREAMS),
   'many-seeds': manySeeds,
   'more-labels': moreLabels,
-  'members-cost': membersCost,
+  'members-cost': () => printCost('the distance members', ['distanceMembers']),
+  'corrections-cost': () => printCost('the corrections', ['tokenModel', 'changeModel']),
+  'many-classes': manyClasses,
 };
 
 await runParts(PARTS, process.argv.slice(3), ['accuracy', 'speed']);
