@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { Random } from '../../src/core/support/random.js';
 import { repeated } from '../files.js';
 import { alternate, dataFile, type Run, target, wescatter } from '../measure.js';
 
@@ -14,10 +15,22 @@ export function printCost(what: string, options: string[]): void {
   target(`time with ${what} over time without`, used.seconds / unused.seconds, { atMost: 1.15 });
 }
 
-/** On 10,000 generated rows with 25% labels. */
+/** 10,000 made-up rows of ten features, which scatter about one point for each class. */
+function clusters(classes: number): string {
+  const random = new Random(1, 'classes');
+  const centres = Array.from({ length: classes }, () => Array.from({ length: 10 }, () => 2 * random.normal()));
+  const lines = Array.from({ length: 10_000 }, () => {
+    const label = random.below(classes);
+    return [...centres[label].map((centre) => (centre + random.normal()).toFixed(3)), `c${label}`].join();
+  });
+  return repeated(`classes-${classes}.csv`, lines, 1);
+}
+
 export function manyClasses(): void {
-  const side = (classes: number) => () =>
-    wescatter('run', `rbf:rows=10000,speed=0,centres=1000,classes=${classes}`, '--learner', 'boost');
+  function side(classes: number): () => Run {
+    const file = clusters(classes);
+    return () => wescatter('run', file, '--no-header', '--learner', 'boost');
+  }
   const { few, many } = alternate({ few: side(100), many: side(1000) }, 3);
   console.log(
     `100 classes: ${few.seconds.toFixed(1)} s. 1,000: ${many.seconds.toFixed(1)} s, ${many.peakMegabytes.toFixed(0)} MB`,
