@@ -52,8 +52,7 @@ function splitScore(part: usize, bytes: usize): f32 {
     stayedSquares = f32x4.add(stayedSquares, f32x4.mul(rest, rest));
   }
   const both = f32x4.add(f32x4.mul(movedSquares, movedScale), f32x4.mul(stayedSquares, stayedScale));
-  const pairs = f32x4.add(both, v128.shuffle<f32>(both, both, 2, 3, 0, 1));
-  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+  return f32x4.extract_lane(inline.always(sumLanes(both)), 0);
 }
 
 function choose(leaf: Leaf, gain: f32, candidate: usize, low: usize, high: usize): void {
