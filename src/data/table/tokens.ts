@@ -57,6 +57,14 @@ export class TokenWriter {
   }
 }
 
+/** The last `rows` of some stored ends, counted from token `first`. */
+function endsFrom(first: number, bounds: Float64Array, rows: number): Uint32Array {
+  const skipped = bounds.length - rows;
+  const ends = new Uint32Array(rows);
+  for (let row = 0; row < rows; row++) ends[row] = bounds[row + skipped] - first;
+  return ends;
+}
+
 /** Reads the tokens of a table that has them. */
 export class TokenReader {
   /** The mean number of tokens. */
@@ -82,9 +90,8 @@ export class TokenReader {
   /** Fresh arrays. Small ranges that follow each other need no system call each. */
   read(start: number, rows: number): Tokens {
     const bounds = start === 0 ? this.ends.read(0, rows) : this.ends.read(start - 1, rows + 1);
-    const [first, skipped] = start === 0 ? [0, 0] : [bounds[0], 1];
-    const ends = new Uint32Array(rows);
-    for (let row = 0; row < rows; row++) ends[row] = bounds[row + skipped] - first;
+    const first = start === 0 ? 0 : bounds[0];
+    const ends = endsFrom(first, bounds, rows);
     const count = ends[rows - 1] ?? 0;
     const stored = first - this.leadingOnes;
     const values = stored >= 0 ? this.values.read(stored, count) : this.fillValues(new Float32Array(count), first);
@@ -111,8 +118,7 @@ export class TokenReader {
   private readInto(start: number, rows: number, memoryFor: (bytes: number) => ArrayBuffer): Tokens {
     const bounds = new Float64Array(rows + 1);
     this.ends.fill(start === 0 ? bounds.subarray(1) : bounds, Math.max(0, start - 1));
-    const ends = new Uint32Array(rows);
-    for (let row = 0; row < rows; row++) ends[row] = bounds[row + 1] - bounds[0];
+    const ends = endsFrom(bounds[0], bounds, rows);
     const count = ends[rows - 1];
     const memory = memoryFor(8 * count);
     const [hashes, values] = [new Uint32Array(memory, 0, count), new Float32Array(memory, 4 * count, count)];
